@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+// The numbers behind the charts, free of any drawing. A run that cannot fill a chart throws NothingToDraw.
+namespace layerscope {
+
+class NothingToDraw : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+
+enum class ColourBy : uint8_t { Type, Precision, Series };
+
+struct BarData {
+    struct Category {
+        std::string label;
+        Refs subjects;
+        /// Further lines for its tooltip.
+        std::string note = {};
+    };
+    /// Stacked on one another; a category has no bar where a value is absent.
+    struct Series {
+        std::string name;
+        std::vector<Number> values;
+    };
+    enum class Layout : uint8_t { Rows, Columns, RowsSideBySide };
+
+    std::string title;
+    std::string subtitle;
+    std::string valueLabel;
+    Unit unit = Unit::Micros;
+    ColourBy colourBy = ColourBy::Series;
+    Layout layout = Layout::Rows;
+    std::string categoryLabel = {};
+    std::vector<Category> categories = {};
+    std::vector<Series> series = {};
+
+    /// Sets the last category's value in the series of that name.
+    void set(const std::string &seriesName, Number value);
+};
+
+/// The columns of the run's main table that can be charted.
+std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis);
+
+struct BarOptions {
+    /// A column's id; empty for the chosen metric.
+    std::string measure = {};
+    ColourBy colourBy = ColourBy::Type;
+    size_t maxBars = 20;
+};
+
+/// The greatest rows of the main table; the subtitle says what the others hold.
+BarData layerBars(const Analysis &analysis, const BarOptions &options);
+
+} // namespace layerscope

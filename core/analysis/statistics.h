@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/model/events.h"
+
+#include <algorithm>
+
+namespace layerscope {
+
+/// Count, sum and extremes of some lengths. With no length, every figure is absent.
+struct Tally {
+    size_t count = 0;
+    Nanos sum = 0;
+    Nanos least = INT64_MAX;
+    Nanos greatest = INT64_MIN;
+
+    void add(Nanos length)
+    {
+        ++count;
+        addTime(sum, length);
+        least = std::min(least, length);
+        greatest = std::max(greatest, length);
+    }
+
+    /// `time` in microseconds, if anything was counted.
+    Number ifAny(Nanos time) const { return count ? Number(toMicros(time)) : std::nullopt; }
+    Number total() const { return ifAny(sum); }
+    Number average() const { return quotient(total(), static_cast<double>(count)); }
+    Number min() const { return ifAny(least); }
+    Number max() const { return ifAny(greatest); }
+};
+
+/// Of an even count, the mean of the middle two.
+Number median(Numbers values);
+
+using Spans = std::vector<Span>;
+/// The same time, as spans in order that do not touch.
+Spans merged(Spans spans);
+/// Both take merged spans.
+Nanos lengthOf(const Spans &spans);
+Nanos overlapOf(const Spans &a, const Spans &b);
+
+} // namespace layerscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+namespace layerscope {
+
+enum class TreeLayout : uint8_t {
+    TopDown,
+    /// Roots are where the cost arises, and their children are who called them.
+    BottomUp,
+    /// Operators, each with its input shapes.
+    ByShape,
+};
+
+struct TreeOptions {
+    Grouping grouping = Grouping::None;
+    TreeLayout layout = TreeLayout::TopDown;
+    /// Adds tactics, uses the layers' telling names, and leaves out groups of one.
+    bool forWindow = false;
+};
+
+/// The merged tree in one scope. Row n of the table is entry n; entries are in depth-first order.
+struct Tree {
+    static constexpr uint32_t noParent = UINT32_MAX;
+
+    struct Entry {
+        uint32_t parent = noParent;
+        NodeKind kind = NodeKind::Group;
+        std::string name;
+        /// The profile's node that it shows, if it is exactly one.
+        NodeId node = {};
+        /// By the chosen metric, with all that is under it.
+        Number cost = {};
+        /// What it stands for where that is not `node`. A group stands for its children.
+        Refs subjects = {};
+        Rows children = {};
+    };
+
+    std::shared_ptr<const std::vector<Entry>> entries = shared(std::vector<Entry>());
+    Rows roots;
+    Table table;
+    Unit unit = Unit::Micros;
+    /// What shares are of.
+    Number whole;
+    std::string caption;
+
+    const Entry &operator[](size_t entry) const { return (*entries)[entry]; }
+    /// From the costliest root down through each costliest child.
+    Rows hottestPath() const;
+};
+
+Tree buildTree(const Analysis &analysis, const TreeOptions &options);
+
+/// Whichever grouping gives this run a real hierarchy.
+Grouping naturalGrouping(const Profile &profile);
+
+} // namespace layerscope

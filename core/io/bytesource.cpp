@@ -1,0 +1,102 @@
+#include "core/io/bytesource.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace layerscope {
+namespace {
+
+class MemorySource : public ByteSource
+{
+public:
+    explicit MemorySource(std::shared_ptr<const std::string> bytes) : m_bytes(std::move(bytes)) {}
+
+    size_t readSome(char *buffer, size_t size) override
+    {
+        const size_t count = m_bytes->copy(buffer, size, m_at);
+        m_at += count;
+        return count;
+    }
+
+    double progress() const override { return static_cast<double>(m_at) / static_cast<double>(m_bytes->size() + 1); }
+
+private:
+    std::shared_ptr<const std::string> m_bytes;
+    size_t m_at = 0;
+};
+
+} // namespace
+
+uint64_t ByteSource::skip(uint64_t count)
+{
+    std::vector<char> scratch(std::min<uint64_t>(count, 1 << 18));
+    uint64_t skipped = 0;
+    while (skipped < count) {
+        const size_t got = readSome(scratch.data(), std::min<uint64_t>(scratch.size(), count - skipped));
+        if (got == 0)
+            break;
+        skipped += got;
+    }
+    return skipped;
+}
+
+size_t ByteSource::read(char *buffer, size_t size)
+{
+    size_t filled = 0;
+    while (filled < size) {
+        const size_t got = readSome(buffer + filled, size - filled);
+        if (got == 0)
+            break;
+        filled += got;
+    }
+    return filled;
+}
+
+size_t ByteSource::append(std::string &text, size_t size)
+{
+    // In pieces, so that a length claimed by a damaged header costs no more memory than the file has bytes.
+    const size_t old = text.size();
+    for (size_t piece = 1 << 16; text.size() - old < size; piece = std::min<size_t>(piece * 2, 1 << 24)) {
+        const size_t at = text.size();
+        const size_t wanted = std::min(piece, size - (at - old));
+        text.resize(at + wanted);
+        text.resize(at + read(text.data() + at, wanted));
+        if (text.size() < at + wanted)
+            break;
+    }
+    return text.size() - old;
+}
+
+std::string_view BufferedSource::peek(size_t size)
+{
+    if (m_buffer.size() - m_consumed < size) {
+        m_buffer.erase(0, m_consumed);
+        m_consumed = 0;
+        m_source->append(m_buffer, std::max<size_t>(size - m_buffer.size(), 1 << 14));
+    }
+    return std::string_view(m_buffer).substr(m_consumed);
+}
+
+size_t BufferedSource::readSome(char *buffer, size_t size)
+{
+    size_t count = m_buffer.copy(buffer, size, m_consumed);
+    m_consumed += count;
+    if (count == 0)
+        count = m_source->readSome(buffer, size);
+    m_position += count;
+    return count;
+}
+
+uint64_t BufferedSource::skip(uint64_t count)
+{
+    uint64_t skipped = std::min<uint64_t>(count, m_buffer.size() - m_consumed);
+    m_consumed += skipped;
+    if (skipped < count)
+        skipped += m_source->skip(count - skipped);
+    m_position += skipped;
+    return skipped;
+}
+
+ByteSourcePtr memorySource(std::shared_ptr<const std::string> bytes) { return std::make_unique<MemorySource>(std::move(bytes)); }
+
+} // namespace layerscope

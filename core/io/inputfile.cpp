@@ -1,0 +1,170 @@
+#include "core/io/inputfile.h"
+
+#include "core/io/decoding.h"
+#include "core/support/limits.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace layerscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+class FileSource : public ByteSource
+{
+public:
+    explicit FileSource(std::string path) : m_path(std::move(path))
+    {
+        std::error_code error;
+        m_size = fs::file_size(m_path, error); // Also fails for a pipe, which would block below.
+        if (!error && !m_file.open(fs::path(m_path), std::ios::in | std::ios::binary))
+            error = {errno, std::generic_category()};
+        if (error)
+            throw FileError(m_path, "cannot be opened: " + error.message());
+    }
+
+    size_t readSome(char *buffer, size_t size) override
+    {
+        try {
+            const auto count = static_cast<size_t>(m_file.sgetn(buffer, static_cast<std::streamsize>(size)));
+            m_at += count;
+            return count;
+        } catch (const std::ios::failure &failure) {
+            throw FileError(m_path, "cannot be read: " + failure.code().message());
+        }
+    }
+
+    uint64_t skip(uint64_t count) override
+    {
+        count = std::min(count, m_size - std::min(m_size, m_at));
+        m_at += count;
+        m_file.pubseekpos(static_cast<std::streamoff>(m_at), std::ios::in);
+        return count;
+    }
+
+    double progress() const override { return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_size + 1)); }
+
+private:
+    std::string m_path;
+    std::filebuf m_file;
+    uint64_t m_size = 0;
+    uint64_t m_at = 0;
+};
+
+std::string stampOf(const std::string &path)
+{
+    std::error_code error;
+    return path.empty() ? std::string()
+                        : fmt::format("{} {}", fs::file_size(path, error), fs::last_write_time(path, error).time_since_epoch().count());
+}
+
+bool isPlainAscii(std::string_view text)
+{
+    return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80 && c != '\x1b'; });
+}
+
+} // namespace
+
+InputFile::InputFile(std::string path, std::string pathOnDisk, uint64_t storedSize, Opener opener)
+    : m_path(std::move(path)), m_pathOnDisk(std::move(pathOnDisk)), m_storedSize(storedSize),
+      m_opener(std::move(opener)), m_stamp(stampOf(m_pathOnDisk))
+{}
+
+InputFile InputFile::onDisk(const std::string &path)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error)
+        throw FileError(path, "cannot be opened: " + error.message());
+    if (!fs::is_regular_file(status))
+        throw FileError(path, "is not a regular file. Save a pipe's output to a file first.");
+    return {path, path, fs::file_size(path, error), [path] { return std::make_unique<FileSource>(path); }};
+}
+
+InputFile InputFile::inMemory(std::string path, std::string bytes)
+{
+    const auto data = std::make_shared<const std::string>(std::move(bytes));
+    return {std::move(path), {}, data->size(), [data] { return memorySource(data); }};
+}
+
+std::string InputFile::name() const { return fs::path(m_path).filename().string(); }
+
+std::string InputFile::folder() const { return fs::path(m_path).parent_path().string(); }
+
+bool InputFile::changedOnDisk() const { return stampOf(m_pathOnDisk) != m_stamp; }
+
+ByteSourcePtr InputFile::open() const { return asUtf8(decompressed(openStored(), m_path)); }
+
+std::string InputFile::readAll(Diagnostics &diagnostics, const Task &task) const
+{
+    const ByteSourcePtr source = open();
+    std::string bytes;
+    while (m_storedSize <= limits::documentBytes && bytes.size() <= limits::documentBytes) {
+        if (source->append(bytes, 4 * limits::mebibyte) == 0) {
+            warnIfEndedEarly(*source, diagnostics);
+            return bytes;
+        }
+        task.report(source->progress());
+    }
+    throw FileError(m_path, "is larger than 2 GB, the limit for this kind of file.");
+}
+
+void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task, const std::function<void(std::string_view)> &visit) const
+{
+    const ByteSourcePtr source = open();
+    std::string text;
+    for (bool more = true; more;) {
+        more = source->append(text, limits::mebibyte) > 0;
+        task.report(source->progress());
+        std::string_view rest = text;
+        while (!rest.empty()) {
+            const size_t end = rest.find('\n');
+            if (end == std::string_view::npos && more)
+                break;
+            std::string_view line = rest.substr(0, end);
+            rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+            while (stripSuffix(line, "\r")) {}
+            if (isPlainAscii(line))
+                visit(line);
+            else
+                visit(validUtf8(withoutColourCodes(line)));
+        }
+        if (rest.size() > limits::recordBytes)
+            throw FileError(m_path, "has a line longer than the limit of 64 MB.");
+        text.erase(0, text.size() - rest.size());
+    }
+    warnIfEndedEarly(*source, diagnostics);
+}
+
+void InputFile::warnIfEndedEarly(const ByteSource &source, Diagnostics &diagnostics) const
+{
+    if (source.endedEarly())
+        diagnostics.warn(m_path, "The compressed data is cut short or damaged; what came before that was read.");
+}
+
+std::string_view withoutCompressionSuffix(std::string_view name)
+{
+    if (!stripSuffix(name, ".gz"))
+        stripSuffix(name, ".zst");
+    return name;
+}
+
+std::string stemOf(std::string_view name) { return fs::path(withoutCompressionSuffix(name)).stem().string(); }
+
+std::string withoutColourCodes(std::string_view text)
+{
+    std::string result;
+    for (size_t at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
+        result += text.substr(0, at);
+        const size_t last = text.find_first_not_of("0123456789;?", at + 2);
+        text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+    }
+    return result += text;
+}
+
+} // namespace layerscope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/io/bytesource.h"
+#include "core/model/diagnostics.h"
+#include "core/support/task.h"
+
+#include <optional>
+
+namespace layerscope {
+
+/// A file on disk, in an archive or in memory, which can be opened any number of times, and only for reading.
+class InputFile
+{
+public:
+    using Opener = std::function<ByteSourcePtr()>;
+
+    /// `path` may go on inside an archive; `pathOnDisk` is then the archive's.
+    InputFile(std::string path, std::string pathOnDisk, uint64_t storedSize, Opener opener);
+    /// Throws FileError unless it is a regular file.
+    static InputFile onDisk(const std::string &path);
+    static InputFile inMemory(std::string path, std::string bytes);
+
+    const std::string &path() const { return m_path; }
+    const std::string &pathOnDisk() const { return m_pathOnDisk; }
+    std::string name() const;
+    std::string folder() const;
+    uint64_t storedSize() const { return m_storedSize; }
+    bool changedOnDisk() const;
+
+    ByteSourcePtr openStored() const { return m_opener(); }
+    /// Decompressed, and in UTF-8 if it was marked as text.
+    ByteSourcePtr open() const;
+    /// Warns if compressed data ends early. Refuses more than limits::documentBytes.
+    std::string readAll(Diagnostics &diagnostics, const Task &task) const;
+    /// Gives each line without its ending and without terminal colour codes, as valid UTF-8.
+    void forEachLine(Diagnostics &diagnostics, const Task &task, const std::function<void(std::string_view)> &visit) const;
+    void warnIfEndedEarly(const ByteSource &source, Diagnostics &diagnostics) const;
+
+private:
+    std::string m_path;
+    std::string m_pathOnDisk;
+    uint64_t m_storedSize;
+    Opener m_opener;
+    std::string m_stamp;
+};
+
+/// The name less `.gz` or `.zst`.
+std::string_view withoutCompressionSuffix(std::string_view name);
+/// The name less that and its last extension.
+std::string stemOf(std::string_view name);
+std::string withoutColourCodes(std::string_view text);
+
+} // namespace layerscope

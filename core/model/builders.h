@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/model/profile.h"
+
+#include <unordered_map>
+
+// Helpers with which readers fill a Profile.
+namespace layerscope {
+
+/// Adds tree nodes, merging those with the same parent, kind and name.
+class NodeMerger
+{
+public:
+    explicit NodeMerger(Profile &profile) : m_profile(profile) {}
+
+    /// Past limits::treeDepth this warns, once, and gives no node. Device items always fit.
+    NodeId child(NodeId parent, NodeKind kind, StringId name);
+    NodeId layer(NodeId parent, LayerId layer);
+    /// Whether a node under this parent would be too deep for the tree.
+    bool isFull(NodeId parent);
+
+private:
+    NodeId add(uint64_t key, const Node &node);
+
+    Profile &m_profile;
+    std::unordered_map<uint64_t, NodeId> m_known[3];
+    IdVector<NodeId, uint16_t> m_depth;
+    bool m_warned = false;
+};
+
+/// Adds origins, each name once.
+class OriginIndex
+{
+public:
+    explicit OriginIndex(Profile &profile) : m_profile(profile) {}
+
+    OriginId named(std::string_view name);
+    OriginId find(std::string_view name) const;
+
+private:
+    Profile &m_profile;
+    StringPool m_names;
+    IdVector<StringId, OriginId> m_ids;
+};
+
+/// Adds tracks, each group and name of an axis once.
+class TrackIndex
+{
+public:
+    explicit TrackIndex(Profile &profile) : m_profile(profile) {}
+
+    TrackId of(const Track &track);
+
+private:
+    Profile &m_profile;
+    std::map<std::tuple<AxisId, std::string, std::string>, TrackId> m_known;
+};
+
+/// Joins the vertices of a graph through the names of their tensors.
+class GraphBuilder
+{
+public:
+    explicit GraphBuilder(Graph &graph) : m_graph(graph) {}
+
+    size_t addVertex(std::string name, std::optional<Ref> subject = {});
+    /// Later readers of the tensor are linked to this vertex.
+    void write(size_t vertex, const std::string &tensor) { m_writers[tensor] = vertex; }
+    /// Links the latest writer, and says whether there was one.
+    bool read(size_t vertex, const Tensor &tensor);
+    /// Makes `output` another name for `input`, for a step that is not drawn.
+    void passThrough(const std::string &input, const std::string &output);
+    bool isWritten(const std::string &tensor) const { return m_writers.contains(tensor); }
+
+private:
+    Graph &m_graph;
+    std::unordered_map<std::string, size_t> m_writers;
+};
+
+} // namespace layerscope

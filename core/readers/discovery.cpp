@@ -1,0 +1,313 @@
+#include "core/readers/discovery.h"
+
+#include "core/io/archive.h"
+#include "core/readers/folderscan.h"
+#include "core/support/containers.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <set>
+
+namespace layerscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Claim {
+    const Reader *reader;
+    Recognition recognition;
+};
+using FilesByReader = std::map<const Reader *, RunFiles>;
+
+std::vector<Claim> claimsByHead(const Probe &probe)
+{
+    std::vector<Claim> claims;
+    for (const Reader *reader : allReaders()) {
+        const auto recognition = reader->recognise(probe);
+        if (recognition && (recognition->shared || claims.empty()))
+            claims.push_back({reader, *recognition});
+        if (!claims.empty() && !claims.front().recognition.shared)
+            break;
+    }
+    return claims;
+}
+
+std::vector<Claim> claimsOn(const Probe &probe)
+{
+    std::vector<Claim> claims = claimsByHead(probe);
+    for (const Reader *reader : allReaders()) {
+        if (const auto recognition = claims.empty() ? reader->recogniseBySearch(probe) : std::nullopt)
+            claims.push_back({reader, *recognition});
+    }
+    return claims;
+}
+
+std::string supportedFormats()
+{
+    Names titles;
+    for (const Reader *reader : allReaders())
+        titles.emplace_back(reader->info().title);
+    return "Layerscope reads profiles from: " + join(titles, ", ") + ". `layerscope formats` and the welcome page say how to record one.";
+}
+
+bool sameFile(const InputFile &a, const InputFile &b)
+{
+    std::error_code error;
+    return a.path() == b.path() || fs::equivalent(a.path(), b.path(), error);
+}
+
+class Finder
+{
+public:
+    explicit Finder(const Task &task) : m_task(task) {}
+
+    void addPath(const std::string &path)
+    {
+        std::error_code error;
+        if (fs::is_directory(path, error))
+            addFolders(scanFolder(path, Reach::Subfolders, m_result.diagnostics, m_task));
+        else
+            addFile(InputFile::onDisk(path));
+    }
+
+    void addFile(const InputFile &file)
+    {
+        if (looksLikeArchive(Probe(file, true, m_task).head()) && !endsWithAny(file.name(), {".pt", ".pth", ".npz"})) {
+            FilesByFolder members;
+            for (const InputFile &member : archiveMembers(file, m_result.diagnostics, m_task))
+                members[owningFolder(member.path())].push_back(member);
+            addFolders(members);
+        } else if (std::ranges::none_of(m_named, [&](const InputFile &other) { return sameFile(file, other); })) {
+            m_named.push_back(file);
+        }
+    }
+
+    Discovery finish(const std::string &subject, bool withCompanions)
+    {
+        if (!m_named.empty()) {
+            FilesByReader files = recognise(m_named, true);
+            if (withCompanions && m_named.size() == 1)
+                addCompanions(m_named.front(), files);
+            formRuns(owningFolder(m_named.front().path()), files);
+        }
+        if (m_result.runs.empty())
+            refuse(subject);
+        separateNames();
+        std::ranges::stable_sort(m_result.runs, {}, &RunSource::name);
+        return std::move(m_result);
+    }
+
+private:
+    void addFolders(const FilesByFolder &folders)
+    {
+        for (const auto &[folder, files] : folders) {
+            if (m_foldersDone.insert(fs::path(folder).lexically_normal()).second)
+                formRuns(folder, recognise(files, false));
+        }
+    }
+
+    FilesByReader recognise(const std::vector<InputFile> &files, bool named)
+    {
+        FilesByReader result;
+        for (const InputFile &file : files) {
+            m_task.check();
+            try {
+                const Probe probe(file, named, m_task);
+                const std::vector<Claim> claims = claimsOn(probe);
+                if (claims.empty() && named)
+                    m_result.diagnostics.warn(file.path(), probe.head().empty() ? "It is empty." : "It is no profile that Layerscope knows. " + supportedFormats());
+                else if (claims.empty() || claims.front().recognition.shared)
+                    m_otherFiles.push_back(file.name());
+                for (const auto &[reader, recognition] : claims) {
+                    if (recognition.refusal.empty())
+                        result[reader].push_back({file, recognition.kind});
+                    else
+                        (named ? m_result.diagnostics : m_refusals).warn(file.path(), recognition.refusal);
+                }
+            } catch (const FileError &failure) {
+                m_result.diagnostics.warn(failure.file(), failure.cause());
+            }
+        }
+        return result;
+    }
+
+    /// Keeps what shares a run with the lone file when its whole folder is sorted into runs.
+    void addCompanions(const InputFile &lone, FilesByReader &files)
+    {
+        if (std::ranges::none_of(files, [](const auto &entry) { return entry.first->info().hasCompanions; }))
+            return;
+        const std::string folder = owningFolder(lone.path());
+        Finder neighbours(m_task);
+        Diagnostics ignored;
+        FilesByFolder listing = scanFolder(folder, Reach::OwnFiles, ignored, m_task);
+        std::vector<InputFile> candidates = {lone};
+        for (const auto &entry : listing)
+            std::ranges::copy_if(entry.second, std::back_inserter(candidates), [&](const InputFile &file) { return !sameFile(file, lone); });
+        FilesByReader all = neighbours.recognise(candidates, false);
+        for (auto &[reader, own] : files) {
+            const FileKind kind = own.front().kind;
+            std::set<std::string> taken = {lone.path()};
+            for (const RunSource &run : reader->formRuns(folderName(folder), all[reader], ignored)) {
+                if (std::ranges::none_of(run.files, [&](const RunFile &entry) { return entry.file.path() == lone.path(); }))
+                    continue;
+                for (const RunFile &entry : run.files) {
+                    if (entry.kind != kind && taken.insert(entry.file.path()).second)
+                        own.push_back(entry);
+                }
+            }
+        }
+    }
+
+    void formRuns(const std::string &folder, const FilesByReader &files)
+    {
+        for (const Reader *reader : allReaders()) {
+            const RunFiles *own = pointerTo(files, reader);
+            for (RunSource &run : own ? reader->formRuns(folderName(folder), *own, m_result.diagnostics) : std::vector<RunSource>()) {
+                run.reader = reader;
+                run.name = validUtf8(run.name);
+                m_result.runs.push_back(std::move(run));
+                m_runFolders.emplace_back(folder);
+            }
+        }
+    }
+
+    void separateNames()
+    {
+        std::map<std::string, std::vector<size_t>> byName;
+        for (size_t i = 0; i < m_result.runs.size(); ++i)
+            byName[m_result.runs[i].name].push_back(i);
+        std::error_code error;
+        for (fs::path &folder : m_runFolders)
+            folder = fs::absolute(folder, error).lexically_normal();
+        fs::path top = m_runFolders.front();
+        for (const fs::path &folder : m_runFolders) {
+            while (top.has_relative_path() && *folder.lexically_relative(top).begin() == "..")
+                top = top.parent_path();
+        }
+        std::set<std::string> used;
+        for (const auto &[name, runs] : byName) {
+            for (const size_t i : runs) {
+                const std::string relative = m_runFolders[i].lexically_relative(top).generic_string();
+                const std::string base = runs.size() > 1 && relative != "." ? fmt::format("{}/{}", validUtf8(relative), name) : name;
+                m_result.runs[i].name = base;
+                for (int twin = 2; !used.insert(m_result.runs[i].name).second; ++twin)
+                    m_result.runs[i].name = fmt::format("{} ({})", base, twin);
+            }
+        }
+    }
+
+    [[noreturn]] void refuse(const std::string &subject)
+    {
+        appendAll(m_result.diagnostics, m_refusals);
+        const auto reason = std::ranges::find(m_result.diagnostics, Severity::Warning, &Diagnostic::severity);
+        if (reason != m_result.diagnostics.end())
+            throw FileError(reason->file, reason->message);
+        const std::string found = m_otherFiles.empty() ? "it holds no files"
+            : fmt::format("no profile is among {} ({})", counted(m_otherFiles.size(), "file"), joinSome(m_otherFiles, 4));
+        throw FileError(subject, fmt::format("{}. {}", found, supportedFormats()));
+    }
+
+    const Task &m_task;
+    Discovery m_result;
+    std::vector<fs::path> m_runFolders;
+    std::set<fs::path> m_foldersDone;
+    std::vector<InputFile> m_named;
+    /// Known but unreadable files in folders, such as engines; they matter only if nothing else is there.
+    Diagnostics m_refusals;
+    Names m_otherFiles;
+};
+
+} // namespace
+
+Discovery discoverRuns(const std::vector<std::string> &paths, const Task &task)
+{
+    Finder finder(task);
+    for (const std::string &path : paths)
+        finder.addPath(path);
+    return finder.finish(joinSome(paths, 3), true);
+}
+
+Discovery discoverRuns(const std::vector<InputFile> &files, const Task &task)
+{
+    Finder finder(task);
+    for (const InputFile &file : files)
+        finder.addFile(file);
+    return finder.finish(files.front().path(), false);
+}
+
+std::optional<RunSource> joinedRun(const RunSource &run, const std::vector<std::string> &paths, const Task &task)
+{
+    RunSource joined = run;
+    for (const std::string &path : paths) {
+        std::error_code error;
+        if (!run.reader->info().hasCompanions || !fs::is_regular_file(path, error))
+            return std::nullopt;
+        const InputFile file = InputFile::onDisk(path);
+        const std::vector<Claim> claims = claimsOn(Probe(file, true, task));
+        const auto claim = std::ranges::find(claims, run.reader, &Claim::reader);
+        const bool isKnown = std::ranges::any_of(run.files, [&](const RunFile &entry) { return sameFile(entry.file, file); });
+        if (isKnown || claim == claims.end() || !claim->recognition.refusal.empty() || (run.files.first(claim->recognition.kind) && !claim->recognition.shared))
+            return std::nullopt;
+        joined.files.push_back({file, claim->recognition.kind});
+    }
+    Diagnostics ignored;
+    const auto runs = run.reader->formRuns(run.name, joined.files, ignored);
+    const bool staysOneRun = std::ranges::any_of(runs, [&](const RunSource &formed) { return formed.files.size() == joined.files.size(); });
+    return staysOneRun ? std::optional(joined) : std::nullopt;
+}
+
+Names formatsInFolder(const std::string &folder, const Task &task)
+{
+    constexpr size_t filesWorthAGlance = 64;
+    Names titles;
+    Diagnostics ignored;
+    for (const auto &[owner, files] : scanFolder(folder, Reach::OwnFiles, ignored, task)) {
+        for (size_t i = 0; i < std::min(files.size(), filesWorthAGlance); ++i) {
+            try {
+                for (const auto &[reader, recognition] : claimsOn(Probe(files[i], false, task))) {
+                    if (!recognition.shared && recognition.refusal.empty())
+                        appendUnique(titles, std::string(reader->info().title));
+                }
+            } catch (const FileError &) {
+                continue; // Opening the folder will say why.
+            }
+        }
+    }
+    return titles;
+}
+
+size_t findRun(const Discovery &discovery, std::string_view name)
+{
+    Names all;
+    Names matching;
+    size_t match = 0;
+    for (size_t i = 0; i < discovery.runs.size(); ++i) {
+        all.push_back(discovery.runs[i].name);
+        if (all.back() == name)
+            return i;
+        if (contains(all.back(), name)) {
+            matching.push_back(all.back());
+            match = i;
+        }
+    }
+    if (matching.size() == 1)
+        return match;
+    throw UsageError(matching.empty() ? fmt::format("no run is called “{}”. The runs are: {}", name, joinSome(all, 20))
+                                      : fmt::format("“{}” fits several runs: {}", name, joinSome(matching, 20)));
+}
+
+OpenedRun openFirstRun(const Discovery &discovery, const Task &task)
+{
+    Diagnostics skipped;
+    for (size_t i = 0; i < discovery.runs.size(); ++i) {
+        try {
+            return {i, loadRun(discovery.runs[i], task), skipped};
+        } catch (const FileError &failure) {
+            skipped.warn(failure.file(), failure.cause());
+        }
+    }
+    throw FileError(skipped.front().file, skipped.front().message);
+}
+
+} // namespace layerscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/readers/reader.h"
+
+namespace layerscope {
+
+struct Discovery {
+    /// In order of name; no two have the same.
+    std::vector<RunSource> runs;
+    Diagnostics diagnostics;
+};
+
+/// Finds the runs in folders, archives and files, by content. Throws FileError if there is none.
+Discovery discoverRuns(const std::vector<std::string> &paths, const Task &task = {});
+/// The same for files that count as one folder, and bring no companions.
+Discovery discoverRuns(const std::vector<InputFile> &files, const Task &task = {});
+
+/// The run with these files added, if they are all companions that it lacks: a profile after its layer file, a model.
+std::optional<RunSource> joinedRun(const RunSource &run, const std::vector<std::string> &paths, const Task &task = {});
+
+/// The formats of the profile files directly in a folder, judged by the heads of its first files.
+Names formatsInFolder(const std::string &folder, const Task &task);
+
+/// An exact name wins, else a part of a name that is unique. Throws UsageError.
+size_t findRun(const Discovery &discovery, std::string_view name);
+
+struct OpenedRun {
+    size_t index;
+    ProfilePtr profile;
+    /// The earlier runs that could not be read.
+    Diagnostics skipped;
+};
+
+/// Reads the first run that can be read. Throws the first run's FileError if none can.
+OpenedRun openFirstRun(const Discovery &discovery, const Task &task = {});
+
+} // namespace layerscope

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "core/model/profile.h"
+#include "core/readers/probe.h"
+
+namespace layerscope {
+
+class Reader;
+struct TraceEvent;
+
+/// Which of a format's files this is. The value is one of the reader's own enum.
+class FileKind
+{
+public:
+    FileKind() = default;
+    template <class Enum>
+        requires std::is_enum_v<Enum>
+    FileKind(Enum kind) : m_value(static_cast<int>(kind))
+    {}
+    bool operator==(const FileKind &) const = default;
+
+private:
+    int m_value = 0;
+};
+
+struct Recognition {
+    FileKind kind = {};
+    /// Other formats may use the file too, as they do an ONNX model.
+    bool shared = false;
+    /// Set for a file that is known but cannot be read: why, and what to do instead.
+    std::string refusal = {};
+
+    static Recognition refuse(std::string why) { return {.refusal = std::move(why)}; }
+};
+
+struct RunFile {
+    InputFile file;
+    FileKind kind;
+};
+
+struct RunFiles : std::vector<RunFile> {
+    std::vector<InputFile> all(FileKind kind) const;
+    std::optional<InputFile> first(FileKind kind) const;
+};
+
+/// A run that has been found but not read.
+struct RunSource {
+    std::string name;
+    RunFiles files;
+    /// Which of several runs in the same files: a network, an optimisation profile.
+    size_t part = 0;
+    const Reader *reader = nullptr;
+};
+
+struct FormatInfo {
+    std::string_view id;
+    std::string_view title;
+    /// What can be opened, and how to record it.
+    std::string_view files;
+    std::string_view recipe;
+    /// A lone file brings others from its folder.
+    bool hasCompanions = false;
+};
+
+/// One format. Readers hold no state, and may run on several threads at once.
+class Reader
+{
+public:
+    virtual ~Reader() = default;
+
+    virtual FormatInfo info() const = 0;
+    /// Judges by the file's head alone.
+    virtual std::optional<Recognition> recognise(const Probe &probe) const = 0;
+    /// For files that no reader knew by their head; may search the text.
+    virtual std::optional<Recognition> recogniseBySearch(const Probe &) const { return std::nullopt; }
+    /// For JSON traces whose first sign comes late: the generic reader asks about each top-level key and each event.
+    virtual bool claimsTraceKey(std::string_view) const { return false; }
+    virtual bool claimsTraceEvent(const TraceEvent &) const { return false; }
+
+    /// Sorts one folder's recognised files into runs. Warnings say what was left over, and why.
+    virtual std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files, Diagnostics &diagnostics) const = 0;
+    /// Fills the profile, or throws FileError.
+    virtual void read(const RunSource &run, Profile &profile, const Task &task) const = 0;
+};
+
+/// Thrown by read() on finding that the file is another reader's.
+struct WrongReader : std::exception {
+    explicit WrongReader(const Reader *reader) : right(reader) {}
+    const Reader *right;
+};
+
+/// Every format, in the order in which they are asked.
+const std::vector<const Reader *> &allReaders();
+
+/// Reads one run. Throws FileError or Cancelled.
+ProfilePtr loadRun(const RunSource &run, const Task &task = {});
+
+} // namespace layerscope

@@ -1,0 +1,122 @@
+#include "core/readers/tensorrt/measures.h"
+
+#include "core/support/text.h"
+
+namespace layerscope::tensorrt {
+namespace {
+
+constexpr ColumnSpec subtype{"subtype", "Implementation"};
+constexpr ColumnSpec biasBytes{"bias_bytes", "Bias", Unit::Bytes, Sums::Amount};
+constexpr ColumnSpec activationBytes{"activation_bytes", "Activations", Unit::Bytes, Sums::Amount};
+constexpr ColumnSpec totalBytes{"total_bytes", "All bytes", Unit::Bytes, Sums::Amount};
+constexpr ColumnSpec intensity{"intensity", "MACs per byte", Unit::Ratio};
+constexpr ColumnSpec kernelSize{"kernel_size", "Kernel size"};
+constexpr ColumnSpec groups{"groups", "Groups", Unit::Count};
+constexpr ColumnSpec gemmM{"gemm_m", "GEMM M", Unit::Count};
+constexpr ColumnSpec gemmN{"gemm_n", "GEMM N", Unit::Count};
+constexpr ColumnSpec gemmK{"gemm_k", "GEMM K", Unit::Count};
+constexpr ColumnSpec reformatOrigin{"reformat_origin", "Reformat reason"};
+constexpr ColumnSpec operations{"operations", "Pointwise operations", Unit::Count};
+constexpr ColumnSpec stream{"stream", "Stream", Unit::Label};
+
+Json jsonField(const EngineLayer &layer, const std::string &key) { return Json::parse(layer.field(key)).value_or(Json()); }
+
+Number times(Number a, Number b) { return b ? scaled(a, *b) : std::nullopt; }
+
+Number bytesOf(const std::vector<Tensor> &tensors)
+{
+    double sum = 0;
+    for (const Tensor &tensor : tensors) {
+        if (!tensor.bytes)
+            return std::nullopt;
+        sum += *tensor.bytes;
+    }
+    return sum;
+}
+
+Number parameterBytes(const EngineLayer &layer, const std::string &key)
+{
+    const Json own = jsonField(layer, key);
+    const Json parameter = own.isObject() ? own : jsonField(layer, "Conv" + key);
+    const Number count = parameter["Count"].number();
+    const auto type = elementType(parameter["Type"].string());
+    return count && type ? Number(std::ceil(*count * type->bytes)) : count == 0.0 ? count : std::nullopt;
+}
+
+Number elementsOfFirst(const std::vector<Tensor> &tensors) { return tensors.empty() ? std::nullopt : elementCount(tensors.front()); }
+
+/// A negative axis counts from the end.
+Number extentOfFirst(const std::vector<Tensor> &tensors, ptrdiff_t axis)
+{
+    const std::vector<int64_t> extents = tensors.empty() ? std::vector<int64_t>() : tensors[0].extents.value_or(std::vector<int64_t>());
+    const auto at = static_cast<size_t>(axis < 0 ? std::ssize(extents) + axis : axis);
+    return at < extents.size() && extents[at] >= 0 ? Number(static_cast<double>(extents[at])) : std::nullopt;
+}
+
+/// The convolution's own output, before the pooling that ConvActPool adds.
+Number unpooledElements(const EngineLayer &layer, const std::vector<int64_t> &kernel)
+{
+    Number elements = times(extentOfFirst(layer.inputs, 0), parseNumber(layer.field("ConvOutMaps")));
+    for (size_t axis = 0; axis < kernel.size(); ++axis) {
+        const auto parameter = [&](const std::string &key, double fallback) {
+            const std::vector<int64_t> values = jsonField(layer, "Conv" + key).integers();
+            return axis < values.size() ? static_cast<double>(values[axis]) : fallback;
+        };
+        const Number input = extentOfFirst(layer.inputs, static_cast<ptrdiff_t>(axis) + 2);
+        if (!input || parameter("Stride", 1) <= 0)
+            return std::nullopt;
+        const double span = *input + parameter("PrePadding", 0) + parameter("PostPadding", 0) -
+                            parameter("Dilation", 1) * (static_cast<double>(kernel[axis]) - 1) - 1;
+        elements = scaled(elements, std::floor(span / parameter("Stride", 1)) + 1);
+    }
+    return elements;
+}
+
+Number convolutionMacs(const EngineLayer &layer, const std::string &type, Sheet &sheet)
+{
+    const std::string prefix = type == "ConvActPool" ? "Conv" : "";
+    const Tensor kernel{.extents = jsonField(layer, prefix + "Kernel").integers()};
+    if (!kernel.extents || kernel.extents->empty())
+        return std::nullopt;
+    const double groupCount = parseNumber(layer.field(prefix + "Groups")).value_or(1);
+    const Number outMaps = parseNumber(layer.field(prefix + "OutMaps"));
+    sheet.set(kernelSize, kernel.shapeText()).set(groups, groupCount);
+    if (type == "Deconvolution")
+        return times(times(elementsOfFirst(layer.inputs), quotient(outMaps, groupCount)), elementCount(kernel));
+    const Number outputs = prefix.empty() ? elementsOfFirst(layer.outputs) : unpooledElements(layer, *kernel.extents);
+    const Number perOutput = times(quotient(extentOfFirst(layer.inputs, 1), groupCount), elementCount(kernel));
+    sheet.set(gemmM, quotient(outputs, outMaps)).set(gemmN, outMaps).set(gemmK, perOutput);
+    return times(outputs, perOutput);
+}
+
+Number macsOf(const EngineLayer &layer, Sheet &sheet)
+{
+    const std::string type = layer.type();
+    if (isAnyOf(type, {"Convolution", "Deconvolution", "ConvActPool"}))
+        return convolutionMacs(layer, type, sheet);
+    if (type == "MatrixMultiply")
+        return times(elementsOfFirst(layer.outputs), extentOfFirst(layer.inputs, layer.field("MatrixOpA") == "TRANSPOSE" ? -2 : -1));
+    return std::nullopt;
+}
+
+} // namespace
+
+void addMeasures(const EngineLayer &layer, Sheet &sheet)
+{
+    const Number input = layer.detailed ? bytesOf(layer.inputs) : std::nullopt;
+    const Number output = layer.detailed ? bytesOf(layer.outputs) : std::nullopt;
+    Number weights = parameterBytes(layer, "Weights");
+    if (!weights && !layer.constants.empty())
+        weights = bytesOf(layer.constants);
+    const Number activations = input && output ? Number(*input + *output) : std::nullopt;
+    const Number all = activations ? Number(*activations + weights.value_or(0)) : std::nullopt;
+    sheet.set(subtype, Value::unlessEmpty(layer.field("LayerType")));
+    sheet.set(col::inputBytes, input).set(col::outputBytes, output).set(col::weightBytes, weights);
+    sheet.set(biasBytes, parameterBytes(layer, "Bias")).set(activationBytes, activations).set(totalBytes, all);
+    const Number macs = macsOf(layer, sheet);
+    sheet.set(col::macs, macs).set(intensity, quotient(macs, all));
+    sheet.set(reformatOrigin, Value::unlessEmpty(layer.field("Origin")));
+    sheet.set(operations, parseInteger(layer.field("NbOperations"))).set(stream, parseInteger(layer.field("StreamId")));
+}
+
+} // namespace layerscope::tensorrt

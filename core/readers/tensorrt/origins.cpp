@@ -1,0 +1,174 @@
+#include "core/readers/tensorrt/origins.h"
+
+#include "core/support/containers.h"
+#include "core/support/pattern.h"
+
+namespace layerscope::tensorrt {
+namespace {
+
+Names metadataOrigins(std::string_view metadata)
+{
+    constexpr std::string_view opener = "[ONNX Layer: ";
+    Names names;
+    while (!(metadata = after(metadata, opener)).empty()) {
+        for (size_t end = metadata.find(']'); end != std::string_view::npos; end = metadata.find(']', end + 1)) {
+            const std::string_view rest = metadata.substr(end + 1);
+            if (rest.empty() || startsWithAny(rest, {"\x1e", "\x1f", opener})) {
+                names.emplace_back(metadata.substr(0, end));
+                metadata = rest;
+                break;
+            }
+        }
+    }
+    return names;
+}
+
+bool isInsertedCopy(std::string_view name)
+{
+    static const Pattern oldReformatter(R"( (input|output) reformatter \d+$)");
+    return name.starts_with("Reformatting CopyNode") || oldReformatter.foundIn(name) ||
+           endsWithAny(name, {" copy", " finish", " to nvm", " from nvm", "HostCopy]", "DeviceCopy]"});
+}
+
+bool isBookkeeping(std::string_view name) { return startsWithAny(name, {"dummy_shape_call", "[trainStation"}); }
+
+std::vector<std::string_view> piecesOf(std::string_view name)
+{
+    static const Pattern myelinKernel(R"(_myl\d+_\d+$)");
+    std::vector<std::string_view> separators = {" + ", " || "};
+    if (name.starts_with("{ForeignNode[") && name.ends_with("]}")) {
+        name = name.substr(13, name.size() - 15);
+        separators.emplace_back("...");
+    } else if (name.starts_with('{') && name.ends_with('}')) {
+        name = name.substr(1, name.size() - 2);
+        separators.emplace_back(",");
+    }
+    if (const auto match = myelinKernel.search(name)) {
+        name.remove_suffix((*match)[0].size());
+        separators.emplace_back("+");
+    }
+    if (contains(name, "PWN("))
+        separators.insert(separators.begin(), ", ");
+    std::vector<std::string_view> pieces = {name};
+    for (const std::string_view separator : separators) {
+        std::vector<std::string_view> finer;
+        for (const std::string_view piece : pieces)
+            appendAll(finer, split(piece, separator));
+        pieces = std::move(finer);
+    }
+    return pieces;
+}
+
+std::string_view cleaned(std::string_view piece)
+{
+    static const Pattern prefix("^(reshape_before_|reshape_after_|transpose_before_|copied_squeeze_after_|squeeze_after_)");
+    static const Pattern suffix(R"((_copy_input|_copy_output|_clone_\d+)$)");
+    static const Pattern torchName(R"(\[[^\]]*\][-_]\[[^\]]*\][-_]\[(.*)\])");
+    while (stripPrefix(piece, "PWN(")) {}
+    for (auto spare = std::ranges::count(piece, ')') - std::ranges::count(piece, '('); spare > 0 && stripSuffix(piece, ")");)
+        --spare;
+    if (const auto match = prefix.search(piece))
+        piece.remove_prefix((*match)[0].size());
+    if (const auto match = suffix.search(piece))
+        piece.remove_suffix((*match)[0].size());
+    const auto match = torchName.matchWhole(piece);
+    return match ? (*match)[1] : piece;
+}
+
+bool namesATensor(std::string_view piece)
+{
+    static const Pattern output(R"(_output_\d+$)");
+    return piece.empty() || contains(piece, "(Unnamed Layer*") ||
+           startsWithAny(piece, {"ONNXTRT_", "onnx::", "__my", "unsqueeze_node_after_"}) || output.foundIn(piece) ||
+           endsWithAny(piece, {":0", ".weight", ".bias", ".running_mean", ".running_var"});
+}
+
+} // namespace
+
+OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &model)
+    : m_index(profile), m_hasModel(model.has_value())
+{
+    if (!model)
+        return;
+    std::unordered_map<std::string_view, OriginId> writers;
+    for (const OnnxNode &node : model->nodes) {
+        if (node.inSubgraph && node.name.empty())
+            continue;
+        const OriginId id = m_index.named(node.name.empty() && !node.outputs.empty() ? "node_of_" + node.outputs[0] : node.name);
+        Origin &origin = profile.origins[id];
+        origin.type = node.type;
+        origin.index = id.index();
+        origin.fields = node.fields();
+        m_producers.resize(profile.origins.size());
+        m_consumers.resize(profile.origins.size());
+        for (const std::string &input : node.inputs) {
+            if (const auto writer = lookUp(writers, input); writer && !input.empty()) {
+                m_producers[id].push_back(*writer);
+                m_consumers[*writer].push_back(id);
+            }
+        }
+        for (const std::string &output : node.outputs)
+            writers[output] = id;
+    }
+    m_modelNodeCount = profile.origins.size();
+}
+
+void OriginFinder::describe(const EngineLayer &source, Layer &layer)
+{
+    Names names = metadataOrigins(source.field("Metadata"));
+    layer.evidence = names.empty() ? Evidence::ReadFromName : Evidence::Recorded;
+    if (names.empty()) {
+        names = namesWithin(source);
+        layer.inserted = isInsertedCopy(source.name) || isBookkeeping(source.name);
+    }
+    for (const std::string &name : names)
+        layer.origins.push_back(m_index.named(name));
+    if (layer.evidence == Evidence::Recorded || !source.name.starts_with("{ForeignNode[") || !contains(source.name, "..."))
+        return;
+    layer.originAdvice = "A ForeignNode's name gives only the two ends of its subgraph.";
+    if (!m_hasModel)
+        layer.originAdvice += " Put the .onnx beside the profile to see the nodes between them.";
+    else if (layer.origins.size() > 1)
+        layer.estimatedOrigins = between(layer.origins.front(), layer.origins.back());
+}
+
+Names OriginFinder::namesWithin(const EngineLayer &source) const
+{
+    const std::string_view name = source.name;
+    if (source.type() == "Constant" || isInsertedCopy(name) || isBookkeeping(name) || startsWithAny(name, {"__my", "_gemm_mha"}) || contains(name, "^bb^"))
+        return {};
+    Names names;
+    for (const std::string_view piece : piecesOf(name)) {
+        const std::string_view candidate = cleaned(piece);
+        if (m_hasModel ? m_index.find(candidate).index() < m_modelNodeCount : !namesATensor(candidate))
+            names.emplace_back(candidate);
+    }
+    return names;
+}
+
+std::vector<OriginId> OriginFinder::between(OriginId first, OriginId last) const
+{
+    const auto reach = [&](OriginId from, const IdVector<OriginId, std::vector<OriginId>> &links) {
+        IdVector<OriginId, bool> reached(m_modelNodeCount);
+        for (std::vector<OriginId> open = {from}; !open.empty();) {
+            const OriginId node = open.back();
+            open.pop_back();
+            for (const OriginId next : links[node]) {
+                if (!reached[next])
+                    open.push_back(next);
+                reached[next] = true;
+            }
+        }
+        return reached;
+    };
+    const auto downstream = reach(first, m_consumers);
+    const auto upstream = reach(last, m_producers);
+    std::vector<OriginId> nodes;
+    for (const OriginId node : downstream.ids()) {
+        if (downstream[node] && upstream[node])
+            nodes.push_back(node);
+    }
+    return nodes;
+}
+
+} // namespace layerscope::tensorrt

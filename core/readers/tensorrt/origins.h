@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/model/builders.h"
+#include "core/readers/onnx/onnxmodel.h"
+#include "core/readers/tensorrt/engine.h"
+
+namespace layerscope::tensorrt {
+
+/// Finds the ONNX nodes behind engine layers, from their Metadata or else from their names.
+class OriginFinder
+{
+public:
+    /// With a model, all its nodes become origins.
+    OriginFinder(Profile &profile, const std::optional<OnnxModel> &model);
+
+    void describe(const EngineLayer &source, Layer &layer);
+
+private:
+    Names namesWithin(const EngineLayer &source) const;
+    std::vector<OriginId> between(OriginId first, OriginId last) const;
+
+    OriginIndex m_index;
+    bool m_hasModel;
+    size_t m_modelNodeCount = 0;
+    IdVector<OriginId, std::vector<OriginId>> m_producers;
+    IdVector<OriginId, std::vector<OriginId>> m_consumers;
+};
+
+} // namespace layerscope::tensorrt

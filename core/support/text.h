@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text helpers that ignore the locale: a German or Turkish desktop must read the same numbers and names.
+namespace layerscope {
+
+using Words = std::initializer_list<std::string_view>;
+
+constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+constexpr bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr char toLower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+bool containsIgnoringCase(std::string_view text, std::string_view part);
+bool containsAny(std::string_view text, Words parts);
+bool startsWithAny(std::string_view text, Words prefixes);
+bool endsWithAny(std::string_view text, Words suffixes);
+bool isAnyOf(std::string_view text, Words choices);
+
+/// Removes the prefix if it is there, and says whether it was.
+bool stripPrefix(std::string_view &text, std::string_view prefix);
+bool stripSuffix(std::string_view &text, std::string_view suffix);
+std::string_view trimmed(std::string_view text);
+/// The text before the first `marker`, or all of it.
+std::string_view before(std::string_view text, std::string_view marker);
+/// The text after the first `marker`, or nothing.
+std::string_view after(std::string_view text, std::string_view marker);
+/// The text after the last `marker`, or all of it.
+std::string_view afterLast(std::string_view text, std::string_view marker);
+
+std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+std::vector<std::string_view> splitWords(std::string_view text);
+std::string join(const std::vector<std::string> &parts, std::string_view separator);
+/// "a, b, c and 4 more".
+std::string joinSome(const std::vector<std::string> &parts, size_t shown);
+/// "1 layer", "1,200 layers".
+std::string counted(size_t count, std::string_view noun);
+std::string withThousands(int64_t number);
+
+/// The whole text must be the number.
+std::optional<int64_t> parseInteger(std::string_view text);
+/// The whole text must be a finite number.
+std::optional<double> parseNumber(std::string_view text);
+
+/// The length of the valid UTF-8 sequence at the start of `text`, or 0.
+size_t utf8SequenceLength(std::string_view text);
+void appendUtf8(std::string &text, char32_t character);
+std::string validUtf8(std::string_view text);
+/// Valid UTF-8 in which control characters have become visible symbols; safe for terminals and XML.
+std::string printable(std::string_view text);
+/// Terminal cells that the text takes; East Asian characters take two.
+size_t displayWidth(std::string_view text);
+std::string elideMiddle(std::string_view text, size_t maxCharacters);
+/// Orders "conv2" before "conv10", without regard to case.
+bool naturalLess(std::string_view a, std::string_view b);
+
+} // namespace layerscope
