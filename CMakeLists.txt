@@ -46,7 +46,8 @@ target_compile_options(layerscope_options INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
 
 add_subdirectory(core)
-#UI
+add_subdirectory(ui)
+add_subdirectory(app)
 if(LAYERSCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)

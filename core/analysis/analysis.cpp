@@ -9,12 +9,14 @@
 
 namespace layerscope {
 
-Analysis::Analysis(ProfilePtr profile, const Scope &scope) : m_profile(std::move(profile)), m_scope(scope), m_filter(*m_profile, scope)
+Analysis::Analysis(ProfilePtr profile, const Scope &scope)
+    : m_profile(std::move(profile)), m_scope(scope), m_filter(*m_profile, scope)
 {
     checkScope(*m_profile, scope);
 }
 
-template <class T, class Compute> const T &Analysis::get(Lazy<T> &lazy, Compute compute)
+template <class T, class Compute>
+const T &Analysis::get(Lazy<T> &lazy, Compute compute)
 {
     const std::scoped_lock lock(lazy.mutex);
     if (!lazy.value)
@@ -55,14 +57,17 @@ Table Analysis::compute(TableId id) const
         return summaryTable(*this);
     case TableId::Layers: {
         Rows rows = layerCosts().allRows();
-        std::erase_if(rows, [&](uint32_t row) { return !m_scope.isWhole() && layerCosts().number(col::calls, row) == 0.0; });
+        std::erase_if(rows,
+                      [&](uint32_t row) { return !m_scope.isWhole() && layerCosts().number(col::calls, row) == 0.0; });
         return m_scope.isWhole() ? layerCosts() : layerCosts().select(std::move(rows));
     }
     case TableId::Origins:
         return originTable(*this);
     case TableId::Operators:
     case TableId::OperatorsByShape:
-        return m_profile->hooks.tables.contains(TableId::Operators) ? table(TableId::Operators) : operatorTable(*this, id == TableId::OperatorsByShape);
+        return m_profile->hooks.tables.contains(TableId::Operators)
+                   ? table(TableId::Operators)
+                   : operatorTable(*this, id == TableId::OperatorsByShape);
     case TableId::DeviceItems:
         return itemTable(*this);
     case TableId::Steps:
@@ -98,8 +103,10 @@ std::string Analysis::whyEmpty(TableId id) const
         return "There are no " + lowerCase(nameOf(id).title) + " in the chosen steps or range.";
     if (id == TableId::Findings)
         return "No rule found anything to point out in this run.";
-    const auto reason = lookUp(m_profile->hooks.emptyReasons, id == TableId::OperatorsByShape ? TableId::Operators : id);
-    return "This " + m_profile->formatTitle + " run has no " + lowerCase(nameOf(id).title) + "." + (reason ? " " + *reason : "");
+    const auto reason =
+        lookUp(m_profile->hooks.emptyReasons, id == TableId::OperatorsByShape ? TableId::Operators : id);
+    return "This " + m_profile->formatTitle + " run has no " + lowerCase(nameOf(id).title) + "." +
+           (reason ? " " + *reason : "");
 }
 
 AnalysisPtr analyse(const ProfilePtr &profile, const Scope &scope, const Task &task)

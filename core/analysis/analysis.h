@@ -20,7 +20,10 @@ public:
     const Metric &metric() const { return m_profile->metrics[m_scope.metric]; }
     bool counts(Nanos time) const { return m_filter.counts(time); }
     bool counts(EventId event) const { return m_filter.counts(m_profile->events.start[event]); }
-    bool counts(const ItemCall &item) const { return m_scope.isWhole() || m_filter.counts(m_profile->launchTime(item)); }
+    bool counts(const ItemCall &item) const
+    {
+        return m_scope.isWhole() || m_filter.counts(m_profile->launchTime(item));
+    }
 
     const Table &table(TableId id) const;
     /// As `layers`, but row n is always layer n, even one that did not run in scope.
@@ -36,11 +39,13 @@ public:
     std::string whyEmpty(TableId id) const;
 
 private:
-    template <class T> struct Lazy {
+    template <class T>
+    struct Lazy {
         std::mutex mutex;
         std::optional<T> value;
     };
-    template <class T, class Compute> static const T &get(Lazy<T> &lazy, Compute compute);
+    template <class T, class Compute>
+    static const T &get(Lazy<T> &lazy, Compute compute);
     Table compute(TableId id) const;
 
     ProfilePtr m_profile;

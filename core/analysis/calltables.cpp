@@ -38,7 +38,8 @@ struct Totals {
     void add(const Profile &profile, const ItemCall &call) { own.add(profile.events.duration[call.event]); }
 
     /// Says whether the call has device time as well.
-    template <class Call> bool addHost(const Profile &profile, const Call &call)
+    template <class Call>
+    bool addHost(const Profile &profile, const Call &call)
     {
         host.add(profile.events.duration[call.event]);
         addTime(hostSelf, call.hostSelf);
@@ -52,8 +53,15 @@ struct Totals {
 
 using SharedTotals = std::shared_ptr<const std::vector<Totals>>;
 
-bool inScope(const Analysis &analysis, const ItemCall &call) { return analysis.counts(call); }
-template <class Call> bool inScope(const Analysis &analysis, const Call &call) { return analysis.scope().isWhole() || analysis.counts(call.event); }
+bool inScope(const Analysis &analysis, const ItemCall &call)
+{
+    return analysis.counts(call);
+}
+template <class Call>
+bool inScope(const Analysis &analysis, const Call &call)
+{
+    return analysis.scope().isWhole() || analysis.counts(call.event);
+}
 
 /// Adds each call in scope to the row that `rowOf` gives, and the format's own measures to `table`.
 template <class Call, class RowOf>
@@ -86,7 +94,9 @@ void addUp(const Analysis &analysis, const std::vector<Call> &calls, const std::
     for (size_t m = 0; m < measures.size(); ++m) {
         std::vector<Value> values;
         for (const Sum &sum : sums[m])
-            values.emplace_back(measures[m].combine == CallMeasure::Combine::Sum ? sum.value : quotient(sum.value, static_cast<double>(sum.count)));
+            values.emplace_back(measures[m].combine == CallMeasure::Combine::Sum
+                                    ? sum.value
+                                    : quotient(sum.value, static_cast<double>(sum.count)));
         table.add(measures[m].spec, std::move(values));
     }
 }
@@ -108,7 +118,10 @@ void addCalls(Table &table, const SharedTotals &totals)
     table.add(col::calls, [totals](size_t row) { return (*totals)[row].calls(); });
 }
 
-void addOwnColumns(Table &table, const SharedTotals &totals) { addTally(table, totals, &Totals::own, {col::total, col::avg, col::min, col::max}); }
+void addOwnColumns(Table &table, const SharedTotals &totals)
+{
+    addTally(table, totals, &Totals::own, {col::total, col::avg, col::min, col::max});
+}
 
 void addHostAndDeviceColumns(Table &table, const SharedTotals &totals)
 {
@@ -140,7 +153,8 @@ Table layerCallColumns(const Analysis &analysis)
     Table table{.rowCount = totals->size()};
     addCalls(table, totals);
     addOwnColumns(table, totals);
-    table.columns.insert(table.columns.begin() + 3, Table{.rowCount = table.rowCount}.add(col::median, std::move(medians)));
+    table.columns.insert(table.columns.begin() + 3,
+                         Table{.rowCount = table.rowCount}.add(col::median, std::move(medians)));
     addPercent(table, col::total);
     Table all;
     addHostAndDeviceColumns(all, totals);
@@ -152,7 +166,8 @@ Table layerCallColumns(const Analysis &analysis)
 
 void addLayerText(Table &table, const Profile &profile, const ColumnSpec &spec, std::string Layer::*member)
 {
-    table.add(spec, [&profile, member](size_t row) { return Value::unlessEmpty(profile.layers[LayerId(row)].*member); });
+    table.add(spec,
+              [&profile, member](size_t row) { return Value::unlessEmpty(profile.layers[LayerId(row)].*member); });
 }
 
 /// Adds `name`, the subjects and `fused_ops` for rows that go by an interned name.
@@ -167,14 +182,17 @@ void addNames(Table &table, const Profile &profile, std::vector<StringId> list, 
 void addFusedOperators(Table &table, const Profile &profile)
 {
     if (profile.hooks.fusedOperators)
-        table.add(col::fusedOps, [&profile, name = table.columns.front().value](size_t row) { return profile.hooks.fusedOperators(*name(row).text()); });
+        table.add(col::fusedOps, [&profile, name = table.columns.front().value](size_t row) {
+            return profile.hooks.fusedOperators(*name(row).text());
+        });
 }
 
 /// For runs that hold figures rather than calls, a node has the columns of its row in its kind's table.
 Table nodeTableByLookUp(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
-    const std::array sources = {&analysis.layerCosts(), &analysis.table(TableId::Operators), &analysis.table(TableId::DeviceItems)};
+    const std::array sources = {&analysis.layerCosts(), &analysis.table(TableId::Operators),
+                                &analysis.table(TableId::DeviceItems)};
     std::array<std::unordered_map<StringId, uint32_t>, 3> rowsByName;
     for (size_t kind = 1; kind < sources.size(); ++kind) {
         for (const uint32_t row : sources[kind]->allRows())
@@ -182,14 +200,16 @@ Table nodeTableByLookUp(const Analysis &analysis)
     }
     Rows rows;
     for (const Node &node : profile.nodes) {
-        rows.push_back(node.kind == NodeKind::Layer ? static_cast<uint32_t>(node.layer.index())
-                                                    : lookUp(rowsByName[static_cast<size_t>(node.kind)], node.name).value_or(noRow));
+        rows.push_back(node.kind == NodeKind::Layer
+                           ? static_cast<uint32_t>(node.layer.index())
+                           : lookUp(rowsByName[static_cast<size_t>(node.kind)], node.name).value_or(noRow));
     }
     Table table{.rowCount = rows.size()};
     const auto sourceRows = shared(std::move(rows));
     for (const Table *source : sources) {
         for (const Column &column : source->rowCount ? source->columns : std::vector<Column>()) {
-            const std::array perKind = {sources[0]->find(column.spec.id), sources[1]->find(column.spec.id), sources[2]->find(column.spec.id)};
+            const std::array perKind = {sources[0]->find(column.spec.id), sources[1]->find(column.spec.id),
+                                        sources[2]->find(column.spec.id)};
             table.add(column.spec, [&profile, perKind, sourceRows](size_t node) {
                 const Column *own = perKind[static_cast<size_t>(profile.nodes[NodeId(node)].kind)];
                 return own && (*sourceRows)[node] != noRow ? own->value((*sourceRows)[node]) : Value();
@@ -204,15 +224,20 @@ Table nodeTableByLookUp(const Analysis &analysis)
 void addPercent(Table &table, const ColumnSpec &of)
 {
     if (const Column *column = table.find(of.id))
-        table.add(col::percent, [read = column->value, whole = table.sum(of.id)](size_t row) { return percentOf(read(row).number(), whole); });
+        table.add(col::percent, [read = column->value, whole = table.sum(of.id)](size_t row) {
+            return percentOf(read(row).number(), whole);
+        });
 }
 
 Table layerTable(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
     const auto layer = [&profile](size_t row) -> const Layer & { return profile.layers[LayerId(row)]; };
-    Table table{.rowCount = profile.layers.size(), .subjects = [run = profile.id](size_t row) { return Refs{Ref(run, LayerId(row))}; }};
-    table.add(col::name, [layer](size_t row) { return layer(row).name; }).brief = [layer](size_t row) { return layer(row).shownName(); };
+    Table table{.rowCount = profile.layers.size(),
+                .subjects = [run = profile.id](size_t row) { return Refs{Ref(run, LayerId(row))}; }};
+    table.add(col::name, [layer](size_t row) { return layer(row).name; }).brief = [layer](size_t row) {
+        return layer(row).shownName();
+    };
     addLayerText(table, profile, col::type, &Layer::type);
     addLayerText(table, profile, col::precision, &Layer::precision);
     table.columns.back().brief = [layer](size_t row) { return Value::unlessEmpty(layer(row).precisionText()); };
@@ -226,12 +251,15 @@ Table layerTable(const Analysis &analysis)
 
     const auto originsOf = [&profile, layer](size_t limit) {
         return [&profile, layer, limit](size_t row) {
-            return layer(row).evidence == Evidence::Unknown ? Value() : Value(namesOf(profile, layer(row).origins, limit));
+            return layer(row).evidence == Evidence::Unknown ? Value()
+                                                            : Value(namesOf(profile, layer(row).origins, limit));
         };
     };
     table.add(col::origins, originsOf(SIZE_MAX)).brief = originsOf(briefListLength);
     if (!table.find(col::originSource.id))
-        table.add(col::originSource, [layer](size_t row) { return layer(row).origins.empty() ? Value() : Value(nameOf(layer(row).evidence)); });
+        table.add(col::originSource, [layer](size_t row) {
+            return layer(row).origins.empty() ? Value() : Value(nameOf(layer(row).evidence));
+        });
     table.add(col::estimatedOrigins, [&profile, layer](size_t row) {
         return layer(row).estimatedOrigins.empty() ? Value() : Value(namesOf(profile, layer(row).estimatedOrigins));
     });
@@ -250,7 +278,8 @@ Table operatorTable(const Analysis &analysis, bool byShape)
     addUp(analysis, profile.operatorCalls, profile.operatorCallMeasures, rows, extras, [&](const OperatorCall &call) {
         if (!call.name)
             return noRow;
-        uint32_t &row = byShape ? rowByShape.try_emplace(pairKey(call.name, call.shapes), noRow).first->second : rowByName[call.name];
+        uint32_t &row = byShape ? rowByShape.try_emplace(pairKey(call.name, call.shapes), noRow).first->second
+                                : rowByName[call.name];
         if (row == noRow) {
             row = static_cast<uint32_t>(names.size());
             names.push_back(call.name);
@@ -262,7 +291,9 @@ Table operatorTable(const Analysis &analysis, bool byShape)
     Table table{.rowCount = totals->size(), .rankedBy = col::hostSelf.id};
     addNames(table, profile, std::move(names), Ref::toOperator);
     if (byShape)
-        table.add(col::inputShapes, [&profile, firstCall](size_t row) { return Value::unlessEmpty(profile.strings[firstCall(row).shapes]); });
+        table.add(col::inputShapes, [&profile, firstCall](size_t row) {
+            return Value::unlessEmpty(profile.strings[firstCall(row).shapes]);
+        });
     table.add(col::category.onRequest(), [&profile, firstCall](size_t row) {
         const Role role = profile.events.role[firstCall(row).event];
         return nameOf(role == Role::Layer ? Role::Operator : role);
@@ -283,7 +314,8 @@ Table itemTable(const Analysis &analysis)
     Table extras;
     addUp(analysis, profile.itemCalls, profile.itemCallMeasures, rows, extras, [&](const ItemCall &call) {
         const StringId name = profile.events.name[call.event];
-        uint32_t &row = rowByName[name][static_cast<size_t>(profile.events.role[call.event]) - static_cast<size_t>(Role::Kernel)];
+        uint32_t &row =
+            rowByName[name][static_cast<size_t>(profile.events.role[call.event]) - static_cast<size_t>(Role::Kernel)];
         if (row == noRow) {
             row = static_cast<uint32_t>(names.size());
             names.push_back(name);
@@ -293,7 +325,9 @@ Table itemTable(const Analysis &analysis)
     const SharedTotals totals = shared(std::move(rows));
     Table table{.rowCount = totals->size(), .rankedBy = col::total.id};
     addNames(table, profile, std::move(names), Ref::toItem);
-    table.add(col::kind, [&profile, totals](size_t row) { return nameOf(profile.events.role[profile.itemCalls[(*totals)[row].first].event]); });
+    table.add(col::kind, [&profile, totals](size_t row) {
+        return nameOf(profile.events.role[profile.itemCalls[(*totals)[row].first].event]);
+    });
     addCalls(table, totals);
     addOwnColumns(table, totals);
     addPercent(table, col::total);
@@ -311,14 +345,16 @@ Table nodeTable(const Analysis &analysis)
     Table table;
     addUp(analysis, profile.layerCalls, {}, rows, table, [](const LayerCall &call) { return call.node.index(); });
     addUp(analysis, profile.operatorCalls, {}, rows, table, [](const OperatorCall &call) { return call.node.index(); });
-    addUp(analysis, profile.itemCalls, {}, rows, table, [&](const ItemCall &call) { return profile.events.node[call.event].index(); });
+    addUp(analysis, profile.itemCalls, {}, rows, table,
+          [&](const ItemCall &call) { return profile.events.node[call.event].index(); });
     const SharedTotals totals = shared(std::move(rows));
     addCalls(table, totals);
     addHostAndDeviceColumns(table, totals);
     addOwnColumns(table, totals);
     // What describes a layer rather than counts its calls holds for each of its nodes.
     for (const Column &column : analysis.layerCosts().columns) {
-        if (!table.find(column.spec.id) && (column.spec.unit == Unit::Text || profile.layerMeasures.find(column.spec.id))) {
+        if (!table.find(column.spec.id) &&
+            (column.spec.unit == Unit::Text || profile.layerMeasures.find(column.spec.id))) {
             table.add(column.spec, [&profile, read = column.value](size_t row) {
                 const Node &node = profile.nodes[NodeId(row)];
                 return node.kind == NodeKind::Layer ? read(node.layer.index()) : Value();

@@ -53,7 +53,9 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
         const std::string key = table.text(options.colourBy == ColourBy::Precision ? col::precision : col::type, row);
         data.set(key.empty() ? table.text(col::category, row) : key, column->number(row));
     }
-    data.subtitle = rest.empty() ? "All " + counted(rows.size(), noun) : fmt::format("The greatest {} of {}", rows.size(), counted(rows.size() + rest.size(), noun));
+    data.subtitle = rest.empty()
+                        ? "All " + counted(rows.size(), noun)
+                        : fmt::format("The greatest {} of {}", rows.size(), counted(rows.size() + rest.size(), noun));
     if (const Number others = percentOf(sumOf(*column, rest).number(), whole))
         data.subtitle += fmt::format("; the others hold {}", formatQuantity(*others, Unit::Percent));
     if (const size_t absent = table.rowCount - rows.size() - rest.size())

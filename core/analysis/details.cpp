@@ -16,7 +16,9 @@ constexpr size_t longestList = 200;
 class Describer
 {
 public:
-    Describer(const Analysis &analysis, const Task &task) : m_analysis(analysis), m_profile(analysis.profile()), m_task(task) {}
+    Describer(const Analysis &analysis, const Task &task)
+        : m_analysis(analysis), m_profile(analysis.profile()), m_task(task)
+    {}
 
     Details of(Ref ref)
     {
@@ -67,14 +69,17 @@ private:
     {
         Lines result;
         for (const Column &column : table.columns) {
-            const bool isListed = isAnyOf(column.spec.id, {col::name.id, col::origins.id, col::layers.id, col::sharesWith.id, col::estimatedOrigins.id, col::originSource.id});
+            const bool isListed =
+                isAnyOf(column.spec.id, {col::name.id, col::origins.id, col::layers.id, col::sharesWith.id,
+                                         col::estimatedOrigins.id, col::originSource.id});
             if (const Value value = isListed ? Value() : column.value(index); !value.isNull())
                 result.push_back({std::string(column.spec.label), formatValue(value, column.spec.unit)});
         }
         return result;
     }
 
-    template <class IdType> Lines links(const std::vector<IdType> &ids) const
+    template <class IdType>
+    Lines links(const std::vector<IdType> &ids) const
     {
         Lines result;
         for (size_t i = 0; i < std::min(ids.size(), longestList); ++i) {
@@ -134,11 +139,16 @@ private:
     {
         const Origin &origin = m_profile.origins[id];
         m_details = {"Origin", origin.name};
-        add("Origin", {{"uid", origin.uid ? std::to_string(*origin.uid) : ""}, {"Index in model", origin.index ? std::to_string(*origin.index) : ""},
-                       {"Type", origin.type}, {"Fate", std::string(explain(origin.fate))}, {"Shapes", origin.shapes}});
+        add("Origin", {{"uid", origin.uid ? std::to_string(*origin.uid) : ""},
+                       {"Index in model", origin.index ? std::to_string(*origin.index) : ""},
+                       {"Type", origin.type},
+                       {"Fate", std::string(explain(origin.fate))},
+                       {"Shapes", origin.shapes}});
         add("Went into", links(origin.layers));
         Lines cost = row(m_analysis.table(TableId::Origins), id.index());
-        std::erase_if(cost, [](const Details::Line &line) { return isAnyOf(line.name, {col::uid.label, col::index.label, col::type.label, col::fate.label}); });
+        std::erase_if(cost, [](const Details::Line &line) {
+            return isAnyOf(line.name, {col::uid.label, col::index.label, col::type.label, col::fate.label});
+        });
         std::vector<OriginId> partners = m_profile.groups[origin.group].origins;
         std::erase(partners, id);
         add(partners.empty() ? "Cost" : "Cost, shared with other origins", std::move(cost));
@@ -152,7 +162,10 @@ private:
         const Node &node = m_profile.nodes[id];
         if (node.kind == NodeKind::Layer)
             return layer(node.layer);
-        m_details = {node.detail ? "Tactic" : node.kind == NodeKind::Operator ? "Operator" : "Device item", std::string(m_profile.strings[node.name])};
+        m_details = {node.detail                       ? "Tactic"
+                     : node.kind == NodeKind::Operator ? "Operator"
+                                                       : "Device item",
+                     std::string(m_profile.strings[node.name])};
         add("At this place in the tree", row(m_analysis.nodeCosts(), id.index()));
         fusedOperators(m_details.title);
         callers(node.parent);
@@ -162,7 +175,8 @@ private:
     {
         Lines chain;
         for (NodeId at = innermost; at; at = m_profile.nodes[at].parent)
-            chain.push_back({std::string(nameOf(m_profile.nodes[at].kind)), labelOf(m_profile, {m_profile.id, at}), Ref(m_profile.id, at)});
+            chain.push_back({std::string(nameOf(m_profile.nodes[at].kind)), labelOf(m_profile, {m_profile.id, at}),
+                             Ref(m_profile.id, at)});
         add("Within", std::move(chain));
     }
 
@@ -180,7 +194,8 @@ private:
         Lines users;
         for (const Node &node : m_profile.nodes) {
             if (node.name == ref.name() && node.kind != NodeKind::Layer && node.parent && users.size() < longestList)
-                users.push_back({std::string(nameOf(m_profile.nodes[node.parent].kind)), labelOf(m_profile, {m_profile.id, node.parent}), Ref(m_profile.id, node.parent)});
+                users.push_back({std::string(nameOf(m_profile.nodes[node.parent].kind)),
+                                 labelOf(m_profile, {m_profile.id, node.parent}), Ref(m_profile.id, node.parent)});
         }
         add("Used by", std::move(users));
     }
@@ -194,12 +209,16 @@ private:
         if (at && !axis.recorded)
             return node(at); // Laid end to end, it is no execution of its own.
         m_details = {"Event", std::string(m_profile.strings[events.name[id]])};
-        Lines when = {{"Kind", std::string(nameOf(events.role[id]))}, {"Track", std::string(trimmed(track.group + " " + track.name))},
-                      {"Start", exactNumber(toMicros(events.start[id])) + " µs"},
-                      {"Duration", events.role[id] == Role::Marker ? "" : exactNumber(toMicros(events.duration[id])) + " µs"}};
-        const auto item = isDeviceItem(events.role[id]) ? std::ranges::find(m_profile.itemCalls, id, &ItemCall::event) : m_profile.itemCalls.end();
+        Lines when = {
+            {"Kind", std::string(nameOf(events.role[id]))},
+            {"Track", std::string(trimmed(track.group + " " + track.name))},
+            {"Start", exactNumber(toMicros(events.start[id])) + " µs"},
+            {"Duration", events.role[id] == Role::Marker ? "" : exactNumber(toMicros(events.duration[id])) + " µs"}};
+        const auto item = isDeviceItem(events.role[id]) ? std::ranges::find(m_profile.itemCalls, id, &ItemCall::event)
+                                                        : m_profile.itemCalls.end();
         if (item != m_profile.itemCalls.end() && item->launch)
-            when.push_back({"Launched by", labelOf(m_profile, {m_profile.id, item->launch}), Ref(m_profile.id, item->launch)});
+            when.push_back(
+                {"Launched by", labelOf(m_profile, {m_profile.id, item->launch}), Ref(m_profile.id, item->launch)});
         add("Event", std::move(when));
         const Table &steps = m_analysis.table(TableId::Steps);
         for (size_t i = 0; i < steps.rowCount; ++i) {
@@ -236,16 +255,21 @@ Details describe(const Analysis &analysis, const Refs &refs, const Task &task)
 
 std::string_view explain(Evidence evidence)
 {
-    constexpr std::array texts = {"The profile does not say which layers of the model this stands for.", "Recorded by the runtime.",
-                                  "Worked out exactly, from the model and what was executed.", "Read from the layer's name.",
-                                  "Estimated: there may be more."};
+    constexpr std::array texts = {"The profile does not say which layers of the model this stands for.",
+                                  "Recorded by the runtime.",
+                                  "Worked out exactly, from the model and what was executed.",
+                                  "Read from the layer's name.", "Estimated: there may be more."};
     return texts[static_cast<size_t>(evidence)];
 }
 
 std::string_view explain(Fate fate)
 {
-    constexpr std::array texts = {"kept as a layer of its own", "fused with others into one layer", "split over several layers",
-                                  "folded into constants", "removed", "not traced: no layer is known to hold it"};
+    constexpr std::array texts = {"kept as a layer of its own",
+                                  "fused with others into one layer",
+                                  "split over several layers",
+                                  "folded into constants",
+                                  "removed",
+                                  "not traced: no layer is known to hold it"};
     return texts[static_cast<size_t>(fate)];
 }
 

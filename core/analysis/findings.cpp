@@ -7,7 +7,8 @@ Findings gatherFindings(const Analysis &analysis)
     Findings findings;
     for (const auto &rule : analysis.profile().hooks.findingRules)
         rule(analysis, findings);
-    std::ranges::stable_sort(findings, std::greater(), [](const Finding &finding) { return std::pair(finding.leads, finding.cost); });
+    std::ranges::stable_sort(findings, std::greater(),
+                             [](const Finding &finding) { return std::pair(finding.leads, finding.cost); });
     return findings;
 }
 

@@ -49,8 +49,12 @@ Card nodeCard(const Analysis &analysis, NodeId id)
     }
     const Metric &metric = analysis.metric();
     const Number calls = costs.number(col::calls, id.index());
-    card.subtitle = dotted({costs.text(col::device, id.index()), calls ? counted(static_cast<size_t>(*calls), "call") : ""});
-    card.cost = costText(costs.find(node.kind == NodeKind::Operator ? metric.inclusive : metric.ofItems.empty() ? col::total.id : metric.ofItems), id.index());
+    card.subtitle =
+        dotted({costs.text(col::device, id.index()), calls ? counted(static_cast<size_t>(*calls), "call") : ""});
+    card.cost = costText(costs.find(node.kind == NodeKind::Operator ? metric.inclusive
+                                    : metric.ofItems.empty()        ? col::total.id
+                                                                    : metric.ofItems),
+                         id.index());
     card.bars = coreBars(costs, id.index());
     if (card.cost.empty() && node.kind == NodeKind::DeviceItem) {
         card.look = Card::Look::Unmeasured;
@@ -71,8 +75,11 @@ public:
         for (const OriginId id : group.origins) {
             Card &card = addOrigin(id);
             const std::vector<LayerId> &holders = m_profile.origins[id].layers;
-            const bool isShared = m_profile.originsCostTheirGroup ? group.origins.size() > 1
-                : std::ranges::any_of(holders, [&](LayerId layer) { return m_profile.layers[layer].origins.size() > 1; });
+            const bool isShared = m_profile.originsCostTheirGroup
+                                      ? group.origins.size() > 1
+                                      : std::ranges::any_of(holders, [&](LayerId layer) {
+                                            return m_profile.layers[layer].origins.size() > 1;
+                                        });
             card.cost = costText(cost, id.index());
             if (isShared && !card.cost.empty())
                 card.cost += " shared";
@@ -80,7 +87,8 @@ public:
         for (const LayerId id : group.layers)
             addLayer(id);
         addItems();
-        m_map.title = group.layers.empty() ? m_profile.origins[group.origins.front()].name : m_profile.layers[group.layers.front()].shownName();
+        m_map.title = group.layers.empty() ? m_profile.origins[group.origins.front()].name
+                                           : m_profile.layers[group.layers.front()].shownName();
         m_map.note = noteOn(group);
         return std::move(m_map);
     }
@@ -112,14 +120,16 @@ private:
     /// A layer shows its device items; or, in a run that has none, its outermost operators.
     void addItems()
     {
-        const bool hasItems = std::ranges::any_of(m_profile.nodes, [](const Node &node) { return node.kind == NodeKind::DeviceItem; });
+        const bool hasItems =
+            std::ranges::any_of(m_profile.nodes, [](const Node &node) { return node.kind == NodeKind::DeviceItem; });
         if (!hasItems && !m_profile.origins.empty())
             return;
         FusionMap::Column &column = m_map.columns[Items];
         for (const NodeId id : m_profile.nodes.ids()) {
             const Node &node = m_profile.nodes[id];
             const bool fits = hasItems ? node.kind == NodeKind::DeviceItem
-                                       : node.kind == NodeKind::Operator && node.parent && m_profile.nodes[node.parent].kind == NodeKind::Layer;
+                                       : node.kind == NodeKind::Operator && node.parent &&
+                                             m_profile.nodes[node.parent].kind == NodeKind::Layer;
             if (const auto layer = fits ? lookUp(m_layerPlaces, node.layer) : std::nullopt) {
                 m_map.columns[Layers].links.push_back({*layer, column.cards.size(), Evidence::Recorded});
                 column.cards.push_back(nodeCard(m_analysis, id));
@@ -141,7 +151,9 @@ private:
             if (layer.inserted)
                 appendUnique(notes, std::string("The runtime inserted this layer; the model has nothing like it."));
             else if (layer.origins.empty())
-                appendUnique(notes, std::string(m_profile.origins.empty() && m_profile.originAdvice.empty() ? "" : explain(Evidence::Unknown)));
+                appendUnique(notes, std::string(m_profile.origins.empty() && m_profile.originAdvice.empty()
+                                                    ? ""
+                                                    : explain(Evidence::Unknown)));
             else
                 appendUnique(notes, "Links: " + inSentence(explain(layer.evidence)));
             appendUnique(notes, layer.originAdvice);
@@ -165,7 +177,9 @@ FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
     const Profile &profile = analysis.profile();
     const Node &node = profile.nodes[chosen];
     const bool isItem = node.kind == NodeKind::DeviceItem;
-    const NodeId owner = !isItem ? chosen : node.parent && profile.nodes[node.parent].kind == NodeKind::Operator ? node.parent : NodeId();
+    const NodeId owner = !isItem                                                                ? chosen
+                         : node.parent && profile.nodes[node.parent].kind == NodeKind::Operator ? node.parent
+                                                                                                : NodeId();
     FusionMap map{{{{"Fused operators"}, {"Operator"}, {"Device items"}}}, shortName(profile.strings[node.name]), {}};
     if (owner)
         map.columns[Layers].cards.push_back(nodeCard(analysis, owner));
@@ -180,7 +194,8 @@ FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
             map.columns[Layers].links.push_back({0, items.cards.size(), Evidence::Recorded});
         items.cards.push_back(nodeCard(analysis, id));
     }
-    const auto fused = profile.hooks.fusedOperators ? profile.hooks.fusedOperators(profile.strings[node.name]) : std::nullopt;
+    const auto fused =
+        profile.hooks.fusedOperators ? profile.hooks.fusedOperators(profile.strings[node.name]) : std::nullopt;
     for (const std::string &name : fused.value_or(Names())) {
         map.columns[Origins].links.push_back({map.columns[Origins].cards.size(), 0, Evidence::ReadFromName});
         map.columns[Origins].cards.push_back({std::nullopt, name});
@@ -198,9 +213,11 @@ FusionMap::Card layerCard(const Analysis &analysis, LayerId id)
 {
     const Layer &layer = analysis.profile().layers[id];
     const Table &costs = analysis.layerCosts();
-    Card card{Ref(analysis.profile().id, id), layer.shownName(), dotted({layer.inserted ? "inserted" : "", layer.type, layer.precisionText()})};
+    Card card{Ref(analysis.profile().id, id), layer.shownName(),
+              dotted({layer.inserted ? "inserted" : "", layer.type, layer.precisionText()})};
     if (!layer.outputs.empty() && layer.outputs[0].extents)
-        card.shapes = (layer.inputs.empty() ? "" : layer.inputs[0].shapeText() + " ") + "→ " + layer.outputs[0].shapeText();
+        card.shapes =
+            (layer.inputs.empty() ? "" : layer.inputs[0].shapeText() + " ") + "→ " + layer.outputs[0].shapeText();
     card.cost = layer.unmeasured ? "not measured" : costText(rankColumn(analysis, costs), id.index());
     card.type = layer.type;
     card.look = layer.unmeasured ? Card::Look::Unmeasured : layer.inserted ? Card::Look::Inserted : Card::Look::Plain;
@@ -211,8 +228,12 @@ FusionMap::Card layerCard(const Analysis &analysis, LayerId id)
 FusionMap::Card originCard(const Profile &profile, OriginId id)
 {
     const Origin &origin = profile.origins[id];
-    const std::string number = origin.uid ? fmt::format("uid {}", *origin.uid) : origin.index ? fmt::format("#{}", *origin.index) : "";
-    return {Ref(profile.id, id), origin.name, dotted({number, origin.type, origin.layers.empty() ? std::string(nameOf(origin.fate)) : ""}), origin.shapes};
+    const std::string number = origin.uid     ? fmt::format("uid {}", *origin.uid)
+                               : origin.index ? fmt::format("#{}", *origin.index)
+                                              : "";
+    return {Ref(profile.id, id), origin.name,
+            dotted({number, origin.type, origin.layers.empty() ? std::string(nameOf(origin.fate)) : ""}),
+            origin.shapes};
 }
 
 FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
@@ -222,15 +243,22 @@ FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
     const std::vector<NodeId> nodes = selected.nodes();
     if (const OriginId origin = selected.isEmpty() ? OriginId() : selected.chosen().front().origin())
         return GroupDrawer(analysis).draw(profile.groups[profile.origins[origin].group]);
-    const bool aroundNode = !nodes.empty() && profile.nodes[nodes.front()].kind != NodeKind::Layer && (layers.empty() || profile.layersArePartial);
+    const bool aroundNode = !nodes.empty() && profile.nodes[nodes.front()].kind != NodeKind::Layer &&
+                            (layers.empty() || profile.layersArePartial);
     if (aroundNode) {
-        const Column *cost = analysis.nodeCosts().find(profile.nodes[nodes.front()].kind == NodeKind::Operator ? analysis.metric().inclusive : col::total.id);
-        return mapOfNode(analysis, std::ranges::max(nodes, {}, [&](NodeId node) { return cost ? cost->number(node.index()) : std::nullopt; }));
+        const Column *cost = analysis.nodeCosts().find(
+            profile.nodes[nodes.front()].kind == NodeKind::Operator ? analysis.metric().inclusive : col::total.id);
+        return mapOfNode(analysis, std::ranges::max(nodes, {}, [&](NodeId node) {
+                             return cost ? cost->number(node.index()) : std::nullopt;
+                         }));
     }
     if (!layers.empty())
         return GroupDrawer(analysis).draw(profile.groups[profile.layers[layers.front()].group]);
-    return {{}, {}, profile.layers.empty() ? "Select an operator or a kernel to see what it launched, and what was fused into it."
-                                          : "Select a layer to see which of your own layers went into it."};
+    return {{},
+            {},
+            profile.layers.empty()
+                ? "Select an operator or a kernel to see what it launched, and what was fused into it."
+                : "Select a layer to see which of your own layers went into it."};
 }
 
 } // namespace layerscope

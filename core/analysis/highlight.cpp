@@ -5,7 +5,8 @@
 namespace layerscope {
 namespace {
 
-template <class IdType> std::vector<IdType> marked(const IdVector<IdType, bool> &marks)
+template <class IdType>
+std::vector<IdType> marked(const IdVector<IdType, bool> &marks)
 {
     std::vector<IdType> ids;
     for (const IdType id : marks.ids()) {
@@ -56,7 +57,8 @@ void Highlight::choose(Ref ref)
         if (const NodeId node = profile.events.node[ref.event()])
             chooseNode(node);
         else
-            (isDeviceItem(profile.events.role[ref.event()]) ? m_items : m_operators).insert(profile.events.name[ref.event()]);
+            (isDeviceItem(profile.events.role[ref.event()]) ? m_items : m_operators)
+                .insert(profile.events.name[ref.event()]);
         break;
     }
 }
@@ -78,7 +80,9 @@ void Highlight::spread()
     for (const NodeId id : profile.nodes.ids()) {
         const Node &node = profile.nodes[id];
         const bool inWholeLayer = node.layer && m_wholeLayers[node.layer];
-        if (node.kind == NodeKind::Layer ? inWholeLayer && !chosenAsNodes : (node.kind == NodeKind::Operator ? m_chosenOperators : m_chosenItems).contains(node.name)) {
+        if (node.kind == NodeKind::Layer
+                ? inWholeLayer && !chosenAsNodes
+                : (node.kind == NodeKind::Operator ? m_chosenOperators : m_chosenItems).contains(node.name)) {
             chooseNode(id);
             m_litNodes[id] = true;
         } else if (inWholeLayer && node.kind != NodeKind::Layer) {
@@ -120,9 +124,15 @@ bool Highlight::coversAny(const Refs &refs) const
     return std::ranges::any_of(refs, [this](Ref ref) { return covers(ref); });
 }
 
-std::vector<LayerId> Highlight::layers() const { return marked(m_layers); }
+std::vector<LayerId> Highlight::layers() const
+{
+    return marked(m_layers);
+}
 
-std::vector<NodeId> Highlight::nodes() const { return marked(m_nodes); }
+std::vector<NodeId> Highlight::nodes() const
+{
+    return marked(m_nodes);
+}
 
 IdVector<EventId, bool> Highlight::occurrences() const
 {
@@ -150,7 +160,8 @@ IdVector<EventId, bool> Highlight::occurrences() const
     }
     for (const EventId event : m_events) {
         lit[event] = true;
-        for (const EventId related : profile.hooks.relatedEvents ? profile.hooks.relatedEvents(event) : std::vector<EventId>())
+        for (const EventId related :
+             profile.hooks.relatedEvents ? profile.hooks.relatedEvents(event) : std::vector<EventId>())
             lit[related] = true;
     }
     return lit;

@@ -6,7 +6,10 @@
 namespace layerscope {
 namespace {
 
-bool isWordCharacter(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
+bool isWordCharacter(char c)
+{
+    return isLetter(c) || isDigit(c) || c == '_';
+}
 
 /// The identifiers among template arguments that say what a generic kernel does.
 Names tellingWords(std::string_view arguments)
@@ -18,9 +21,12 @@ Names tellingWords(std::string_view arguments)
             ++at;
         const std::string_view word = arguments.substr(start, at - start);
         const bool isNamespace = arguments.substr(at).starts_with("::");
-        const bool isPlumbing = startsWithAny(word, {"gpu_kernel_impl", "TensorIterator", "Array", "array", "OffsetCalculator", "TrivialOffset", "lambda", "operator",
-                                                     "BinaryFunctor", "AUnaryFunctor", "BUnaryFunctor", "ReduceOp", "func_wrapper", "LoadWith", "StoreWith"});
-        const bool isType = isAnyOf(word, {"float", "double", "unsigned", "false", "signed", "const", "short", "BFloat16", "__half", "__nv_bfloat16"});
+        const bool isPlumbing =
+            startsWithAny(word, {"gpu_kernel_impl", "TensorIterator", "Array", "array", "OffsetCalculator",
+                                 "TrivialOffset", "lambda", "operator", "BinaryFunctor", "AUnaryFunctor",
+                                 "BUnaryFunctor", "ReduceOp", "func_wrapper", "LoadWith", "StoreWith"});
+        const bool isType = isAnyOf(word, {"float", "double", "unsigned", "false", "signed", "const", "short",
+                                           "BFloat16", "__half", "__nv_bfloat16"});
         if (word.size() > 4 && !isDigit(word[0]) && !isNamespace && !isPlumbing && !isType)
             appendUnique(words, std::string(word));
     }
@@ -46,7 +52,8 @@ std::string shortName(std::string_view name)
         return std::string(function);
     const std::string_view arguments = std::string_view(plain).substr(end + 1, close - end - 1);
     const Names words = tellingWords(arguments);
-    return std::string(function) + "<" + (words.empty() || arguments.size() <= 24 ? elideMiddle(arguments, 24) : join(words, ", ") + ", …") + ">";
+    return std::string(function) + "<" +
+           (words.empty() || arguments.size() <= 24 ? elideMiddle(arguments, 24) : join(words, ", ") + ", …") + ">";
 }
 
 Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size_t limit)
@@ -59,18 +66,24 @@ Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size
     return names;
 }
 
-std::string labelOf(const Profile &profile, Ref ref)
+std::string_view fullNameOf(const Profile &profile, Ref ref)
 {
     if (ref.layer())
         return profile.layers[ref.layer()].shownName();
     if (ref.origin())
         return profile.origins[ref.origin()].name;
     if (ref.node())
-        return shortName(profile.shownName(ref.node()));
+        return profile.shownName(ref.node());
     if (!ref.event())
-        return shortName(profile.strings[ref.name()]);
+        return profile.strings[ref.name()];
     const NodeId node = profile.events.node[ref.event()];
-    return shortName(node && profile.nodes[node].kind == NodeKind::Layer ? profile.shownName(node) : profile.strings[profile.events.name[ref.event()]]);
+    return node && profile.nodes[node].kind == NodeKind::Layer ? profile.shownName(node)
+                                                               : profile.strings[profile.events.name[ref.event()]];
+}
+
+std::string labelOf(const Profile &profile, Ref ref)
+{
+    return shortName(fullNameOf(profile, ref));
 }
 
 std::vector<std::string_view> scopesOf(std::string_view name)

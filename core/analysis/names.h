@@ -14,6 +14,7 @@ std::string shortName(std::string_view name);
 /// Past `limit`, one last entry says how many more there are.
 Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size_t limit = SIZE_MAX);
 
+std::string_view fullNameOf(const Profile &profile, Ref ref);
 /// What a view calls the thing.
 std::string labelOf(const Profile &profile, Ref ref);
 

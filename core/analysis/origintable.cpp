@@ -48,7 +48,9 @@ CellReader costReader(const Profile &profile, const Column &column)
     std::vector<Value> sums;
     for (const FusionGroup &group : profile.groups)
         sums.push_back(sumOver(group.layers));
-    return [&profile, sums = shared(std::move(sums))](size_t row) { return (*sums)[profile.origins[OriginId(row)].group.index()]; };
+    return [&profile, sums = shared(std::move(sums))](size_t row) {
+        return (*sums)[profile.origins[OriginId(row)].group.index()];
+    };
 }
 
 } // namespace
@@ -65,14 +67,16 @@ Table originTable(const Analysis &analysis)
             return names;
         };
     };
-    Table table{.rowCount = profile.origins.size(), .subjects = [run = profile.id](size_t row) { return Refs{Ref(run, OriginId(row))}; }};
+    Table table{.rowCount = profile.origins.size(),
+                .subjects = [run = profile.id](size_t row) { return Refs{Ref(run, OriginId(row))}; }};
     table.add(col::name, [origin](size_t row) { return origin(row).name; });
     table.add(col::uid, [origin](size_t row) { return origin(row).uid; });
     table.add(col::type, [origin](size_t row) { return Value::unlessEmpty(origin(row).type); });
     table.add(col::fate, [origin](size_t row) { return nameOf(origin(row).fate); });
     table.add(col::index, [origin](size_t row) { return origin(row).index; });
     for (const Column &column : analysis.layerCosts().columns) {
-        const bool ranks = std::ranges::any_of(profile.metrics, [&](const Metric &metric) { return holds(metric.own, column.spec.id); });
+        const bool ranks = std::ranges::any_of(profile.metrics,
+                                               [&](const Metric &metric) { return holds(metric.own, column.spec.id); });
         if (column.spec.sums == Sums::Cost || ranks)
             table.add(column.spec.unsummed(), costReader(profile, column));
     }

@@ -44,7 +44,10 @@ Number runCost(const Analysis &analysis)
     return std::max(inLayers, metricSum(analysis, analysis.table(TableId::Operators)));
 }
 
-Number layerCoverage(const Analysis &analysis) { return percentOf(metricSum(analysis, analysis.layerCosts()), runCost(analysis)); }
+Number layerCoverage(const Analysis &analysis)
+{
+    return percentOf(metricSum(analysis, analysis.layerCosts()), runCost(analysis));
+}
 
 Ranking rankingOf(const Analysis &analysis, TableId id)
 {
@@ -54,17 +57,23 @@ Ranking rankingOf(const Analysis &analysis, TableId id)
     if (!ranking.column)
         return ranking;
     const Metric &metric = analysis.metric();
-    const bool byMetric = metricColumn(metric, table) || (id == TableId::DeviceItems && !metric.inclusive.empty() && !metric.ofItems.empty());
-    ranking.label = byMetric ? metric.label : id == TableId::DeviceItems && ranking.unit() == Unit::Micros ? "Device time" : ranking.column->spec.label;
+    const bool byMetric = metricColumn(metric, table) ||
+                          (id == TableId::DeviceItems && !metric.inclusive.empty() && !metric.ofItems.empty());
+    ranking.label = byMetric                                                       ? metric.label
+                    : id == TableId::DeviceItems && ranking.unit() == Unit::Micros ? "Device time"
+                                                                                   : ranking.column->spec.label;
     ranking.whole = (id == TableId::Origins ? analysis.layerCosts() : table).sum(ranking.column->spec.id);
     if (!ranking.whole)
         return ranking;
-    ranking.caption = fmt::format("Shares are of {} {}", formatQuantity(*ranking.whole, ranking.unit()), inSentence(ranking.label));
-    const Number inside = byMetric && !metric.inclusive.empty() ? percentOf(ranking.whole, runCost(analysis)) : std::nullopt;
+    ranking.caption =
+        fmt::format("Shares are of {} {}", formatQuantity(*ranking.whole, ranking.unit()), inSentence(ranking.label));
+    const Number inside =
+        byMetric && !metric.inclusive.empty() ? percentOf(ranking.whole, runCost(analysis)) : std::nullopt;
     if (id == TableId::Origins)
         ranking.caption += "; fused origins each show the cost that they share";
     else if (inside && *inside < 99.5)
-        ranking.caption += fmt::format("; {} of the run's lies outside any {}", formatQuantity(100 - *inside, Unit::Percent), nameOf(id).noun);
+        ranking.caption += fmt::format("; {} of the run's lies outside any {}",
+                                       formatQuantity(100 - *inside, Unit::Percent), nameOf(id).noun);
     return ranking;
 }
 
@@ -79,8 +88,9 @@ Table withShares(const Analysis &analysis, TableId id)
     if (Column *percent = table.find(col::percent.id))
         percent->spec.shown = Shown::OnRequest;
     const Column cost{ranked->spec.main(), ranked->value};
-    const Column share{id == TableId::Origins ? col::share.unsummed() : col::share,
-                       [read = cost.value, whole = ranking.whole](size_t row) { return percentOf(read(row).number(), whole); }};
+    const Column share{
+        id == TableId::Origins ? col::share.unsummed() : col::share,
+        [read = cost.value, whole = ranking.whole](size_t row) { return percentOf(read(row).number(), whole); }};
     // The figure that ranks comes first among the numbers, so that it shows in a narrow dock.
     table.remove(cost.spec.id);
     const auto firstNumber = std::ranges::find_if(table.columns, [](const Column &column) {
@@ -90,13 +100,27 @@ Table withShares(const Analysis &analysis, TableId id)
     return table;
 }
 
+Table unmeasuredFirst(const Analysis &analysis, const Table &table, const Ranking &ranking)
+{
+    const Profile &profile = analysis.profile();
+    if (std::ranges::none_of(profile.layers, &Layer::unmeasured))
+        return table;
+    Rows rows = table.allRows();
+    std::ranges::stable_partition(rows, [&](uint32_t row) {
+        const LayerId layer = table.subjectsOf(row).front().layer();
+        return layer ? profile.layers[layer].unmeasured : !ranking.cost(row);
+    });
+    return table.select(std::move(rows));
+}
+
 Refs costliest(const Analysis &analysis)
 {
     const Table &table = analysis.table(analysis.profile().defaultTable());
     const Column *column = rankColumn(analysis, table);
     if (table.rowCount == 0)
         return {};
-    return table.subjectsOf(column ? std::ranges::max(table.allRows(), {}, [&](uint32_t row) { return column->number(row); }) : 0);
+    return table.subjectsOf(
+        column ? std::ranges::max(table.allRows(), {}, [&](uint32_t row) { return column->number(row); }) : 0);
 }
 
 std::string inSentence(std::string_view label)

@@ -29,6 +29,9 @@ Number layerCoverage(const Analysis &analysis);
 /// The table as the window shows it: with a `share` column in place of `percent`, and without empty columns.
 Table withShares(const Analysis &analysis, TableId id);
 
+/// Puts what ran but was not measured on top: it may well be the slowest.
+Table unmeasuredFirst(const Analysis &analysis, const Table &table, const Ranking &ranking);
+
 /// The subjects of the main table's costliest row.
 Refs costliest(const Analysis &analysis);
 

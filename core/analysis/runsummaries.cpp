@@ -73,34 +73,44 @@ size_t runsAtOnce(const Discovery &discovery)
     uint64_t largest = 1;
     for (const RunSource &run : discovery.runs) {
         const InputFile &file = run.files.front().file;
-        largest = std::max(largest, file.storedSize() * (withoutCompressionSuffix(file.path()) == file.path() ? 1 : usualCompression));
+        largest = std::max(largest, file.storedSize() *
+                                        (withoutCompressionSuffix(file.path()) == file.path() ? 1 : usualCompression));
     }
     return std::clamp<size_t>(budget / largest, 1, coreCount());
 }
 
 } // namespace
 
-Table summariseRuns(const Discovery &discovery, std::optional<StepRange> steps, Diagnostics &diagnostics, const Task &task)
+Table summariseRuns(const Discovery &discovery, std::optional<StepRange> steps, Diagnostics &diagnostics,
+                    const Task &task)
 {
     std::vector<Summary> summaries(discovery.runs.size());
     std::atomic<size_t> done = 0;
-    parallelFor(summaries.size(), [&](size_t i) {
-        summaries[i] = summarise(discovery.runs[i], steps, task);
-        task.report(static_cast<double>(++done) / static_cast<double>(summaries.size()));
-    }, runsAtOnce(discovery));
+    parallelFor(
+        summaries.size(),
+        [&](size_t i) {
+            summaries[i] = summarise(discovery.runs[i], steps, task);
+            task.report(static_cast<double>(++done) / static_cast<double>(summaries.size()));
+        },
+        runsAtOnce(discovery));
 
     const auto straggler = findStraggler(summaries);
     Sheet sheet;
     for (size_t i = 0; i < summaries.size(); ++i) {
-        sheet.addRow().set(col::name, discovery.runs[i].name).set(formatColumn, summaries[i].format).set(rankColumnSpec, summaries[i].rank);
+        sheet.addRow()
+            .set(col::name, discovery.runs[i].name)
+            .set(formatColumn, summaries[i].format)
+            .set(rankColumnSpec, summaries[i].rank);
         sheet.set(stragglerColumn, straggler && summaries[i].rank ? Value(straggler == i) : Value());
         for (const auto &[spec, value] : summaries[i].cells)
             sheet.set(spec, value);
         diagnostics.insert(diagnostics.end(), summaries[i].diagnostics.begin(), summaries[i].diagnostics.end());
     }
     if (straggler) {
-        diagnostics.note({}, fmt::format("The straggler is rank {} ({}): it works longest, {}, apart from waiting for other ranks.",
-            summaries[*straggler].rank.value_or(0), discovery.runs[*straggler].name, formatValue(summaries[*straggler].ownWork, Unit::Micros)));
+        diagnostics.note(
+            {}, fmt::format("The straggler is rank {} ({}): it works longest, {}, apart from waiting for other ranks.",
+                            summaries[*straggler].rank.value_or(0), discovery.runs[*straggler].name,
+                            formatValue(summaries[*straggler].ownWork, Unit::Micros)));
     }
     return sheet.finish();
 }

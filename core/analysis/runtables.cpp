@@ -21,7 +21,8 @@ std::vector<EventId> eventsInScope(const Analysis &analysis)
     for (const EventId event : profile.events.ids()) {
         const Role role = profile.events.role[event];
         const Axis &axis = profile.axes[profile.tracks[profile.events.track[event]].axis];
-        if (role < Role::Other && axis.recorded && !axis.repeatsFirst && (isDeviceItem(role) ? launchedInScope[event] : analysis.counts(event)))
+        if (role < Role::Other && axis.recorded && !axis.repeatsFirst &&
+            (isDeviceItem(role) ? launchedInScope[event] : analysis.counts(event)))
             events.push_back(event);
     }
     return events;
@@ -56,7 +57,10 @@ public:
         if (collective < 0)
             collective = isCollective(profile.strings[profile.events.name[item]]) ? 1 : 0;
         Device &device = m_devices[lookup.device[profile.events.track[item]]];
-        (profile.events.role[item] != Role::Kernel ? device.copies : collective ? device.communication : device.computation).push_back(profile.events.span(item));
+        (profile.events.role[item] != Role::Kernel ? device.copies
+         : collective                              ? device.communication
+                                                   : device.computation)
+            .push_back(profile.events.span(item));
         extend(m_extent, profile.events.span(item));
     }
 
@@ -104,9 +108,12 @@ void addDeviceSummary(const Analysis &analysis, std::optional<Nanos> duration, S
     const bool communicates = holds(lookup.collective, 1);
     const auto ifCommunicating = [&](Nanos time) { return communicates ? Number(toMicros(time)) : std::nullopt; };
     sheet.set(col::deviceBusy, toMicros(lengths.busy));
-    sheet.set(col::deviceBusyPercent, percentOf(toMicros(lengths.busy), toMicros(duration.value_or(0)) * static_cast<double>(activity.deviceCount())));
+    sheet.set(col::deviceBusyPercent,
+              percentOf(toMicros(lengths.busy),
+                        toMicros(duration.value_or(0)) * static_cast<double>(activity.deviceCount())));
     sheet.set(col::compute, toMicros(lengths.computation)).set(col::comm, ifCommunicating(lengths.communication));
-    sheet.set(col::commOverlap, ifCommunicating(lengths.overlap)).set(col::commExposed, ifCommunicating(lengths.communication - lengths.overlap));
+    sheet.set(col::commOverlap, ifCommunicating(lengths.overlap))
+        .set(col::commExposed, ifCommunicating(lengths.communication - lengths.overlap));
 }
 
 Numbers numbersOf(const Table &table, std::string_view column)
@@ -122,7 +129,10 @@ Numbers numbersOf(const Table &table, std::string_view column)
 
 } // namespace
 
-bool isCollective(std::string_view kernel) { return startsWithAny(lowerCase(kernel.substr(0, 4)), {"nccl", "rccl"}); }
+bool isCollective(std::string_view kernel)
+{
+    return startsWithAny(lowerCase(kernel.substr(0, 4)), {"nccl", "rccl"});
+}
 
 Table eventTable(const Analysis &analysis)
 {
@@ -131,13 +141,16 @@ Table eventTable(const Analysis &analysis)
     std::vector<EventId> list = eventsInScope(analysis);
     std::ranges::stable_sort(list, {}, [&](EventId event) { return all.start[event]; });
     const auto events = shared(std::move(list));
-    Table table{.rowCount = events->size(), .subjects = [run = profile.id, events](size_t row) { return Refs{Ref(run, (*events)[row])}; }};
-    table.add(col::name, [&profile, events](size_t row) { return profile.strings[profile.events.name[(*events)[row]]]; }).brief =
-        [&profile, events](size_t row) { return labelOf(profile, Ref(profile.id, (*events)[row])); };
+    Table table{.rowCount = events->size(),
+                .subjects = [run = profile.id, events](size_t row) { return Refs{Ref(run, (*events)[row])}; }};
+    table
+        .add(col::name, [&profile, events](size_t row) { return profile.strings[profile.events.name[(*events)[row]]]; })
+        .brief = [&profile, events](size_t row) { return labelOf(profile, Ref(profile.id, (*events)[row])); };
     table.add(col::type, [&profile, events](size_t row) -> Value {
         const NodeId node = profile.events.node[(*events)[row]];
         const Role role = profile.events.role[(*events)[row]];
-        return role == Role::Layer && node ? Value::unlessEmpty(profile.layers[profile.nodes[node].layer].type) : Value(nameOf(role));
+        return role == Role::Layer && node ? Value::unlessEmpty(profile.layers[profile.nodes[node].layer].type)
+                                           : Value(nameOf(role));
     });
     table.add(col::track, [&profile, events](size_t row) {
         const Track &track = profile.tracks[profile.events.track[(*events)[row]]];
@@ -163,13 +176,16 @@ Table stepTable(const Analysis &analysis)
             continue;
         const Step &step = profile.steps[i];
         sheet.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs()).set(col::name, step.name);
-        sheet.set(col::start.onRequest(), toMicros(step.span.start)).set(col::stepTotal, toMicros(step.event ? profile.events.duration[step.event] : step.span.length()));
+        sheet.set(col::start.onRequest(), toMicros(step.span.start))
+            .set(col::stepTotal, toMicros(step.event ? profile.events.duration[step.event] : step.span.length()));
         if (profile.itemCalls.empty())
             continue;
         const DeviceActivity::Lengths lengths = activity[i].measure();
         const auto extent = activity[i].extent();
-        sheet.set(col::deviceSpan, extent ? Number(toMicros(extent->length())) : std::nullopt).set(col::kernelBusy, toMicros(lengths.kernels));
-        sheet.set(col::communication, toMicros(lengths.communication)).set(col::computation, toMicros(lengths.computation));
+        sheet.set(col::deviceSpan, extent ? Number(toMicros(extent->length())) : std::nullopt)
+            .set(col::kernelBusy, toMicros(lengths.kernels));
+        sheet.set(col::communication, toMicros(lengths.communication))
+            .set(col::computation, toMicros(lengths.computation));
         sheet.set(col::overlap, toMicros(lengths.overlap));
     }
     Table table = sheet.finish();
@@ -194,8 +210,13 @@ Table stageTable(const Analysis &analysis)
             tally.add(fromMicros(micros));
         if (tally.sum == 0)
             continue;
-        sheet.addRow().set(col::name, steps.find(id)->spec.label).set(col::calls, tally.count).set(col::stepTotal.labelled("Total"), tally.total());
-        sheet.set(col::hostAvg.main(), tally.average()).set(col::hostMin.main(), tally.min()).set(col::hostMax.main(), tally.max());
+        sheet.addRow()
+            .set(col::name, steps.find(id)->spec.label)
+            .set(col::calls, tally.count)
+            .set(col::stepTotal.labelled("Total"), tally.total());
+        sheet.set(col::hostAvg.main(), tally.average())
+            .set(col::hostMin.main(), tally.min())
+            .set(col::hostMax.main(), tally.max());
     }
     Table table = sheet.finish();
     table.rankedBy = col::stepTotal.id;

@@ -43,6 +43,11 @@ private:
     Spans m_spans;
 };
 
+/// ", steps 1–4" or the like, to follow a run's name; empty for the whole run.
+std::string scopeText(const Scope &scope);
+/// The stretch of the timeline that the scope covers; none for the whole run.
+std::optional<Span> spanOf(const Profile &profile, const Scope &scope);
+
 /// The step during which something started, if any.
 std::optional<size_t> stepAt(const Profile &profile, Nanos time);
 

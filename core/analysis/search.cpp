@@ -12,7 +12,9 @@ std::optional<Fit> fitOf(std::string_view name, std::string_view text)
 {
     if (!containsIgnoringCase(name, text))
         return std::nullopt;
-    return name.size() == text.size() ? Fit::Whole : containsIgnoringCase(name.substr(0, text.size()), text) ? Fit::Start : Fit::Part;
+    return name.size() == text.size()                                ? Fit::Whole
+           : containsIgnoringCase(name.substr(0, text.size()), text) ? Fit::Start
+                                                                     : Fit::Part;
 }
 
 std::string noteOn(const Profile &profile, Ref ref)
@@ -54,7 +56,8 @@ SearchResult search(const Analysis &analysis, std::string_view text, size_t limi
         consider(fit ? fit : fitOf(profile.layers[id].alias, text), {profile.id, id});
     }
     for (const OriginId id : profile.origins.ids())
-        consider(uid && profile.origins[id].uid == uid ? Fit::Uid : fitOf(profile.origins[id].name, text), {profile.id, id});
+        consider(uid && profile.origins[id].uid == uid ? Fit::Uid : fitOf(profile.origins[id].name, text),
+                 {profile.id, id});
     std::vector<bool> seen(2 * profile.strings.size());
     const auto considerNamed = [&](Ref ref) {
         const size_t key = 2 * ref.name().index() + (ref.kind() == Ref::Kind::Item);

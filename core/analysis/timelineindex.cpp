@@ -10,10 +10,12 @@ namespace {
 
 constexpr size_t fanOut = 16;
 
-void packTrack(const Events &events, std::vector<EventId> order, std::vector<Lane> &lanes, IdVector<EventId, uint32_t> &laneOf)
+void packTrack(const Events &events, std::vector<EventId> order, std::vector<Lane> &lanes,
+               IdVector<EventId, uint32_t> &laneOf)
 {
     const auto outerFirst = [&](EventId a, EventId b) {
-        return events.start[a] != events.start[b] ? events.start[a] < events.start[b] : events.duration[a] > events.duration[b];
+        return events.start[a] != events.start[b] ? events.start[a] < events.start[b]
+                                                  : events.duration[a] > events.duration[b];
     };
     if (!std::ranges::is_sorted(order, outerFirst))
         std::ranges::stable_sort(order, outerFirst);
@@ -81,7 +83,8 @@ size_t Lane::firstFrom(Nanos time, size_t hint) const
     for (; hint + step < size() && m_start[hint + step] < time; step *= 2)
         hint += step;
     const auto begin = m_start.begin() + static_cast<ptrdiff_t>(hint);
-    return static_cast<size_t>(std::lower_bound(begin, begin + static_cast<ptrdiff_t>(std::min(step, size() - hint)), time) - m_start.begin());
+    return static_cast<size_t>(
+        std::lower_bound(begin, begin + static_cast<ptrdiff_t>(std::min(step, size() - hint)), time) - m_start.begin());
 }
 
 size_t Lane::longestOf(size_t first, size_t last) const
@@ -118,7 +121,9 @@ std::optional<Lane::Slice> Lane::at(Nanos time, Nanos reach, Nanos bucket) const
 {
     std::vector<Slice> near;
     visible({time - reach, time + reach}, bucket, near);
-    const auto distance = [time](const Slice &slice) { return std::max<Nanos>({slice.span.start - time, time - slice.span.end, 0}); };
+    const auto distance = [time](const Slice &slice) {
+        return std::max<Nanos>({slice.span.start - time, time - slice.span.end, 0});
+    };
     const auto nearest = std::ranges::min_element(near, {}, distance);
     return nearest != near.end() && distance(*nearest) <= reach ? std::optional(*nearest) : std::nullopt;
 }
@@ -136,16 +141,26 @@ TimelineIndex buildTimelineIndex(const Profile &profile, const Task &task)
     for (const EventId event : profile.events.ids()) {
         byTrack[profile.events.track[event]].push_back(event);
         // A stray marker far beyond the work must not squeeze the picture.
-        extend((profile.events.role[event] == Role::Marker ? markers : slices)[profile.tracks[profile.events.track[event]].axis], profile.events.span(event));
+        extend((profile.events.role[event] == Role::Marker ? markers
+                                                           : slices)[profile.tracks[profile.events.track[event]].axis],
+               profile.events.span(event));
     }
     for (const Counter &counter : profile.counters) {
         if (!counter.samples.empty())
             extend(markers.front(), {counter.samples.front().time, counter.samples.back().time});
     }
-    TimelineIndex index{IdVector<TrackId, std::vector<Lane>>(byTrack.size()), IdVector<EventId, uint32_t>(profile.events.size()), {}};
+    TimelineIndex index{
+        IdVector<TrackId, std::vector<Lane>>(byTrack.size()), IdVector<EventId, uint32_t>(profile.events.size()), {}};
     for (const AxisId axis : profile.axes.ids()) {
         const Span extent = slices[axis].value_or(markers[axis].value_or(Span()));
         index.extents.push_back({extent.start, std::max(extent.end, extent.start + 1)});
+    }
+    for (const Counter &counter : profile.counters) {
+        auto &[least, greatest] = index.counterRanges.emplace_back(0, 0);
+        for (const Counter::Sample &sample : counter.samples) {
+            least = std::min(least, sample.value);
+            greatest = std::max(greatest, sample.value);
+        }
     }
     parallelFor(byTrack.size(), [&](size_t i) {
         task.check();
@@ -154,9 +169,12 @@ TimelineIndex buildTimelineIndex(const Profile &profile, const Task &task)
     return index;
 }
 
-TimelineMarks markEvents(const Profile &profile, const TimelineIndex &index, const IdVector<EventId, bool> &lit, const Task &task)
+TimelineMarks markEvents(const Profile &profile, const TimelineIndex &index, const IdVector<EventId, bool> &lit,
+                         const Task &task)
 {
-    TimelineMarks marks{IdVector<TrackId, std::vector<Lane>>(index.lanes.size()), IdVector<AxisId, std::vector<EventId>>(profile.axes.size()), {}};
+    TimelineMarks marks{IdVector<TrackId, std::vector<Lane>>(index.lanes.size()),
+                        IdVector<AxisId, std::vector<EventId>>(profile.axes.size()),
+                        {}};
     if (lit.empty())
         return marks;
     for (const TrackId track : index.lanes.ids()) {
@@ -180,15 +198,16 @@ TimelineMarks markEvents(const Profile &profile, const TimelineIndex &index, con
         const Span span = profile.events.span(call);
         const std::vector<Lane> &lanes = marks.lanes[profile.events.track[call]];
         return profile.events.role[call] == Role::Call && std::ranges::any_of(lanes, [&](const Lane &lane) {
-            const auto outer = lane.size() ? lane.at(span.start, 0, 1) : std::nullopt;
-            return outer && outer->span.end >= span.end && profile.events.role[outer->event] == Role::Operator;
-        });
+                   const auto outer = lane.size() ? lane.at(span.start, 0, 1) : std::nullopt;
+                   return outer && outer->span.end >= span.end && profile.events.role[outer->event] == Role::Operator;
+               });
     };
     for (const ItemCall &item : profile.itemCalls) {
         if (item.launch && (lit[item.event] || lit[item.launch] || isInsideMark(item.launch)))
             marks.arrows.push_back({item.launch, item.event});
     }
-    std::ranges::copy_if(profile.flows, std::back_inserter(marks.arrows), [&](const Flow &flow) { return lit[flow.from] || lit[flow.to]; });
+    std::ranges::copy_if(profile.flows, std::back_inserter(marks.arrows),
+                         [&](const Flow &flow) { return lit[flow.from] || lit[flow.to]; });
     return marks;
 }
 

@@ -21,8 +21,9 @@ public:
     size_t size() const { return m_start.size(); }
     Slice operator[](size_t i) const { return {{m_start[i], m_start[i] + m_length[i]}, m_event[i]}; }
 
-    /// For each bucket that touches the range, the longest slice that starts in it; and the one that reaches in from the
-    /// left. Buckets start at multiples of their width, a power of two, so that panning does not change the picture.
+    /// For each bucket that touches the range, the longest slice that starts in it; and the one that reaches in from
+    /// the left. Buckets start at multiples of their width, a power of two, so that panning does not change the
+    /// picture.
     void visible(Span range, Nanos bucket, std::vector<Slice> &out) const;
     /// The slice at that time, else the nearest drawn one within `reach`.
     std::optional<Slice> at(Nanos time, Nanos reach, Nanos bucket) const;
@@ -49,6 +50,8 @@ struct TimelineIndex {
     IdVector<TrackId, std::vector<Lane>> lanes;
     IdVector<EventId, uint32_t> laneOf;
     IdVector<AxisId, Span> extents;
+    /// Each counter's least and greatest value; the least is at most 0.
+    std::vector<std::pair<double, double>> counterRanges = {};
 };
 
 TimelineIndex buildTimelineIndex(const Profile &profile, const Task &task = {});
@@ -61,6 +64,7 @@ struct TimelineMarks {
     std::vector<Flow> arrows;
 };
 
-TimelineMarks markEvents(const Profile &profile, const TimelineIndex &index, const IdVector<EventId, bool> &lit, const Task &task = {});
+TimelineMarks markEvents(const Profile &profile, const TimelineIndex &index, const IdVector<EventId, bool> &lit,
+                         const Task &task = {});
 
 } // namespace layerscope

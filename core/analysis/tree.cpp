@@ -74,11 +74,13 @@ Table tableOf(const Analysis &analysis, const SharedEntries &entries)
     table.add(col::kind, [entries](size_t row) { return nameOf((*entries)[row].kind); });
     table.add(col::name.onRequest(), [entries](size_t row) { return (*entries)[row].name; });
     for (const Column &column : analysis.nodeCosts().columns) {
-        const bool isInclusive = column.spec.id == col::hostTotal.id || column.spec.id == col::deviceTotal.id || column.spec.id == col::kernelTotal.id;
+        const bool isInclusive = column.spec.id == col::hostTotal.id || column.spec.id == col::deviceTotal.id ||
+                                 column.spec.id == col::kernelTotal.id;
         const bool addsUp = isInclusive ? !analysis.profile().rootsOverlap : column.spec.sums != Sums::No;
         const bool isList = column.spec.id == col::origins.id;
         if (!table.find(column.spec.id))
-            table.add(isList ? column.spec.onRequest() : column.spec.unsummed(), [entries, column, addsUp](size_t row) { return cellOf(*entries, row, column, addsUp); });
+            table.add(isList ? column.spec.onRequest() : column.spec.unsummed(),
+                      [entries, column, addsUp](size_t row) { return cellOf(*entries, row, column, addsUp); });
     }
     return table;
 }
@@ -95,11 +97,13 @@ void describeShares(const Analysis &analysis, const TreeOptions &options, Tree &
             accumulate(inLayers, entry.cost);
     }
     const bool countsItems = !analysis.metric().ofItems.empty();
+    tree.costLabel = analysis.metric().label;
     tree.unit = analysis.metric().unit;
     tree.whole = profile.rootsOverlap || countsItems ? runCost(analysis) : inRoots;
     if (!tree.whole)
         return;
-    tree.caption = fmt::format("Shares are of {} {}", formatQuantity(*tree.whole, tree.unit), inSentence(analysis.metric().label));
+    tree.caption =
+        fmt::format("Shares are of {} {}", formatQuantity(*tree.whole, tree.unit), inSentence(analysis.metric().label));
     if (const Number inside = percentOf(inLayers, tree.whole); inside && *inside < 99.5)
         tree.caption += fmt::format("; {} lies outside any layer", formatQuantity(100 - *inside, Unit::Percent));
     if (profile.rootsOverlap && options.layout == TreeLayout::TopDown)
@@ -107,6 +111,22 @@ void describeShares(const Analysis &analysis, const TreeOptions &options, Tree &
 }
 
 } // namespace
+
+Table Tree::withShares() const
+{
+    Table result{.rowCount = table.rowCount, .subjects = table.subjects};
+    result.add(col::name, [all = entries](size_t row) { return (*all)[row].name; });
+    result.add({"cost", costLabel, unit, Sums::No, Shown::Main},
+               [all = entries](size_t row) { return (*all)[row].cost; });
+    result.add(col::share.unsummed(),
+               [all = entries, of = whole](size_t row) { return percentOf((*all)[row].cost, of); });
+    for (const Column &column : table.columns) {
+        if (!result.find(column.spec.id) && column.spec.id != col::path.id)
+            result.add(column.spec.id == col::calls.id ? column.spec : column.spec.onRequest(), column.value);
+    }
+    result.dropEmptyColumns();
+    return result;
+}
 
 Rows Tree::hottestPath() const
 {

@@ -39,12 +39,15 @@ struct Tree {
     std::shared_ptr<const std::vector<Entry>> entries = shared(std::vector<Entry>());
     Rows roots;
     Table table;
+    std::string_view costLabel;
     Unit unit = Unit::Micros;
     /// What shares are of.
     Number whole;
     std::string caption;
 
     const Entry &operator[](size_t entry) const { return (*entries)[entry]; }
+    /// The table as the window shows it: name, `cost` and `share`, then the other columns that have a value.
+    Table withShares() const;
     /// From the costliest root down through each costliest child.
     Rows hottestPath() const;
 };

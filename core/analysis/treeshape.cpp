@@ -44,7 +44,8 @@ IdVector<NodeId, Number> inclusiveCosts(const Analysis &analysis)
 std::vector<std::string_view> scopeOf(const Profile &profile, const Node &node)
 {
     std::optional<std::vector<std::string_view>> common;
-    for (const OriginId origin : node.kind == NodeKind::Layer ? profile.layers[node.layer].origins : std::vector<OriginId>()) {
+    for (const OriginId origin :
+         node.kind == NodeKind::Layer ? profile.layers[node.layer].origins : std::vector<OriginId>()) {
         const std::vector<std::string_view> scopes = scopesOf(profile.origins[origin].name);
         if (common && !scopes.empty())
             common->erase(std::ranges::mismatch(*common, scopes).in1, common->end());
@@ -108,7 +109,8 @@ Entries topDown(const Analysis &analysis, bool forWindow)
         const Node &node = profile.nodes[id];
         if (shown[id]) {
             std::string name = forWindow ? shortName(profile.shownName(id)) : std::string(profile.strings[node.name]);
-            place[id] = append(entries, {node.parent ? place[node.parent] : none, node.kind, std::move(name), id, costs[id]});
+            place[id] =
+                append(entries, {node.parent ? place[node.parent] : none, node.kind, std::move(name), id, costs[id]});
         }
     }
     return entries;
@@ -125,7 +127,8 @@ Entries grouped(const Profile &profile, const Entries &entries, Grouping groupin
             entry.parent = place[entry.parent];
         } else {
             const Node &node = profile.nodes[entry.node];
-            for (const std::string_view name : grouping == Grouping::Type ? std::vector{typeOf(profile, node)} : scopeOf(profile, node)) {
+            for (const std::string_view name :
+                 grouping == Grouping::Type ? std::vector{typeOf(profile, node)} : scopeOf(profile, node)) {
                 const auto [group, isNew] = groups.try_emplace({entry.parent, name});
                 if (isNew)
                     group->second = append(result, {.parent = entry.parent, .name = std::string(name)});
@@ -179,10 +182,16 @@ Entries byShape(const Analysis &analysis)
         const Refs subjects = table.subjectsOf(row);
         const auto [root, isNew] = operators.try_emplace(subjects);
         if (isNew)
-            root->second = append(entries, {.kind = NodeKind::Operator, .name = table.text(col::name, row), .subjects = subjects});
+            root->second =
+                append(entries, {.kind = NodeKind::Operator, .name = table.text(col::name, row), .subjects = subjects});
         accumulate(entries[root->second].cost, cost->number(row));
         const std::string shapes = table.text(col::inputShapes, row);
-        append(entries, {root->second, NodeKind::Operator, shapes.empty() ? "(no shapes)" : shapes, {}, cost->number(row), subjects});
+        append(entries, {root->second,
+                         NodeKind::Operator,
+                         shapes.empty() ? "(no shapes)" : shapes,
+                         {},
+                         cost->number(row),
+                         subjects});
     }
     return entries;
 }

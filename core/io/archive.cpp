@@ -19,7 +19,8 @@ namespace {
 class ArchiveReader
 {
 public:
-    explicit ArchiveReader(const InputFile &file) : m_path(file.path()), m_source(decompressed(file.openStored(), file.path()))
+    explicit ArchiveReader(const InputFile &file)
+        : m_path(file.path()), m_source(decompressed(file.openStored(), file.path()))
     {
         if (!m_archive)
             throw std::bad_alloc();
@@ -51,7 +52,8 @@ public:
     bool damaged() const { return m_damaged; }
 
 private:
-    template <class Work> int64_t guarded(Work work)
+    template <class Work>
+    int64_t guarded(Work work)
     {
         try {
             return static_cast<int64_t>(work());
@@ -114,7 +116,10 @@ public:
         return count;
     }
 
-    double progress() const override { return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_member->size + 1)); }
+    double progress() const override
+    {
+        return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_member->size + 1));
+    }
     bool endedEarly() const override { return m_reader && m_reader->damaged(); }
 
 private:
@@ -154,10 +159,12 @@ std::vector<InputFile> archiveMembers(const InputFile &archive, Diagnostics &dia
     for (size_t index = 0; archive_entry *entry = reader.next(); ++index) {
         task.check();
         if (index == limits::folderEntries) {
-            diagnostics.warn(archive.path(), fmt::format("Only the first {} entries were looked at.", withThousands(limits::folderEntries)));
+            diagnostics.warn(archive.path(), fmt::format("Only the first {} entries were looked at.",
+                                                         withThousands(limits::folderEntries)));
             break;
         }
-        const char *rawName = archive_entry_pathname_utf8(entry) ? archive_entry_pathname_utf8(entry) : archive_entry_pathname(entry);
+        const char *rawName =
+            archive_entry_pathname_utf8(entry) ? archive_entry_pathname_utf8(entry) : archive_entry_pathname(entry);
         const std::string name = rawName ? validUtf8(rawName) : fmt::format("member {}", index);
         if (archive_entry_filetype(entry) != AE_IFREG || contains(name, "__MACOSX/"))
             continue;
@@ -174,7 +181,8 @@ std::vector<InputFile> archiveMembers(const InputFile &archive, Diagnostics &dia
         headBudget -= filled;
         const auto size = static_cast<uint64_t>(std::max(archive_entry_size(entry), static_cast<la_int64_t>(filled)));
         auto member = std::make_shared<const Member>(Member{archive, index, size, head.substr(0, filled), headIsAll});
-        members.emplace_back(path, archive.pathOnDisk(), size, [member] { return std::make_unique<MemberSource>(member); });
+        members.emplace_back(path, archive.pathOnDisk(), size,
+                             [member] { return std::make_unique<MemberSource>(member); });
     }
     if (reader.damaged())
         diagnostics.warn(archive.path(), "The archive is cut short or damaged; the files before that point were read.");

@@ -97,6 +97,9 @@ uint64_t BufferedSource::skip(uint64_t count)
     return skipped;
 }
 
-ByteSourcePtr memorySource(std::shared_ptr<const std::string> bytes) { return std::make_unique<MemorySource>(std::move(bytes)); }
+ByteSourcePtr memorySource(std::shared_ptr<const std::string> bytes)
+{
+    return std::make_unique<MemorySource>(std::move(bytes));
+}
 
 } // namespace layerscope

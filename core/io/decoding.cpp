@@ -84,7 +84,8 @@ private:
         m_state.avail_out = static_cast<uint32_t>(size);
         const int status = isal_inflate(&m_state);
         m_betweenFrames = m_state.block_state == ISAL_BLOCK_FINISH;
-        return {input.size() - m_state.avail_in, size - std::min<size_t>(size, m_state.avail_out), status != ISAL_DECOMP_OK};
+        return {input.size() - m_state.avail_in, size - std::min<size_t>(size, m_state.avail_out),
+                status != ISAL_DECOMP_OK};
     }
 
     inflate_state m_state{};
@@ -204,8 +205,9 @@ ByteSourcePtr asUtf8(ByteSourcePtr source)
 void checkExpansion(uint64_t stored, uint64_t expanded, const std::string &name)
 {
     if (expanded > limits::expansionAllowance && expanded / limits::expansionRatio > stored) {
-        throw FileError(name, fmt::format("it expands more than {} times, which no profile does. If it is one, unpack it first.",
-                                          limits::expansionRatio));
+        throw FileError(
+            name, fmt::format("it expands more than {} times, which no profile does. If it is one, unpack it first.",
+                              limits::expansionRatio));
     }
 }
 

@@ -47,7 +47,10 @@ public:
         return count;
     }
 
-    double progress() const override { return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_size + 1)); }
+    double progress() const override
+    {
+        return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_size + 1));
+    }
 
 private:
     std::string m_path;
@@ -60,7 +63,8 @@ std::string stampOf(const std::string &path)
 {
     std::error_code error;
     return path.empty() ? std::string()
-                        : fmt::format("{} {}", fs::file_size(path, error), fs::last_write_time(path, error).time_since_epoch().count());
+                        : fmt::format("{} {}", fs::file_size(path, error),
+                                      fs::last_write_time(path, error).time_since_epoch().count());
 }
 
 bool isPlainAscii(std::string_view text)
@@ -92,13 +96,25 @@ InputFile InputFile::inMemory(std::string path, std::string bytes)
     return {std::move(path), {}, data->size(), [data] { return memorySource(data); }};
 }
 
-std::string InputFile::name() const { return fs::path(m_path).filename().string(); }
+std::string InputFile::name() const
+{
+    return fs::path(m_path).filename().string();
+}
 
-std::string InputFile::folder() const { return fs::path(m_path).parent_path().string(); }
+std::string InputFile::folder() const
+{
+    return fs::path(m_path).parent_path().string();
+}
 
-bool InputFile::changedOnDisk() const { return stampOf(m_pathOnDisk) != m_stamp; }
+bool InputFile::changedOnDisk() const
+{
+    return stampOf(m_pathOnDisk) != m_stamp;
+}
 
-ByteSourcePtr InputFile::open() const { return asUtf8(decompressed(openStored(), m_path)); }
+ByteSourcePtr InputFile::open() const
+{
+    return asUtf8(decompressed(openStored(), m_path));
+}
 
 std::string InputFile::readAll(Diagnostics &diagnostics, const Task &task) const
 {
@@ -114,7 +130,8 @@ std::string InputFile::readAll(Diagnostics &diagnostics, const Task &task) const
     throw FileError(m_path, "is larger than 2 GB, the limit for this kind of file.");
 }
 
-void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task, const std::function<void(std::string_view)> &visit) const
+void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task,
+                            const std::function<void(std::string_view)> &visit) const
 {
     const ByteSourcePtr source = open();
     std::string text;
@@ -128,7 +145,8 @@ void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task, const st
                 break;
             std::string_view line = rest.substr(0, end);
             rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-            while (stripSuffix(line, "\r")) {}
+            while (stripSuffix(line, "\r")) {
+            }
             if (isPlainAscii(line))
                 visit(line);
             else
@@ -154,7 +172,10 @@ std::string_view withoutCompressionSuffix(std::string_view name)
     return name;
 }
 
-std::string stemOf(std::string_view name) { return fs::path(withoutCompressionSuffix(name)).stem().string(); }
+std::string stemOf(std::string_view name)
+{
+    return fs::path(withoutCompressionSuffix(name)).stem().string();
+}
 
 std::string withoutColourCodes(std::string_view text)
 {

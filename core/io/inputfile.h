@@ -33,7 +33,8 @@ public:
     /// Warns if compressed data ends early. Refuses more than limits::documentBytes.
     std::string readAll(Diagnostics &diagnostics, const Task &task) const;
     /// Gives each line without its ending and without terminal colour codes, as valid UTF-8.
-    void forEachLine(Diagnostics &diagnostics, const Task &task, const std::function<void(std::string_view)> &visit) const;
+    void forEachLine(Diagnostics &diagnostics, const Task &task,
+                     const std::function<void(std::string_view)> &visit) const;
     void warnIfEndedEarly(const ByteSource &source, Diagnostics &diagnostics) const;
 
 private:

@@ -72,7 +72,10 @@ private:
     std::vector<Container> m_open;
 };
 
-std::string dump(const Document &value) { return value.dump(-1, ' ', false, Document::error_handler_t::replace); }
+std::string dump(const Document &value)
+{
+    return value.dump(-1, ' ', false, Document::error_handler_t::replace);
+}
 
 } // namespace
 
@@ -91,7 +94,8 @@ std::optional<Json> Json::parse(std::string_view text)
     return Json(std::make_shared<Node>(Node{document}));
 }
 
-Json Json::parseLeniently(std::string_view text, const std::string &file, Diagnostics &diagnostics, std::span<const LooseString> loose)
+Json Json::parseLeniently(std::string_view text, const std::string &file, Diagnostics &diagnostics,
+                          std::span<const LooseString> loose)
 {
     if (auto strict = parse(text))
         return *strict;
@@ -102,7 +106,8 @@ Json Json::parseLeniently(std::string_view text, const std::string &file, Diagno
         throw FileError(file, fmt::format("its JSON nests deeper than the limit of {} levels.", limits::jsonDepth));
     const auto result = outcome == JsonRepair::Outcome::Invalid ? std::nullopt : parse(repaired);
     if (!result) {
-        throw FileError(file, fmt::format("invalid JSON on line {}, near “{}”.", std::ranges::count(text.substr(0, end), '\n') + 1,
+        throw FileError(file, fmt::format("invalid JSON on line {}, near “{}”.",
+                                          std::ranges::count(text.substr(0, end), '\n') + 1,
                                           printable(before(text.substr(end, 30), "\n"))));
     }
     if (outcome == JsonRepair::Outcome::Truncated)
@@ -118,10 +123,22 @@ Json Json::read(const InputFile &file, Diagnostics &diagnostics, const Task &tas
     return parseLeniently(file.readAll(diagnostics, task), file.path(), diagnostics, loose);
 }
 
-bool Json::isNull() const { return !m_node || m_node->value->is_null(); }
-bool Json::isObject() const { return m_node && m_node->value->is_object(); }
-bool Json::isArray() const { return m_node && m_node->value->is_array(); }
-bool Json::isString() const { return m_node && m_node->value->is_string(); }
+bool Json::isNull() const
+{
+    return !m_node || m_node->value->is_null();
+}
+bool Json::isObject() const
+{
+    return m_node && m_node->value->is_object();
+}
+bool Json::isArray() const
+{
+    return m_node && m_node->value->is_array();
+}
+bool Json::isString() const
+{
+    return m_node && m_node->value->is_string();
+}
 
 Json Json::operator[](std::string_view key) const
 {
@@ -168,7 +185,9 @@ std::optional<int64_t> Json::integer() const
     if (const auto exact = parseInteger(string()))
         return exact;
     const Number value = number();
-    return value && std::abs(*value) < 9e18 && *value == std::floor(*value) ? std::optional(static_cast<int64_t>(*value)) : std::nullopt;
+    return value && std::abs(*value) < 9e18 && *value == std::floor(*value)
+               ? std::optional(static_cast<int64_t>(*value))
+               : std::nullopt;
 }
 
 std::vector<int64_t> Json::integers() const
@@ -181,9 +200,15 @@ std::vector<int64_t> Json::integers() const
     return result;
 }
 
-std::string Json::string() const { return isString() ? m_node->value->get<std::string>() : std::string(); }
+std::string Json::string() const
+{
+    return isString() ? m_node->value->get<std::string>() : std::string();
+}
 
-std::string Json::text() const { return !m_node || isString() ? string() : dump(*m_node->value); }
+std::string Json::text() const
+{
+    return !m_node || isString() ? string() : dump(*m_node->value);
+}
 
 Fields Json::fields() const
 {
@@ -193,6 +218,9 @@ Fields Json::fields() const
     return result;
 }
 
-std::string jsonQuoted(std::string_view text) { return dump(Document(text)); }
+std::string jsonQuoted(std::string_view text)
+{
+    return dump(Document(text));
+}
 
 } // namespace layerscope

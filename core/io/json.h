@@ -17,7 +17,8 @@ public:
     /// Repairs what it must, with warnings. Throws FileError if the text is beyond repair.
     static Json parseLeniently(std::string_view text, const std::string &file, Diagnostics &diagnostics,
                                std::span<const LooseString> loose = {});
-    static Json read(const InputFile &file, Diagnostics &diagnostics, const Task &task, std::span<const LooseString> loose = {});
+    static Json read(const InputFile &file, Diagnostics &diagnostics, const Task &task,
+                     std::span<const LooseString> loose = {});
 
     bool isNull() const;
     bool isObject() const;

@@ -18,7 +18,8 @@ constexpr size_t looseStringReach = size_t(64) << 10;
 std::optional<char32_t> unicodeEscape(std::string_view text)
 {
     uint32_t unit = 0;
-    if (text.size() < 6 || !text.starts_with("\\u") || std::from_chars(&text[2], text.data() + 6, unit, 16).ptr != text.data() + 6)
+    if (text.size() < 6 || !text.starts_with("\\u") ||
+        std::from_chars(&text[2], text.data() + 6, unit, 16).ptr != text.data() + 6)
         return std::nullopt;
     return unit;
 }
@@ -240,11 +241,13 @@ void JsonFaults::report(const std::string &file, Diagnostics &diagnostics) const
     for (size_t kind = 0; kind < m_kinds.size(); ++kind) {
         const auto [count, first] = m_kinds[kind];
         if (count > 0)
-            diagnostics.warn(file, fmt::format("{} ({}, first at byte {}).", messages[kind], counted(count, "time"), first));
+            diagnostics.warn(file,
+                             fmt::format("{} ({}, first at byte {}).", messages[kind], counted(count, "time"), first));
     }
 }
 
-JsonRepair repairJsonValue(std::string_view text, std::string &out, JsonFaults &faults, std::span<const LooseString> loose)
+JsonRepair repairJsonValue(std::string_view text, std::string &out, JsonFaults &faults,
+                           std::span<const LooseString> loose)
 {
     return Repairer(text, out, faults, loose).run();
 }

@@ -10,7 +10,15 @@
 namespace layerscope {
 
 enum class JsonFault : uint8_t {
-    SpareComma, BareWord, ControlCharacter, BadUtf8, BadEscape, UnescapedText, DroppedEvent, CutShort, TrailingText,
+    SpareComma,
+    BareWord,
+    ControlCharacter,
+    BadUtf8,
+    BadEscape,
+    UnescapedText,
+    DroppedEvent,
+    CutShort,
+    TrailingText,
 };
 
 /// Counts each kind of fault, to give one warning a kind.
@@ -49,7 +57,8 @@ struct JsonRepair {
 };
 
 /// Appends the value that `text` starts with to `out`. If it is not complete, `out` gets the part that is, closed.
-JsonRepair repairJsonValue(std::string_view text, std::string &out, JsonFaults &faults, std::span<const LooseString> loose = {});
+JsonRepair repairJsonValue(std::string_view text, std::string &out, JsonFaults &faults,
+                           std::span<const LooseString> loose = {});
 
 /// Whether the token is a number by JSON's grammar.
 bool isJsonNumber(std::string_view token);

@@ -27,8 +27,10 @@ bool NodeMerger::isFull(NodeId parent)
     if (!parent || m_depth[parent] < limits::treeDepth)
         return false;
     if (!std::exchange(m_warned, true)) {
-        m_profile.diagnostics.warn({}, fmt::format("Calls nest more than {} deep. The tree counts the deeper ones within "
-                                                   "their ancestor; the tables and the timeline have them all.", limits::treeDepth));
+        m_profile.diagnostics.warn({},
+                                   fmt::format("Calls nest more than {} deep. The tree counts the deeper ones within "
+                                               "their ancestor; the tables and the timeline have them all.",
+                                               limits::treeDepth));
     }
     return true;
 }

@@ -21,8 +21,14 @@ struct Diagnostic {
 class Diagnostics : public std::vector<Diagnostic>
 {
 public:
-    void note(std::string file, std::string message) { push_back({Severity::Note, std::move(file), std::move(message)}); }
-    void warn(std::string file, std::string message) { push_back({Severity::Warning, std::move(file), std::move(message)}); }
+    void note(std::string file, std::string message)
+    {
+        push_back({Severity::Note, std::move(file), std::move(message)});
+    }
+    void warn(std::string file, std::string message)
+    {
+        push_back({Severity::Warning, std::move(file), std::move(message)});
+    }
 
     size_t warningCount() const
     {

@@ -20,8 +20,8 @@ void extend(std::optional<Span> &span, Span more)
 
 std::string_view nameOf(Role role)
 {
-    constexpr std::array names = {"layer", "operator", "annotation", "annotation", "call", "frame", "kernel",
-                                  "memcpy", "memset", "node", "other", "marker", "unmeasured"};
+    constexpr std::array names = {"layer",  "operator", "annotation", "annotation", "call",   "frame",     "kernel",
+                                  "memcpy", "memset",   "node",       "other",      "marker", "unmeasured"};
     static_assert(names.size() == static_cast<size_t>(Role::Unmeasured) + 1);
     return names[static_cast<size_t>(role)];
 }

@@ -9,7 +9,10 @@ namespace layerscope {
 /// Time from the start of the run. On an axis in cycles, a thousandth of a cycle.
 using Nanos = int64_t;
 
-constexpr double toMicros(Nanos time) { return static_cast<double>(time) / 1000; }
+constexpr double toMicros(Nanos time)
+{
+    return static_cast<double>(time) / 1000;
+}
 /// Rounds, and keeps absurd values within the limits.
 Nanos fromMicros(double micros);
 
@@ -32,8 +35,16 @@ struct Span {
 void extend(std::optional<Span> &span, Span more);
 
 enum class Role : uint8_t {
-    Layer, Operator, Annotation, Step, Call, Frame,
-    Kernel, Memcpy, Memset, NpuNode,
+    Layer,
+    Operator,
+    Annotation,
+    Step,
+    Call,
+    Frame,
+    Kernel,
+    Memcpy,
+    Memset,
+    NpuNode,
     /// On the timeline only.
     Other,
     /// A moment, without a length.
@@ -43,7 +54,10 @@ enum class Role : uint8_t {
 };
 
 std::string_view nameOf(Role role);
-constexpr bool isDeviceItem(Role role) { return role >= Role::Kernel && role <= Role::NpuNode; }
+constexpr bool isDeviceItem(Role role)
+{
+    return role >= Role::Kernel && role <= Role::NpuNode;
+}
 
 /// A clock with its tracks. A run has several where its parts share no time base, or can be arranged in two ways.
 struct Axis {

@@ -8,7 +8,8 @@
 namespace layerscope {
 
 /// An index into one list of a profile. The tag keeps the kinds apart; the default names nothing.
-template <class Tag> class Id
+template <class Tag>
+class Id
 {
 public:
     constexpr Id() = default;
@@ -33,7 +34,8 @@ using TrackId = Id<struct TrackTag>;
 using EventId = Id<struct EventTag>;
 
 /// The ids 0 to count - 1, for a range-based loop.
-template <class IdType> struct IdRange {
+template <class IdType>
+struct IdRange {
     struct Iterator {
         size_t at;
         IdType operator*() const { return IdType(at); }
@@ -46,7 +48,8 @@ template <class IdType> struct IdRange {
 };
 
 /// A vector that only its own kind of id can index.
-template <class IdType, class T> class IdVector : public std::vector<T>
+template <class IdType, class T>
+class IdVector : public std::vector<T>
 {
     using Base = std::vector<T>;
 
@@ -90,7 +93,11 @@ public:
 
 private:
     Ref(RunId run, Kind kind, size_t index) : m_run(run), m_kind(kind), m_index(static_cast<uint32_t>(index)) {}
-    template <class IdType> IdType as(bool fits) const { return fits ? IdType(m_index) : IdType(); }
+    template <class IdType>
+    IdType as(bool fits) const
+    {
+        return fits ? IdType(m_index) : IdType();
+    }
 
     RunId m_run;
     Kind m_kind;
@@ -100,10 +107,15 @@ private:
 using Refs = std::vector<Ref>;
 
 /// Two ids as one key of a hash map.
-template <class A, class B> constexpr uint64_t pairKey(Id<A> a, Id<B> b) { return uint64_t(a.index()) << 32 | b.index(); }
+template <class A, class B>
+constexpr uint64_t pairKey(Id<A> a, Id<B> b)
+{
+    return uint64_t(a.index()) << 32 | b.index();
+}
 
 } // namespace layerscope
 
-template <class Tag> struct std::hash<layerscope::Id<Tag>> {
+template <class Tag>
+struct std::hash<layerscope::Id<Tag>> {
     size_t operator()(layerscope::Id<Tag> id) const noexcept { return id.index(); }
 };

@@ -16,7 +16,10 @@ std::string Tensor::shapeText() const
     return parts.empty() ? "scalar" : join(parts, "×");
 }
 
-std::string Tensor::summary() const { return std::string(trimmed(shapeText() + " " + precision)); }
+std::string Tensor::summary() const
+{
+    return std::string(trimmed(shapeText() + " " + precision));
+}
 
 std::string Layer::precisionText() const
 {

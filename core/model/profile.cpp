@@ -44,13 +44,25 @@ std::string_view nameOf(NodeKind kind)
     return names[static_cast<size_t>(kind)];
 }
 
-Metric Metric::hostTime() { return {"Host time", Unit::Micros, {col::hostSelf.id, col::execTotal.id}, col::hostTotal.id}; }
+Metric Metric::hostTime()
+{
+    return {"Host time", Unit::Micros, {col::hostSelf.id, col::execTotal.id}, col::hostTotal.id};
+}
 
-Metric Metric::deviceTime() { return {"Device time", Unit::Micros, {col::deviceSelf.id}, col::deviceTotal.id, col::total.id}; }
+Metric Metric::deviceTime()
+{
+    return {"Device time", Unit::Micros, {col::deviceSelf.id}, col::deviceTotal.id, col::total.id};
+}
 
-Metric Metric::layerTime() { return of(col::total, "Layer time"); }
+Metric Metric::layerTime()
+{
+    return of(col::total, "Layer time");
+}
 
-Metric Metric::of(const ColumnSpec &column, std::string_view label) { return {label, column.unit, {column.id}, {}, column.id}; }
+Metric Metric::of(const ColumnSpec &column, std::string_view label)
+{
+    return {label, column.unit, {column.id}, {}, column.id};
+}
 
 Profile::Profile() : id(nextRunId()) {}
 
@@ -79,7 +91,10 @@ void Profile::finish()
         metrics.push_back(Metric::hostTime());
 }
 
-TableId Profile::defaultTable() const { return mainTable.value_or(layers.empty() ? TableId::Operators : TableId::Layers); }
+TableId Profile::defaultTable() const
+{
+    return mainTable.value_or(layers.empty() ? TableId::Operators : TableId::Layers);
+}
 
 std::string_view Profile::shownName(NodeId node) const
 {

@@ -6,7 +6,10 @@
 namespace layerscope {
 namespace {
 
-uint32_t hashOf(std::string_view text) { return static_cast<uint32_t>(std::hash<std::string_view>()(text)); }
+uint32_t hashOf(std::string_view text)
+{
+    return static_cast<uint32_t>(std::hash<std::string_view>()(text));
+}
 
 } // namespace
 
@@ -23,7 +26,10 @@ StringId StringPool::intern(std::string_view text)
     return id;
 }
 
-StringId StringPool::find(std::string_view text) const { return m_slots[slotOf(text, hashOf(text))].id; }
+StringId StringPool::find(std::string_view text) const
+{
+    return m_slots[slotOf(text, hashOf(text))].id;
+}
 
 size_t StringPool::slotOf(std::string_view text, uint32_t hash) const
 {

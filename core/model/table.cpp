@@ -29,7 +29,10 @@ const std::vector<TableName> &tableNames()
     return names;
 }
 
-const TableName &nameOf(TableId id) { return *std::ranges::find(tableNames(), id, &TableName::id); }
+const TableName &nameOf(TableId id)
+{
+    return *std::ranges::find(tableNames(), id, &TableName::id);
+}
 
 Column &Table::add(const ColumnSpec &spec, CellReader value)
 {
@@ -73,7 +76,10 @@ const Column *Table::find(std::string_view id) const
     return found == columns.end() ? nullptr : &*found;
 }
 
-Column *Table::find(std::string_view id) { return const_cast<Column *>(std::as_const(*this).find(id)); }
+Column *Table::find(std::string_view id)
+{
+    return const_cast<Column *>(std::as_const(*this).find(id));
+}
 
 Value Table::value(const ColumnSpec &spec, size_t row) const
 {

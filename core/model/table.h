@@ -9,8 +9,21 @@
 namespace layerscope {
 
 enum class TableId : uint8_t {
-    Summary, Layers, Origins, Calculators, Modules, Operators, OperatorsByShape, DeviceItems, SourceLines,
-    Steps, Stages, Memory, Events, Findings, Tree,
+    Summary,
+    Layers,
+    Origins,
+    Calculators,
+    Modules,
+    Operators,
+    OperatorsByShape,
+    DeviceItems,
+    SourceLines,
+    Steps,
+    Stages,
+    Memory,
+    Events,
+    Findings,
+    Tree,
 };
 
 struct TableName {
@@ -88,6 +101,10 @@ private:
 };
 
 /// Moves a value where the cell readers of a table can share it.
-template <class T> std::shared_ptr<const T> shared(T value) { return std::make_shared<const T>(std::move(value)); }
+template <class T>
+std::shared_ptr<const T> shared(T value)
+{
+    return std::make_shared<const T>(std::move(value));
+}
 
 } // namespace layerscope

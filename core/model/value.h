@@ -27,8 +27,14 @@ inline Number quotient(Number dividend, Number divisor)
     return dividend && divisor && *divisor > 0 ? Number(*dividend / *divisor) : std::nullopt;
 }
 
-inline Number scaled(Number value, double factor) { return value ? Number(*value * factor) : std::nullopt; }
-inline Number percentOf(Number part, Number whole) { return scaled(quotient(part, whole), 100); }
+inline Number scaled(Number value, double factor)
+{
+    return value ? Number(*value * factor) : std::nullopt;
+}
+inline Number percentOf(Number part, Number whole)
+{
+    return scaled(quotient(part, whole), 100);
+}
 
 /// One cell of a table.
 class Value
@@ -50,12 +56,17 @@ public:
     Value(const char *text) : m_data(std::string(text)) {}
     Value(Names names) : m_data(std::move(names)) {}
     Value(Numbers numbers) : m_data(std::move(numbers)) {}
-    template <class T> Value(const std::optional<T> &value) : Value(value ? Value(*value) : Value()) {}
+    template <class T>
+    Value(const std::optional<T> &value) : Value(value ? Value(*value) : Value())
+    {}
 
     static Value unlessEmpty(std::string_view text) { return text.empty() ? Value() : Value(text); }
 
     bool isNull() const { return m_data.index() == 0; }
-    Number number() const { return std::holds_alternative<double>(m_data) ? Number(std::get<double>(m_data)) : Number(); }
+    Number number() const
+    {
+        return std::holds_alternative<double>(m_data) ? Number(std::get<double>(m_data)) : Number();
+    }
     const bool *flag() const { return std::get_if<bool>(&m_data); }
     const std::string *text() const { return std::get_if<std::string>(&m_data); }
     const Names *names() const { return std::get_if<Names>(&m_data); }

@@ -48,7 +48,8 @@ std::string supportedFormats()
     Names titles;
     for (const Reader *reader : allReaders())
         titles.emplace_back(reader->info().title);
-    return "Layerscope reads profiles from: " + join(titles, ", ") + ". `layerscope formats` and the welcome page say how to record one.";
+    return "Layerscope reads profiles from: " + join(titles, ", ") +
+           ". `layerscope formats` and the welcome page say how to record one.";
 }
 
 bool sameFile(const InputFile &a, const InputFile &b)
@@ -116,7 +117,10 @@ private:
                 const Probe probe(file, named, m_task);
                 const std::vector<Claim> claims = claimsOn(probe);
                 if (claims.empty() && named)
-                    m_result.diagnostics.warn(file.path(), probe.head().empty() ? "It is empty." : "It is no profile that Layerscope knows. " + supportedFormats());
+                    m_result.diagnostics.warn(file.path(),
+                                              probe.head().empty()
+                                                  ? "It is empty."
+                                                  : "It is no profile that Layerscope knows. " + supportedFormats());
                 else if (claims.empty() || claims.front().recognition.shared)
                     m_otherFiles.push_back(file.name());
                 for (const auto &[reader, recognition] : claims) {
@@ -143,13 +147,15 @@ private:
         FilesByFolder listing = scanFolder(folder, Reach::OwnFiles, ignored, m_task);
         std::vector<InputFile> candidates = {lone};
         for (const auto &entry : listing)
-            std::ranges::copy_if(entry.second, std::back_inserter(candidates), [&](const InputFile &file) { return !sameFile(file, lone); });
+            std::ranges::copy_if(entry.second, std::back_inserter(candidates),
+                                 [&](const InputFile &file) { return !sameFile(file, lone); });
         FilesByReader all = neighbours.recognise(candidates, false);
         for (auto &[reader, own] : files) {
             const FileKind kind = own.front().kind;
             std::set<std::string> taken = {lone.path()};
             for (const RunSource &run : reader->formRuns(folderName(folder), all[reader], ignored)) {
-                if (std::ranges::none_of(run.files, [&](const RunFile &entry) { return entry.file.path() == lone.path(); }))
+                if (std::ranges::none_of(run.files,
+                                         [&](const RunFile &entry) { return entry.file.path() == lone.path(); }))
                     continue;
                 for (const RunFile &entry : run.files) {
                     if (entry.kind != kind && taken.insert(entry.file.path()).second)
@@ -163,7 +169,8 @@ private:
     {
         for (const Reader *reader : allReaders()) {
             const RunFiles *own = pointerTo(files, reader);
-            for (RunSource &run : own ? reader->formRuns(folderName(folder), *own, m_result.diagnostics) : std::vector<RunSource>()) {
+            for (RunSource &run :
+                 own ? reader->formRuns(folderName(folder), *own, m_result.diagnostics) : std::vector<RunSource>()) {
                 run.reader = reader;
                 run.name = validUtf8(run.name);
                 m_result.runs.push_back(std::move(run));
@@ -189,7 +196,8 @@ private:
         for (const auto &[name, runs] : byName) {
             for (const size_t i : runs) {
                 const std::string relative = m_runFolders[i].lexically_relative(top).generic_string();
-                const std::string base = runs.size() > 1 && relative != "." ? fmt::format("{}/{}", validUtf8(relative), name) : name;
+                const std::string base =
+                    runs.size() > 1 && relative != "." ? fmt::format("{}/{}", validUtf8(relative), name) : name;
                 m_result.runs[i].name = base;
                 for (int twin = 2; !used.insert(m_result.runs[i].name).second; ++twin)
                     m_result.runs[i].name = fmt::format("{} ({})", base, twin);
@@ -203,8 +211,10 @@ private:
         const auto reason = std::ranges::find(m_result.diagnostics, Severity::Warning, &Diagnostic::severity);
         if (reason != m_result.diagnostics.end())
             throw FileError(reason->file, reason->message);
-        const std::string found = m_otherFiles.empty() ? "it holds no files"
-            : fmt::format("no profile is among {} ({})", counted(m_otherFiles.size(), "file"), joinSome(m_otherFiles, 4));
+        const std::string found = m_otherFiles.empty()
+                                      ? "it holds no files"
+                                      : fmt::format("no profile is among {} ({})", counted(m_otherFiles.size(), "file"),
+                                                    joinSome(m_otherFiles, 4));
         throw FileError(subject, fmt::format("{}. {}", found, supportedFormats()));
     }
 
@@ -246,14 +256,17 @@ std::optional<RunSource> joinedRun(const RunSource &run, const std::vector<std::
         const InputFile file = InputFile::onDisk(path);
         const std::vector<Claim> claims = claimsOn(Probe(file, true, task));
         const auto claim = std::ranges::find(claims, run.reader, &Claim::reader);
-        const bool isKnown = std::ranges::any_of(run.files, [&](const RunFile &entry) { return sameFile(entry.file, file); });
-        if (isKnown || claim == claims.end() || !claim->recognition.refusal.empty() || (run.files.first(claim->recognition.kind) && !claim->recognition.shared))
+        const bool isKnown =
+            std::ranges::any_of(run.files, [&](const RunFile &entry) { return sameFile(entry.file, file); });
+        if (isKnown || claim == claims.end() || !claim->recognition.refusal.empty() ||
+            (run.files.first(claim->recognition.kind) && !claim->recognition.shared))
             return std::nullopt;
         joined.files.push_back({file, claim->recognition.kind});
     }
     Diagnostics ignored;
     const auto runs = run.reader->formRuns(run.name, joined.files, ignored);
-    const bool staysOneRun = std::ranges::any_of(runs, [&](const RunSource &formed) { return formed.files.size() == joined.files.size(); });
+    const bool staysOneRun =
+        std::ranges::any_of(runs, [&](const RunSource &formed) { return formed.files.size() == joined.files.size(); });
     return staysOneRun ? std::optional(joined) : std::nullopt;
 }
 

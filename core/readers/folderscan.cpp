@@ -15,7 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool belongsToParent(const fs::path &folder) { return isAnyOf(folder.filename().string(), {"export", "debug"}); }
+bool belongsToParent(const fs::path &folder)
+{
+    return isAnyOf(folder.filename().string(), {"export", "debug"});
+}
 
 } // namespace
 
@@ -25,13 +28,15 @@ FilesByFolder scanFolder(const std::string &folder, Reach reach, Diagnostics &di
     std::set<fs::path> visited;
     size_t entries = 0;
     // Breadth first, so that the limit cuts off the far corners of a huge tree and not its top.
-    for (std::deque<std::pair<fs::path, size_t>> queue = {{folder, 0}}; !queue.empty() && entries <= limits::folderEntries; queue.pop_front()) {
+    for (std::deque<std::pair<fs::path, size_t>> queue = {{folder, 0}};
+         !queue.empty() && entries <= limits::folderEntries; queue.pop_front()) {
         const auto [current, depth] = queue.front();
         std::error_code error;
         if (!visited.insert(fs::canonical(current, error)).second)
             continue;
         std::vector<fs::directory_entry> listing;
-        for (fs::directory_iterator it(current, error); !error && it != fs::directory_iterator() && ++entries <= limits::folderEntries; it.increment(error))
+        for (fs::directory_iterator it(current, error);
+             !error && it != fs::directory_iterator() && ++entries <= limits::folderEntries; it.increment(error))
             listing.push_back(*it);
         if (error)
             diagnostics.warn(current.string(), "This folder cannot be listed: " + error.message());
@@ -52,15 +57,17 @@ FilesByFolder scanFolder(const std::string &folder, Reach reach, Diagnostics &di
                 if (depth < limits::folderDepth)
                     queue.emplace_back(entry.path(), depth + 1);
                 else
-                    diagnostics.warn(path, fmt::format("Folders more than {} deep are not searched.", limits::folderDepth));
+                    diagnostics.warn(path,
+                                     fmt::format("Folders more than {} deep are not searched.", limits::folderDepth));
             } else if (reach == Reach::Subfolders) {
                 diagnostics.note(path, "Skipped: it is a broken link, a pipe or a device.");
             }
         }
     }
     if (entries > limits::folderEntries) {
-        diagnostics.warn(folder, fmt::format("The search stopped after {} files and folders. Open a folder nearer to the profile.",
-                                             withThousands(limits::folderEntries)));
+        diagnostics.warn(
+            folder, fmt::format("The search stopped after {} files and folders. Open a folder nearer to the profile.",
+                                withThousands(limits::folderEntries)));
     }
     return found;
 }

@@ -13,7 +13,8 @@ constexpr std::string_view blanks = " \t\r\n";
 
 bool containsQuickly(std::string_view text, std::string_view needle)
 {
-    return std::search(text.begin(), text.end(), std::boyer_moore_horspool_searcher(needle.begin(), needle.end())) != text.end();
+    return std::search(text.begin(), text.end(), std::boyer_moore_horspool_searcher(needle.begin(), needle.end())) !=
+           text.end();
 }
 
 } // namespace

@@ -78,7 +78,8 @@ public:
     virtual bool claimsTraceEvent(const TraceEvent &) const { return false; }
 
     /// Sorts one folder's recognised files into runs. Warnings say what was left over, and why.
-    virtual std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files, Diagnostics &diagnostics) const = 0;
+    virtual std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
+                                            Diagnostics &diagnostics) const = 0;
     /// Fills the profile, or throws FileError.
     virtual void read(const RunSource &run, Profile &profile, const Task &task) const = 0;
 };

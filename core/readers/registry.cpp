@@ -3,10 +3,12 @@
 namespace layerscope {
 
 // A format is one folder that defines its function, and one line here. The order decides between formats.
-#define LAYERSCOPE_READERS(READER) \
-    READER(tensorrt)
+#define LAYERSCOPE_READERS(READER) READER(tensorrt)
 
-#define LAYERSCOPE_DECLARE(format) namespace format { const Reader &reader(); }
+#define LAYERSCOPE_DECLARE(format)                                                                                     \
+    namespace format {                                                                                                 \
+    const Reader &reader();                                                                                            \
+    }
 #define LAYERSCOPE_LIST(format) &format::reader(),
 
 LAYERSCOPE_READERS(LAYERSCOPE_DECLARE)

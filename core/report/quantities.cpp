@@ -14,7 +14,9 @@ std::string threeDigits(double value)
         return fmt::format("{:.2e}", value);
     if (size >= 99.95 || size == 0)
         return withThousands(std::llround(value));
-    return size >= 9.995 ? fmt::format("{:.1f}", value) : size >= 0.1 ? fmt::format("{:.2f}", value) : fmt::format("{:.2g}", value);
+    return size >= 9.995 ? fmt::format("{:.1f}", value)
+           : size >= 0.1 ? fmt::format("{:.2f}", value)
+                         : fmt::format("{:.2g}", value);
 }
 
 } // namespace
@@ -23,7 +25,8 @@ AxisScale axisScale(double greatest, Unit unit)
 {
     const auto pick = [&](double first, Words units) {
         AxisScale scale{first, std::string(*units.begin())};
-        for (const auto *next = units.begin() + 1; next != units.end() && std::abs(greatest) >= scale.divisor * 999.5; ++next)
+        for (const auto *next = units.begin() + 1; next != units.end() && std::abs(greatest) >= scale.divisor * 999.5;
+             ++next)
             scale = {scale.divisor * 1000, std::string(*next)};
         return scale;
     };
@@ -51,14 +54,19 @@ std::string formatQuantity(double value, Unit unit)
     if (unit == Unit::Label || unit == Unit::Text)
         return exactNumber(value);
     if (unit == Unit::Percent)
-        return value > 0 && value < 0.05 ? "<0.1%" : std::abs(value) < 1000 ? fmt::format("{:.1f}%", value) : threeDigits(value) + "%";
+        return value > 0 && value < 0.05 ? "<0.1%"
+               : std::abs(value) < 1000  ? fmt::format("{:.1f}%", value)
+                                         : threeDigits(value) + "%";
     const AxisScale scale = axisScale(value, unit);
     const bool isExact = whole && scale.divisor == 1 && unit != Unit::Micros && unit != Unit::Ratio;
     const std::string number = isExact ? withThousands(std::llround(value)) : threeDigits(value / scale.divisor);
     return scale.unit.empty() ? number : number + " " + scale.unit;
 }
 
-std::string formatChange(double value, Unit unit) { return (value > 0 ? "+" : value < 0 ? "−" : "") + formatQuantity(std::abs(value), unit); }
+std::string formatChange(double value, Unit unit)
+{
+    return (value > 0 ? "+" : value < 0 ? "−" : "") + formatQuantity(std::abs(value), unit);
+}
 
 std::string formatValue(const Value &value, Unit unit)
 {
@@ -79,7 +87,8 @@ std::string formatValue(const Value &value, Unit unit)
 std::string exactNumber(double value)
 {
     // Fifteen digits drop the binary noise of sums, such as 0.30000000000000004.
-    return value == std::floor(value) && std::abs(value) < 1e19 ? fmt::format("{:.0f}", value + 0.0) : fmt::format("{:.15g}", value);
+    return value == std::floor(value) && std::abs(value) < 1e19 ? fmt::format("{:.0f}", value + 0.0)
+                                                                : fmt::format("{:.15g}", value);
 }
 
 } // namespace layerscope

@@ -51,20 +51,26 @@ RowTest comparison(const Column &column, std::string_view relation, std::string_
     if (relation == "=" || relation == "!=") {
         return [read = column.value, limit, text = std::string(operand), wanted = relation == "="](size_t row) {
             const Value value = read(row);
-            return wanted == (limit && value.number() ? value.number() == limit : anyText(value, [&](std::string_view cell) { return cell == text; }));
+            return wanted == (limit && value.number()
+                                  ? value.number() == limit
+                                  : anyText(value, [&](std::string_view cell) { return cell == text; }));
         };
     }
     if (!limit)
-        throw UsageError(fmt::format("“{}{}{}” needs a column of numbers and a number", column.spec.id, relation, operand));
-    return [read = column.value, limit = *limit, above = relation[0] == '>', orEqual = relation.size() > 1](size_t row) {
-        const Number value = read(row).number();
-        return value && (*value == limit ? orEqual : above == (*value > limit));
-    };
+        throw UsageError(
+            fmt::format("“{}{}{}” needs a column of numbers and a number", column.spec.id, relation, operand));
+    return
+        [read = column.value, limit = *limit, above = relation[0] == '>', orEqual = relation.size() > 1](size_t row) {
+            const Number value = read(row).number();
+            return value && (*value == limit ? orEqual : above == (*value > limit));
+        };
 }
 
 RowTest allOf(std::vector<RowTest> tests)
 {
-    return [tests = std::move(tests)](size_t row) { return std::ranges::all_of(tests, [row](const RowTest &test) { return test(row); }); };
+    return [tests = std::move(tests)](size_t row) {
+        return std::ranges::all_of(tests, [row](const RowTest &test) { return test(row); });
+    };
 }
 
 } // namespace
@@ -107,9 +113,12 @@ RowTest parseFilter(const Table &table, std::string_view filter)
             continue;
         }
         tests.emplace_back([texts, labels, part = std::string(word), number = parseNumber(word)](size_t row) {
-            const std::function<bool(std::string_view)> holdsPart = [&](std::string_view cell) { return containsIgnoringCase(cell, part); };
+            const std::function<bool(std::string_view)> holdsPart = [&](std::string_view cell) {
+                return containsIgnoringCase(cell, part);
+            };
             return std::ranges::any_of(texts, [&](const CellReader &read) { return anyText(read(row), holdsPart); }) ||
-                   (number && std::ranges::any_of(labels, [&](const CellReader &read) { return read(row).number() == number; }));
+                   (number &&
+                    std::ranges::any_of(labels, [&](const CellReader &read) { return read(row).number() == number; }));
         });
     }
     return allOf(std::move(tests));
@@ -150,9 +159,11 @@ void sortRows(Rows &rows, const CellReader &key, bool descending, const Task &ta
     for (uint32_t i = 0; i < byText.size(); ++i)
         rank[byText[i]] = i;
     for (auto &[value, row] : keys)
-        value = (descending ? -1.0 : 1.0) * (value >= 0 && value < static_cast<double>(rank.size()) ? rank[static_cast<size_t>(value)] : value);
+        value = (descending ? -1.0 : 1.0) *
+                (value >= 0 && value < static_cast<double>(rank.size()) ? rank[static_cast<size_t>(value)] : value);
     std::ranges::stable_sort(keys, {}, [](const auto &entry) { return entry.first; });
-    std::ranges::copy(absent, std::ranges::transform(keys, rows.begin(), [](const auto &entry) { return entry.second; }).out);
+    std::ranges::copy(absent,
+                      std::ranges::transform(keys, rows.begin(), [](const auto &entry) { return entry.second; }).out);
 }
 
 Table chooseColumns(const Table &table, std::string_view patterns, Diagnostics &diagnostics)
@@ -162,8 +173,10 @@ Table chooseColumns(const Table &table, std::string_view patterns, Diagnostics &
     Table chosen = table;
     chosen.columns.resize(std::min<size_t>(1, table.columns.size()));
     for (const std::string_view wildcard : split(patterns, ",")) {
-        if (!std::ranges::all_of(wildcard, [](char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '*' || c == '?'; })) {
-            diagnostics.warn({}, fmt::format("The column pattern “{}” is invalid: use letters, digits, _, * and ?.", wildcard));
+        if (!std::ranges::all_of(
+                wildcard, [](char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '*' || c == '?'; })) {
+            diagnostics.warn(
+                {}, fmt::format("The column pattern “{}” is invalid: use letters, digits, _, * and ?.", wildcard));
             continue;
         }
         const Pattern pattern(replaced(replaced(wildcard, "?", "."), "*", ".*"));

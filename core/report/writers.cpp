@@ -50,7 +50,8 @@ void writeJsonRow(std::ostream &out, const Table &table, size_t row)
 {
     out << '{';
     for (const Column &column : table.columns)
-        out << (&column == table.columns.data() ? "\"" : ", \"") << column.spec.id << "\": " << toJson(column.value(row));
+        out << (&column == table.columns.data() ? "\"" : ", \"") << column.spec.id
+            << "\": " << toJson(column.value(row));
     out << '}';
 }
 
@@ -58,10 +59,7 @@ std::string csvCell(const Value &value, char separator)
 {
     if (value.isNull() || value.number() || value.flag())
         return value.isNull() ? std::string() : toJson(value);
-    std::string text = printable(value.text() ? *value.text() : toJson(value));
-    // A spreadsheet would run these as a formula; the apostrophe is its own mark for text.
-    if (startsWithAny(trimmed(text), {"=", "+", "-", "@"}))
-        text.insert(0, "'");
+    std::string text = spreadsheetSafe(value.text() ? *value.text() : toJson(value));
     if (text.find_first_of({separator, '"', ';'}) != std::string::npos)
         text = "\"" + replaced(text, "\"", "\"\"") + "\"";
     return text;
@@ -84,7 +82,8 @@ std::string textCell(const Column &column, size_t row, const TextOptions &option
     if (value.isNull() || (value.names() && value.names()->empty()))
         return "-";
     if (const Names *path = value.names(); path && column.spec.id == col::path.id) {
-        return printable(whole ? join(*path, " > ") : std::string(2 * (path->size() - 1), ' ') + elideMiddle(path->back(), 60));
+        return printable(whole ? join(*path, " > ")
+                               : std::string(2 * (path->size() - 1), ' ') + elideMiddle(path->back(), 60));
     }
     const std::string text = printable(formatValue(value, Unit::Text));
     const bool isProse = column.spec.id == col::message.id;
@@ -115,12 +114,16 @@ void writeAligned(std::ostream &out, const std::vector<Names> &columns, const st
 
 } // namespace
 
-std::string_view nameOf(TimeUnit unit) { return unit == TimeUnit::Micros ? "us" : unit == TimeUnit::Millis ? "ms" : "s"; }
+std::string_view nameOf(TimeUnit unit)
+{
+    return unit == TimeUnit::Micros ? "us" : unit == TimeUnit::Millis ? "ms" : "s";
+}
 
 std::string fixedTime(double micros, TimeUnit unit)
 {
-    return unit == TimeUnit::Micros ? fmt::format("{:.2f}", micros)
-         : unit == TimeUnit::Millis ? fmt::format("{:.4f}", micros / 1e3) : fmt::format("{:.6f}", micros / 1e6);
+    return unit == TimeUnit::Micros   ? fmt::format("{:.2f}", micros)
+           : unit == TimeUnit::Millis ? fmt::format("{:.4f}", micros / 1e3)
+                                      : fmt::format("{:.6f}", micros / 1e6);
 }
 
 void writeText(std::ostream &out, const Table &source, const TextOptions &options)
@@ -130,7 +133,8 @@ void writeText(std::ostream &out, const Table &source, const TextOptions &option
     const bool isRecord = table.rowCount == 1 && !table.columns.empty() && table.columns[0].spec.unit != Unit::Text;
     if (!options.verbatim && !options.compact) {
         table.dropEmptyColumns();
-        std::erase_if(table.columns, [&](const Column &column) { return !isRecord && column.spec.shown != Shown::Main; });
+        std::erase_if(table.columns,
+                      [&](const Column &column) { return !isRecord && column.spec.shown != Shown::Main; });
     }
     std::vector<Names> columns;
     std::vector<bool> alignRight;
@@ -156,6 +160,11 @@ void writeText(std::ostream &out, const Table &source, const TextOptions &option
     } else {
         writeAligned(out, columns, alignRight);
     }
+}
+
+std::string spreadsheetSafe(std::string_view text)
+{
+    return (startsWithAny(trimmed(text), {"=", "+", "-", "@"}) ? "'" : "") + printable(text);
 }
 
 void writeCsv(std::ostream &out, const Table &table, char separator)
@@ -187,7 +196,8 @@ void writeJson(std::ostream &out, const Table &table, const Envelope &envelope)
     }
     parts.clear();
     for (const Diagnostic &diagnostic : envelope.diagnostics) {
-        parts.push_back(fmt::format(R"({{"severity": "{}", "file": {}, "message": {}}})", diagnostic.severity == Severity::Warning ? "warning" : "note",
+        parts.push_back(fmt::format(R"({{"severity": "{}", "file": {}, "message": {}}})",
+                                    diagnostic.severity == Severity::Warning ? "warning" : "note",
                                     toJson(Value::unlessEmpty(diagnostic.file)), jsonQuoted(diagnostic.message)));
     }
     out << "],\n \"diagnostics\": [" << join(parts, ",\n  ") << "]}\n";

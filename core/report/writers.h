@@ -22,6 +22,8 @@ void writeText(std::ostream &out, const Table &table, const TextOptions &options
 std::string fixedTime(double micros, TimeUnit unit);
 std::string_view nameOf(TimeUnit unit);
 
+/// Text that a spreadsheet would run as a formula gets an apostrophe, its own mark for text.
+std::string spreadsheetSafe(std::string_view text);
 /// With a tab as the separator, this is what spreadsheets take from the clipboard.
 void writeCsv(std::ostream &out, const Table &table, char separator = ',');
 

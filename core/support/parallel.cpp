@@ -9,7 +9,10 @@
 
 namespace layerscope {
 
-size_t coreCount() { return std::max(1U, std::thread::hardware_concurrency()); }
+size_t coreCount()
+{
+    return std::max(1U, std::thread::hardware_concurrency());
+}
 
 void parallelFor(size_t count, const std::function<void(size_t)> &work, size_t threads)
 {

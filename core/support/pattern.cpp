@@ -18,9 +18,15 @@ bool Pattern::foundIn(std::string_view text) const
     return re2::RE2::PartialMatch({text.data(), text.size()}, *m_expression);
 }
 
-std::optional<Pattern::Groups> Pattern::search(std::string_view text) const { return match(text, false); }
+std::optional<Pattern::Groups> Pattern::search(std::string_view text) const
+{
+    return match(text, false);
+}
 
-std::optional<Pattern::Groups> Pattern::matchWhole(std::string_view text) const { return match(text, true); }
+std::optional<Pattern::Groups> Pattern::matchWhole(std::string_view text) const
+{
+    return match(text, true);
+}
 
 std::string Pattern::removeAll(std::string_view text) const
 {

@@ -9,7 +9,10 @@ namespace {
 
 constexpr std::string_view replacementCharacter = "\xEF\xBF\xBD";
 
-bool isContinuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
+bool isContinuation(char c)
+{
+    return (static_cast<unsigned char>(c) & 0xC0) == 0x80;
+}
 
 char32_t decode(std::string_view sequence)
 {
@@ -22,7 +25,8 @@ char32_t decode(std::string_view sequence)
     return character;
 }
 
-template <class Visit> void forEachCharacter(std::string_view text, Visit visit)
+template <class Visit>
+void forEachCharacter(std::string_view text, Visit visit)
 {
     while (!text.empty()) {
         const size_t length = utf8SequenceLength(text);
@@ -32,7 +36,8 @@ template <class Visit> void forEachCharacter(std::string_view text, Visit visit)
     }
 }
 
-template <class T> std::optional<T> parseWhole(std::string_view text)
+template <class T>
+std::optional<T> parseWhole(std::string_view text)
 {
     T value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -71,7 +76,10 @@ bool endsWithAny(std::string_view text, Words suffixes)
     return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return text.ends_with(suffix); });
 }
 
-bool isAnyOf(std::string_view text, Words choices) { return std::ranges::find(choices, text) != choices.end(); }
+bool isAnyOf(std::string_view text, Words choices)
+{
+    return std::ranges::find(choices, text) != choices.end();
+}
 
 bool stripPrefix(std::string_view &text, std::string_view prefix)
 {
@@ -98,7 +106,10 @@ std::string_view trimmed(std::string_view text)
     return text;
 }
 
-std::string_view before(std::string_view text, std::string_view marker) { return text.substr(0, text.find(marker)); }
+std::string_view before(std::string_view text, std::string_view marker)
+{
+    return text.substr(0, text.find(marker));
+}
 
 std::string_view after(std::string_view text, std::string_view marker)
 {
@@ -191,7 +202,10 @@ std::string withThousands(int64_t number)
     return result;
 }
 
-std::optional<int64_t> parseInteger(std::string_view text) { return parseWhole<int64_t>(text); }
+std::optional<int64_t> parseInteger(std::string_view text)
+{
+    return parseWhole<int64_t>(text);
+}
 
 std::optional<double> parseNumber(std::string_view text)
 {
@@ -264,9 +278,11 @@ std::string elideMiddle(std::string_view text, size_t maxCharacters)
     size_t tailStart = text.size();
     for (size_t kept = 0; kept + 1 < maxCharacters; ++kept) {
         if (kept % 2 == 0)
-            while (++headEnd < text.size() && isContinuation(text[headEnd])) {}
+            while (++headEnd < text.size() && isContinuation(text[headEnd])) {
+            }
         else
-            while (--tailStart > 0 && isContinuation(text[tailStart])) {}
+            while (--tailStart > 0 && isContinuation(text[tailStart])) {
+            }
     }
     return std::string(text.substr(0, headEnd)).append("…").append(text.substr(tailStart));
 }

@@ -34,7 +34,8 @@ public:
     bool damaged() const { return m_stream.damaged() || m_tooDeep; }
 
 private:
-    template <class Visit> void inside(const WireField &message, Visit visit)
+    template <class Visit>
+    void inside(const WireField &message, Visit visit)
     {
         m_stream.enter();
         while (const auto field = m_stream.next(message.end)) {
@@ -120,7 +121,10 @@ private:
 
 } // namespace
 
-Fields OnnxNode::fields() const { return {{"Inputs", join(inputs, ", ")}, {"Outputs", join(outputs, ", ")}}; }
+Fields OnnxNode::fields() const
+{
+    return {{"Inputs", join(inputs, ", ")}, {"Outputs", join(outputs, ", ")}};
+}
 
 bool looksLikeOnnx(const Probe &probe)
 {
@@ -142,7 +146,8 @@ OnnxModel readOnnxModel(const InputFile &file, Diagnostics &diagnostics, const T
     ModelParser parser(file, task);
     OnnxModel model = parser.parse();
     if (parser.damaged())
-        diagnostics.warn(file.path(), "The model is cut short or damaged; " + counted(model.nodes.size(), "node") + " before that point could be read.");
+        diagnostics.warn(file.path(), "The model is cut short or damaged; " + counted(model.nodes.size(), "node") +
+                                          " before that point could be read.");
     return model;
 }
 

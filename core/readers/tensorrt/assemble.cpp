@@ -15,7 +15,8 @@ namespace {
 
 constexpr ColumnSpec iterations{"iterations", "Profiled inferences", Unit::Count, Sums::No, Shown::Main};
 
-template <class Named> void keepPart(std::vector<Named> &list, size_t part)
+template <class Named>
+void keepPart(std::vector<Named> &list, size_t part)
 {
     std::erase_if(list, [&](const Named &entry) { return optimisationProfile(entry.name) != part; });
     for (Named &entry : list)
@@ -55,12 +56,17 @@ void fillBareNames(std::vector<EngineLayer> &layers, const std::vector<EngineLay
 
 Layer toLayer(const EngineLayer &source)
 {
-    Layer layer{.name = source.name, .type = source.type(), .tactic = source.field("TacticName"),
-                .inputs = source.inputs, .outputs = source.outputs, .fields = source.fields};
+    Layer layer{.name = source.name,
+                .type = source.type(),
+                .tactic = source.field("TacticName"),
+                .inputs = source.inputs,
+                .outputs = source.outputs,
+                .fields = source.fields};
     layer.precision = source.inputs.empty() ? "" : source.inputs.front().precision;
     layer.outputPrecision = source.outputs.empty() ? "" : source.outputs.front().precision;
     layer.device = source.field("LayerType") == "DLA" ? "DLA" : layer.type.empty() ? "" : "GPU";
-    layer.movesData = isAnyOf(layer.type, {"Reformat", "MyelinReformat"}) || source.name.starts_with("Reformatting CopyNode");
+    layer.movesData =
+        isAnyOf(layer.type, {"Reformat", "MyelinReformat"}) || source.name.starts_with("Reformatting CopyNode");
     for (auto *tensors : {&layer.inputs, &layer.outputs}) {
         for (Tensor &tensor : *tensors)
             tensor.name = withoutProfileMark(tensor.name);
@@ -68,7 +74,8 @@ Layer toLayer(const EngineLayer &source)
     return layer;
 }
 
-void connect(GraphBuilder &graph, const Layer &layer, std::optional<Ref> subject, const std::unordered_set<std::string> &bindings)
+void connect(GraphBuilder &graph, const Layer &layer, std::optional<Ref> subject,
+             const std::unordered_set<std::string> &bindings)
 {
     for (const Tensor &input : layer.inputs) {
         if (bindings.contains(input.name) && !graph.isWritten(input.name))
@@ -106,18 +113,22 @@ void addTreeAndTimeline(Profile &profile)
             continue;
         if (!axis) {
             axis = profile.axes.add({.title = "Layers, end to end",
-                .caveat = "Average times laid end to end, not a recording. Profiling waits after each layer, so they add up to more than the latency.",
-                .recorded = false});
+                                     .caveat = "Average times laid end to end, not a recording. Profiling waits after "
+                                               "each layer, so they add up to more than the latency.",
+                                     .recorded = false});
         }
         const Nanos length = fromMicros(*average);
-        profile.events.add(tracks.of({.name = "All layers", .axis = axis}), profile.nodes[node].name, Role::Layer, now, length, node);
+        profile.events.add(tracks.of({.name = "All layers", .axis = axis}), profile.nodes[node].name, Role::Layer, now,
+                           length, node);
         if (!layer.type.empty())
-            profile.events.add(tracks.of({.name = layer.type, .group = "By type", .axis = axis, .groupOrder = 1}), profile.nodes[node].name, Role::Layer, now, length, node);
+            profile.events.add(tracks.of({.name = layer.type, .group = "By type", .axis = axis, .groupOrder = 1}),
+                               profile.nodes[node].name, Role::Layer, now, length, node);
         now = std::min(now + length, limits::timeNanos);
     }
 }
 
-void addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, const Names &bindings, const std::optional<OnnxModel> &model, Profile &profile)
+void addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, const Names &bindings,
+               const std::optional<OnnxModel> &model, Profile &profile)
 {
     Number wholeTime;
     for (const JoinedLayer &row : rows)
@@ -129,15 +140,20 @@ void addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, con
     for (const JoinedLayer &row : rows) {
         Layer layer = toLayer(row.layer);
         origins.describe(row.layer, layer);
-        connect(graph, layer, row.isHidden() ? std::nullopt : std::optional(Ref(profile.id, LayerId(profile.layers.size()))), bindingSet);
+        connect(graph, layer,
+                row.isHidden() ? std::nullopt : std::optional(Ref(profile.id, LayerId(profile.layers.size()))),
+                bindingSet);
         if (row.isHidden())
             continue;
         const Timing timing = row.timing.value_or(Timing());
         sheet.addRow().set(col::calls.onRequest().unsummed(), row.timing ? timings.iterations : std::nullopt);
-        sheet.set(col::total.onRequest(), timing.totalUs).set(col::avg, timing.averageUs).set(col::median, timing.medianUs);
+        sheet.set(col::total.onRequest(), timing.totalUs)
+            .set(col::avg, timing.averageUs)
+            .set(col::median, timing.medianUs);
         sheet.set(col::percent, percentOf(timing.totalUs, wholeTime));
         addMeasures(row.layer, sheet);
-        sheet.set(col::originSource, layer.origins.empty() ? Value() : Value(layer.evidence == Evidence::Recorded ? "metadata" : "name"));
+        sheet.set(col::originSource,
+                  layer.origins.empty() ? Value() : Value(layer.evidence == Evidence::Recorded ? "metadata" : "name"));
         profile.layers.add(std::move(layer));
     }
     profile.layerMeasures = sheet.finish();
@@ -146,16 +162,21 @@ void addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, con
 void addAdvice(const std::string &file, const Timings &timings, Profile &profile)
 {
     if (timings.layers.empty())
-        profile.diagnostics.note(file, "This run has no timings. Add the file that trtexec writes with --exportProfile.");
+        profile.diagnostics.note(file,
+                                 "This run has no timings. Add the file that trtexec writes with --exportProfile.");
     else if (timings.iterations == 1)
         profile.diagnostics.note(file, "One inference was profiled, so each layer's time is a single sample.");
     if (std::ranges::all_of(profile.layers, [](const Layer &layer) { return layer.type.empty(); }))
-        profile.diagnostics.note(file, "Only the layers' names are known. For types, shapes and tactics, build the engine with --profilingVerbosity=detailed and add the file of --exportLayerInfo.");
-    profile.originAdvice = "TensorRT 8.6 and later record the origins when the engine is built with --profilingVerbosity=detailed. "
-                           "The .onnx beside the profile adds their types and the nodes that vanished.";
+        profile.diagnostics.note(file,
+                                 "Only the layers' names are known. For types, shapes and tactics, build the engine "
+                                 "with --profilingVerbosity=detailed and add the file of --exportLayerInfo.");
+    profile.originAdvice =
+        "TensorRT 8.6 and later record the origins when the engine is built with --profilingVerbosity=detailed. "
+        "The .onnx beside the profile adds their types and the nodes that vanished.";
     profile.hooks.emptyReasons[TableId::Operators] = profile.hooks.emptyReasons[TableId::DeviceItems] =
         "TensorRT reports whole layers only; a layer's kernel is its tactic.";
-    profile.hooks.emptyReasons[TableId::Steps] = profile.hooks.emptyReasons[TableId::Events] = "Add the file that trtexec writes with --exportTimes.";
+    profile.hooks.emptyReasons[TableId::Steps] = profile.hooks.emptyReasons[TableId::Events] =
+        "Add the file that trtexec writes with --exportTimes.";
 }
 
 Number readLatency(const RunSource &run, const Log &log, Profile &profile, const Task &task)
@@ -167,7 +188,8 @@ Number readLatency(const RunSource &run, const Log &log, Profile &profile, const
     }
     const std::vector<InputFile> times = run.files.all(Kind::Times);
     for (size_t i = 1; i < times.size(); ++i)
-        profile.diagnostics.warn(times[i].path(), "A run has one times file; " + times[0].name() + " was taken instead of this.");
+        profile.diagnostics.warn(times[i].path(),
+                                 "A run has one times file; " + times[0].name() + " was taken instead of this.");
     const Number recorded = times.empty() ? std::nullopt : readInferences(times.front(), profile, task);
     return recorded ? recorded : log.medianLatencyUs ? log.medianLatencyUs : latency;
 }
@@ -179,7 +201,8 @@ void readRun(const RunSource &run, Profile &profile, const Task &task)
     Log log = mergedLogs(run, profile, task);
     const auto layerFile = run.files.first(Kind::LayerFile);
     const auto timingFile = run.files.first(Kind::Timings);
-    const std::string mainFile = timingFile.value_or(run.files.first(Kind::Log).value_or(layerFile.value_or(run.files.front().file))).path();
+    const std::string mainFile =
+        timingFile.value_or(run.files.first(Kind::Log).value_or(layerFile.value_or(run.files.front().file))).path();
 
     LayerList list = layerFile ? readLayerFile(*layerFile, profile.diagnostics, task) : std::move(log.dumped);
     const bool fromVerboseBlock = list.layers.empty();
@@ -191,14 +214,18 @@ void readRun(const RunSource &run, Profile &profile, const Task &task)
     keepPart(timings.layers, run.part);
     std::erase_if(list.bindings, [](const std::string &name) { return optimisationProfile(name) != 0; });
     if (list.layers.empty() && timings.layers.empty()) {
-        throw FileError(mainFile, fmt::format("it holds neither layers nor per-layer timings{}. Record them with:\n{}",
-            log.firstError.empty() ? "" : " (its first error: " + elideMiddle(log.firstError, 200) + ")", recipe));
+        throw FileError(
+            mainFile,
+            fmt::format("it holds neither layers nor per-layer timings{}. Record them with:\n{}",
+                        log.firstError.empty() ? "" : " (its first error: " + elideMiddle(log.firstError, 200) + ")",
+                        recipe));
     }
 
     std::optional<OnnxModel> model;
     if (const auto modelFile = run.files.first(Kind::Model))
         model = readOnnxModel(*modelFile, profile.diagnostics, task);
-    addLayers(joinByName(std::move(list.layers), timings.layers, {mainFile, timingFile.has_value(), fromVerboseBlock}, profile.diagnostics),
+    addLayers(joinByName(std::move(list.layers), timings.layers, {mainFile, timingFile.has_value(), fromVerboseBlock},
+                         profile.diagnostics),
               timings, list.bindings, model, profile);
     addTreeAndTimeline(profile);
     addAdvice(mainFile, timings, profile);
@@ -210,11 +237,14 @@ void readRun(const RunSource &run, Profile &profile, const Task &task)
         profile.metrics.push_back(Metric::of(col::avg, "Layer time"));
     for (const ColumnSpec &column : {col::macs, col::weightBytes, col::outputBytes}) {
         if (profile.layerMeasures.sum(column.id) > 0.0)
-            profile.metrics.push_back(Metric::of(column, column.unit == Unit::Macs ? "MACs" : column.id == col::weightBytes.id ? "Weight bytes" : "Output bytes"));
+            profile.metrics.push_back(Metric::of(column, column.unit == Unit::Macs          ? "MACs"
+                                                         : column.id == col::weightBytes.id ? "Weight bytes"
+                                                                                            : "Output bytes"));
     }
     profile.hooks.findingRules.emplace_back(addLintFindings);
     profile.hooks.amendments[TableId::Summary] = [count = timings.layers.empty() ? std::nullopt : timings.iterations,
-                                                  latency = readLatency(run, log, profile, task)](const Analysis &, Table &summary) {
+                                                  latency = readLatency(run, log, profile, task)](const Analysis &,
+                                                                                                  Table &summary) {
         summary.add(iterations, std::vector<Value>{count});
         summary.add(col::latencyMedian, std::vector<Value>{latency});
     };

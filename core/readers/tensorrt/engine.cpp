@@ -21,7 +21,8 @@ std::vector<Tensor> readTensors(const Json &list)
         std::string type = tensor["Datatype"].string() + tensor["DataType"].string();
         const std::string layout = tensor["Format"].string() + tensor["Format/Datatype"].string();
         const Json extents = tensor["Dimensions"];
-        tensors.push_back(makeTensor(tensor["Name"].string(), extents.isArray() ? std::optional(extents.integers()) : std::nullopt,
+        tensors.push_back(makeTensor(tensor["Name"].string(),
+                                     extents.isArray() ? std::optional(extents.integers()) : std::nullopt,
                                      type.empty() ? layout : type, layout));
     }
     return tensors;
@@ -31,7 +32,9 @@ EngineLayer readLayer(const Json &json)
 {
     if (json.isString())
         return {json.string()};
-    EngineLayer layer{json["Name"].string(), true, readTensors(json["Inputs"]), readTensors(json["Outputs"]), readTensors(json["Constants"]), json.fields()};
+    EngineLayer layer{json["Name"].string(),          true,
+                      readTensors(json["Inputs"]),    readTensors(json["Outputs"]),
+                      readTensors(json["Constants"]), json.fields()};
     std::erase_if(layer.fields, [](const Field &field) { return isAnyOf(field.name, {"Name", "Inputs", "Outputs"}); });
     return layer;
 }
@@ -54,10 +57,10 @@ std::string EngineLayer::type() const
 std::optional<ElementType> elementType(std::string_view text)
 {
     static const std::map<std::string_view, ElementType> types = {
-        {"fp32", {"FP32", 4}},   {"float", {"FP32", 4}},    {"fp16", {"FP16", 2}},   {"half", {"FP16", 2}},
-        {"bf16", {"BF16", 2}},   {"bfloat16", {"BF16", 2}}, {"fp4", {"FP4", 0.5}},   {"fp4e2m1", {"FP4", 0.5}},
-        {"int8", {"INT8", 1}},   {"uint8", {"UINT8", 1}},   {"bool", {"BOOL", 1}},   {"int16", {"INT16", 2}},
-        {"int32", {"INT32", 4}}, {"int64", {"INT64", 8}},   {"fp8", {"FP8", 1}},     {"double", {"FP64", 8}},
+        {"fp32", {"FP32", 4}},   {"float", {"FP32", 4}},    {"fp16", {"FP16", 2}}, {"half", {"FP16", 2}},
+        {"bf16", {"BF16", 2}},   {"bfloat16", {"BF16", 2}}, {"fp4", {"FP4", 0.5}}, {"fp4e2m1", {"FP4", 0.5}},
+        {"int8", {"INT8", 1}},   {"uint8", {"UINT8", 1}},   {"bool", {"BOOL", 1}}, {"int16", {"INT16", 2}},
+        {"int32", {"INT32", 4}}, {"int64", {"INT64", 8}},   {"fp8", {"FP8", 1}},   {"double", {"FP64", 8}},
         {"int4", {"INT4", 0.5}},
     };
     std::string words = lowerCase(text);
@@ -82,10 +85,12 @@ Number elementCount(const Tensor &tensor)
     return count;
 }
 
-Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type, std::string layout)
+Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type,
+                  std::string layout)
 {
     const auto element = elementType(type);
-    Tensor tensor{std::move(name), std::move(extents), std::string(element ? element->precision : ""), std::move(layout)};
+    Tensor tensor{std::move(name), std::move(extents), std::string(element ? element->precision : ""),
+                  std::move(layout)};
     if (const Number count = elementCount(tensor); count && element)
         tensor.bytes = std::ceil(*count * element->bytes);
     return tensor;
@@ -114,11 +119,13 @@ Timings readTimings(const InputFile &file, Diagnostics &diagnostics, const Task 
         const auto micros = [&](std::string_view key) {
             const Number value = scaled(record[key].number(), 1000);
             if (value && *value < 0)
-                diagnostics.warn(file.path(), "A negative time of “" + record["name"].string() + "” was read as absent.");
+                diagnostics.warn(file.path(),
+                                 "A negative time of “" + record["name"].string() + "” was read as absent.");
             return value && *value >= 0 ? value : std::nullopt;
         };
         if (record["name"].isString())
-            timings.layers.push_back({record["name"].string(), micros("timeMs"), micros("averageMs"), micros("medianMs")});
+            timings.layers.push_back(
+                {record["name"].string(), micros("timeMs"), micros("averageMs"), micros("medianMs")});
         else if (const auto count = record["count"].integer())
             timings.iterations = count;
     }
@@ -131,6 +138,9 @@ size_t optimisationProfile(std::string_view name)
     return match ? static_cast<size_t>(parseInteger((*match)[1]).value_or(0)) : 0;
 }
 
-std::string withoutProfileMark(std::string_view name) { return profileMark().removeAll(name); }
+std::string withoutProfileMark(std::string_view name)
+{
+    return profileMark().removeAll(name);
+}
 
 } // namespace layerscope::tensorrt

@@ -57,7 +57,8 @@ struct ElementType {
 /// From a word such as `Half`, or a phrase that holds one.
 std::optional<ElementType> elementType(std::string_view text);
 Number elementCount(const Tensor &tensor);
-Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type, std::string layout);
+Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type,
+                  std::string layout);
 
 LayerList readLayerFile(const InputFile &file, Diagnostics &diagnostics, const Task &task);
 Timings readTimings(const InputFile &file, Diagnostics &diagnostics, const Task &task);

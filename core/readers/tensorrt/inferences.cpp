@@ -28,13 +28,17 @@ constexpr Phase phases[] = {
 Number microsOf(const Json &record, const Phase &phase, std::string_view form)
 {
     for (const std::string_view key : {phase.key, phase.oldKey}) {
-        if (const Number value = record[fmt::format("{}{}Ms", form, form.empty() ? lowerCase(key) : std::string(key))].number())
+        if (const Number value =
+                record[fmt::format("{}{}Ms", form, form.empty() ? lowerCase(key) : std::string(key))].number())
             return *value * 1000;
     }
     return std::nullopt;
 }
 
-std::string sectionTitle(std::string_view key) { return upperCase(key.substr(0, 1)) + replaced(key.substr(key.empty() ? 0 : 1), "_", " "); }
+std::string sectionTitle(std::string_view key)
+{
+    return upperCase(key.substr(0, 1)) + replaced(key.substr(key.empty() ? 0 : 1), "_", " ");
+}
 
 } // namespace
 
@@ -43,7 +47,8 @@ Number readInferences(const InputFile &file, Profile &profile, const Task &task)
     const AxisId axis = profile.axes.add({"Recorded inferences"});
     std::vector<TrackId> tracks;
     for (const Phase &phase : phases)
-        tracks.push_back(profile.tracks.add({.name = std::string(phase.track), .axis = axis, .order = std::ssize(tracks)}));
+        tracks.push_back(
+            profile.tracks.add({.name = std::string(phase.track), .axis = axis, .order = std::ssize(tracks)}));
     Sheet sheet;
     Numbers latencies;
     std::optional<Span> whole;
@@ -64,14 +69,17 @@ Number readInferences(const InputFile &file, Profile &profile, const Task &task)
                 extend(span, {fromMicros(*start), fromMicros(std::max(*start, end.value_or(*start + *micros)))});
             if (*micros == 0)
                 continue;
-            const EventId event = profile.events.add(tracks[i], profile.strings.intern(phases[i].track), Role::Annotation, fromMicros(*start), fromMicros(*micros));
+            const EventId event = profile.events.add(tracks[i], profile.strings.intern(phases[i].track),
+                                                     Role::Annotation, fromMicros(*start), fromMicros(*micros));
             if (phases[i].key == "Compute")
                 step.event = event;
         }
         const Number latency = scaled(record["latencyMs"].number(), 1000);
         if (latency)
             latencies.push_back(*latency);
-        sheet.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs()).set(col::name, step.name).set(col::stepTotal.labelled("Latency"), latency);
+        sheet.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs())
+            .set(col::name, step.name)
+            .set(col::stepTotal.labelled("Latency"), latency);
         for (size_t i = 0; i < std::size(phases); ++i)
             sheet.set(phases[i].column, lengths[i]);
         if (span) {

@@ -25,7 +25,8 @@ bool JoinedLayer::isHidden() const
     return isAnyOf(layer.type(), {"NoOp", "Constant"}) && (!timing || timing->totalUs.value_or(0) == 0);
 }
 
-std::vector<JoinedLayer> joinByName(std::vector<EngineLayer> layers, const std::vector<Timing> &timings, const JoinSources &sources, Diagnostics &diagnostics)
+std::vector<JoinedLayer> joinByName(std::vector<EngineLayer> layers, const std::vector<Timing> &timings,
+                                    const JoinSources &sources, Diagnostics &diagnostics)
 {
     std::unordered_map<std::string, std::vector<size_t>> waiting;
     for (size_t i = layers.size(); i-- > 0;)
@@ -51,7 +52,8 @@ std::vector<JoinedLayer> joinByName(std::vector<EngineLayer> layers, const std::
     }
 
     const bool bothSides = !layers.empty() && !timings.empty();
-    const bool foreignNodesExplainIt = sources.layersAreVerboseBlock &&
+    const bool foreignNodesExplainIt =
+        sources.layersAreVerboseBlock &&
         std::ranges::any_of(layers, [](const EngineLayer &layer) { return layer.name.starts_with("{ForeignNode["); });
     std::vector<JoinedLayer> rows;
     Names untimed;
@@ -65,12 +67,18 @@ std::vector<JoinedLayer> joinByName(std::vector<EngineLayer> layers, const std::
             untimed.push_back(row.layer.name);
     }
     if (bothSides && !strayNames.empty()) {
-        const std::string_view cause = foreignNodesExplainIt ? " The verbose log lists a ForeignNode where the timing table lists its kernels."
-            : matchedTime < strayTime ? " Under half of the time matched, so the files seem to come from different builds: two builds of one model fuse differently." : "";
-        diagnostics.warn(sources.timingFile, fmt::format("No layer was found for {}, shown without details: {}.{}", counted(strayNames.size(), "timing"), someOf(strayNames), cause));
+        const std::string_view cause =
+            foreignNodesExplainIt     ? " The verbose log lists a ForeignNode where the timing table lists its kernels."
+            : matchedTime < strayTime ? " Under half of the time matched, so the files seem to come from different "
+                                        "builds: two builds of one model fuse differently."
+                                      : "";
+        diagnostics.warn(sources.timingFile,
+                         fmt::format("No layer was found for {}, shown without details: {}.{}",
+                                     counted(strayNames.size(), "timing"), someOf(strayNames), cause));
     }
     if (bothSides && sources.timingsAreComplete && !untimed.empty())
-        diagnostics.warn(sources.timingFile, fmt::format("It has no timing for {}: {}.", counted(untimed.size(), "layer"), someOf(untimed)));
+        diagnostics.warn(sources.timingFile, fmt::format("It has no timing for {}: {}.",
+                                                         counted(untimed.size(), "layer"), someOf(untimed)));
     return rows;
 }
 

@@ -21,6 +21,7 @@ struct JoinSources {
 };
 
 /// Joins by name, never by position, and loses neither a layer nor a timing.
-std::vector<JoinedLayer> joinByName(std::vector<EngineLayer> layers, const std::vector<Timing> &timings, const JoinSources &sources, Diagnostics &diagnostics);
+std::vector<JoinedLayer> joinByName(std::vector<EngineLayer> layers, const std::vector<Timing> &timings,
+                                    const JoinSources &sources, Diagnostics &diagnostics);
 
 } // namespace layerscope::tensorrt

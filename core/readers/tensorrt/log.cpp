@@ -31,7 +31,8 @@ std::vector<Tensor> dumpedTensors(std::string_view text)
         text = after(text, ", Dimensions: [");
         const std::string_view format = before(after(text, "]"), " }");
         const std::string_view type = after(format, contains(format, "DataType: ") ? "DataType: " : "Datatype: ");
-        tensors.push_back(makeTensor(std::string(name), parseExtents(before(text, "]")), type, std::string(after(format, ": "))));
+        tensors.push_back(
+            makeTensor(std::string(name), parseExtents(before(text, "]")), type, std::string(after(format, ": "))));
     }
     return tensors;
 }
@@ -44,7 +45,9 @@ Fields dumpedFields(std::string_view text)
         const std::string_view name = (*match)[1];
         text.remove_prefix(static_cast<size_t>((*match)[0].data() - text.data()) + (*match)[0].size());
         match = name == "Metadata" ? std::nullopt : key.search(text);
-        fields.push_back({std::string(name), std::string(text.substr(0, match ? static_cast<size_t>((*match)[0].data() - text.data()) : npos))});
+        fields.push_back(
+            {std::string(name),
+             std::string(text.substr(0, match ? static_cast<size_t>((*match)[0].data() - text.data()) : npos))});
     }
     return fields;
 }
@@ -65,8 +68,10 @@ EngineLayer dumpedLayer(std::string_view line)
     std::string_view rest = after(line, ", LayerType: ");
     const std::string type(before(rest, ", "));
     rest.remove_prefix(type.size());
-    for (const auto &[marker, list] : {std::pair(", Inputs: [", &layer.inputs), {", Constants: [", &layer.constants},
-                                       {", Outputs: [", &layer.outputs}, {", Constants: [", &layer.constants}}) {
+    for (const auto &[marker, list] : {std::pair(", Inputs: [", &layer.inputs),
+                                       {", Constants: [", &layer.constants},
+                                       {", Outputs: [", &layer.outputs},
+                                       {", Constants: [", &layer.constants}}) {
         if (stripPrefix(rest, marker))
             *list = takeTensors(rest);
     }
@@ -95,7 +100,11 @@ std::optional<EngineLayer> verboseLayer(std::string_view line)
     if (!match)
         return std::nullopt;
     const Pattern::Groups &part = *match;
-    return EngineLayer{std::string(part[2]), true, verboseTensors(trimmed(part[4])), verboseTensors(trimmed(part[5])), {},
+    return EngineLayer{std::string(part[2]),
+                       true,
+                       verboseTensors(trimmed(part[4])),
+                       verboseTensors(trimmed(part[5])),
+                       {},
                        {{"LayerType", std::string(part[1])}, {"TacticValue", std::string(part[3])}}};
 }
 
@@ -177,7 +186,8 @@ private:
         } else if (text.ends_with("Engine Layer Information:")) {
             m_log.verbose.clear();
             m_block = Block::Verbose;
-        } else if (isAnyOf(text, {"=== Performance summary ===", "=== Device Information ===", "=== Build Options ==="})) {
+        } else if (isAnyOf(text,
+                           {"=== Performance summary ===", "=== Device Information ===", "=== Build Options ==="})) {
             m_section = text.substr(4, text.size() - 8);
             std::erase_if(m_log.facts, [&](const Section &section) { return section.title == m_section; });
             m_block = Block::Facts;
@@ -211,7 +221,8 @@ private:
             return false;
         if (name == "Total")
             return m_tableIsOpen = false;
-        m_log.table->layers.push_back({std::string(name), micros(0), micros(1), m_hasMedian ? micros(2) : std::nullopt});
+        m_log.table->layers.push_back(
+            {std::string(name), micros(0), micros(1), m_hasMedian ? micros(2) : std::nullopt});
         return true;
     }
 

@@ -19,9 +19,15 @@ constexpr ColumnSpec reformatOrigin{"reformat_origin", "Reformat reason"};
 constexpr ColumnSpec operations{"operations", "Pointwise operations", Unit::Count};
 constexpr ColumnSpec stream{"stream", "Stream", Unit::Label};
 
-Json jsonField(const EngineLayer &layer, const std::string &key) { return Json::parse(layer.field(key)).value_or(Json()); }
+Json jsonField(const EngineLayer &layer, const std::string &key)
+{
+    return Json::parse(layer.field(key)).value_or(Json());
+}
 
-Number times(Number a, Number b) { return b ? scaled(a, *b) : std::nullopt; }
+Number times(Number a, Number b)
+{
+    return b ? scaled(a, *b) : std::nullopt;
+}
 
 Number bytesOf(const std::vector<Tensor> &tensors)
 {
@@ -43,12 +49,16 @@ Number parameterBytes(const EngineLayer &layer, const std::string &key)
     return count && type ? Number(std::ceil(*count * type->bytes)) : count == 0.0 ? count : std::nullopt;
 }
 
-Number elementsOfFirst(const std::vector<Tensor> &tensors) { return tensors.empty() ? std::nullopt : elementCount(tensors.front()); }
+Number elementsOfFirst(const std::vector<Tensor> &tensors)
+{
+    return tensors.empty() ? std::nullopt : elementCount(tensors.front());
+}
 
 /// A negative axis counts from the end.
 Number extentOfFirst(const std::vector<Tensor> &tensors, ptrdiff_t axis)
 {
-    const std::vector<int64_t> extents = tensors.empty() ? std::vector<int64_t>() : tensors[0].extents.value_or(std::vector<int64_t>());
+    const std::vector<int64_t> extents =
+        tensors.empty() ? std::vector<int64_t>() : tensors[0].extents.value_or(std::vector<int64_t>());
     const auto at = static_cast<size_t>(axis < 0 ? std::ssize(extents) + axis : axis);
     return at < extents.size() && extents[at] >= 0 ? Number(static_cast<double>(extents[at])) : std::nullopt;
 }
@@ -95,7 +105,8 @@ Number macsOf(const EngineLayer &layer, Sheet &sheet)
     if (isAnyOf(type, {"Convolution", "Deconvolution", "ConvActPool"}))
         return convolutionMacs(layer, type, sheet);
     if (type == "MatrixMultiply")
-        return times(elementsOfFirst(layer.outputs), extentOfFirst(layer.inputs, layer.field("MatrixOpA") == "TRANSPOSE" ? -2 : -1));
+        return times(elementsOfFirst(layer.outputs),
+                     extentOfFirst(layer.inputs, layer.field("MatrixOpA") == "TRANSPOSE" ? -2 : -1));
     return std::nullopt;
 }
 

@@ -30,7 +30,10 @@ bool isInsertedCopy(std::string_view name)
            endsWithAny(name, {" copy", " finish", " to nvm", " from nvm", "HostCopy]", "DeviceCopy]"});
 }
 
-bool isBookkeeping(std::string_view name) { return startsWithAny(name, {"dummy_shape_call", "[trainStation"}); }
+bool isBookkeeping(std::string_view name)
+{
+    return startsWithAny(name, {"dummy_shape_call", "[trainStation"});
+}
 
 std::vector<std::string_view> piecesOf(std::string_view name)
 {
@@ -61,11 +64,14 @@ std::vector<std::string_view> piecesOf(std::string_view name)
 
 std::string_view cleaned(std::string_view piece)
 {
-    static const Pattern prefix("^(reshape_before_|reshape_after_|transpose_before_|copied_squeeze_after_|squeeze_after_)");
+    static const Pattern prefix(
+        "^(reshape_before_|reshape_after_|transpose_before_|copied_squeeze_after_|squeeze_after_)");
     static const Pattern suffix(R"((_copy_input|_copy_output|_clone_\d+)$)");
     static const Pattern torchName(R"(\[[^\]]*\][-_]\[[^\]]*\][-_]\[(.*)\])");
-    while (stripPrefix(piece, "PWN(")) {}
-    for (auto spare = std::ranges::count(piece, ')') - std::ranges::count(piece, '('); spare > 0 && stripSuffix(piece, ")");)
+    while (stripPrefix(piece, "PWN(")) {
+    }
+    for (auto spare = std::ranges::count(piece, ')') - std::ranges::count(piece, '(');
+         spare > 0 && stripSuffix(piece, ")");)
         --spare;
     if (const auto match = prefix.search(piece))
         piece.remove_prefix((*match)[0].size());
@@ -94,7 +100,8 @@ OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &mod
     for (const OnnxNode &node : model->nodes) {
         if (node.inSubgraph && node.name.empty())
             continue;
-        const OriginId id = m_index.named(node.name.empty() && !node.outputs.empty() ? "node_of_" + node.outputs[0] : node.name);
+        const OriginId id =
+            m_index.named(node.name.empty() && !node.outputs.empty() ? "node_of_" + node.outputs[0] : node.name);
         Origin &origin = profile.origins[id];
         origin.type = node.type;
         origin.index = id.index();
@@ -123,7 +130,8 @@ void OriginFinder::describe(const EngineLayer &source, Layer &layer)
     }
     for (const std::string &name : names)
         layer.origins.push_back(m_index.named(name));
-    if (layer.evidence == Evidence::Recorded || !source.name.starts_with("{ForeignNode[") || !contains(source.name, "..."))
+    if (layer.evidence == Evidence::Recorded || !source.name.starts_with("{ForeignNode[") ||
+        !contains(source.name, "..."))
         return;
     layer.originAdvice = "A ForeignNode's name gives only the two ends of its subgraph.";
     if (!m_hasModel)
@@ -135,7 +143,8 @@ void OriginFinder::describe(const EngineLayer &source, Layer &layer)
 Names OriginFinder::namesWithin(const EngineLayer &source) const
 {
     const std::string_view name = source.name;
-    if (source.type() == "Constant" || isInsertedCopy(name) || isBookkeeping(name) || startsWithAny(name, {"__my", "_gemm_mha"}) || contains(name, "^bb^"))
+    if (source.type() == "Constant" || isInsertedCopy(name) || isBookkeeping(name) ||
+        startsWithAny(name, {"__my", "_gemm_mha"}) || contains(name, "^bb^"))
         return {};
     Names names;
     for (const std::string_view piece : piecesOf(name)) {

@@ -9,7 +9,8 @@ class TensorRtReader : public Reader
 public:
     FormatInfo info() const override
     {
-        return {"tensorrt", "TensorRT", "trtexec's layer file, profile, times and log; the .onnx is optional", recipe, true};
+        return {"tensorrt", "TensorRT", "trtexec's layer file, profile, times and log; the .onnx is optional", recipe,
+                true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
@@ -30,9 +31,11 @@ public:
         }
         if (looksLikeOnnx(probe))
             return Recognition{.kind = Kind::Model, .shared = true};
-        if (startsWithAny(probe.head(), {"ftrt", "ptrt"}) || endsWithAny(probe.file().name(), {".engine", ".plan", ".trt"})) {
+        if (startsWithAny(probe.head(), {"ftrt", "ptrt"}) ||
+            endsWithAny(probe.file().name(), {".engine", ".plan", ".trt"})) {
             if (!probe.isText())
-                return Recognition::refuse("A binary TensorRT engine cannot be read. Have trtexec describe it:\n" + std::string(recipe));
+                return Recognition::refuse("A binary TensorRT engine cannot be read. Have trtexec describe it:\n" +
+                                           std::string(recipe));
         }
         return std::nullopt;
     }
@@ -44,7 +47,8 @@ public:
         return std::nullopt;
     }
 
-    std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files, Diagnostics &diagnostics) const override
+    std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
+                                    Diagnostics &diagnostics) const override
     {
         return tensorrt::formRuns(folderName, files, diagnostics);
     }

@@ -65,9 +65,11 @@ void pairLeftovers(std::vector<RunSource> &runs)
     for (const auto &[layerRun, layerNames] : layerFiles) {
         for (const auto &[timingRun, timingNames] : timingFiles) {
             const auto &names = layerNames;
-            const auto common = std::ranges::count_if(timingNames, [&](const std::string &name) { return names.contains(name); });
+            const auto common =
+                std::ranges::count_if(timingNames, [&](const std::string &name) { return names.contains(name); });
             // The fraction settles ties: a build whose layers are a superset of another's must not take its timings.
-            const double score = static_cast<double>(common) + 1.0 / static_cast<double>(layerNames.size() + timingNames.size() + 1);
+            const double score =
+                static_cast<double>(common) + 1.0 / static_cast<double>(layerNames.size() + timingNames.size() + 1);
             if (common > 0)
                 pairs.emplace_back(-score, layerRun, timingRun);
         }
@@ -85,7 +87,8 @@ std::vector<RunSource> engines(const std::string &folderName, const RunFiles &fi
 {
     std::vector<RunSource> runs;
     std::map<std::string, size_t> byStem;
-    const bool single = files.all(Kind::LayerFile).size() <= 1 && files.all(Kind::Timings).size() <= 1 && files.all(Kind::Log).size() <= 1;
+    const bool single = files.all(Kind::LayerFile).size() <= 1 && files.all(Kind::Timings).size() <= 1 &&
+                        files.all(Kind::Log).size() <= 1;
     for (const RunFile &entry : files) {
         if (entry.kind == Kind::Model)
             continue;
@@ -117,7 +120,8 @@ std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &f
         }
         if (engine.files.size() == engine.files.all(Kind::Times).size() + engine.files.all(Kind::Facts).size()) {
             for (const RunFile &entry : engine.files)
-                diagnostics.warn(entry.file.path(), "No layer file, profile or log of TensorRT goes with it. Give the files of one engine one stem, or one folder.");
+                diagnostics.warn(entry.file.path(), "No layer file, profile or log of TensorRT goes with it. Give the "
+                                                    "files of one engine one stem, or one folder.");
             continue;
         }
         for (const InputFile &model : models) {
@@ -126,7 +130,8 @@ std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &f
                 engine.files.push_back({model, Kind::Model});
         }
         for (const size_t part : parts.empty() ? std::set<size_t>{0} : parts)
-            runs.push_back({part == 0 ? engine.name : fmt::format("{} [profile {}]", engine.name, part), engine.files, part});
+            runs.push_back(
+                {part == 0 ? engine.name : fmt::format("{} [profile {}]", engine.name, part), engine.files, part});
     }
     return runs;
 }

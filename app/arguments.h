@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/analysis/scope.h"
+#include "core/support/text.h"
+
+#include <iosfwd>
+
+namespace layerscope {
+
+struct OptionSpec {
+    std::string_view name;
+    /// Empty for a flag.
+    std::string_view value;
+    std::string help;
+};
+
+/// A command's paths and options. Every accessor throws UsageError for a value that makes no sense.
+class Arguments
+{
+public:
+    Arguments(const Names &words, const std::vector<OptionSpec> &known);
+
+    /// `file://` URLs have become paths.
+    const Names &paths() const { return m_paths; }
+    bool has(std::string_view option) const { return m_values.contains(option); }
+    Names all(std::string_view option) const;
+    /// The last, if it was given several times.
+    std::optional<std::string> value(std::string_view option) const;
+    std::string required(std::string_view option) const;
+    std::optional<size_t> count(std::string_view option) const;
+    /// The place of the value among the choices.
+    std::optional<size_t> choice(std::string_view option, const Names &choices) const;
+    std::optional<StepRange> steps() const;
+    std::optional<std::pair<int, int>> size() const;
+
+private:
+    Names m_paths;
+    std::map<std::string, Names, std::less<>> m_values;
+};
+
+enum class ExitStatus : uint8_t { Done, GateTripped, WrongUsage, BadFile };
+
+struct Streams {
+    std::ostream &out;
+    std::ostream &err;
+};
+
+struct Command {
+    /// Empty for the window.
+    std::string_view name;
+    std::string_view operands;
+    std::string_view summary;
+    std::vector<OptionSpec> options;
+    ExitStatus (*run)(const Arguments &, Streams);
+};
+
+} // namespace layerscope

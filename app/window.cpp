@@ -1,0 +1,162 @@
+#include "app/commands.h"
+
+#include "core/analysis/ranking.h"
+#include "ui/window/mainwindow.h"
+#include "ui/window/samples.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QThread>
+#include <QThreadPool>
+
+namespace layerscope {
+namespace {
+
+bool hasDisplay()
+{
+#if defined(Q_OS_UNIX) && !defined(Q_OS_MACOS)
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+/// Until no job is left, and the layouts and timers that they set off have run too.
+void settle()
+{
+    for (int quiet = 0; quiet < 10; quiet = Job::anyRunning() ? 0 : quiet + 1) {
+        QApplication::processEvents();
+        QThread::msleep(5);
+    }
+}
+
+QStringList pathsOf(const Arguments &arguments)
+{
+    QStringList paths;
+    for (const std::string &path : arguments.paths())
+        paths << QFile::decodeName(path.c_str());
+    if (paths.isEmpty() && arguments.has("--sample") && !installedSamples().empty())
+        paths << installedSamples().front().folder;
+    return paths;
+}
+
+void openPaths(MainWindow &window, const Arguments &arguments)
+{
+    Document &document = window.session().document;
+    QObject::connect(
+        &document, &Document::changed, &window,
+        [&window, &document, steps = arguments.steps(), view = arguments.value("--view")] {
+            document.setScope({steps});
+            if (view)
+                window.raiseView(QString::fromStdString(*view));
+        },
+        Qt::SingleShotConnection);
+    if (const QStringList paths = pathsOf(arguments); !paths.isEmpty())
+        document.open(paths, arguments.value("--run").value_or(""));
+}
+
+ExitStatus takeScreenshot(const Arguments &arguments)
+{
+    const auto [width, height] = arguments.size().value_or(std::pair(1600, 960));
+    const QString file = QFile::decodeName(arguments.required("--screenshot").c_str());
+    if (!file.endsWith(u".png"_s, Qt::CaseInsensitive))
+        throw UsageError("--screenshot writes a .png");
+    const auto qt = startQt(Display::Never);
+    // The picture neither depends on the user's layout nor changes it.
+    const QTemporaryDir scratch;
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratch.path());
+    applyTheme(static_cast<ThemeChoice>(arguments.choice("--theme", {"system", "light", "dark"}).value_or(1)));
+    MainWindow window;
+    Session &session = window.session();
+    QString failure;
+    QObject::connect(&session, &Session::failed, [&failure](const QString &message) { failure = message; });
+    window.resize(width, height);
+    window.show();
+    openPaths(window, arguments);
+    settle();
+    if (!failure.isEmpty())
+        throw std::runtime_error(failure.toStdString());
+    if (session.document.isOpen())
+        session.selection.select(costliest(*session.document.analysis()));
+    settle();
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    saveFile(file, png.data(), session.document.isOpen() ? session.document.profile().files : Names());
+    return ExitStatus::Done;
+}
+
+ExitStatus openWindow(const Arguments &arguments, Streams)
+{
+    Names views;
+    for (const ViewKind &kind : allViews())
+        views.push_back(kind.id.toStdString());
+    arguments.choice("--view", views);
+    if (arguments.has("--screenshot"))
+        return takeScreenshot(arguments);
+    const auto theme = arguments.choice("--theme", {"system", "light", "dark"});
+    const auto size = arguments.size();
+    const auto qt = startQt(Display::Needed);
+    applyTheme(theme ? static_cast<ThemeChoice>(*theme) : storedTheme());
+    MainWindow window;
+    openPaths(window, arguments);
+    if (size)
+        window.resize(size->first, size->second);
+    window.show();
+    QApplication::exec();
+    return ExitStatus::Done;
+}
+
+} // namespace
+
+std::shared_ptr<void> startQt(Display display)
+{
+    if (QCoreApplication::instance())
+        return nullptr;
+    if (display == Display::Never) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qputenv("QT_LOGGING_RULES",
+                "default.warning=false"); // Such as the offscreen plug-in's notes on what it cannot do.
+    } else if (!hasDisplay()) {
+        throw UsageError("there is no display for the window. `layerscope report` and `layerscope export` need none.");
+    }
+    static int argc = 1;
+    static char name[] = "layerscope";
+    static char *argv[] = {name, nullptr};
+    const std::shared_ptr<QApplication> application(new QApplication(argc, argv), [](QApplication *done) {
+        QThreadPool::globalInstance()->waitForDone(); // Cancelled jobs still hold their run.
+        delete done;
+    });
+    QApplication::setOrganizationName(u"layerscope"_s);
+    QApplication::setApplicationName(u"layerscope"_s);
+    QApplication::setApplicationVersion(QStringLiteral(LAYERSCOPE_VERSION));
+    QApplication::setDesktopFileName(u"org.layerscope.Layerscope"_s);
+    QApplication::setWindowIcon(QIcon(u":/layerscope.svg"_s));
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    if (display == Display::Never)
+        QApplication::setFont(QFont(u"Sans Serif"_s, 9));
+    return application;
+}
+
+Command windowCommand()
+{
+    return {
+        "",
+        "[PATH...]",
+        "Open the window.",
+        {
+            {"--run", "NAME", "the run to open, by its name or a unique part of it"},
+            {"--steps", "A-B", "count only these steps, from 0"},
+            {"--skip-steps", "N", "leave out the first N steps"},
+            {"--sample", "", "without a PATH, open a sample"},
+            {"--view", "ID", "bring this view to the front, such as layers-chart"},
+            {"--theme", "THEME", "system, light or dark"},
+            {"--size", "WxH", "the window's size"},
+            {"--screenshot", "FILE", "select the costliest layer, save the window as a PNG and quit; needs no display"},
+        },
+        openWindow};
+}
+
+} // namespace layerscope

@@ -1,0 +1,150 @@
+#include "tests/support.h"
+
+#include "core/report/quantities.h"
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+namespace layerscope::test {
+namespace {
+
+std::string varint(uint64_t value)
+{
+    std::string bytes;
+    for (; value >= 0x80; value >>= 7)
+        bytes += static_cast<char>(value | 0x80);
+    return bytes + static_cast<char>(value);
+}
+
+} // namespace
+
+std::map<std::string, SuiteFactory> &suites()
+{
+    static std::map<std::string, SuiteFactory> all;
+    return all;
+}
+
+std::string fixture(const std::string &name)
+{
+    return LAYERSCOPE_SOURCE_DIR "/tests/fixtures/" + name;
+}
+
+std::string sample(const std::string &name)
+{
+    return LAYERSCOPE_SOURCE_DIR "/resources/samples/" + name;
+}
+
+std::string contentsOf(const std::string &path)
+{
+    std::ostringstream bytes;
+    bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    return bytes.str();
+}
+
+AnalysisPtr analysisOf(const Files &files, const Scope &scope)
+{
+    std::vector<InputFile> inputs;
+    for (const auto &[name, bytes] : files)
+        inputs.push_back(InputFile::inMemory("run/" + name, bytes));
+    return analyse(openFirstRun(discoverRuns(inputs)).profile, scope);
+}
+
+AnalysisPtr analysisAt(const std::string &path, const Scope &scope)
+{
+    return analyse(openFirstRun(discoverRuns(Names{path})).profile, scope);
+}
+
+QString refusalOf(const Files &files)
+{
+    try {
+        analysisOf(files);
+        return {};
+    } catch (const FileError &failure) {
+        return QString::fromUtf8(failure.what());
+    }
+}
+
+QString outline(const Table &table, Words columns)
+{
+    Names lines;
+    for (size_t row = 0; row < table.rowCount; ++row) {
+        Names cells;
+        for (const std::string_view id : columns) {
+            const Value value = table.value({id, {}}, row);
+            const Number number = value.number();
+            cells.push_back(number           ? exactNumber(std::round(*number * 1000) / 1000)
+                            : value.isNull() ? "-"
+                                             : formatValue(value, Unit::Text));
+        }
+        lines.push_back(join(cells, "|"));
+    }
+    return QString::fromStdString(join(lines, "\n"));
+}
+
+QString outline(const AnalysisPtr &analysis, TableId id, Words columns)
+{
+    return outline(analysis->table(id), columns);
+}
+
+QString warningsOf(const AnalysisPtr &analysis)
+{
+    QString text;
+    for (const Diagnostic &diagnostic : analysis->profile().diagnostics) {
+        if (diagnostic.severity == Severity::Warning)
+            text += QString::fromStdString(diagnostic.message + "\n");
+    }
+    return text;
+}
+
+bool hasFinding(const AnalysisPtr &analysis, std::string_view rule)
+{
+    return std::ranges::find(analysis->findings(), rule, &Finding::rule) != analysis->findings().end();
+}
+
+Outcome run(const Names &words)
+{
+    std::ostringstream out;
+    std::ostringstream err;
+    const ExitStatus status = runCommandLine(words, {out, err});
+    return {static_cast<int>(status), QString::fromStdString(out.str()), QString::fromStdString(err.str())};
+}
+
+std::string Scratch::path(const std::string &name) const
+{
+    return toPath(m_folder.filePath(QString::fromStdString(name)));
+}
+
+std::string Scratch::write(const std::string &name, const std::string &bytes) const
+{
+    const std::filesystem::path file = path(name);
+    std::filesystem::create_directories(file.parent_path());
+    std::ofstream(file, std::ios::binary) << bytes;
+    return file.string();
+}
+
+std::string varintField(uint32_t number, uint64_t value)
+{
+    return varint(number << 3) + varint(value);
+}
+
+std::string bytesField(uint32_t number, const std::string &bytes)
+{
+    return varint(number << 3 | 2) + varint(bytes.size()) + bytes;
+}
+
+std::string onnxModel(const std::vector<OnnxNodeSpec> &nodes, const std::string &moreOfGraph)
+{
+    std::string graph;
+    for (const OnnxNodeSpec &node : nodes) {
+        std::string message;
+        for (const std::string &input : node.inputs)
+            message += bytesField(1, input);
+        for (const std::string &output : node.outputs)
+            message += bytesField(2, output);
+        graph += bytesField(1, message + bytesField(3, node.name) + bytesField(4, node.type));
+    }
+    return varintField(1, 8) + bytesField(7, graph + moreOfGraph);
+}
+
+} // namespace layerscope::test

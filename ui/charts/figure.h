@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/analysis/highlight.h"
+#include "ui/picture.h"
+
+#include <QRect>
+
+#include <memory>
+
+namespace layerscope {
+
+/// A chart that can be drawn anywhere and pointed at, so that one object serves the window and export.
+class Figure
+{
+public:
+    struct Hit {
+        Refs subjects;
+        QString toolTip;
+    };
+    using IsSelected = std::function<bool(const Refs &)>;
+
+    virtual ~Figure() = default;
+
+    virtual void paint(QPainter &painter, const QRect &area, const Theme &theme, const IsSelected &isSelected) = 0;
+    /// In the coordinates of the last paint.
+    virtual std::optional<Hit> hitAt(QPoint point) const = 0;
+    /// A double click. Says whether the figure has changed.
+    virtual bool activate(QPoint) { return false; }
+
+    QString title;
+    QString subtitle;
+    Legend legend;
+    QSize naturalSize{960, 480};
+};
+
+using FigurePtr = std::shared_ptr<Figure>;
+
+Picture toPicture(const FigurePtr &figure, const QString &runName);
+
+} // namespace layerscope

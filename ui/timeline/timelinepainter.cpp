@@ -1,0 +1,326 @@
+#include "ui/timeline/timelinepainter.h"
+
+#include "core/analysis/names.h"
+#include "core/report/quantities.h"
+#include "core/support/text.h"
+#include "ui/charts/chartcanvas.h"
+#include "ui/text.h"
+
+#include <QPaintEngine>
+#include <QPainter>
+#include <QPainterPath>
+
+namespace layerscope {
+namespace {
+
+constexpr double narrowestLabel = 30;
+
+} // namespace
+
+QString axisQuantity(const Axis &axis, Nanos time)
+{
+    return quantity(toMicros(time), axis.unit);
+}
+
+std::string sliceLabel(const Profile &profile, EventId event)
+{
+    const NodeId node = profile.events.node[event];
+    const bool isNamedByLayer =
+        node && profile.nodes[node].layer &&
+        (profile.events.role[event] == Role::NpuNode || profile.events.role[event] == Role::Unmeasured);
+    return labelOf(profile, isNamedByLayer ? Ref(profile.id, profile.nodes[node].layer) : Ref(profile.id, event));
+}
+
+template <class Paint>
+void TimelinePainter::forVisibleRows(Paint paint)
+{
+    const int pinned = m_scene.pinnedHeight();
+    const Row *end = m_scene.rows().data() + m_scene.rows().size();
+    for (const bool scrolls : {false, true}) {
+        QRect clip = m_frame.rows;
+        scrolls ? clip.setTop(clip.top() + pinned) : clip.setHeight(std::min(pinned, clip.height()));
+        for (const Row *row = m_scene.rowAt(scrolls ? pinned + m_frame.scroll : 0);
+             row && row != end && row->pinned != scrolls; ++row) {
+            const int top = m_frame.yOf(m_scene, row->top);
+            if (top > clip.bottom())
+                break;
+            m_painter.setClipRect(clip);
+            paint(*row, top);
+        }
+    }
+    m_painter.setClipping(false);
+}
+
+template <class Paint>
+void TimelinePainter::forVisibleLanes(const Row &row, int top, Paint paint)
+{
+    const int height = m_scene.laneHeight();
+    m_painter.setClipRect(m_frame.slices(), Qt::IntersectClip);
+    for (int lane = std::max(0, (m_frame.rows.top() - top) / height - 1);
+         lane < static_cast<int>(row.lanes) && top + lane * height <= m_frame.rows.bottom(); ++lane)
+        paint(static_cast<size_t>(lane), top + 2 + lane * height);
+}
+
+void TimelinePainter::paintRows()
+{
+    paintRuler();
+    const Nanos bucket = bucketFor(m_frame.window.nanosPerPixel);
+    forVisibleRows([&](const Row &row, int top) {
+        paintLabel(row, top);
+        if (row.kind == Row::Kind::Counter)
+            paintCounter(row, top);
+        if (row.kind != Row::Kind::Track)
+            return;
+        forVisibleLanes(row, top, [&](size_t lane, int y) {
+            m_slices.clear();
+            m_scene.data().index.lanes[TrackId(row.source)][lane].visible(m_frame.span(), bucket, m_slices);
+            paintSlices(m_slices, m_frame, y, m_scene.laneHeight() - 1);
+            paintSliceDetails(m_slices, y);
+        });
+    });
+    m_painter.fillRect(m_frame.slices().left() - 1, m_frame.rows.top(), 1, m_frame.rows.height(), m_theme.border);
+}
+
+void TimelinePainter::paintRuler()
+{
+    const QRect area = m_frame.slices();
+    const Span span = m_frame.span();
+    const AxisScale scale = axisScale(toMicros(std::max(std::abs(span.start), std::abs(span.end))),
+                                      m_scene.profile().axes[m_scene.axis()].unit);
+    const double unitNanos = scale.divisor * 1000;
+    const auto decimalsFor = [&](double step) {
+        return std::clamp(static_cast<int>(std::ceil(-std::log10(step / unitNanos) - 1e-9)), 0, 12);
+    };
+    const double step = std::max(
+        1.0, roundStep(m_frame.window.nanosPerPixel * (80 + 8 * decimalsFor(m_frame.window.nanosPerPixel * 80))));
+    const double first = std::ceil(static_cast<double>(span.start) / step);
+    m_painter.setPen(m_theme.muted);
+    for (int i = 0; i <= area.width() / 40; ++i) {
+        const double time = (first + i) * step + 0.0;
+        const int x = area.left() + static_cast<int>((time - m_frame.window.start) / m_frame.window.nanosPerPixel);
+        if (x < area.left() || x > area.right())
+            continue;
+        m_painter.fillRect(x, area.top() - rulerHeight + 4, 1, area.height() + rulerHeight - 4,
+                           blend(m_theme.base, m_theme.border, 0.55F));
+        const QString label = QString::number(time / unitNanos, 'f', decimalsFor(step)) + u' ' + plain(scale.unit);
+        if (x + 4 + m_painter.fontMetrics().horizontalAdvance(label) < area.right())
+            m_painter.drawText(x + 4, area.top() - 5, label);
+    }
+    m_painter.fillRect(m_frame.rows.left(), area.top() - 1, m_frame.rows.width(), 1, m_theme.border);
+}
+
+void TimelinePainter::paintLabel(const Row &row, int top)
+{
+    const bool isHeading = row.kind == Row::Kind::Heading;
+    const QRect whole(m_frame.rows.left(), top, m_frame.rows.width(), row.height);
+    if (isHeading)
+        m_painter.fillRect(whole, m_theme.window);
+    else
+        m_painter.fillRect(whole.left(), whole.bottom(), whole.width(), 1,
+                           blend(m_theme.base, m_theme.border, row.pinned ? 1.0F : 0.45F));
+    // The label of a tall track stays in view while the track does.
+    const int firstVisible = m_frame.rows.top() + (row.pinned ? 0 : m_scene.pinnedHeight());
+    const int y =
+        std::min(std::max(top, firstVisible), whole.bottom() + 1 - m_scene.laneHeight()) + (isHeading ? 0 : 1);
+    const int indent = isHeading ? 4 : 10;
+    QRect text(whole.left() + indent, y, (isHeading ? whole.width() : m_frame.labelWidth) - indent - 4,
+               m_scene.laneHeight());
+    m_painter.setPen(m_theme.muted);
+    if (row.canFold)
+        m_painter.drawText(text, Qt::AlignVCenter, row.folded ? u"▸"_s : u"▾"_s);
+    text.setLeft(text.left() + 12);
+    m_painter.setPen(row.pinned ? m_theme.accent : isHeading ? m_theme.muted : m_theme.text);
+    m_painter.drawText(text, Qt::AlignVCenter,
+                       m_painter.fontMetrics().elidedText(plainShort(row.label), Qt::ElideMiddle, text.width()));
+}
+
+void TimelinePainter::paintSlices(const std::vector<Lane::Slice> &slices, const TimelineFrame &frame, int top,
+                                  int height)
+{
+    // One line of pixels is coloured first, and then stretched: far cheaper than a rectangle for each slice.
+    const QRect area = frame.slices();
+    const double ratio = m_painter.device()->devicePixelRatio();
+    const int width = static_cast<int>(area.width() * ratio);
+    if (slices.empty() || width <= 0)
+        return;
+    const Events &events = m_scene.profile().events;
+    const Colours &colours = *m_scene.data().colours;
+    std::vector<QRgb> line(width);
+    for (const Lane::Slice &slice : slices) {
+        const auto pixel = [&](Nanos time) {
+            return static_cast<int>(std::floor(std::clamp(frame.window.toPixel(time) * ratio, -9.0, width + 9.0)));
+        };
+        const int left = pixel(slice.span.start);
+        const int right = std::max(pixel(slice.span.end), left + 1);
+        const QRgb colour = colours.ofEvent(events, slice.event);
+        for (int x = std::max(left, 0); x < std::min(right - (right - left > 3), width); ++x)
+            line[x] = colour;
+    }
+    if (m_painter.paintEngine()->type() == QPaintEngine::Raster) {
+        QImage image(width, height, QImage::Format_ARGB32_Premultiplied);
+        for (int y = 0; y < height; ++y)
+            std::ranges::copy(line, reinterpret_cast<QRgb *>(image.scanLine(y)));
+        m_painter.drawImage(QRect(area.left(), top, area.width(), height), image);
+        return;
+    }
+    for (int x = 0, end = 0; x < width; x = end) {
+        while (++end < width && line[end] == line[x]) {
+        }
+        if (line[x])
+            m_painter.fillRect(area.left() + x, top, end - x, height, QColor(line[x]));
+    }
+}
+
+void TimelinePainter::paintSliceDetails(const std::vector<Lane::Slice> &slices, int top)
+{
+    const Profile &profile = m_scene.profile();
+    const QRectF area = m_frame.slices();
+    const QFontMetrics metrics = m_painter.fontMetrics();
+    const double height = m_scene.laneHeight() - 1;
+    const bool isSparse = std::ssize(slices) * 4 < m_frame.slices().width();
+    m_painter.setPen(Colours::ink());
+    for (const Lane::Slice &slice : slices) {
+        const double left = std::max(m_frame.xOf(slice.span.start), area.left());
+        const QRectF box(left, top, std::min(m_frame.xOf(slice.span.end), area.right()) - left, height);
+        if (box.width() < 2 && !isSparse)
+            continue;
+        const Role role = profile.events.role[slice.event];
+        if (role == Role::Marker && m_frame.xOf(slice.span.start) >= area.left()) {
+            QPainterPath flag({left - 3.5, box.top()});
+            flag.lineTo(left + 4.5, box.top());
+            flag.lineTo(left + 0.5, box.top() + 7);
+            m_painter.fillPath(flag, QColor(m_scene.data().colours->ofEvent(profile.events, slice.event)));
+        } else if (role == Role::Unmeasured && box.width() > 0) {
+            m_painter.fillRect(box, Colours::neutral().lighter(120));
+            m_painter.fillRect(box, QBrush(Theme::light().muted, Qt::BDiagPattern));
+        }
+        if (box.width() < narrowestLabel)
+            continue;
+        // Cut roughly first: measuring a long name costs more than drawing the slice.
+        const auto room = static_cast<size_t>(box.width() / metrics.averageCharWidth());
+        const QString label = plain(elideMiddle(sliceLabel(profile, slice.event), 3 * room + 8));
+        m_painter.drawText(QPointF(left + 3, top + (height + metrics.ascent() - metrics.descent()) / 2),
+                           metrics.elidedText(label, Qt::ElideRight, static_cast<int>(box.width()) - 6));
+    }
+}
+
+void TimelinePainter::paintCounter(const Row &row, int top)
+{
+    const Counter &counter = m_scene.profile().counters[row.source];
+    const auto [least, greatest] = m_scene.data().index.counterRanges[row.source];
+    const QRect area = m_frame.slices();
+    const auto heightOf = [&](double value) {
+        return (row.height - 5) * (value - least) / std::max(greatest - least, 1e-300);
+    };
+    auto next = std::ranges::upper_bound(counter.samples, m_frame.timeAt(area.left()), {}, &Counter::Sample::time);
+    double runHeight = 0;
+    int runStart = area.left();
+    for (int x = area.left(); x <= area.right() + 1; ++x) {
+        // A pixel shows the greatest value within it, so that peaks survive any zoom.
+        double value = next == counter.samples.begin() ? least : std::prev(next)->value;
+        for (const Nanos end = m_frame.timeAt(x + 1); next != counter.samples.end() && next->time < end; ++next)
+            value = std::max(value, next->value);
+        const double height =
+            x > area.right() || m_frame.timeAt(x) > m_scene.extent().end ? 0 : std::round(heightOf(value));
+        if (height == runHeight)
+            continue;
+        m_painter.fillRect(QRectF(runStart, top + row.height - 2 - runHeight, x - runStart, runHeight),
+                           blend(m_theme.base, Colours::ofSeries(2), 0.6F));
+        runStart = x;
+        runHeight = height;
+    }
+    m_painter.setPen(m_theme.muted);
+    m_painter.drawText(QRect(area.left() + 4, top, area.width(), row.height), Qt::AlignTop,
+                       u"peak "_s + quantity(greatest, counter.unit));
+}
+
+void TimelinePainter::paintOverview(const QRect &area)
+{
+    // The busiest lane of each of the busiest tracks gives the run's shape.
+    std::vector<const Lane *> lanes;
+    const bool recorded = m_scene.profile().axes[m_scene.axis()].recorded;
+    for (const Row &row : m_scene.rows()) {
+        if (row.kind == Row::Kind::Track && (recorded || lanes.empty()))
+            lanes.push_back(
+                &*std::ranges::max_element(m_scene.data().index.lanes[TrackId(row.source)], {}, &Lane::size));
+    }
+    constexpr size_t mostLanes = 4;
+    std::ranges::stable_sort(lanes, std::greater(), &Lane::size);
+    lanes.resize(std::min(lanes.size(), mostLanes));
+    const TimelineFrame whole{area, 0, 0, TimeWindow::fitting(m_scene.extent(), area.width())};
+    for (size_t i = 0; i < lanes.size(); ++i) {
+        const int height = (area.height() - 4) / static_cast<int>(lanes.size());
+        m_slices.clear();
+        lanes[i]->visible(whole.span(), bucketFor(whole.window.nanosPerPixel), m_slices);
+        paintSlices(m_slices, whole, area.top() + 2 + static_cast<int>(i) * height, height);
+    }
+}
+
+void TimelinePainter::paintMarks(const TimelineMarks &marks)
+{
+    if (marks.events[m_scene.axis()].empty())
+        return;
+    QColor veil = m_theme.base;
+    veil.setAlpha(105);
+    m_painter.fillRect(m_frame.slices(), veil);
+    const Nanos bucket = bucketFor(m_frame.window.nanosPerPixel);
+    const int height = m_scene.laneHeight() - 1;
+    forVisibleRows([&](const Row &row, int top) {
+        if (row.kind != Row::Kind::Track)
+            return;
+        forVisibleLanes(row, top, [&](size_t lane, int y) {
+            m_slices.clear();
+            marks.lanes[TrackId(row.source)][lane].visible(m_frame.span(), bucket, m_slices);
+            paintSlices(m_slices, m_frame, y, height);
+            paintSliceDetails(m_slices, y);
+            QList<QRectF> outlines;
+            for (const Lane::Slice &slice : m_slices) {
+                const double left = std::floor(m_frame.xOf(slice.span.start));
+                const QRectF box(left, y, std::max(std::floor(m_frame.xOf(slice.span.end)) - left - 1, 1.0),
+                                 height - 1);
+                if (!outlines.isEmpty() && box.left() <= outlines.back().right() + 2 && box.width() < 3)
+                    outlines.back() |= box;
+                else
+                    outlines << box;
+            }
+            m_painter.setPen(QPen(m_theme.text, 1));
+            m_painter.setBrush(Qt::NoBrush);
+            m_painter.drawRects(outlines);
+        });
+    });
+    paintArrows(marks.arrows);
+}
+
+void TimelinePainter::paintArrows(const std::vector<Flow> &arrows)
+{
+    constexpr int mostArrows = 80;
+    const Events &events = m_scene.profile().events;
+    const Span span = m_frame.span();
+    std::vector<QLineF> lines;
+    for (const Flow &arrow : arrows) {
+        if (std::max(events.start[arrow.from], events.start[arrow.to]) < span.start ||
+            std::min(events.start[arrow.from], events.start[arrow.to]) > span.end)
+            continue;
+        const auto from = m_scene.topOf(arrow.from);
+        const auto to = m_scene.topOf(arrow.to);
+        const int middle = m_scene.laneHeight() / 2;
+        if (from && to)
+            lines.emplace_back(m_frame.xOf(std::min(events.end(arrow.from), events.start[arrow.to])),
+                               m_frame.yOf(m_scene, *from) + middle, m_frame.xOf(events.start[arrow.to]),
+                               m_frame.yOf(m_scene, *to) + middle);
+        if (lines.size() > mostArrows)
+            return; // A thicket says nothing; they appear on zooming in.
+    }
+    m_painter.save();
+    m_painter.setClipRect(m_frame.slices());
+    m_painter.setRenderHint(QPainter::Antialiasing);
+    m_painter.setPen(QPen(m_theme.accent, 1.2));
+    for (const QLineF &line : lines) {
+        m_painter.drawLine(line);
+        for (const double turn : {155.0, -155.0})
+            m_painter.drawLine(QLineF::fromPolar(7, line.angle() + turn).translated(line.p2()));
+    }
+    m_painter.restore();
+}
+
+} // namespace layerscope

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "ui/picture.h"
+#include "ui/timeline/timelinescene.h"
+
+#include <QRect>
+
+namespace layerscope {
+
+/// Where the parts of a timeline lie, and what it looks at.
+struct TimelineFrame {
+    /// Labels and slices, below the ruler.
+    QRect rows;
+    int labelWidth = 0;
+    int scroll = 0;
+    TimeWindow window;
+
+    QRect slices() const { return rows.adjusted(labelWidth, 0, 0, 0); }
+    /// Far-off times stay near the picture, where painters can cope with them.
+    double xOf(Nanos time) const
+    {
+        return slices().left() + std::clamp(window.toPixel(time), -100.0, slices().width() + 100.0);
+    }
+    Nanos timeAt(double x) const { return window.toTime(x - slices().left()); }
+    Span span() const { return {window.toTime(0), window.toTime(slices().width())}; }
+    int yOf(const TimelineScene &scene, int sceneY) const
+    {
+        return rows.top() + sceneY - (sceneY < scene.pinnedHeight() ? 0 : scroll);
+    }
+    int sceneYAt(const TimelineScene &scene, int y) const
+    {
+        return y - rows.top() + (y - rows.top() < scene.pinnedHeight() ? 0 : scroll);
+    }
+};
+
+/// Draws a timeline, for the window and for export alike.
+class TimelinePainter
+{
+public:
+    static constexpr int rulerHeight = 20;
+
+    TimelinePainter(QPainter &painter, const TimelineScene &scene, const TimelineFrame &frame, const Theme &theme)
+        : m_painter(painter), m_scene(scene), m_frame(frame), m_theme(theme)
+    {}
+
+    /// The ruler, the labels and the slices.
+    void paintRows();
+    /// The whole axis in small.
+    void paintOverview(const QRect &area);
+    void paintMarks(const TimelineMarks &marks);
+
+private:
+    using Row = TimelineScene::Row;
+
+    template <class Paint>
+    void forVisibleRows(Paint paint);
+    template <class Paint>
+    void forVisibleLanes(const Row &row, int top, Paint paint);
+    void paintRuler();
+    void paintLabel(const Row &row, int top);
+    void paintSlices(const std::vector<Lane::Slice> &slices, const TimelineFrame &frame, int top, int height);
+    void paintSliceDetails(const std::vector<Lane::Slice> &slices, int top);
+    void paintCounter(const Row &row, int top);
+    void paintArrows(const std::vector<Flow> &arrows);
+
+    QPainter &m_painter;
+    const TimelineScene &m_scene;
+    const TimelineFrame &m_frame;
+    const Theme &m_theme;
+    std::vector<Lane::Slice> m_slices;
+};
+
+/// A time or a length on the axis, in its unit.
+QString axisQuantity(const Axis &axis, Nanos time);
+/// What a slice is called on the timeline.
+std::string sliceLabel(const Profile &profile, EventId event);
+
+/// One part for each scene; each shows its span, or without one its whole axis.
+Picture timelinePicture(std::vector<std::pair<TimelineScene, std::optional<Span>>> parts);
+/// Every axis of the run. Throws NothingToDraw.
+Picture timelinePicture(const std::shared_ptr<const TimelineData> &data, std::optional<Span> span);
+
+} // namespace layerscope

@@ -1,0 +1,126 @@
+#include "ui/timeline/timelinescene.h"
+
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace layerscope {
+
+TimeWindow TimeWindow::fitting(Span span, int width)
+{
+    constexpr double margin = 6;
+    const double scale = static_cast<double>(std::max<Nanos>(span.length(), 1)) / std::max(width - 2 * margin, 1.0);
+    return {static_cast<double>(span.start) - margin * scale, scale};
+}
+
+TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId axis, int laneHeight)
+    : m_data(std::move(data)), m_axis(axis), m_laneHeight(laneHeight)
+{
+    std::map<std::string, Group> groups;
+    const auto add = [&](const std::string &group, int64_t order, Row row, bool folded) {
+        if (folded)
+            m_folded.emplace(row.kind, row.source);
+        groups.try_emplace(group, Group{group, order, {}}).first->second.rows.push_back(std::move(row));
+    };
+    std::vector<TrackId> tracks;
+    for (const TrackId id : profile().tracks.ids()) {
+        if (profile().tracks[id].axis == axis && !m_data->index.lanes[id].empty())
+            tracks.push_back(id);
+    }
+    std::ranges::stable_sort(tracks, [this](TrackId a, TrackId b) {
+        const Track &x = profile().tracks[a];
+        const Track &y = profile().tracks[b];
+        return x.order != y.order ? x.order < y.order : naturalLess(x.name, y.name);
+    });
+    for (const TrackId id : tracks) {
+        const Track &track = profile().tracks[id];
+        add(track.group, track.groupOrder, {Row::Kind::Track, track.name, id.index()}, track.folded);
+    }
+    for (size_t i = 0; i < profile().counters.size() && profile().axes[axis].recorded; ++i)
+        add(profile().counters[i].group, INT64_MAX, {Row::Kind::Counter, profile().counters[i].name, i},
+            profile().counters[i].folded);
+    for (auto &entry : groups)
+        m_groups.push_back(std::move(entry.second));
+    std::ranges::stable_sort(m_groups, [](const Group &a, const Group &b) {
+        return a.order != b.order ? a.order < b.order : naturalLess(a.name, b.name);
+    });
+    layOut();
+}
+
+void TimelineScene::append(Row row)
+{
+    const size_t lanes = row.kind == Row::Kind::Track ? m_data->index.lanes[TrackId(row.source)].size() : 2;
+    row.folded = m_folded.contains({row.kind, row.source});
+    row.pinned = m_pinned.contains({row.kind, row.source});
+    row.canFold = lanes > 1;
+    row.lanes = row.folded || row.kind == Row::Kind::Heading ? 1 : std::min<size_t>(lanes, 1'000'000);
+    row.top = height();
+    row.height = static_cast<int>(row.lanes) * m_laneHeight + (row.kind == Row::Kind::Heading ? 0 : 4);
+    if (row.kind == Row::Kind::Track)
+        m_rowOfTrack[TrackId(row.source)] = static_cast<int>(m_rows.size());
+    m_rows.push_back(std::move(row));
+}
+
+void TimelineScene::layOut()
+{
+    m_rows.clear();
+    m_rowOfTrack.assign(profile().tracks.size(), -1);
+    for (const bool pinned : {true, false}) {
+        m_pinnedHeight = height();
+        for (size_t i = 0; i < m_groups.size(); ++i) {
+            if (!pinned && !m_groups[i].name.empty())
+                append({Row::Kind::Heading, m_groups[i].name, i});
+            for (const Row &row : m_groups[i].rows) {
+                if (m_pinned.contains({row.kind, row.source}) == pinned &&
+                    (pinned || !m_folded.contains({Row::Kind::Heading, i})))
+                    append(row);
+            }
+        }
+    }
+}
+
+const TimelineScene::Row *TimelineScene::rowAt(int y) const
+{
+    const auto row = std::ranges::upper_bound(m_rows, y, {}, [](const Row &entry) { return entry.top + entry.height; });
+    return y < 0 || row == m_rows.end() ? nullptr : &*row;
+}
+
+const TimelineScene::Row *TimelineScene::rowOf(TrackId track) const
+{
+    return m_rowOfTrack[track] < 0 ? nullptr : &m_rows[m_rowOfTrack[track]];
+}
+
+std::optional<int> TimelineScene::topOf(EventId event) const
+{
+    const Row *row = rowOf(profile().events.track[event]);
+    return row ? std::optional(row->top + 2 +
+                               static_cast<int>(std::min<size_t>(m_data->index.laneOf[event], row->lanes - 1)) *
+                                   m_laneHeight)
+               : std::nullopt;
+}
+
+void TimelineScene::toggleFolded(const Row &row)
+{
+    if (!m_folded.erase({row.kind, row.source}))
+        m_folded.emplace(row.kind, row.source);
+    layOut();
+}
+
+void TimelineScene::togglePinned(const Row &row)
+{
+    if (!m_pinned.erase({row.kind, row.source}))
+        m_pinned.emplace(row.kind, row.source);
+    layOut();
+}
+
+void TimelineScene::reveal(EventId event)
+{
+    const TrackId track = profile().events.track[event];
+    if (m_data->index.laneOf[event] > 0)
+        m_folded.erase({Row::Kind::Track, track.index()});
+    const auto group = std::ranges::find(m_groups, profile().tracks[track].group, &Group::name);
+    m_folded.erase({Row::Kind::Heading, static_cast<size_t>(group - m_groups.begin())});
+    layOut();
+}
+
+} // namespace layerscope

@@ -1,0 +1,369 @@
+#include "ui/timeline/timelinewidget.h"
+
+#include "core/analysis/names.h"
+#include "ui/text.h"
+#include "ui/widgets/labels.h"
+
+#include <QApplication>
+#include <QPainter>
+#include <QScrollBar>
+#include <QToolTip>
+#include <QWheelEvent>
+
+namespace layerscope {
+namespace {
+
+using Row = TimelineScene::Row;
+constexpr int overviewHeight = 20;
+
+QColor translucent(QColor colour, int alpha)
+{
+    colour.setAlpha(alpha);
+    return colour;
+}
+
+} // namespace
+
+TimelineWidget::TimelineWidget()
+{
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::StrongFocus);
+    setAccessibleName(u"Timeline"_s);
+    viewport()->setMouseTracking(true);
+    verticalScrollBar()->setSingleStep(20);
+}
+
+void TimelineWidget::setData(const std::shared_ptr<const TimelineData> &data, AxisId axis, const QString &emptyText)
+{
+    if (m_scene.isEmpty() || data.get() != &m_scene.data())
+        m_marks.reset();
+    m_scene = data ? TimelineScene(data, axis, fontMetrics().height() + 4) : TimelineScene();
+    m_emptyText = emptyText;
+    m_hovered.reset();
+    m_drag = Drag::None;
+    verticalScrollBar()->setValue(0);
+    layOut();
+    if (data)
+        setWindow(TimeWindow::fitting(m_scene.extent(), m_frame.slices().width()));
+}
+
+void TimelineWidget::setMarks(std::shared_ptr<const TimelineMarks> marks)
+{
+    m_marks = std::move(marks);
+    redraw();
+}
+
+void TimelineWidget::setRange(std::optional<Span> range, bool canChoose)
+{
+    m_range = range;
+    m_canChooseRange = canChoose;
+    viewport()->update();
+}
+
+QRect TimelineWidget::overviewArea() const
+{
+    return {m_frame.slices().left(), 2, m_frame.slices().width(), overviewHeight};
+}
+
+void TimelineWidget::layOut()
+{
+    const int oldWidth = m_frame.slices().width();
+    m_frame.rows = viewport()->rect().adjusted(0, overviewHeight + 2 + TimelinePainter::rulerHeight, 0, 0);
+    m_frame.labelWidth = std::min(22 * fontMetrics().horizontalAdvance(u'0'), viewport()->width() / 3);
+    if (oldWidth > 0 && m_frame.slices().width() > 0)
+        m_frame.window.nanosPerPixel *= static_cast<double>(oldWidth) / m_frame.slices().width();
+    verticalScrollBar()->setPageStep(m_frame.rows.height());
+    verticalScrollBar()->setRange(0, std::max(0, m_scene.height() - m_frame.rows.height()));
+    m_frame.scroll = verticalScrollBar()->value();
+    redraw();
+}
+
+void TimelineWidget::redraw()
+{
+    m_pictureIsStale = true;
+    viewport()->update();
+}
+
+void TimelineWidget::setWindow(TimeWindow window)
+{
+    const int width = m_frame.slices().width();
+    const TimeWindow whole = TimeWindow::fitting(m_scene.extent(), width);
+    window.nanosPerPixel = std::min(std::max(window.nanosPerPixel, 0.01), whole.nanosPerPixel);
+    window.start = std::clamp(window.start, whole.start,
+                              whole.start + std::max(0.0, width * (whole.nanosPerPixel - window.nanosPerPixel)));
+    m_frame.window = window;
+    redraw();
+}
+
+void TimelineWidget::zoom(double factor, double x)
+{
+    const double pixel = std::clamp<double>(x - m_frame.slices().left(), 0, std::max(m_frame.slices().width(), 0));
+    const TimeWindow old = m_frame.window;
+    const double scale = std::max(old.nanosPerPixel / factor, 0.01);
+    setWindow({old.start + pixel * (old.nanosPerPixel - scale), scale});
+}
+
+void TimelineWidget::pan(double pixels)
+{
+    setWindow({m_frame.window.start + pixels * m_frame.window.nanosPerPixel, m_frame.window.nanosPerPixel});
+}
+
+void TimelineWidget::showSpan(Span span)
+{
+    const Nanos margin = std::max<Nanos>(span.length() / 12, span.length() > 0 ? 0 : 500);
+    if (!m_scene.isEmpty())
+        setWindow(TimeWindow::fitting({span.start - margin, span.end + margin}, m_frame.slices().width()));
+}
+
+void TimelineWidget::reveal(EventId event, bool mayZoom)
+{
+    m_scene.reveal(event);
+    layOut();
+    const Span span = m_scene.profile().events.span(event);
+    const double pixels = static_cast<double>(span.length()) / m_frame.window.nanosPerPixel;
+    if (mayZoom && pixels < 8)
+        showSpan({span.start - 4 * span.length(), span.end + 4 * span.length()});
+    else if (span.end < m_frame.span().start || span.start > m_frame.span().end)
+        pan(m_frame.window.toPixel(span.start) - std::max(20.0, (m_frame.slices().width() - pixels) / 2));
+    const int top = m_scene.topOf(event).value_or(0);
+    const int y = m_frame.yOf(m_scene, top) - m_frame.rows.top();
+    if (top >= m_scene.pinnedHeight() &&
+        (y < m_scene.pinnedHeight() || y + m_scene.laneHeight() > m_frame.rows.height()))
+        verticalScrollBar()->setValue(top - (m_scene.pinnedHeight() + m_frame.rows.height()) / 2);
+}
+
+void TimelineWidget::togglePinned(const Row &row)
+{
+    m_scene.togglePinned(row);
+    layOut();
+}
+
+const Row *TimelineWidget::rowAt(QPoint point) const
+{
+    return m_frame.rows.contains(point) ? m_scene.rowAt(m_frame.sceneYAt(m_scene, point.y())) : nullptr;
+}
+
+std::optional<EventId> TimelineWidget::eventAt(QPoint point) const
+{
+    const Row *row = rowAt(point);
+    if (!row || row->kind != Row::Kind::Track || !m_frame.slices().contains(point))
+        return std::nullopt;
+    const TrackId track(row->source);
+    const size_t lane = std::min<size_t>(
+        std::max(0, m_frame.sceneYAt(m_scene, point.y()) - row->top - 2) / m_scene.laneHeight(), row->lanes - 1);
+    const double scale = m_frame.window.nanosPerPixel;
+    const auto slice = m_scene.data().index.lanes[track][lane].at(
+        m_frame.timeAt(point.x() + 0.5), std::llround(std::min(3 * scale, 1e17)), bucketFor(scale));
+    return slice ? std::optional(slice->event) : std::nullopt;
+}
+
+void TimelineWidget::paintEvent(QPaintEvent *)
+{
+    if (m_scene.isEmpty())
+        return drawEmptyState(*viewport(), m_emptyText);
+    const Theme &theme = Theme::current();
+    const QSize pixels = viewport()->size() * devicePixelRatio();
+    if (std::exchange(m_pictureIsStale, false) || m_picture.size() != pixels) {
+        if (m_picture.size() != pixels)
+            m_picture = QImage(pixels, QImage::Format_RGB32);
+        m_picture.setDevicePixelRatio(devicePixelRatio());
+        m_picture.fill(theme.base);
+        QPainter painter(&m_picture);
+        painter.setFont(font());
+        TimelinePainter timeline(painter, m_scene, m_frame, theme);
+        timeline.paintRows();
+        timeline.paintOverview(overviewArea());
+        if (m_marks)
+            timeline.paintMarks(*m_marks);
+    }
+    QPainter painter(viewport());
+    painter.drawImage(0, 0, m_picture);
+
+    const TimelineFrame whole{overviewArea(), 0, 0, TimeWindow::fitting(m_scene.extent(), overviewArea().width())};
+    QRectF shown = overviewArea();
+    shown.setLeft(whole.xOf(m_frame.span().start));
+    shown.setRight(std::max(whole.xOf(m_frame.span().end), shown.left() + 2) - 1);
+    for (const QRect &outside : QRegion(overviewArea()) - shown.toRect())
+        painter.fillRect(outside, translucent(theme.base, 150));
+    painter.setPen(theme.accent);
+    painter.drawRect(shown);
+    painter.setPen(theme.muted);
+    painter.drawText(QRect(8, 2, m_frame.labelWidth, overviewHeight), Qt::AlignVCenter,
+                     u"All "_s + axisQuantity(m_scene.profile().axes[m_scene.axis()], m_scene.extent().length()));
+
+    paintRange(painter);
+    if (const auto top = m_hovered ? m_scene.topOf(*m_hovered) : std::nullopt; top && m_hovered) {
+        const Span span = m_scene.profile().events.span(*m_hovered);
+        painter.setClipRect(m_frame.slices());
+        painter.setPen(theme.accent);
+        painter.drawRect(QRectF(QPointF(m_frame.xOf(span.start), m_frame.yOf(m_scene, *top)),
+                                QSizeF(m_frame.xOf(span.end) - m_frame.xOf(span.start), m_scene.laneHeight() - 2)));
+    }
+}
+
+void TimelineWidget::paintRange(QPainter &painter) const
+{
+    if (!m_range)
+        return;
+    const Theme &theme = Theme::current();
+    const QRect area = m_frame.slices().adjusted(0, -TimelinePainter::rulerHeight, 0, 0);
+    const QRect inside(QPoint(static_cast<int>(m_frame.xOf(m_range->start)), area.top()),
+                       QPoint(static_cast<int>(m_frame.xOf(m_range->end)), area.bottom()));
+    painter.setClipRect(area);
+    for (const QRect &outside : QRegion(area) - inside)
+        painter.fillRect(outside, translucent(theme.window, 165));
+    painter.fillRect(inside.left(), area.top(), 1, area.height(), theme.accent);
+    painter.fillRect(inside.right(), area.top(), 1, area.height(), theme.accent);
+    const QString length = axisQuantity(m_scene.profile().axes[m_scene.axis()], m_range->length());
+    QRect label(0, area.top() + 1, fontMetrics().horizontalAdvance(length) + 12, TimelinePainter::rulerHeight - 3);
+    label.moveCenter({(inside & area).center().x(), label.center().y()});
+    painter.fillRect(label, theme.accent);
+    painter.setPen(theme.base);
+    painter.drawText(label, Qt::AlignCenter, length);
+}
+
+void TimelineWidget::resizeEvent(QResizeEvent *)
+{
+    layOut();
+}
+
+void TimelineWidget::scrollContentsBy(int, int)
+{
+    layOut();
+}
+
+void TimelineWidget::wheelEvent(QWheelEvent *event)
+{
+    const QPoint delta = event->angleDelta();
+    if (m_scene.isEmpty() || event->position().x() < m_frame.labelWidth)
+        QAbstractScrollArea::wheelEvent(event);
+    else if (std::abs(delta.x()) > std::abs(delta.y()) || event->modifiers() & Qt::ShiftModifier)
+        pan(-(delta.x() + delta.y()));
+    else
+        zoom(std::pow(1.35, delta.y() / 120.0), event->position().x());
+}
+
+void TimelineWidget::mousePressEvent(QMouseEvent *event)
+{
+    if (m_scene.isEmpty() || event->button() != Qt::LeftButton)
+        return event->ignore();
+    m_pressedAt = m_pointer = event->pos();
+    m_drag = overviewArea().contains(event->pos()) ? Drag::Overview : Drag::Undecided;
+    mouseMoveEvent(event);
+}
+
+void TimelineWidget::mouseMoveEvent(QMouseEvent *event)
+{
+    if (m_scene.isEmpty())
+        return;
+    const QPoint moved = event->pos() - std::exchange(m_pointer, event->pos());
+    if (m_drag == Drag::Undecided && (m_pointer - m_pressedAt).manhattanLength() > 4) {
+        const bool wantsRange = m_pressedAt.y() < m_frame.rows.top() || event->modifiers() & Qt::ShiftModifier;
+        m_drag = wantsRange ? Drag::Range : Drag::Pan;
+    }
+    if (m_drag == Drag::Pan) {
+        pan(-moved.x());
+        verticalScrollBar()->setValue(verticalScrollBar()->value() - moved.y());
+    } else if (m_drag == Drag::Overview) {
+        const Nanos time =
+            TimeWindow::fitting(m_scene.extent(), overviewArea().width()).toTime(m_pointer.x() - overviewArea().left());
+        pan(m_frame.window.toPixel(time) - m_frame.slices().width() / 2.0);
+    } else if (m_drag == Drag::Range) {
+        m_range = Span{m_frame.timeAt(std::min(m_pressedAt.x(), m_pointer.x())),
+                       m_frame.timeAt(std::max(m_pressedAt.x(), m_pointer.x()))};
+    }
+    m_hovered = m_drag == Drag::None ? eventAt(m_pointer) : std::nullopt;
+    viewport()->setCursor(m_drag == Drag::Pan                                                    ? Qt::ClosedHandCursor
+                          : m_pointer.y() < m_frame.rows.top() && m_pointer.y() > overviewHeight ? Qt::IBeamCursor
+                                                                                                 : Qt::ArrowCursor);
+    viewport()->update();
+}
+
+void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
+{
+    const Drag drag = std::exchange(m_drag, Drag::None);
+    if (drag == Drag::Range && m_canChooseRange)
+        emit rangeChosen(m_range);
+    if (drag != Drag::Undecided)
+        return;
+    const Row *row = rowAt(event->pos());
+    if (!m_canChooseRange) // There a range only measures, until the next click.
+        m_range.reset();
+    if (row && row->canFold && (row->kind == Row::Kind::Heading || event->pos().x() < m_frame.labelWidth)) {
+        m_scene.toggleFolded(*row);
+        layOut();
+    } else if (m_frame.slices().contains(event->pos())) {
+        emit eventClicked(eventAt(event->pos()));
+    }
+}
+
+void TimelineWidget::mouseDoubleClickEvent(QMouseEvent *event)
+{
+    if (const auto hit = eventAt(event->pos()))
+        showSpan(m_scene.profile().events.span(*hit));
+    else
+        mousePressEvent(event);
+}
+
+void TimelineWidget::keyPressEvent(QKeyEvent *event)
+{
+    const int key =
+        m_scene.isEmpty() || event->modifiers() & (Qt::ControlModifier | Qt::AltModifier) ? 0 : event->key();
+    const double focusX =
+        underMouse() && m_frame.slices().contains(m_pointer) ? m_pointer.x() : m_frame.slices().center().x();
+    if (key == Qt::Key_W || key == Qt::Key_Plus)
+        zoom(1.5, focusX);
+    else if (key == Qt::Key_S || key == Qt::Key_Minus)
+        zoom(1 / 1.5, focusX);
+    else if (key == Qt::Key_A || key == Qt::Key_Left || key == Qt::Key_D || key == Qt::Key_Right)
+        pan((key == Qt::Key_A || key == Qt::Key_Left ? -0.12 : 0.12) * m_frame.slices().width());
+    else if (key == Qt::Key_Escape)
+        emit rangeChosen(std::nullopt);
+    else
+        QAbstractScrollArea::keyPressEvent(event);
+}
+
+QString TimelineWidget::toolTipAt(QPoint point) const
+{
+    const Profile &profile = m_scene.profile();
+    const Axis &axis = profile.axes[m_scene.axis()];
+    if (const auto event = eventAt(point)) {
+        const Role role = profile.events.role[*event];
+        const std::string length = role == Role::Unmeasured ? "Not measured; the width means nothing"
+                                   : role == Role::Marker
+                                       ? ""
+                                       : axisQuantity(axis, profile.events.duration[*event]).toStdString();
+        const NodeId node = profile.events.node[*event];
+        const Layer *layer = node && profile.nodes[node].layer ? &profile.layers[profile.nodes[node].layer] : nullptr;
+        return toolTipOf(sliceLabel(profile, *event),
+                         {length,
+                          axis.recorded ? "at " + axisQuantity(axis, profile.events.start[*event]).toStdString() : "",
+                          layer ? layer->type + " " + layer->precisionText() : ""});
+    }
+    const Row *row = rowAt(point);
+    if (row && row->kind == Row::Kind::Counter && m_frame.slices().contains(point)) {
+        const Counter &counter = profile.counters[row->source];
+        const auto next =
+            std::ranges::upper_bound(counter.samples, m_frame.timeAt(point.x()), {}, &Counter::Sample::time);
+        return next == counter.samples.begin()
+                   ? QString()
+                   : toolTipOf(counter.name, {quantity(std::prev(next)->value, counter.unit).toStdString()});
+    }
+    return row && point.x() < m_frame.labelWidth ? toolTipOf(row->label) : QString();
+}
+
+bool TimelineWidget::viewportEvent(QEvent *event)
+{
+    if (event->type() == QEvent::ToolTip && !m_scene.isEmpty()) {
+        const auto *help = static_cast<QHelpEvent *>(event);
+        QToolTip::showText(help->globalPos(), toolTipAt(help->pos()), this);
+        return true;
+    }
+    if (event->type() == QEvent::Leave || event->type() == QEvent::PaletteChange) {
+        m_hovered.reset();
+        redraw();
+    }
+    return QAbstractScrollArea::viewportEvent(event);
+}
+
+} // namespace layerscope

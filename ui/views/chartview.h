@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/charts/figurewidget.h"
+#include "ui/views/view.h"
+
+namespace layerscope {
+
+/// A view that shows one figure, linked to the selection.
+class ChartView : public View
+{
+public:
+    explicit ChartView(Session &session);
+
+    bool hasPicture() const override { return true; }
+    Picture picture() const override;
+
+protected:
+    /// For a figure of this height. Throws NothingToDraw.
+    virtual FigurePtr makeFigure(int height) const = 0;
+    /// Fills the choosers for a new run.
+    virtual void offerChoices() {}
+
+    QToolBar *toolBar();
+    QComboBox *addChooser(const QString &name, const QStringList &choices = {});
+    FigureWidget &figureWidget() const { return *m_widget; }
+    void rebuild();
+    /// The figure shows as much as fits, so it is made again when its height changes.
+    void rebuildOnResize();
+
+    void showRun(bool isNewRun) override;
+    void forgetRun() override;
+    void showSelection(bool reveal) override;
+
+private:
+    QToolBar *m_bar;
+    FigureWidget *m_widget;
+};
+
+} // namespace layerscope

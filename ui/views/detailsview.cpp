@@ -1,0 +1,44 @@
+#include "ui/views/view.h"
+#include "ui/widgets/detailspane.h"
+
+namespace layerscope {
+namespace {
+
+class DetailsView : public View
+{
+public:
+    explicit DetailsView(Session &session) : View(session), m_pane(new DetailsPane)
+    {
+        addRow(m_pane, 1);
+        connect(m_pane, &DetailsPane::chosen, this, [this](Ref subject) { select({subject}); });
+    }
+
+private:
+    void forgetRun() override
+    {
+        m_job.cancel();
+        m_pane->setDetails({});
+    }
+
+    void showRun(bool) override { showSelection(true); }
+
+    void showSelection(bool) override
+    {
+        m_job.start([analysis = analysis(),
+                     refs = highlight().chosen()](const Task &task) { return describe(*analysis, refs, task); },
+                    [this](Details details) { m_pane->setDetails(std::move(details)); });
+    }
+
+    DetailsPane *m_pane;
+    Job m_job;
+};
+
+} // namespace
+
+ViewKind detailsView()
+{
+    return {u"details"_s, u"Details"_s, Workspace::Inspect, ViewKind::Place::LowerRight,
+            [](Session &session) { return new DetailsView(session); }};
+}
+
+} // namespace layerscope

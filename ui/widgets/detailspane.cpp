@@ -1,0 +1,68 @@
+#include "ui/widgets/detailspane.h"
+
+#include "core/support/text.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+#include <QEvent>
+
+namespace layerscope {
+
+DetailsPane::DetailsPane()
+{
+    setOpenLinks(false);
+    setAccessibleName(u"Details"_s);
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    document()->setDocumentMargin(8);
+    connect(this, &QTextBrowser::anchorClicked, this,
+            [this](const QUrl &url) { emit chosen(m_links.at(url.fragment().toUInt())); });
+}
+
+void DetailsPane::setDetails(Details details)
+{
+    m_details = std::move(details);
+    render();
+}
+
+void DetailsPane::changeEvent(QEvent *event)
+{
+    QTextBrowser::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        render();
+}
+
+void DetailsPane::render()
+{
+    // Laying out text is slow, and a call stack or a tensor list can run to megabytes.
+    constexpr size_t longestValue = 6000;
+    constexpr size_t longestTitle = 160;
+    const Theme &theme = Theme::current();
+    const auto text = [](std::string_view value) {
+        return plainLines(elideMiddle(value, longestValue)).toHtmlEscaped().replace(u'\n', u"<br>"_s);
+    };
+    const QString muted = u" style='color:%1'"_s.arg(theme.muted.name());
+    QString html = u"<b>"_s + text(elideMiddle(m_details.title, longestTitle)) + u"</b> &nbsp;<span"_s + muted + u'>' +
+                   text(m_details.kind) + u"</span><table width='100%' cellspacing='0' cellpadding='1'>"_s;
+    std::vector<Details::Part> parts = m_details.parts;
+    if (m_details.title.size() > longestTitle)
+        parts.insert(parts.begin() + (parts.empty() ? 0 : 1), {"Name", {{"In full", m_details.title}}});
+    m_links.clear();
+    for (const Details::Part &part : parts) {
+        html +=
+            u"<tr><td colspan='2' style='padding-top:7px'><b"_s + muted + u'>' + text(part.title) + u"</b></td></tr>"_s;
+        for (const Details::Line &line : part.lines) {
+            QString value = text(line.value);
+            if (line.link) {
+                value = u"<a href='#%1' style='text-decoration:none; color:%2'>"_s.arg(m_links.size())
+                            .arg(theme.accent.name()) +
+                        value + u"</a>"_s;
+                m_links.push_back(*line.link);
+            }
+            html +=
+                u"<tr><td width='38%'"_s + muted + u'>' + text(line.name) + u"</td><td>"_s + value + u"</td></tr>"_s;
+        }
+    }
+    setHtml(html + u"</table>"_s);
+}
+
+} // namespace layerscope

@@ -1,0 +1,70 @@
+#include "ui/widgets/folderbrowser.h"
+
+#include "ui/models/foldermodel.h"
+#include "ui/text.h"
+
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QSettings>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace layerscope {
+
+FolderBrowser::FolderBrowser() : m_model(new FolderModel(this)), m_path(new QLineEdit), m_view(new QTreeView)
+{
+    auto *bar = new QToolBar;
+    bar->addAction(u"Up"_s, this, [this] { setFolder(QFileInfo(m_model->rootPath()).absolutePath()); });
+    bar->addWidget(m_path);
+    bar->addAction(u"Open"_s, this,
+                   [this] {
+                       emit opened(m_view->selectionModel()->hasSelection() ? m_model->filePath(m_view->currentIndex())
+                                                                            : m_model->rootPath());
+                   })
+        ->setToolTip(u"Open every run in the chosen folder and its subfolders"_s);
+    m_path->setAccessibleName(u"Folder"_s);
+    m_view->setAccessibleName(u"Folders; those that hold profiles are bold"_s);
+    m_view->setModel(m_model);
+    m_view->setUniformRowHeights(true);
+    m_view->setExpandsOnDoubleClick(false);
+    m_view->setHeaderHidden(true);
+    m_view->hideColumn(2);
+    m_view->hideColumn(3);
+    m_view->header()->setStretchLastSection(false);
+    m_view->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    m_view->header()->resizeSection(1, fontMetrics().horizontalAdvance(u"ONNX Runtime  "_s) + 12);
+    setFocusProxy(m_view);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(m_view);
+
+    connect(m_path, &QLineEdit::returnPressed, this, [this] { setFolder(m_path->text()); });
+    connect(m_view, &QTreeView::activated, this, [this](const QModelIndex &index) {
+        if (m_model->holdsRuns(index))
+            emit opened(m_model->filePath(index));
+        else
+            setFolder(m_model->filePath(index));
+    });
+}
+
+void FolderBrowser::setFolder(const QString &path)
+{
+    const QString folder = QFileInfo(path).isDir() ? QFileInfo(path).absoluteFilePath() : QDir::homePath();
+    m_view->clearSelection();
+    m_view->setRootIndex(m_model->setRootPath(folder));
+    m_path->setText(QDir::toNativeSeparators(folder));
+    QSettings().setValue(u"browser/folder"_s, folder);
+}
+
+void FolderBrowser::showEvent(QShowEvent *)
+{
+    // Not before: a browser that is never shown should not touch the disk.
+    if (m_path->text().isEmpty())
+        setFolder(QSettings().value(u"browser/folder"_s, QDir::currentPath()).toString());
+}
+
+} // namespace layerscope

@@ -1,0 +1,223 @@
+#include "ui/widgets/itemviews.h"
+
+#include "ui/models/cells.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+#include <QAbstractItemView>
+#include <QEvent>
+#include <QHeaderView>
+#include <QMenu>
+#include <QPainter>
+#include <QPainterPath>
+#include <QScopedValueRollback>
+#include <QSettings>
+#include <QStyledItemDelegate>
+#include <QTableView>
+#include <QTreeView>
+
+namespace layerscope {
+namespace {
+
+class BarDelegate : public QStyledItemDelegate
+{
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        QStyleOptionViewItem cell = option;
+        cell.state &= ~QStyle::State_HasFocus;
+        const QVariant share = index.data(BarRole);
+        if (!share.isValid())
+            return QStyledItemDelegate::paint(painter, cell, index);
+        if (option.state & QStyle::State_Selected)
+            painter->fillRect(option.rect, option.palette.highlight());
+        const int textWidth = option.fontMetrics.horizontalAdvance(u"100.0%"_s) + 4;
+        painter->setPen(option.palette.text().color());
+        painter->drawText(QRect(option.rect.topLeft(), QSize(textWidth, option.rect.height())),
+                          Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
+        QRectF bar = QRectF(option.rect).adjusted(textWidth + 5, 5, -4, -5);
+        painter->fillRect(bar, QColor(128, 138, 150, 34));
+        bar.setWidth(share.toDouble() > 0 ? std::max(1.0, bar.width() * std::min(share.toDouble(), 1.0)) : 0);
+        painter->fillRect(bar, index.data(BarColourRole).value<QColor>());
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        return {QStyledItemDelegate::sizeHint(option, index).width() + 8, option.fontMetrics.height() + 7};
+    }
+};
+
+/// Marks the sorted column above its heading. The style's own mark would cover right-aligned text.
+class Heading : public QHeaderView
+{
+public:
+    Heading() : QHeaderView(Qt::Horizontal) {}
+
+protected:
+    void paintSection(QPainter *painter, const QRect &rect, int section) const override
+    {
+        painter->save();
+        QHeaderView::paintSection(painter, rect, section);
+        painter->restore();
+        if (section != sortIndicatorSection())
+            return;
+        const bool down = sortIndicatorOrder() == Qt::DescendingOrder;
+        const QPointF tip(rect.center().x(), rect.top() + (down ? 5 : 1));
+        const double side = down ? -4 : 4;
+        QPainterPath mark(tip);
+        mark.addPolygon(QPolygonF({tip, tip + QPointF(-4, side), tip + QPointF(4, side)}));
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->fillPath(mark, Theme::current().accent);
+    }
+};
+
+} // namespace
+
+ColumnControl::ColumnControl(QTableView *view) : ColumnControl(view, new Heading)
+{
+    view->setHorizontalHeader(m_header);
+    setUpHeader();
+}
+
+ColumnControl::ColumnControl(QTreeView *view) : ColumnControl(view, new Heading)
+{
+    view->setHeader(m_header);
+    setUpHeader();
+}
+
+ColumnControl::ColumnControl(QAbstractItemView *view, QHeaderView *header)
+    : QObject(view), m_view(view), m_header(header)
+{
+    view->setItemDelegate(new BarDelegate(view));
+    view->setTextElideMode(Qt::ElideMiddle);
+    view->setAlternatingRowColors(true);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->setTabKeyNavigation(false);
+    view->viewport()->installEventFilter(this);
+}
+
+void ColumnControl::setUpHeader()
+{
+    QHeaderView *header = m_header;
+    header->setStretchLastSection(false);
+    header->setSectionsClickable(true);
+    header->setHighlightSections(false);
+    header->setResizeContentsPrecision(60);
+    header->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(header, &QHeaderView::customContextMenuRequested, this,
+            [this](const QPoint &at) { showMenu(m_header->mapToGlobal(at)); });
+    connect(header, &QHeaderView::sectionClicked, this, &ColumnControl::cycleSort);
+    connect(header, &QHeaderView::sectionResized, this,
+            [this](int section) { m_nameSizedByUser |= section == 0 && !m_fitting && m_header->underMouse(); });
+}
+
+QString ColumnControl::idOf(int section) const
+{
+    return m_view->model()->headerData(section, Qt::Horizontal, ColumnIdRole).toString();
+}
+
+void ColumnControl::arrange(const QString &key)
+{
+    QString signature = u"columns/"_s + key;
+    const QSettings settings;
+    for (int section = 0; section < m_header->count(); ++section) {
+        const QVariant atFirst = m_view->model()->headerData(section, Qt::Horizontal, ShownAtFirstRole);
+        m_header->setSectionHidden(section,
+                                   section > 0 && !settings.value(signature + u'/' + idOf(section), atFirst).toBool());
+    }
+    m_key = signature;
+    showSort();
+    measure();
+}
+
+void ColumnControl::measure()
+{
+    const QScopedValueRollback fitting(m_fitting, true);
+    const int em = m_view->fontMetrics().horizontalAdvance(u'0');
+    for (int section = 1; section < m_header->count(); ++section) {
+        if (m_header->isSectionHidden(section))
+            continue;
+        const QString heading = m_view->model()->headerData(section, Qt::Horizontal).toString();
+        const int forHeading = m_view->fontMetrics().horizontalAdvance(heading) + 16;
+        const int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, 26 * em);
+        m_header->resizeSection(section,
+                                idOf(section) == plain(col::share.id) ? 13 * em : std::max(forHeading, content));
+    }
+    fitNameColumn();
+}
+
+void ColumnControl::fitNameColumn()
+{
+    if (m_header->count() == 0 || m_nameSizedByUser)
+        return;
+    // The name gets what the other columns leave; in a narrow dock, what the columns up to the bar leave.
+    const QScopedValueRollback fitting(m_fitting, true);
+    const int em = m_view->fontMetrics().horizontalAdvance(u'0');
+    const int room = m_view->viewport()->width();
+    int others = 0;
+    int upToBar = 0;
+    for (int section = 1; section < m_header->count(); ++section) {
+        others += m_header->sectionSize(section);
+        if (idOf(section) == plain(col::share.id))
+            upToBar = others;
+    }
+    m_header->resizeSection(0, std::max({room - others, std::min(room - upToBar, 44 * em), 18 * em}));
+}
+
+bool ColumnControl::eventFilter(QObject *, QEvent *event)
+{
+    if (event->type() == QEvent::Resize)
+        fitNameColumn();
+    return false;
+}
+
+void ColumnControl::showMenu(const QPoint &globalPosition)
+{
+    auto *menu = new QMenu(m_view);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (int section = 1; section < m_header->count(); ++section) {
+        QAction *action = menu->addAction(menuText(m_view->model()->headerData(section, Qt::Horizontal).toString()));
+        action->setCheckable(true);
+        action->setChecked(!m_header->isSectionHidden(section));
+        connect(action, &QAction::toggled, this, [this, section](bool shown) {
+            QSettings().setValue(m_key + u'/' + idOf(section), shown);
+            m_header->setSectionHidden(section, !shown);
+            measure();
+        });
+    }
+    menu->popup(globalPosition);
+}
+
+void ColumnControl::setSort(const QString &column, bool descending)
+{
+    m_sortColumn = column;
+    m_descending = descending;
+}
+
+void ColumnControl::cycleSort(int section)
+{
+    const auto alignment =
+        m_view->model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole).value<Qt::Alignment>();
+    const bool greatestFirst = alignment.testFlag(Qt::AlignRight) || idOf(section) == plain(col::share.id);
+    if (idOf(section) != m_sortColumn)
+        setSort(idOf(section), greatestFirst);
+    else
+        setSort(m_descending == greatestFirst ? m_sortColumn : QString(), !m_descending);
+    emit sortChanged();
+}
+
+void ColumnControl::showSort()
+{
+    int sorted = -1;
+    for (int section = 0; section < m_header->count(); ++section)
+        sorted = idOf(section) == m_sortColumn ? section : sorted;
+
+    m_header->setSortIndicator(sorted, m_descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    m_header->viewport()->update();
+}
+
+} // namespace layerscope

@@ -1,0 +1,198 @@
+#include "ui/window/dockspace.h"
+#include "ui/window/mainwindow.h"
+#include "ui/window/samples.h"
+#include "ui/window/scopecontrols.h"
+#include "ui/window/searchbox.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QComboBox>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace layerscope {
+namespace {
+
+const QStringList &themeNames()
+{
+    static const QStringList names = {u"System"_s, u"Light"_s, u"Dark"_s};
+    return names;
+}
+
+/// A menu that is filled anew each time it opens.
+QMenu *addLiveMenu(QMenu *parent, const QString &title, const std::function<void(QMenu &)> &fill)
+{
+    QMenu *menu = parent->addMenu(title);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill] {
+        menu->clear();
+        fill(*menu);
+    });
+    return menu;
+}
+
+} // namespace
+
+ThemeChoice storedTheme()
+{
+    return static_cast<ThemeChoice>(
+        std::max<qsizetype>(0, themeNames().indexOf(QSettings().value(u"theme"_s).toString())));
+}
+
+void MainWindow::buildMenus()
+{
+    m_search = new SearchBox(m_session);
+    buildFileMenu();
+    QMenu *select = menuBar()->addMenu(u"&Select"_s);
+    m_needRun << select->addAction(u"&Find…"_s, QKeySequence::Find, this, [this] {
+        m_search->setFocus();
+        m_search->selectAll();
+    });
+    select->addActions(
+        {&m_session.back, &m_session.forward, &m_session.copyName, &m_session.clearSelection, &m_session.clearRange});
+    buildViewMenu();
+    QMenu *help = menuBar()->addMenu(u"&Help"_s);
+    help->addAction(u"&Keyboard Shortcuts"_s, Qt::Key_F1, this, &MainWindow::showShortcuts);
+    help->addAction(u"&About Layerscope"_s, this, [this] {
+        QMessageBox::about(
+            this, u"About Layerscope"_s,
+            u"<b>Layerscope %1</b><p>A viewer for neural-network profiles.</p><p>Built with Qt %2. Qt Charts is licensed under the GPL, version 3.</p>"_s
+                .arg(QApplication::applicationVersion(), QString::fromLatin1(qVersion())));
+    });
+    buildToolBar();
+}
+
+void MainWindow::buildFileMenu()
+{
+    Document *document = &m_session.document;
+    QMenu *file = menuBar()->addMenu(u"&File"_s);
+    file->addAction(u"&Open Files…"_s, QKeySequence::Open, this, &MainWindow::openFiles);
+    file->addAction(u"Open &Folder…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::openFolder);
+    addLiveMenu(file, u"Open &Recent"_s, [document](QMenu &menu) {
+        for (const QStringList &paths : recentItems())
+            menu.addAction(menuText(recentLabel(paths)), document, [document, paths] { document->open(paths); });
+        menu.addSeparator();
+        menu.addAction(u"Clear"_s, forgetRecent)->setEnabled(!recentItems().isEmpty());
+    });
+    addLiveMenu(file, u"Open &Sample"_s, [document](QMenu &menu) {
+        for (const Sample &sample : installedSamples())
+            menu.addAction(menuText(sample.title), document, [document, sample] { document->open({sample.folder}); });
+    });
+    m_needRun << file->addAction(u"Re&load"_s, Qt::Key_F5, document, &Document::reload);
+    m_needRun << file->addAction(u"&Close"_s, Qt::CTRL | Qt::Key_W, document, &Document::close);
+    file->addSeparator();
+    m_exportMenu = addLiveMenu(file, u"&Export"_s, [this](QMenu &) { fillExportMenu(); });
+    m_needRun << m_exportMenu->menuAction();
+    file->addSeparator();
+    file->addAction(u"&Quit"_s, Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::fillExportMenu()
+{
+    std::vector<View *> views = currentSpace()->visibleViews();
+    std::erase_if(views, [](const View *view) { return !view->hasPicture(); });
+    for (View *view : views)
+        m_exportMenu->addAction(menuText(view->windowTitle()) + u"…"_s, view, &View::savePicture);
+    m_exportMenu->addSeparator();
+    for (View *view : views)
+        m_exportMenu->addAction(u"Copy "_s + menuText(view->windowTitle()), view, &View::copyPicture);
+}
+
+void MainWindow::buildViewMenu()
+{
+    QMenu *view = menuBar()->addMenu(u"&View"_s);
+    auto *workspaces = new QActionGroup(this);
+    for (const QString &title : {u"&Inspect"_s, u"&Overview"_s}) {
+        const auto index = static_cast<int>(m_workspaceActions.size());
+        QAction *action = view->addAction(title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
+                                          [this, index] { showWorkspace(static_cast<Workspace>(index)); });
+        action->setCheckable(true);
+        m_workspaceActions << workspaces->addAction(action);
+    }
+    m_needRun << m_workspaceActions;
+    view->addSeparator();
+    m_needRun << addLiveMenu(view, u"&Docks"_s, [this](QMenu &menu) {
+                     currentSpace()->addToggleActions(menu);
+                 })->menuAction();
+    m_needRun << view->addAction(u"&Next Dock"_s, Qt::Key_F6, this, [this] {
+        const std::vector<View *> views = currentSpace()->visibleViews();
+        const auto focused = std::ranges::find_if(
+            views, [](const View *entry) { return entry->isAncestorOf(QApplication::focusWidget()); });
+        if (!views.empty())
+            currentSpace()->raiseView(
+                (focused == views.end() || focused + 1 == views.end() ? views.front() : focused[1])->objectName());
+    });
+    m_needRun << view->addAction(u"&Reset Layout"_s, this, [this] { currentSpace()->resetLayout(); });
+    addLiveMenu(view, u"&Theme"_s, [](QMenu &menu) {
+        for (const QString &name : themeNames()) {
+            QAction *action = menu.addAction(name, [name] {
+                QSettings().setValue(u"theme"_s, name);
+                applyTheme(storedTheme());
+            });
+            action->setCheckable(true);
+            action->setChecked(name == themeNames()[static_cast<int>(storedTheme())]);
+        }
+    });
+}
+
+void MainWindow::buildToolBar()
+{
+    QToolBar *bar = addToolBar(u"Main"_s);
+    bar->setObjectName(u"main"_s);
+    bar->setMovable(false);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    auto *open = new QMenu(this);
+    open->addActions(menuBar()->actions().front()->menu()->actions().mid(0, 4));
+    open->setTitle(u"Open"_s);
+    for (const QMenu *menu : {open, m_exportMenu}) {
+        bar->addAction(menu->menuAction());
+        qobject_cast<QToolButton *>(bar->widgetForAction(menu->menuAction()))->setPopupMode(QToolButton::InstantPopup);
+    }
+    bar->addSeparator();
+    m_runChooser = new QComboBox;
+    m_runChooser->setObjectName(u"runChooser"_s);
+    m_runChooser->setAccessibleName(u"Run"_s);
+    m_runChooser->setToolTip(u"The runs in what was opened"_s);
+    m_runChooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_runChooser->setMaximumWidth(260);
+    m_runChooser->addAction(bar->addWidget(m_runChooser));
+    connect(m_runChooser, &QComboBox::activated, &m_session.document, &Document::chooseRun);
+    bar->addActions(m_workspaceActions);
+    new ScopeControls(m_session, bar);
+    auto *spacer = new QWidget;
+    spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(spacer);
+    bar->addActions({&m_session.back, &m_session.forward});
+    m_needRun << bar->addWidget(m_search);
+}
+
+void MainWindow::showShortcuts()
+{
+    QList<std::pair<QString, QString>> lines;
+    QList<QAction *> actions = findChildren<QAction *>();
+    actions << &m_session.back << &m_session.forward << &m_session.copyName << &m_session.clearSelection
+            << &m_session.clearRange;
+    for (const QAction *action : std::as_const(actions)) {
+        const QString where = action->shortcutContext() == Qt::WindowShortcut ? QString() : u"Timeline: "_s;
+        if (!action->shortcut().isEmpty())
+            lines.emplace_back(where + action->text().remove(u'&').remove(u'…'),
+                               action->shortcut().toString(QKeySequence::NativeText));
+    }
+    lines << std::pair(u"Timeline: Zoom, Pan"_s, u"W S, A D"_s)
+          << std::pair(u"Fusion map: Walk the Cards"_s, u"Arrow keys"_s)
+          << std::pair(u"Table: Copy Rows"_s, u"Ctrl+C"_s) << std::pair(u"Any dock: Its Menu"_s, u"Menu key"_s);
+    std::ranges::stable_partition(lines, [](const auto &line) { return !line.first.contains(u':'); });
+    QString html;
+    for (const auto &[action, keys] : std::as_const(lines))
+        html +=
+            u"<tr><td style='white-space:pre'>%1</td><td style='padding-left:24px; white-space:pre'><b>%2</b></td></tr>"_s
+                .arg(action, keys);
+    auto *box = new QMessageBox(QMessageBox::NoIcon, u"Keyboard Shortcuts"_s, u"<table>"_s + html + u"</table>"_s,
+                                QMessageBox::Close, this);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+}
+
+} // namespace layerscope

@@ -1,0 +1,170 @@
+#include "ui/window/mainwindow.h"
+
+#include "ui/window/dockspace.h"
+#include "ui/window/samples.h"
+#include "ui/window/statusline.h"
+#include "ui/window/welcomepage.h"
+
+#include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace layerscope {
+namespace {
+
+QStringList localPaths(const QMimeData &data)
+{
+    QStringList paths;
+    for (const QUrl &url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+QString startFolder()
+{
+    const QList<QStringList> recent = recentItems();
+    return recent.isEmpty() ? QString() : QFileInfo(recent.front().front()).absolutePath();
+}
+
+} // namespace
+
+MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar)
+{
+    auto *welcome = new WelcomePage;
+    m_pages->addWidget(welcome);
+    for (const auto &[workspace, key] :
+         {std::pair(Workspace::Inspect, u"inspect"_s), {Workspace::Overview, u"overview"_s}})
+        m_pages->addWidget(m_spaces.emplace_back(new DockSpace(m_session, workspace, key)));
+    auto *centre = new QWidget;
+    auto *layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_message);
+    layout->addWidget(m_pages, 1);
+    setCentralWidget(centre);
+    auto *status = new StatusLine(m_session);
+    setStatusBar(status);
+    buildMenus();
+    // Text fields would otherwise take a dropped path as text.
+    for (QWidget *child : findChildren<QWidget *>())
+        child->setAcceptDrops(false);
+    setAcceptDrops(true);
+
+    Document *document = &m_session.document;
+    connect(welcome, &WelcomePage::openRequested, this,
+            [document](const QStringList &paths) { document->open(paths); });
+    connect(welcome, &WelcomePage::fileDialogRequested, this, &MainWindow::openFiles);
+    connect(welcome, &WelcomePage::folderDialogRequested, this, &MainWindow::openFolder);
+    connect(status, &StatusLine::diagnosticsWanted, this, [this] { raiseView(u"diagnostics"_s); });
+    connect(document, &Document::changed, this, &MainWindow::showDocument);
+    connect(document, &Document::filesChangedOnDisk, this, [this, document] {
+        m_message->showMessage(
+            u"This profile's files have changed on disk. The window still shows them as they were."_s, u"Reload"_s,
+            [document] { document->reload(); });
+    });
+    connect(&m_session, &Session::failed, this, [this, document](const QString &message) {
+        m_message->showMessage(message);
+        m_runChooser->setCurrentIndex(static_cast<int>(document->state().run));
+    });
+
+    if (!restoreGeometry(QSettings().value(u"window/geometry"_s).toByteArray()))
+        resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+    showDocument(true);
+}
+
+MainWindow::~MainWindow()
+{
+    // The widgets use the session, so they must go before it does.
+    qDeleteAll(findChildren<QWidget *>(Qt::FindDirectChildrenOnly));
+}
+
+DockSpace *MainWindow::currentSpace() const
+{
+    return m_spaces[static_cast<size_t>(m_workspace)];
+}
+
+void MainWindow::showWorkspace(Workspace workspace)
+{
+    m_workspace = workspace;
+    m_workspaceActions[static_cast<int>(workspace)]->setChecked(true);
+    m_pages->setCurrentIndex(m_session.document.isOpen() ? m_pages->indexOf(currentSpace()) : 0);
+}
+
+void MainWindow::raiseView(const QString &id)
+{
+    for (const ViewKind &kind : allViews()) {
+        if (kind.id == id)
+            showWorkspace(kind.workspace);
+    }
+    // After the workspace has restored its layout, if this is its first showing.
+    QMetaObject::invokeMethod(this, [this, id] { currentSpace()->raiseView(id); }, Qt::QueuedConnection);
+}
+
+void MainWindow::showDocument(bool isNewRun)
+{
+    if (!isNewRun)
+        return;
+    const Document &document = m_session.document;
+    for (QAction *action : std::as_const(m_needRun))
+        action->setEnabled(document.isOpen());
+    m_message->hide();
+    m_runChooser->clear();
+    setWindowTitle(document.isOpen()
+                       ? plain(document.profile().name).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s
+                       : u"Layerscope"_s);
+    if (document.isOpen()) {
+        rememberRecent(document.state().paths);
+        for (const RunSource &run : document.state().discovery->runs)
+            m_runChooser->addItem(plain(run.name));
+        m_runChooser->setCurrentIndex(static_cast<int>(document.state().run));
+    }
+    m_runChooser->actions().front()->setVisible(m_runChooser->count() > 1);
+    showWorkspace(m_workspace);
+}
+
+void MainWindow::openFiles()
+{
+    if (const QStringList files = QFileDialog::getOpenFileNames(this, u"Open Profile Files"_s, startFolder());
+        !files.isEmpty())
+        m_session.document.open(files);
+}
+
+void MainWindow::openFolder()
+{
+    if (const QString folder = QFileDialog::getExistingDirectory(this, u"Open Profile Folder"_s, startFolder());
+        !folder.isEmpty())
+        m_session.document.open({folder});
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    // Always as a copy: a file manager would delete what it thinks was moved.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!localPaths(*event->mimeData()).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_session.document.openOrJoin(localPaths(*event->mimeData()));
+}
+
+void MainWindow::closeEvent(QCloseEvent *)
+{
+    m_session.document.cancel();
+    QSettings settings;
+    settings.setValue(u"version"_s, 1);
+    settings.setValue(u"window/geometry"_s, saveGeometry());
+    for (DockSpace *space : m_spaces)
+        space->saveLayout();
+}
+
+} // namespace layerscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ui/views/view.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace layerscope {
+
+class DockSpace;
+class MessageBar;
+class SearchBox;
+
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+public:
+    MainWindow();
+    ~MainWindow() override;
+
+    Session &session() { return m_session; }
+    void showWorkspace(Workspace workspace);
+    /// Switches to the view's workspace if need be.
+    void raiseView(const QString &id);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    // mainmenus.cpp
+    void buildMenus();
+    void buildFileMenu();
+    void buildViewMenu();
+    void buildToolBar();
+    void fillExportMenu();
+    void showShortcuts();
+
+    DockSpace *currentSpace() const;
+    void showDocument(bool isNewRun);
+    void openFiles();
+    void openFolder();
+
+    Session m_session;
+    QStackedWidget *m_pages;
+    MessageBar *m_message;
+    std::vector<DockSpace *> m_spaces;
+    QList<QAction *> m_workspaceActions;
+    Workspace m_workspace = Workspace::Inspect;
+    /// Enabled only while a run is open.
+    QList<QAction *> m_needRun;
+    QMenu *m_exportMenu = nullptr;
+    QComboBox *m_runChooser = nullptr;
+    SearchBox *m_search = nullptr;
+};
+
+/// The stored choice, or System.
+ThemeChoice storedTheme();
+
+} // namespace layerscope

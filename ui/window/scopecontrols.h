@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/session.h"
+
+class QComboBox;
+class QSpinBox;
+class QToolBar;
+
+namespace layerscope {
+
+/// The toolbar's choice of metric and steps, and the time range while there is one. Each shows only where it applies.
+class ScopeControls : public QObject
+{
+    Q_OBJECT
+public:
+    ScopeControls(Session &session, QToolBar *bar);
+
+private:
+    void showScope(bool isNewRun);
+    void applyChoice();
+
+    Session &m_session;
+    QComboBox *m_metric;
+    QSpinBox *m_firstStep;
+    QSpinBox *m_lastStep;
+    QList<QAction *> m_metricParts;
+    QList<QAction *> m_stepParts;
+    QAction *m_range;
+};
+
+} // namespace layerscope
