@@ -24,6 +24,7 @@ std::vector<Command> allCommands()
     return {windowCommand(),
             reportCommand(),
             exportCommand(),
+            sourceCommand(),
             {"formats", "", "List the formats, and how to record each.", {}, listFormats}};
 }
 

@@ -13,6 +13,7 @@ ExitStatus runCommandLine(const Names &words, Streams streams);
 Command windowCommand();
 Command reportCommand();
 Command exportCommand();
+Command sourceCommand();
 
 // What the commands share.
 

@@ -19,5 +19,5 @@ endforeach()
 
 find_file(CHECK_CORPUS check-corpus PATHS ${PROJECT_SOURCE_DIR}/../shared/tools NO_DEFAULT_PATH)
 if(CHECK_CORPUS)
-    add_test(NAME corpus COMMAND python3 ${CHECK_CORPUS} $<TARGET_FILE:layerscope> tensorrt)
+    add_test(NAME corpus COMMAND python3 ${CHECK_CORPUS} $<TARGET_FILE:layerscope>)
 endif()

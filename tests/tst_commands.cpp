@@ -91,8 +91,9 @@ private slots:
         for (const std::string chart : {"layers", "fusion", "timeline"}) {
             QCOMPARE(run({"export", file, "--chart", chart, "-o", folder.path("c.svg")}).status, 0);
             QXmlStreamReader svg(QByteArray::fromStdString(contentsOf(folder.path("c.svg"))));
-            CHECK_CONTAINS((svg.readNextStartElement(), svg.readElementText(QXmlStreamReader::IncludeChildElements)),
-                           "<img src=x>a&b");
+            svg.readNextStartElement();
+            const QString text = svg.readElementText(QXmlStreamReader::IncludeChildElements);
+            CHECK_CONTAINS(text, "<img src=x>a&b");
             QVERIFY(!svg.hasError());
         }
     }

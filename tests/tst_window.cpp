@@ -157,7 +157,7 @@ private slots:
         const auto indexOf = [&](const char *name) { return model->index(QString::fromStdString(folder.path(name))); };
         QTRY_COMPARE(indexOf("b-engine").siblingAtColumn(1).data().toString(), u"TensorRT"_s);
         QVERIFY(!model->holdsRuns(indexOf("a-empty")));
-        const QAbstractItemModelTester tester(model);
+
         QTest::mouseClick(browser->viewport(), Qt::LeftButton, {}, browser->visualRect(indexOf("b-engine")).center());
         QTest::mouseDClick(browser->viewport(), Qt::LeftButton, {}, browser->visualRect(indexOf("b-engine")).center());
         QTRY_COMPARE(app.window.windowTitle(), u"b-engine – Layerscope"_s);

@@ -1,6 +1,7 @@
 #include "core/analysis/analysis.h"
 
 #include "core/analysis/findings.h"
+#include "core/analysis/source.h"
 #include "core/analysis/tables.h"
 #include "core/analysis/tree.h"
 #include "core/support/containers.h"
@@ -70,6 +71,8 @@ Table Analysis::compute(TableId id) const
                    : operatorTable(*this, id == TableId::OperatorsByShape);
     case TableId::DeviceItems:
         return itemTable(*this);
+    case TableId::SourceLines:
+        return sourceLinesOf(*this, layerCosts().allRows());
     case TableId::Steps:
         return stepTable(*this);
     case TableId::Stages:

@@ -228,7 +228,7 @@ bool JsonFaults::any() const
 void JsonFaults::report(const std::string &file, Diagnostics &diagnostics) const
 {
     constexpr std::array messages = {
-        "Invalid JSON: spare commas were skipped",
+        "Invalid JSON: spare or missing commas were passed over",
         "Invalid JSON: bare words such as nan, and missing values, were read as absent",
         "Invalid JSON: raw control characters in strings were kept",
         "Invalid JSON: bytes that are not UTF-8 were replaced",

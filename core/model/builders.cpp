@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <utility>
 
 namespace layerscope {
@@ -88,6 +89,36 @@ void GraphBuilder::passThrough(const std::string &input, const std::string &outp
 {
     if (const auto writer = lookUp(m_writers, input))
         m_writers[output] = *writer;
+}
+
+void linkLayersThroughOrigins(Profile &profile, const IdVector<OriginId, std::vector<OriginId>> &sources)
+{
+    IdVector<OriginId, std::vector<LayerId>> holders(profile.origins.size());
+    for (const LayerId layer : profile.layers.ids()) {
+        profile.graph.vertices.push_back({profile.layers[layer].name, Ref(profile.id, layer)});
+        for (const OriginId origin : profile.layers[layer].origins)
+            holders[origin].push_back(layer);
+    }
+    std::set<std::pair<LayerId, LayerId>> edges;
+    for (const OriginId origin : holders.ids()) {
+        const std::vector<LayerId> &own = holders[origin];
+        for (size_t i = 1; i < own.size(); ++i)
+            edges.emplace(own[i - 1], own[i]);
+        // Look through the origins that no layer holds, but not for ever.
+        constexpr size_t farthest = 64;
+        std::vector<OriginId> met = own.empty() ? std::vector<OriginId>() : sources[origin];
+        for (size_t i = 0; i < met.size(); ++i) {
+            const OriginId source = met[i];
+            if (!holders[source].empty())
+                edges.emplace(holders[source].back(), own.front());
+            for (size_t j = 0; holders[source].empty() && i < farthest && j < sources[source].size(); ++j)
+                appendUnique(met, sources[source][j]);
+        }
+    }
+    for (const auto &[from, to] : edges) {
+        if (from != to)
+            profile.graph.edges.push_back({from.index(), to.index()});
+    }
 }
 
 } // namespace layerscope

@@ -76,4 +76,8 @@ private:
     std::unordered_map<std::string, size_t> m_writers;
 };
 
+/// Makes the graph from the model's edges, for runs that record none between their layers. `sources` holds what each
+/// origin reads.
+void linkLayersThroughOrigins(Profile &profile, const IdVector<OriginId, std::vector<OriginId>> &sources);
+
 } // namespace layerscope

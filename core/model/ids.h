@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <utility>
 #include <vector>
 
 namespace layerscope {

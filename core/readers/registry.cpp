@@ -3,7 +3,10 @@
 namespace layerscope {
 
 // A format is one folder that defines its function, and one line here. The order decides between formats.
-#define LAYERSCOPE_READERS(READER) READER(tensorrt)
+#define LAYERSCOPE_READERS(READER)                                                                                     \
+    READER(tensorrt)                                                                                                   \
+    READER(netrans) READER(paddle) READER(onnxruntime) READER(pytorch) READER(mediapipe) READER(tensorflow)            \
+        READER(chrome)
 
 #define LAYERSCOPE_DECLARE(format)                                                                                     \
     namespace format {                                                                                                 \

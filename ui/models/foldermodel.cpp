@@ -4,12 +4,31 @@
 #include "ui/text.h"
 #include "ui/theme.h"
 
+#include <QAbstractFileIconProvider>
+#include <QApplication>
 #include <QFont>
+#include <QStyle>
 
 namespace layerscope {
 
+namespace {
+
+/// Qt's own provider opens every file to guess its type, and waits for ever on one that never gives a byte.
+struct PlainIcons : QAbstractFileIconProvider {
+    QIcon icon(IconType) const override { return m_folder; }
+    QIcon icon(const QFileInfo &) const override { return m_folder; }
+    QString type(const QFileInfo &) const override { return {}; }
+
+private:
+    QIcon m_folder = QApplication::style()->standardIcon(QStyle::SP_DirIcon);
+};
+
+} // namespace
+
 FolderModel::FolderModel(QObject *parent) : QFileSystemModel(parent)
 {
+    static auto *const icons = new PlainIcons; // Never freed: the model's thread uses it to the last.
+    setIconProvider(icons);
     setFilter(QDir::AllDirs | QDir::NoDotAndDotDot | QDir::Drives);
     m_job.onFailure = [this](const QString &) { lookAtNext(); };
 }

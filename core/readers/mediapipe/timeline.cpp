@@ -1,0 +1,189 @@
+#include "core/analysis/analysis.h"
+#include "core/model/builders.h"
+#include "core/readers/mediapipe/calculators.h"
+#include "core/report/quantities.h"
+#include "core/support/containers.h"
+#include "core/support/limits.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+namespace layerscope::mediapipe {
+
+namespace {
+
+using Kind = Record::Kind;
+
+/// Which calls handled which frame. Every call is two events: by thread, and next to that by calculator.
+struct Frames {
+    std::unordered_map<EventId, int64_t> ofEvent;
+    std::unordered_map<int64_t, std::vector<EventId>> events;
+};
+
+class TimelineBuilder
+{
+public:
+    TimelineBuilder(const Log &log, Profile &profile)
+        : m_log(log), m_profile(profile), m_tracks(profile), m_zero(log.extent->start)
+    {
+        for (const NodeId id : profile.nodes.ids())
+            m_nodes[profile.nodes[id].name] = id;
+    }
+
+    void run()
+    {
+        for (const std::vector<Record> &file : m_log.files) {
+            for (const Record &record : file) {
+                if (isCall(record) && record.start && !record.finish)
+                    m_open[keyOf(record)] = &record;
+            }
+        }
+        // Second halves go first, so that the first halves that they take in are not drawn again.
+        for (const bool finishes : {true, false}) {
+            for (const std::vector<Record> &file : m_log.files) {
+                for (const Record &record : file) {
+                    if (record.finish.has_value() == finishes && (record.start || record.finish) &&
+                        !m_events.contains(&record))
+                        add(record);
+                }
+            }
+        }
+        addArrows();
+    }
+
+    Frames frames;
+    std::vector<EventId> throttles;
+
+private:
+    using CallKey = std::tuple<int32_t, int64_t, int32_t, std::string_view>;
+    static bool isCall(const Record &record) { return record.kind == Kind::Process || record.kind == Kind::Lifecycle; }
+    static CallKey keyOf(const Record &record) { return {record.node, record.frame, record.thread, record.typeName}; }
+    std::string nameOf(const Record &record) const
+    {
+        return record.calculator ? std::string(m_profile.strings[record.calculator]) : "Graph input";
+    }
+
+    void add(const Record &record)
+    {
+        if (record.kind == Kind::Queued)
+            return addQueues(record);
+        const Record *firstHalf =
+            isCall(record) && !record.start ? lookUp(m_open, keyOf(record)).value_or(nullptr) : nullptr;
+        const auto start = firstHalf ? firstHalf->start : record.start;
+        const bool isTimed = start && record.finish;
+        const Nanos at = start.value_or(record.finish.value_or(0)) - m_zero;
+        const Nanos length = isTimed ? std::clamp<Nanos>(*record.finish - *start, 0, limits::durationNanos) : 0;
+        const StringId name =
+            m_profile.strings.intern(record.kind == Kind::Process ? nameOf(record)
+                                     : record.calculator ? fmt::format("{} {}", nameOf(record), record.typeName)
+                                                         : std::string(record.typeName));
+        const Role role = !isTimed ? Role::Marker : record.kind == Kind::Process ? Role::Operator : Role::Other;
+        const NodeId node = isCall(record) ? lookUp(m_nodes, record.calculator).value_or(NodeId()) : NodeId();
+        const Track byThread = record.kind == Kind::Scheduler  ? Track{.name = "Scheduler", .folded = true, .order = 2}
+                               : record.kind == Kind::Throttle ? Track{.name = "Throttling", .order = 1}
+                                                               : Track{fmt::format("Thread {}", record.thread)};
+        const EventId event = m_profile.events.add(m_tracks.of(byThread), name, role, at, length, node);
+        if (record.typeName == "THROTTLED")
+            throttles.push_back(event);
+        if (!isCall(record))
+            return;
+        const EventId twin =
+            m_profile.events.add(m_tracks.of({.name = nameOf(record), .axis = AxisId(1), .order = record.node}), name,
+                                 role, at, length, node);
+        m_events[&record] = event;
+        if (firstHalf)
+            m_events[firstHalf] = event;
+        for (const EventId id : record.kind == Kind::Process ? std::vector{event, twin} : std::vector<EventId>()) {
+            frames.ofEvent[id] = record.frame;
+            frames.events[record.frame].push_back(id);
+        }
+    }
+
+    void addQueues(const Record &record)
+    {
+        for (const Record::QueueSample &sample : record.queues) {
+            const auto [entry, isNew] = m_queues.try_emplace({record.node, sample.stream}, m_profile.counters.size());
+            const std::string stream = sample.stream >= 0 && sample.stream < std::ssize(m_log.streams)
+                                           ? validUtf8(m_log.streams[sample.stream])
+                                           : fmt::format("stream {}", sample.stream);
+            if (isNew)
+                m_profile.counters.push_back({.name = fmt::format("{} → {}", stream, nameOf(record)),
+                                              .group = "Queued packets",
+                                              .unit = Unit::Count,
+                                              .folded = true});
+            if (sample.time)
+                m_profile.counters[entry->second].samples.push_back(
+                    {*sample.time - m_zero, static_cast<double>(sample.size)});
+        }
+    }
+
+    void addArrows()
+    {
+        std::map<PacketId, EventId> producers;
+        std::set<std::pair<EventId, EventId>> arrows;
+        for (const auto &[record, event] : m_events) {
+            for (const PacketId &packet : record->outputs)
+                producers[packet] = std::max(event, lookUp(producers, packet).value_or(event));
+        }
+        for (const auto &[record, event] : m_events) {
+            for (const PacketId &packet : record->inputs) {
+                if (const auto from = lookUp(producers, packet); from && *from != event)
+                    arrows.emplace(*from, event);
+            }
+        }
+        for (const auto &[from, to] : arrows)
+            appendAll(m_profile.flows,
+                      std::array{Flow{from, to}, Flow{EventId(from.index() + 1), EventId(to.index() + 1)}});
+    }
+
+    const Log &m_log;
+    Profile &m_profile;
+    TrackIndex m_tracks;
+    Nanos m_zero;
+    std::unordered_map<StringId, NodeId> m_nodes;
+    std::map<CallKey, const Record *> m_open;
+    std::unordered_map<const Record *, EventId> m_events;
+    std::map<std::pair<int32_t, int32_t>, size_t> m_queues;
+};
+
+} // namespace
+
+void addTimeline(const Log &log, Profile &profile)
+{
+    if (!log.extent)
+        return;
+    const std::string caveat = "A call that gave or took no packet has no known length, and is a marker.";
+    profile.axes.add({"By thread", caveat});
+    profile.axes.add({.title = "By calculator", .caveat = caveat, .repeatsFirst = true});
+    TimelineBuilder builder(log, profile);
+    builder.run();
+    const auto frames = shared(std::move(builder.frames));
+    profile.hooks.relatedEvents = [frames](EventId event) {
+        const auto frame = lookUp(frames->ofEvent, event);
+        return frame ? frames->events.at(*frame) : std::vector<EventId>();
+    };
+    profile.hooks.eventDetails = [&profile, frames](EventId event, const Task &) {
+        const auto frame = lookUp(frames->ofEvent, event);
+        if (!frame)
+            return Fields();
+        std::optional<Span> extent;
+        for (const EventId call : frames->events.at(*frame))
+            extend(extent, profile.events.span(call));
+        return Fields{{"End-to-end latency", formatQuantity(toMicros(extent->length()), Unit::Micros)},
+                      {"Calls on this frame", std::to_string(frames->events.at(*frame).size() / 2)},
+                      {"Input timestamp", std::to_string(*frame)}};
+    };
+    profile.hooks.findingRules.emplace_back([throttles = builder.throttles](const Analysis &analysis,
+                                                                            Findings &findings) {
+        if (!throttles.empty())
+            findings.push_back({"throttling",
+                                "The graph's sources",
+                                {},
+                                fmt::format("A full queue stopped the sources {}.", counted(throttles.size(), "time")),
+                                "Frames come faster than the slowest calculator takes them: speed it up, or drop "
+                                "frames early with a FlowLimiterCalculator.",
+                                {Ref(analysis.profile().id, throttles.front())}});
+    });
+}
+
+} // namespace layerscope::mediapipe

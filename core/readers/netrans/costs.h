@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/model/builders.h"
+#include "core/model/profile.h"
+#include "core/readers/netrans/files.h"
+
+namespace layerscope::netrans {
+
+/// Cycles, DDR bytes read, DDR bytes written and MACs, each for every core; all empty where nothing was measured.
+struct Costs {
+    std::array<Numbers, 4> perCore;
+
+    bool isMeasured() const { return !perCore[0].empty(); }
+    Number cycles() const;
+    Number busiestCore() const;
+    void add(const Costs &other);
+    /// Sets the cost columns of the sheet's last row.
+    void write(Sheet &sheet, Number runCycles) const;
+};
+
+namespace column {
+inline constexpr ColumnSpec fusedUids{"fused_uids", "Fused uids", Unit::Label};
+inline constexpr ColumnSpec nodeCount{"node_count", "Nodes", Unit::Count, Sums::Cost};
+inline constexpr ColumnSpec unmeasuredNodes{"unmeasured_nodes", "Nodes without counters", Unit::Count, Sums::Cost};
+inline constexpr ColumnSpec coreCount{"core_count", "Cores", Unit::Count, Sums::No, Shown::Main};
+inline constexpr ColumnSpec cyclesPerCore{"cycles_per_core", "Cycles per core", Unit::Cycles, Sums::Cost};
+} // namespace column
+
+/// For tables that no scope changes.
+void setTable(Profile &profile, TableId id, Table table);
+void addToSummary(Profile &profile, const Table &oneRow);
+/// What both forms with counters share: ranking in cycles, and the axis on which work is laid end to end.
+void rankByCycles(Profile &profile, size_t coreCount);
+
+/// Lays work end to end on the timeline, each piece as long as its busiest core.
+class CycleTimeline
+{
+public:
+    /// `runCosts` sets the width of work without counters.
+    CycleTimeline(Profile &profile, const Costs &runCosts);
+    /// Gives the stretch that the work takes.
+    Span addWork(NodeId node, const Costs &costs, Engine engine);
+    void addLayer(NodeId node, Span span, bool isMeasured);
+
+private:
+    Profile &m_profile;
+    TrackIndex m_tracks;
+    Nanos m_token;
+    Nanos m_now = 0;
+};
+
+} // namespace layerscope::netrans

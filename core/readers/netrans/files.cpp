@@ -1,0 +1,99 @@
+#include "core/readers/netrans/files.h"
+
+#include "core/io/json.h"
+#include "core/support/containers.h"
+#include "core/support/text.h"
+
+namespace layerscope::netrans {
+
+namespace {
+
+/// A uid stands alone, or as `{"id": 6}`.
+std::optional<int64_t> idOf(const Json &value)
+{
+    return (value.isObject() ? value["id"] : value).integer();
+}
+
+std::vector<FusedUid> fusedUids(const Json &list)
+{
+    std::vector<FusedUid> uids;
+    for (const Json &element : list.elements()) {
+        if (const auto uid = fusedUidOf(idOf(element)))
+            uids.push_back(*uid);
+    }
+    return uids;
+}
+
+} // namespace
+
+std::string engineNames(std::vector<Engine> engines)
+{
+    constexpr std::array all = {"NONE", "SHADER", "NN", "TP", "SW", "SCALER", "NBG"};
+    sortUnique(engines);
+    std::erase(engines, Engine::None);
+    Names names;
+    for (const Engine engine : engines)
+        names.emplace_back(all[static_cast<size_t>(engine)]);
+    return join(names, "+");
+}
+
+std::optional<FusedUid> fusedUidOf(std::optional<int64_t> number)
+{
+    return number && *number != -1 && *number != UINT32_MAX ? std::optional(FusedUid{*number}) : std::nullopt;
+}
+
+Model readModel(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    const Json root = Json::read(file, diagnostics, task);
+    Model model{root["MetaData"]["Name"].string(), {}, root["MetaData"].fields(), root["TotalProfiler"].fields()};
+    for (const auto &[lid, entry] : root["Layers"].members()) {
+        ModelLayer layer{std::string(lid), {}, entry["op"].string(), {}, entry["parameters"].fields()};
+        if (const auto uid = contains(lid, "_") ? parseInteger(afterLast(lid, "_")) : std::nullopt)
+            layer.uid = OriginUid{*uid};
+        for (const Json &input : entry["inputs"].elements()) {
+            const std::string port = input.string();
+            if (port.starts_with('@'))
+                layer.inputs.push_back(port.substr(1, port.rfind(':') - 1));
+        }
+        model.layers.push_back(std::move(layer));
+    }
+    return model;
+}
+
+FusedTrace readFusedTrace(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    const Json root = Json::read(file, diagnostics, task);
+    FusedTrace trace{fusedUids(root["Fused_uids"]), {}};
+    for (const Json &map : root["Maps"].elements()) {
+        const auto uid = fusedUidOf(idOf(map["uid"]));
+        if (!uid)
+            continue;
+        FusedTrace::Entry &entry = trace.entries[static_cast<OriginUid>(*uid)];
+        appendAll(entry.became, fusedUids(map["fused_json_uids"]));
+        for (const FusedUid partner : fusedUids(map["share_uids"]))
+            entry.partners.push_back(static_cast<OriginUid>(partner));
+        if (!map["output_shapes"].isNull())
+            entry.shapes = map["input_shapes"].text() + " → " + map["output_shapes"].text();
+    }
+    return trace;
+}
+
+std::vector<NodeTraceEntry> readNodeTrace(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    std::vector<NodeTraceEntry> entries;
+    for (const Json &element : Json::read(file, diagnostics, task).elements()) {
+        NodeTraceEntry entry{fusedUidOf(idOf(element["uid"])), fusedUids(element["share_node_ids"]), {}};
+        for (const Json &node : element["profile_node_ids"].elements()) {
+            const int64_t target = node["target"].integer().value_or(0);
+            if (const auto number = node["node_id"].integer())
+                entry.nodes.emplace_back(static_cast<NodeNumber>(*number),
+                                         target > 0 && target <= static_cast<int64_t>(Engine::Nbg)
+                                             ? static_cast<Engine>(target)
+                                             : Engine::None);
+        }
+        entries.push_back(std::move(entry));
+    }
+    return entries;
+}
+
+} // namespace layerscope::netrans

@@ -1,0 +1,79 @@
+#include "core/readers/netrans/findings.h"
+
+#include "core/analysis/analysis.h"
+#include "core/readers/netrans/costs.h"
+#include "core/report/quantities.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+#include <numeric>
+
+namespace layerscope::netrans {
+
+namespace {
+
+void findUnmeasured(const Profile &profile, Findings &findings)
+{
+    Refs subjects;
+    Names names;
+    for (const LayerId id : profile.layers.ids()) {
+        if (profile.layers[id].unmeasured) {
+            subjects.emplace_back(profile.id, id);
+            names.push_back(profile.layers[id].shownName());
+        }
+    }
+    if (!names.empty() && names.size() < profile.layers.size())
+        findings.push_back({"no-counters",
+                            joinSome(names, 2),
+                            {},
+                            fmt::format("{} of {} ran without counters, outside the NN engine.", names.size(),
+                                        counted(profile.layers.size(), "layer")),
+                            "They are in no total and can take far longer than all the rest. Time them with a driver "
+                            "log (VIV_VX_DEBUG_LEVEL=1 CNN_PERF=1).",
+                            subjects,
+                            true});
+}
+
+void findUnbalanced(const Analysis &analysis, Findings &findings)
+{
+    const Table &layers = analysis.layerCosts();
+    const Number whole = layers.sum(col::maxCoreCycles.id);
+    std::vector<std::pair<double, LayerId>> waits;
+    double waiting = 0;
+    for (const LayerId id : analysis.profile().layers.ids()) {
+        const Value value = layers.value(column::cyclesPerCore, id.index());
+        if (const Numbers *cores = value.numbers()) {
+            const double busiest = std::ranges::max(*cores);
+            const double excess =
+                busiest - std::accumulate(cores->begin(), cores->end(), 0.0) / static_cast<double>(cores->size());
+            if (excess > busiest / 4)
+                waiting += waits.emplace_back(excess, id).first;
+        }
+    }
+    const Number share = percentOf(waiting, whole);
+    if (!share || *share < 5)
+        return;
+    std::ranges::sort(waits, std::greater());
+    Refs subjects;
+    for (const auto &wait : waits)
+        subjects.emplace_back(analysis.profile().id, wait.second);
+    findings.push_back(
+        {"unbalanced-cores",
+         analysis.profile().layers[waits.front().second].shownName(),
+         {},
+         fmt::format("In {} one core does much more than the others; an even spread would save {} cycles ({}).",
+                     counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
+                     formatQuantity(*share, Unit::Percent)),
+         "Try output sizes that divide by the number of cores, or a larger batch.",
+         subjects});
+}
+
+} // namespace
+
+void addFindings(const Analysis &analysis, Findings &findings)
+{
+    findUnmeasured(analysis.profile(), findings);
+    findUnbalanced(analysis, findings);
+}
+
+} // namespace layerscope::netrans

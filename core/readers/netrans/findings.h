@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/model/profile.h"
+
+namespace layerscope::netrans {
+
+/// Nodes without counters, and unbalanced cores.
+void addFindings(const Analysis &analysis, Findings &findings);
+
+} // namespace layerscope::netrans

@@ -1,0 +1,230 @@
+#include "core/analysis/analysis.h"
+#include "core/analysis/statistics.h"
+#include "core/analysis/tables.h"
+#include "core/readers/netrans/driverlog.h"
+#include "core/readers/netrans/forms.h"
+#include "core/support/containers.h"
+#include "core/support/limits.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+namespace layerscope::netrans {
+
+namespace {
+
+constexpr ColumnSpec passCount{"pass_count", "Passes", Unit::Count, Sums::No, Shown::Main};
+constexpr std::array counterSpecs = {col::cycles, col::readBytes, col::writeBytes};
+
+/// What the tables add up. Each pass is a step, so that warm-up can be left out.
+struct Passes {
+    DriverLog log;
+    /// For each block of a pass.
+    std::vector<LayerId> layers = {};
+    std::vector<StringId> items = {};
+    IdVector<LayerId, Numbers> uids = {};
+
+    std::vector<size_t> inScope(const Analysis &analysis) const
+    {
+        std::vector<size_t> passes;
+        for (size_t pass = 0; pass < log.blocks.size() / log.passLength; ++pass) {
+            if (analysis.scope().hasStep(pass))
+                passes.push_back(pass);
+        }
+        return passes;
+    }
+    const Block &at(size_t pass, size_t place) const { return log.blocks[pass * log.passLength + place]; }
+};
+
+void setTimes(Sheet &sheet, const Numbers &micros)
+{
+    Tally tally;
+    for (const double time : micros)
+        tally.add(fromMicros(time));
+    sheet.set(col::total, tally.total())
+        .set(col::avg, tally.average())
+        .set(col::median, median(micros))
+        .set(col::min, tally.min())
+        .set(col::max, tally.max());
+}
+
+Table layerColumns(const Analysis &analysis, const Passes &passes)
+{
+    struct Row {
+        Numbers times;
+        std::array<Number, 3> counters;
+    };
+    IdVector<LayerId, Row> rows(analysis.profile().layers.size());
+    const std::vector<size_t> chosen = passes.inScope(analysis);
+    for (const size_t pass : chosen) {
+        IdVector<LayerId, Number> times(rows.size());
+        for (size_t place = 0; place < passes.log.passLength; ++place) {
+            const Block &block = passes.at(pass, place);
+            const std::array counters = {block.cycles(), block.readBytes, block.writeBytes};
+            accumulate(times[passes.layers[place]], block.micros);
+            for (size_t i = 0; i < counters.size(); ++i)
+                accumulate(rows[passes.layers[place]].counters[i], counters[i]);
+        }
+        for (const LayerId id : rows.ids()) {
+            if (times[id])
+                rows[id].times.push_back(*times[id]);
+        }
+    }
+    Sheet sheet;
+    for (const LayerId id : rows.ids()) {
+        setTimes(sheet.addRow().set(col::calls, chosen.size()), rows[id].times);
+        for (size_t i = 0; i < counterSpecs.size(); ++i)
+            sheet.set(counterSpecs[i], quotient(rows[id].counters[i], static_cast<double>(chosen.size())));
+        sheet.set(column::fusedUids, passes.uids[id]);
+    }
+    Table table = sheet.finish();
+    addPercent(table, table.sum(col::total.id) ? col::total : col::cycles);
+    return table;
+}
+
+Table itemRows(const Analysis &analysis, const Passes &passes)
+{
+    const Profile &profile = analysis.profile();
+    std::map<StringId, std::vector<size_t>> places;
+    for (size_t place = 0; place < passes.items.size(); ++place)
+        places[passes.items[place]].push_back(place);
+    const std::vector<size_t> chosen = passes.inScope(analysis);
+    Sheet sheet;
+    for (const auto &[name, list] : places) {
+        const Block &first = passes.at(0, list.front());
+        Numbers times;
+        for (const size_t pass : chosen) {
+            for (const size_t place : list) {
+                if (const Number time = passes.at(pass, place).micros)
+                    times.push_back(*time);
+            }
+        }
+        sheet.addRow({Ref::toItem(profile.id, name)})
+            .set(col::name, profile.strings[name])
+            .set(col::kind.onRequest(), "node")
+            .set(col::layer.onRequest(), profile.layers[passes.layers[list.front()]].name);
+        sheet.set(col::type, Value::unlessEmpty(first.op))
+            .set(col::device.main(), Value::unlessEmpty(engineNames({first.engine})))
+            .set(col::calls, list.size() * chosen.size());
+        setTimes(sheet, times);
+    }
+    Table table = sheet.finish();
+    addPercent(table, col::total);
+    table.rankedBy = col::total.id;
+    return table;
+}
+
+void addLayers(Passes &passes, const Companions &companions, Profile &profile)
+{
+    std::map<std::string, LayerId> byName;
+    std::map<FusedUid, std::vector<LayerId>> holders;
+    IdVector<LayerId, std::vector<Engine>> engines;
+    for (size_t place = 0; place < passes.log.passLength; ++place) {
+        const Block &block = passes.at(0, place);
+        const std::string name =
+            passes.log.hasHeaders ? fmt::format("{} #{}", block.layerName, block.layerId) : fmt::format("op_{}", place);
+        LayerId &id = byName[name];
+        if (!id) {
+            id = profile.layers.add({.name = name, .type = block.layerName});
+            passes.uids.emplace_back();
+            engines.emplace_back();
+        }
+        passes.layers.push_back(id);
+        engines[id].push_back(block.engine);
+        if (profile.layers[id].tactic.empty())
+            profile.layers[id].tactic = block.kernel;
+        if (const auto uid = block.engine == Engine::Nbg ? std::nullopt : fusedUidOf(block.uid)) {
+            appendUnique(passes.uids[id], static_cast<double>(*block.uid));
+            appendUnique(holders[*uid], id);
+        }
+        if (passes.log.hasHeaders)
+            passes.items.push_back(profile.strings.intern(fmt::format("{} op {}", name, block.index)));
+    }
+    linkOrigins(passes.log.hasHeaders ? companions : Companions(), holders, profile);
+    for (const LayerId id : profile.layers.ids()) {
+        Layer &layer = profile.layers[id];
+        layer.device = engineNames(engines[id]);
+        if (companions.model && !layer.origins.empty())
+            layer.alias = fmt::format("{} ({})", profile.origins[layer.origins.front()].name, layer.name);
+        if (holds(engines[id], Engine::Nbg))
+            profile.diagnostics.warn({}, "The network ran as one precompiled binary. For figures per layer, export "
+                                         "without --pack-nbg-unify, or record an .npd.");
+    }
+}
+
+void addTimeline(const Passes &passes, bool hasTimes, Profile &profile)
+{
+    profile.axes.add({"Passes",
+                      hasTimes ? "Laid end to end: the log has no timestamps, and profiling slows the run."
+                               : "Laid end to end in cycles: the log has no times.",
+                      hasTimes ? Unit::Micros : Unit::Cycles, false});
+    TrackIndex tracks(profile);
+    NodeMerger tree(profile);
+    Events &events = profile.events;
+    Nanos now = 0;
+    for (size_t pass = 0; pass < passes.log.blocks.size() / passes.log.passLength; ++pass) {
+        const Nanos passStart = now;
+        EventId layerEvent;
+        for (size_t place = 0; place < passes.log.passLength; ++place) {
+            const Block &block = passes.at(pass, place);
+            const Nanos length = fromMicros((hasTimes ? block.micros : block.cycles()).value_or(0));
+            const NodeId layer = tree.layer({}, passes.layers[place]);
+            if (!layerEvent || events.node[layerEvent] != layer)
+                layerEvent = events.add(tracks.of({.name = "Layers", .order = 1}),
+                                        profile.strings.intern(profile.shownName(layer)), Role::Layer, now, 0, layer);
+            if (passes.log.hasHeaders) {
+                const Track track{.name = block.engine == Engine::None ? "Operations" : engineNames({block.engine}),
+                                  .group = "NPU",
+                                  .groupOrder = 1};
+                events.add(tracks.of(track), passes.items[place], Role::NpuNode, now, length,
+                           tree.child(layer, NodeKind::DeviceItem, passes.items[place]));
+            }
+            now = std::min(now + length, limits::timeNanos);
+            events.duration[layerEvent] = now - events.start[layerEvent];
+        }
+        const std::string name = fmt::format("Pass {}", pass);
+        profile.steps.push_back(
+            {name,
+             {passStart, now},
+             events.add(tracks.of({"Passes"}), profile.strings.intern(name), Role::Step, passStart, now - passStart)});
+    }
+}
+
+} // namespace
+
+void readLogForm(const InputFile &file, const Companions &companions, Profile &profile, const Task &task)
+{
+    const auto passes = std::make_shared<Passes>(Passes{readDriverLog(file, profile.diagnostics, task)});
+    const bool hasTimes =
+        std::ranges::any_of(passes->log.blocks, [](const Block &block) { return block.micros.has_value(); });
+    addLayers(*passes, companions, profile);
+    addTimeline(*passes, hasTimes, profile);
+    if (hasTimes)
+        profile.metrics.push_back(Metric::layerTime());
+    if (!hasTimes || passes->log.blocks.front().cycles()) {
+        for (const ColumnSpec &spec : counterSpecs)
+            profile.metrics.push_back({spec.label, spec.unit, {spec.id}});
+    }
+    FormatHooks &hooks = profile.hooks;
+    hooks.tables[TableId::Layers] = [passes](const Analysis &analysis) { return layerColumns(analysis, *passes); };
+    hooks.tables[TableId::DeviceItems] = [passes](const Analysis &analysis) { return itemRows(analysis, *passes); };
+    if (!hasTimes) {
+        hooks.amendments[TableId::Steps] = [](const Analysis &, Table &table) { // Their lengths are cycles.
+            if (const Column *length = table.find(col::stepTotal.id))
+                table.add(col::cycles, CellReader(length->value));
+            table.remove(col::stepTotal.id);
+            table.remove(col::start.id);
+            table.rankedBy = col::cycles.id;
+        };
+    }
+    hooks.amendments[TableId::Summary] = [passes](const Analysis &analysis, Table &table) {
+        const size_t count = passes->inScope(analysis).size();
+        table.add(col::eventCount, std::vector<Value>{count * passes->log.passLength});
+        table.add(col::duration, std::vector<Value>{analysis.layerCosts().sum(col::total.id)});
+        table.add(passCount, std::vector<Value>{count});
+        for (const ColumnSpec &spec : counterSpecs)
+            table.add(spec.unsummed(), std::vector<Value>{analysis.layerCosts().sum(spec.id)});
+    };
+}
+
+} // namespace layerscope::netrans

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/readers/netrans/files.h"
+
+namespace layerscope::netrans {
+
+struct Companions {
+    std::optional<Model> model;
+    std::optional<FusedTrace> fusedTrace;
+};
+
+/// Adds the model's layers as origins, with their edges for the graph.
+IdVector<OriginId, std::vector<OriginId>> addModelOrigins(const Model &model, Profile &profile);
+
+/// Adds the origins and joins them to the layers that hold their fused uids. Gives each fused uid's own origin: the
+/// only one that has its number and maps to it.
+std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
+                                         const std::map<FusedUid, std::vector<LayerId>> &holders, Profile &profile);
+
+/// Origins cost their whole group, which the `group` column names.
+void costOriginsByGroup(Profile &profile);
+
+} // namespace layerscope::netrans

@@ -1,0 +1,110 @@
+#include "core/readers/onnxruntime/modelgraph.h"
+
+#include "core/support/containers.h"
+#include "core/support/pattern.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+namespace layerscope::onnxruntime {
+
+bool isNoOp(const OnnxNode &node)
+{
+    return isAnyOf(node.type, {"Identity", "Dropout"});
+}
+
+const std::string &firstOf(const Names &tensors)
+{
+    static const std::string none;
+    return tensors.empty() ? none : tensors.front();
+}
+
+ModelGraph::ModelGraph(OnnxModel model, bool nameNodes)
+    : initializers(std::move(model.initializers)), inputs(model.inputs.begin(), model.inputs.end()),
+      outputs(model.outputs.begin(), model.outputs.end())
+{
+    for (OnnxNode &node : model.nodes) {
+        if (node.type == "Constant") {
+            initializers.insert(node.outputs.begin(), node.outputs.end());
+            continue;
+        }
+        if (node.name.empty() && nameNodes)
+            node.name = fmt::format("{}_{}", node.type, node.place);
+        const NodeId id = nodes.add(std::move(node));
+        m_names.try_emplace(nodes[id].name, id);
+        for (const std::string &tensor : nodes[id].outputs)
+            m_producers[tensor] = id;
+        for (const std::string &tensor : nodes[id].inputs) {
+            if (std::vector<NodeId> &list = m_readers[tensor]; list.empty() || list.back() != id)
+                list.push_back(id);
+        }
+    }
+    m_names.erase("");
+    m_producers.erase("");
+}
+
+void ModelGraph::findConstants(const std::unordered_set<std::string> &more)
+{
+    m_constants = initializers;
+    m_constants.insert(more.begin(), more.end());
+    for (const OnnxNode &node : nodes) {
+        if (!node.inputs.empty() && !node.hasSubgraph && dataInputs(node).empty())
+            m_constants.insert(node.outputs.begin(), node.outputs.end());
+    }
+}
+
+Names ModelGraph::dataInputs(const OnnxNode &node) const
+{
+    Names tensors = node.inputs;
+    std::erase_if(tensors, [&](const std::string &tensor) { return tensor.empty() || isConstant(tensor); });
+    return tensors;
+}
+
+ModelGraph::NodeId ModelGraph::producer(const std::string &tensor) const
+{
+    return lookUp(m_producers, tensor).value_or(NodeId());
+}
+
+ModelGraph::NodeId ModelGraph::named(const std::string &name) const
+{
+    return lookUp(m_names, name).value_or(NodeId());
+}
+
+const std::vector<ModelGraph::NodeId> &ModelGraph::readers(const std::string &tensor) const
+{
+    static const std::vector<NodeId> none;
+    const auto *list = tensor.empty() ? nullptr : pointerTo(m_readers, tensor);
+    return list ? *list : none;
+}
+
+// Both only move along the file's order, which is topological; so no walk can loop, even in a damaged model.
+ModelGraph::NodeId ModelGraph::next(NodeId node) const
+{
+    const std::string &tensor = firstOf(nodes[node].outputs);
+    const std::vector<NodeId> &list = readers(tensor);
+    return list.size() == 1 && list.front() > node && !outputs.contains(tensor) ? list.front() : NodeId();
+}
+
+ModelGraph::NodeId ModelGraph::previous(NodeId node) const
+{
+    const Names tensors = dataInputs(nodes[node]);
+    const NodeId source = tensors.size() == 1 ? producer(tensors.front()) : NodeId();
+    return source < node ? source : NodeId();
+}
+
+ModelGraph::Hint ModelGraph::hintOf(const std::string &name) const
+{
+    if (const NodeId node = named(name))
+        return {node};
+    static const Pattern tokens(R"((_token_\d+)+$)");
+    static const Pattern fusions(R"(^fused |(/\w*Fusion/?)+$)");
+    const std::string bare = tokens.removeAll(name);
+    std::string_view tensor = bare;
+    if (!stripSuffix(tensor, "_nchwc"))
+        return {named(fusions.removeAll(bare))};
+    if (const NodeId node = producer(std::string(tensor)))
+        return {node, true};
+    return {stripSuffix(tensor, "_bn") || stripSuffix(tensor, "_mul") ? producer(std::string(tensor)) : NodeId()};
+}
+
+} // namespace layerscope::onnxruntime

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/readers/onnxruntime/modelgraph.h"
+
+namespace layerscope::onnxruntime {
+
+using ModelNodes = std::vector<ModelGraph::NodeId>;
+
+/// For each node of the optimized model, the nodes of the original that it replaces.
+///
+/// Names do not say what was fused, but tensors do: a fused node reads and writes tensors of the original, and stands
+/// for whatever lay between them. The work is in pairing the tensors that were renamed. Nodes joined by a tensor that
+/// stays unpaired are treated as one, so an unknown fusion makes the answer coarser, never wrong.
+IdVector<ModelGraph::NodeId, ModelNodes> replacedNodes(const ModelGraph &original, const ModelGraph &optimized);
+
+} // namespace layerscope::onnxruntime
