@@ -21,11 +21,9 @@ ExitStatus listFormats(const Arguments &, Streams streams)
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(),
-            reportCommand(),
-            exportCommand(),
-            sourceCommand(),
-            {"formats", "", "List the formats, and how to record each.", {}, listFormats}};
+    return {windowCommand(), reportCommand(),
+            exportCommand(), sourceCommand(),
+            diffCommand(),   {"formats", "", "List the formats, and how to record each.", {}, listFormats}};
 }
 
 std::string usageOf(const Command &command)

@@ -14,6 +14,7 @@ Command windowCommand();
 Command reportCommand();
 Command exportCommand();
 Command sourceCommand();
+Command diffCommand();
 
 // What the commands share.
 

@@ -26,6 +26,14 @@ Refs selectedBy(const Arguments &arguments, const Analysis &analysis)
     return name ? Refs{found.hits.front().subject} : Refs();
 }
 
+Number peakOf(const Arguments &arguments, const std::string &option)
+{
+    const Number value = parseNumber(arguments.value(option).value_or(""));
+    if (arguments.has(option) && value <= 0.0)
+        throw UsageError(option + " takes a number above 0");
+    return value;
+}
+
 ExitStatus exportChart(const Arguments &arguments, Streams streams)
 {
     arguments.required("--chart");
@@ -37,8 +45,10 @@ ExitStatus exportChart(const Arguments &arguments, Streams streams)
     const auto [analysis, diagnostics] = openRun(arguments.paths(), arguments);
     printDiagnostics(diagnostics, streams.err);
     const auto qt = startQt(Display::Never);
-    const ChartRequest request{analysis, std::make_shared<Colours>(analysis->profile()),
-                               selectedBy(arguments, *analysis), size ? std::optional(size->second) : std::nullopt};
+    ChartRequest request{analysis, std::make_shared<Colours>(analysis->profile()), selectedBy(arguments, *analysis),
+                         size ? std::optional(size->second) : std::nullopt};
+    request.measures = arguments.all("--measure");
+    request.peaks = {peakOf(arguments, "--peak-compute"), peakOf(arguments, "--peak-bandwidth")};
     try {
         saveFile(file, encode(chart.make(request), format, size ? QSize(size->first, size->second) : QSize()),
                  analysis->profile().files);
@@ -55,10 +65,13 @@ Command exportCommand()
 {
     return {"export", "PATH... --chart CHART -o FILE", "Draw a chart, with no display.",
             withRunOptions({
-                {"--chart", "CHART", join(chartNames(), ", ")},
+                {"--chart", "CHART", replaced(join(chartNames(), ", "), " steps", "\nsteps")},
                 {"-o", "FILE", "a .png, .svg or .pdf"},
                 {"--size", "WxH", "in pixels; by default what suits the chart, doubled for PNG"},
                 {"--select", "NAME", "the layer, origin or uid to draw around; by default the costliest"},
+                {"--measure", "COLUMN", "what layers, types or precision shows, also `count`; twice for scatter"},
+                {"--peak-compute", "N", "the roofline's ceiling in GMAC/s, or MACs a cycle"},
+                {"--peak-bandwidth", "N", "the same in GB/s, or bytes a cycle"},
             }),
             exportChart};
 }

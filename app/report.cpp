@@ -3,6 +3,7 @@
 #include "core/analysis/runsummaries.h"
 #include "core/analysis/tree.h"
 #include "core/support/containers.h"
+#include "ui/charts/htmlreport.h"
 
 namespace layerscope {
 namespace {
@@ -29,7 +30,9 @@ ExitStatus report(const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
     arguments.choice("--table", tableKeys());
-    arguments.choice("--format", {"text", "csv", "json"});
+    const bool isHtml = arguments.choice("--format", {"text", "csv", "json", "html"}) == 3;
+    if (isHtml && arguments.has("--table"))
+        throw UsageError("--format html writes all tables, so it takes no --table");
     arguments.count("--top");
     timeUnitOf(arguments);
     const auto grouping = static_cast<Grouping>(arguments.choice("--group", {"none", "scope", "type"}).value_or(0));
@@ -40,6 +43,13 @@ ExitStatus report(const Arguments &arguments, Streams streams)
     }
 
     auto [analysis, diagnostics] = openRun(arguments.paths(), arguments);
+    if (isHtml) {
+        printDiagnostics(diagnostics, streams.err);
+        const auto qt = startQt(Display::Never);
+        streams.out
+            << htmlReport({analysis, std::make_shared<Colours>(analysis->profile())}, diagnostics).toStdString();
+        return ExitStatus::Done;
+    }
     const Profile &profile = analysis->profile();
     TableId id = key ? std::ranges::find(tableNames(), *key, &TableName::key)->id : profile.defaultTable();
     if (id == TableId::Operators && arguments.has("--by-shape"))
@@ -59,7 +69,7 @@ Command reportCommand()
     const auto half = keys.begin() + std::ssize(keys) / 2;
     std::vector<OptionSpec> options = {
         {"--table", "TABLE", join({keys.begin(), half}, ", ") + ",\n" + join({half, keys.end()}, ", ")},
-        {"--format", "FORMAT", "text (the main columns), csv or json (all columns)"},
+        {"--format", "FORMAT", "text (the main columns), csv or json (all columns), or html (one page with charts)"},
         {"--by-shape", "", "one row for each operator and its input shapes"},
         {"--group", "scope|type", "group the roots of the tree"},
     };

@@ -48,8 +48,11 @@ void openPaths(MainWindow &window, const Arguments &arguments)
     Document &document = window.session().document;
     QObject::connect(
         &document, &Document::changed, &window,
-        [&window, &document, steps = arguments.steps(), view = arguments.value("--view")] {
+        [&window, &document, steps = arguments.steps(), view = arguments.value("--view"),
+         other = arguments.value("--compare")] {
             document.setScope({steps});
+            if (other)
+                window.session().comparer.compareWith({QFile::decodeName(other->c_str())});
             if (view)
                 window.raiseView(QString::fromStdString(*view));
         },
@@ -151,6 +154,7 @@ Command windowCommand()
             {"--steps", "A-B", "count only these steps, from 0"},
             {"--skip-steps", "N", "leave out the first N steps"},
             {"--sample", "", "without a PATH, open a sample"},
+            {"--compare", "PATH", "a second profile, to compare with"},
             {"--view", "ID", "bring this view to the front, such as layers-chart"},
             {"--theme", "THEME", "system, light or dark"},
             {"--size", "WxH", "the window's size"},

@@ -2,6 +2,7 @@
 
 #include "core/analysis/names.h"
 #include "core/report/writers.h"
+#include "core/support/containers.h"
 #include "ui/picture.h"
 #include "ui/text.h"
 
@@ -15,7 +16,8 @@ namespace layerscope {
 
 Session::Session()
     : back(u"Back"_s), forward(u"Forward"_s), copyName(u"Copy Name"_s), clearSelection(u"Clear Selection"_s),
-      clearRange(u"Clear Time Range"_s)
+      clearRange(u"Clear Time Range"_s), compareWithFolder(u"Compare With Fol&der…"_s),
+      compareWithFiles(u"Compare With F&iles…"_s), swapSides(u"S&wap Sides"_s)
 {
     back.setShortcut(QKeySequence::Back);
     back.setIconText(u"←"_s);
@@ -37,6 +39,13 @@ Session::Session()
         QApplication::clipboard()->setText(names.join(u'\n'));
     });
 
+    compareWithFolder.setShortcut(Qt::CTRL | Qt::Key_D);
+    compareWithFolder.setIconText(u"Compare With…"_s);
+    connect(&swapSides, &QAction::triggered, &comparer, &Comparer::swapSides);
+    connect(&comparer, &Comparer::changed, this, &Session::updateActions);
+    connect(&comparer.other(), &Document::failed, this, &Session::failed);
+    connect(&comparer.other(), &Document::progressed, this,
+            [this](double part) { emit announced(u"Reading the second profile: %1%"_s.arg(qRound(100 * part))); });
     connect(&document, &Document::failed, this, &Session::failed);
     connect(&document, &Document::aboutToShow, this, [this](bool isNewRun) {
         if (isNewRun)
@@ -49,6 +58,7 @@ Session::Session()
 
 void Session::updateActions()
 {
+    swapSides.setEnabled(comparer.other().isOpen());
     back.setEnabled(selection.canGoBack());
     forward.setEnabled(selection.canGoForward());
     copyName.setEnabled(!selection.highlight().isEmpty());
@@ -69,7 +79,8 @@ void Session::saveAs(QWidget *parent, const QString &suggestedName, const QStrin
     static const QRegularExpression unsafe(uR"([^\w.\-]+)"_s, QRegularExpression::UseUnicodePropertiesOption);
     QSettings settings;
     const QString name = QString(plain(document.profile().name) + u'-' + suggestedName).replace(unsafe, u"_"_s);
-    const std::vector<std::string> inputs = document.profile().files;
+    Names inputs = document.profile().files;
+    appendAll(inputs, comparer.other().isOpen() ? comparer.other().profile().files : Names());
     QFileDialog dialog(parent, u"Export"_s, QDir(settings.value(u"export/folder"_s).toString()).filePath(name),
                        filters);
     dialog.setAcceptMode(QFileDialog::AcceptSave);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/comparer.h"
 #include "ui/document.h"
 #include "ui/selection.h"
 
@@ -16,12 +17,16 @@ public:
 
     Document document;
     Selection selection;
+    Comparer comparer{document};
 
     QAction back;
     QAction forward;
     QAction copyName;
     QAction clearSelection;
     QAction clearRange;
+    QAction compareWithFolder;
+    QAction compareWithFiles;
+    QAction swapSides;
 
     void setRange(std::optional<Span> range);
     /// Asks where, then writes what `content` gives for that name. A failure is reported, not thrown.

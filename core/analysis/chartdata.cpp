@@ -36,7 +36,7 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
     const Ranking ranking = rankingOf(analysis, id);
     const Column *column = options.measure.empty() ? ranking.column : table.find(options.measure);
     Rows rows = column ? filterRows(table, [&](size_t row) { return column->number(row).has_value(); }) : Rows();
-    if (rows.empty())
+    if (!column || rows.empty())
         throw NothingToDraw(fmt::format("This run has no such figure for any {}.", nameOf(id).noun));
     sortRows(rows, column->value, true);
 

@@ -11,7 +11,18 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-enum class ColourBy : uint8_t { Type, Precision, Series };
+template <class Make>
+bool canDraw(Make make)
+{
+    try {
+        make();
+        return true;
+    } catch (const NothingToDraw &) {
+        return false;
+    }
+}
+
+enum class ColourBy : uint8_t { Type, Precision, Series, Verdict };
 
 struct BarData {
     struct Category {
@@ -36,6 +47,8 @@ struct BarData {
     std::string categoryLabel = {};
     std::vector<Category> categories = {};
     std::vector<Series> series = {};
+    /// False where the series only repeat the categories.
+    bool hasLegend = true;
 
     /// Sets the last category's value in the series of that name.
     void set(const std::string &seriesName, Number value);

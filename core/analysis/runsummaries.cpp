@@ -2,6 +2,7 @@
 
 #include "core/analysis/ranking.h"
 #include "core/report/quantities.h"
+#include "core/report/query.h"
 #include "core/support/limits.h"
 #include "core/support/parallel.h"
 
@@ -113,6 +114,36 @@ Table summariseRuns(const Discovery &discovery, std::optional<StepRange> steps, 
                             formatValue(summaries[*straggler].ownWork, Unit::Micros)));
     }
     return sheet.finish();
+}
+
+BarData runBars(const Table &runs, std::string_view measure, size_t maxBars)
+{
+    const Column *column = runs.find(measure.empty() ? col::compute.id : measure);
+    if (!column)
+        throw NothingToDraw("The runs have not been read.");
+    Rows rows = runs.allRows();
+    if (rows.size() > maxBars)
+        sortRows(rows, column->value, true);
+    rows.resize(std::min(rows.size(), maxBars));
+    const std::string label(measure.empty() ? "Device time" : column->spec.label);
+    BarData data{label + " by run",
+                 rows.size() < runs.rowCount ? fmt::format("The greatest {} of {}", rows.size(), runs.rowCount)
+                                             : "All runs",
+                 label, column->spec.unit};
+    for (const uint32_t row : rows) {
+        data.categories.push_back(
+            {runs.text(col::name, row) + (runs.value(stragglerColumn, row) == Value(true) ? " (straggler)" : ""), {}});
+        const Number overlap = runs.number(col::commOverlap, row);
+        if (!measure.empty()) {
+            data.set("", column->number(row));
+            continue;
+        }
+        data.set("Compute alone",
+                 column->number(row) ? Number(*column->number(row) - overlap.value_or(0)) : std::nullopt);
+        data.set("Both", overlap);
+        data.set("Communication alone", runs.number(col::commExposed, row));
+    }
+    return data;
 }
 
 } // namespace layerscope

@@ -26,7 +26,7 @@ public:
             BarData::Series &series = m_data.series[i];
             series.values.resize(count());
             m_colours.push_back(seriesColour(series.name, i, m_data.colourBy, colours));
-            if (!series.name.empty() || m_data.series.size() > 1)
+            if (m_data.hasLegend && (!series.name.empty() || m_data.series.size() > 1))
                 legend.push_back({series.name.empty() ? u"unknown"_s : plainShort(series.name), m_colours.back()});
         }
         if (inRows())
@@ -191,6 +191,8 @@ size_t barsThatFit(int height)
 
 QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, const Colours &colours)
 {
+    if (colourBy == ColourBy::Verdict)
+        return index < 2 ? Colours::ofSeries(index * 4) : Colours::neutral();
     if (colourBy == ColourBy::Series || (colourBy == ColourBy::Type && colours.types().empty()))
         return Colours::ofSeries(index);
     return colourBy == ColourBy::Type ? colours.ofType(name) : Colours::ofPrecision(name);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/chartdata.h"
 
+#include <QComboBox>
 #include <QTimer>
 #include <QToolBar>
 
@@ -18,7 +19,27 @@ ChartView::ChartView(Session &session) : View(session), m_bar(addToolBar()), m_w
 Picture ChartView::picture() const
 {
     constexpr int exportHeight = 600;
-    return toPicture(makeFigure(exportHeight), plain(document().profile().name + scopeText(analysis()->scope())));
+    const FigurePtr figure = makeFigure(exportHeight);
+    return toPicture(figure, pictureSubject());
+}
+
+QString ChartView::pictureSubject() const
+{
+    return plain(document().profile().name + scopeText(analysis()->scope()));
+}
+
+void ChartView::offerMeasures(QComboBox *box, bool withRanked) const
+{
+    box->clear();
+    if (withRanked)
+        box->addItem(u"As ranked"_s, QString());
+    for (const ColumnSpec &measure : chartableMeasures(*analysis()))
+        box->addItem(plain(measure.label), plain(measure.id));
+}
+
+std::string ChartView::choiceOf(const QComboBox *box)
+{
+    return box->currentData().toString().toStdString();
 }
 
 QToolBar *ChartView::toolBar()
@@ -69,7 +90,7 @@ void ChartView::forgetRun()
 
 void ChartView::showSelection(bool)
 {
-    m_widget->setSelected([lit = highlight()](const Refs &subjects) { return lit.coversAny(subjects); });
+    m_widget->setSelected(selectionTest());
 }
 
 } // namespace layerscope

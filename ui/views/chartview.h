@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/chartdata.h"
 #include "ui/charts/figurewidget.h"
 #include "ui/views/view.h"
 
@@ -19,6 +20,12 @@ protected:
     virtual FigurePtr makeFigure(int height) const = 0;
     /// Fills the choosers for a new run.
     virtual void offerChoices() {}
+    /// What an exported picture says that it shows.
+    virtual QString pictureSubject() const;
+
+    /// Fills a chooser with the main table's measures; choiceOf() gives the chosen column's id.
+    void offerMeasures(QComboBox *box, bool withRanked) const;
+    static std::string choiceOf(const QComboBox *box);
 
     QToolBar *toolBar();
     QComboBox *addChooser(const QString &name, const QStringList &choices = {});

@@ -21,10 +21,7 @@ private:
     {
         const Profile &profile = document().profile();
         setWindowTitle(u"Costliest "_s + plain(lowerCase(nameOf(profile.defaultTable()).title)));
-        m_measure->clear();
-        m_measure->addItem(u"As ranked"_s, QString());
-        for (const ColumnSpec &measure : chartableMeasures(*analysis()))
-            m_measure->addItem(plain(measure.label), plain(measure.id));
+        offerMeasures(m_measure, true);
         m_colour->setCurrentIndex(0);
         m_colour->actions().front()->setVisible(
             std::ranges::any_of(profile.layers, [](const Layer &layer) { return !layer.precision.empty(); }));
@@ -32,8 +29,8 @@ private:
 
     FigurePtr makeFigure(int height) const override
     {
-        const BarOptions options{m_measure->currentData().toString().toStdString(),
-                                 static_cast<ColourBy>(m_colour->currentIndex()), barsThatFit(height)};
+        const BarOptions options{choiceOf(m_measure), static_cast<ColourBy>(m_colour->currentIndex()),
+                                 barsThatFit(height)};
         return barFigure(layerBars(*analysis(), options), document().colours());
     }
 

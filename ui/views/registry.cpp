@@ -6,12 +6,11 @@ namespace layerscope {
 #define LAYERSCOPE_VIEWS(VIEW)                                                                                         \
     VIEW(treeView)                                                                                                     \
     VIEW(tableView)                                                                                                    \
-    VIEW(fusionView)                                                                                                   \
-    VIEW(detailsView)                                                                                                  \
-    VIEW(timelineView)                                                                                                 \
-    VIEW(diagnosticsView)                                                                                              \
-    VIEW(browserView)                                                                                                  \
-    VIEW(layerChartView)
+    VIEW(sourceView) VIEW(fusionView) VIEW(detailsView) VIEW(timelineView) VIEW(diagnosticsView) VIEW(browserView)     \
+        VIEW(findingsView) VIEW(factsView) VIEW(layerChartView) VIEW(treemapView) VIEW(typesView) VIEW(precisionView)  \
+            VIEW(memoryView) VIEW(graphView) VIEW(rooflineView) VIEW(scatterView) VIEW(stepsView)                      \
+                VIEW(distributionView) VIEW(diffSummaryView) VIEW(diffTableView) VIEW(diffChangesView)                 \
+                    VIEW(diffFusionView) VIEW(diffTypesView) VIEW(diffPrecisionView) VIEW(runsView)
 
 #define LAYERSCOPE_DECLARE(view) ViewKind view();
 #define LAYERSCOPE_LIST(view) view(),

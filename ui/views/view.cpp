@@ -1,6 +1,7 @@
 #include "ui/views/view.h"
 
 #include "core/analysis/chartdata.h"
+#include "core/support/containers.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -40,6 +41,24 @@ void View::catchUp()
         showRun(isNewRun);
     if (selectionChanged)
         showSelection(true);
+}
+
+std::function<bool(const Refs &)> View::selectionTest() const
+{
+    Refs refs = m_session.selection.refs();
+    sortUnique(refs);
+    return [lit = highlight(), refs = std::move(refs)](const Refs &subjects) {
+        return (!lit.isEmpty() && lit.coversAny(subjects)) ||
+               std::ranges::any_of(subjects, [&](Ref subject) { return std::ranges::binary_search(refs, subject); });
+    };
+}
+
+void View::followComparison()
+{
+    connect(&m_session.comparer, &Comparer::changed, this, [this] {
+        m_scopeIsStale = true;
+        catchUp();
+    });
 }
 
 void View::showEvent(QShowEvent *)

@@ -40,6 +40,11 @@ protected:
     const AnalysisPtr &analysis() const { return m_session.document.analysis(); }
     const Highlight &highlight() const { return m_session.selection.highlight(); }
     void select(const Refs &refs) { m_session.selection.select(refs, this); }
+    /// Whether any of some subjects is selected, in the open run or the one that it is compared with. Any thread may
+    /// ask.
+    std::function<bool(const Refs &)> selectionTest() const;
+    /// Calls showRun() whenever the comparison changes, too.
+    void followComparison();
 
     /// Appends a widget below the others.
     void addRow(QWidget *widget, int stretch = 0);

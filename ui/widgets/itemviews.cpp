@@ -22,7 +22,9 @@ namespace {
 class BarDelegate : public QStyledItemDelegate
 {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    explicit BarDelegate(QObject *parent, QString widest = u"100.0%"_s)
+        : QStyledItemDelegate(parent), m_widest(std::move(widest))
+    {}
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
     {
@@ -33,7 +35,7 @@ public:
             return QStyledItemDelegate::paint(painter, cell, index);
         if (option.state & QStyle::State_Selected)
             painter->fillRect(option.rect, option.palette.highlight());
-        const int textWidth = option.fontMetrics.horizontalAdvance(u"100.0%"_s) + 4;
+        const int textWidth = option.fontMetrics.horizontalAdvance(m_widest) + 4;
         painter->setPen(option.palette.text().color());
         painter->drawText(QRect(option.rect.topLeft(), QSize(textWidth, option.rect.height())),
                           Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
@@ -47,6 +49,9 @@ public:
     {
         return {QStyledItemDelegate::sizeHint(option, index).width() + 8, option.fontMetrics.height() + 7};
     }
+
+private:
+    QString m_widest;
 };
 
 /// Marks the sorted column above its heading. The style's own mark would cover right-aligned text.
@@ -74,6 +79,11 @@ protected:
 };
 
 } // namespace
+
+QAbstractItemDelegate *makeCostDelegate(QObject *parent)
+{
+    return new BarDelegate(parent, u"88.8 ms"_s);
+}
 
 ColumnControl::ColumnControl(QTableView *view) : ColumnControl(view, new Heading)
 {

@@ -4,12 +4,16 @@
 
 #include <optional>
 
+class QAbstractItemDelegate;
 class QAbstractItemView;
 class QHeaderView;
 class QTableView;
 class QTreeView;
 
 namespace layerscope {
+
+/// Draws a cell that has a BarRole as a time with its bar.
+QAbstractItemDelegate *makeCostDelegate(QObject *parent);
 
 /// Gives a table or tree its cost bars, its widths, a menu for choosing columns that is remembered, and sorting in
 /// three clicks: one way, the other, and back to the table's own order.

@@ -1,3 +1,4 @@
+#include "ui/charts/htmlreport.h"
 #include "ui/window/dockspace.h"
 #include "ui/window/mainwindow.h"
 #include "ui/window/samples.h"
@@ -83,6 +84,8 @@ void MainWindow::buildFileMenu()
     m_needRun << file->addAction(u"Re&load"_s, Qt::Key_F5, document, &Document::reload);
     m_needRun << file->addAction(u"&Close"_s, Qt::CTRL | Qt::Key_W, document, &Document::close);
     file->addSeparator();
+    addCompareActions(*file);
+    file->addSeparator();
     m_exportMenu = addLiveMenu(file, u"&Export"_s, [this](QMenu &) { fillExportMenu(); });
     m_needRun << m_exportMenu->menuAction();
     file->addSeparator();
@@ -91,6 +94,15 @@ void MainWindow::buildFileMenu()
 
 void MainWindow::fillExportMenu()
 {
+    m_exportMenu->addAction(u"&HTML Report…"_s, this, [this] {
+        m_session.saveAs(
+            this, u"report.html"_s, u"HTML (*.html)"_s,
+            [state = m_session.document.state(), subjects = m_session.selection.highlight().chosen()](const QString &) {
+                return htmlReport({state.analysis, state.colours, subjects}, state.diagnostics);
+            });
+    });
+    m_exportMenu->addAction(u"&All Charts…"_s, this, &MainWindow::exportAllCharts);
+    m_exportMenu->addSeparator();
     std::vector<View *> views = currentSpace()->visibleViews();
     std::erase_if(views, [](const View *view) { return !view->hasPicture(); });
     for (View *view : views)
@@ -100,11 +112,39 @@ void MainWindow::fillExportMenu()
         m_exportMenu->addAction(u"Copy "_s + menuText(view->windowTitle()), view, &View::copyPicture);
 }
 
+void MainWindow::addCompareActions(QMenu &menu)
+{
+    const auto compareWith = [this](const QStringList &paths) {
+        if (!paths.isEmpty())
+            m_session.comparer.compareWith(paths);
+    };
+    connect(&m_session.compareWithFolder, &QAction::triggered, this,
+            [this, compareWith] { compareWith(askForFolder(u"Compare With Folder"_s)); });
+    connect(&m_session.compareWithFiles, &QAction::triggered, this,
+            [this, compareWith] { compareWith(askForFiles(u"Compare With Files"_s)); });
+    menu.addActions({&m_session.compareWithFolder, &m_session.compareWithFiles, &m_session.swapSides});
+    m_needRun << &m_session.compareWithFolder << &m_session.compareWithFiles;
+}
+
+void MainWindow::exportAllCharts()
+{
+    const Document::State state = m_session.document.state();
+    const ChartRequest request{state.analysis, state.colours, m_session.selection.highlight().chosen()};
+    const QStringList folder = askForFolder(u"Export All Charts Into"_s);
+    try {
+        if (!folder.isEmpty())
+            emit m_session.announced(
+                u"Saved %1 charts, as PNG and SVG, in "_s.arg(saveAllCharts(request, folder.front())) + folder.front());
+    } catch (const std::exception &failure) {
+        emit m_session.failed(plainLines(failure.what()));
+    }
+}
+
 void MainWindow::buildViewMenu()
 {
     QMenu *view = menuBar()->addMenu(u"&View"_s);
     auto *workspaces = new QActionGroup(this);
-    for (const QString &title : {u"&Inspect"_s, u"&Overview"_s}) {
+    for (const QString &title : {u"&Inspect"_s, u"&Overview"_s, u"&Compare"_s}) {
         const auto index = static_cast<int>(m_workspaceActions.size());
         QAction *action = view->addAction(title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
                                           [this, index] { showWorkspace(static_cast<Workspace>(index)); });
@@ -173,7 +213,7 @@ void MainWindow::showShortcuts()
     QList<std::pair<QString, QString>> lines;
     QList<QAction *> actions = findChildren<QAction *>();
     actions << &m_session.back << &m_session.forward << &m_session.copyName << &m_session.clearSelection
-            << &m_session.clearRange;
+            << &m_session.clearRange << &m_session.compareWithFolder;
     for (const QAction *action : std::as_const(actions)) {
         const QString where = action->shortcutContext() == Qt::WindowShortcut ? QString() : u"Timeline: "_s;
         if (!action->shortcut().isEmpty())
@@ -182,6 +222,7 @@ void MainWindow::showShortcuts()
     }
     lines << std::pair(u"Timeline: Zoom, Pan"_s, u"W S, A D"_s)
           << std::pair(u"Fusion map: Walk the Cards"_s, u"Arrow keys"_s)
+          << std::pair(u"Graph: Pan, Zoom, Fit"_s, u"Arrow keys, + −, Home"_s)
           << std::pair(u"Table: Copy Rows"_s, u"Ctrl+C"_s) << std::pair(u"Any dock: Its Menu"_s, u"Menu key"_s);
     std::ranges::stable_partition(lines, [](const auto &line) { return !line.first.contains(u':'); });
     QString html;

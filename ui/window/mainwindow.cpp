@@ -1,5 +1,6 @@
 #include "ui/window/mainwindow.h"
 
+#include "core/support/containers.h"
 #include "ui/window/dockspace.h"
 #include "ui/window/samples.h"
 #include "ui/window/statusline.h"
@@ -39,8 +40,9 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
 {
     auto *welcome = new WelcomePage;
     m_pages->addWidget(welcome);
-    for (const auto &[workspace, key] :
-         {std::pair(Workspace::Inspect, u"inspect"_s), {Workspace::Overview, u"overview"_s}})
+    for (const auto &[workspace, key] : {std::pair(Workspace::Inspect, u"inspect"_s),
+                                         {Workspace::Overview, u"overview"_s},
+                                         {Workspace::Compare, u"compare"_s}})
         m_pages->addWidget(m_spaces.emplace_back(new DockSpace(m_session, workspace, key)));
     auto *centre = new QWidget;
     auto *layout = new QVBoxLayout(centre);
@@ -71,9 +73,11 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
     });
     connect(&m_session, &Session::failed, this, [this, document](const QString &message) {
         m_message->showMessage(message);
+        m_beforeDrop = {};
         m_runChooser->setCurrentIndex(static_cast<int>(document->state().run));
     });
 
+    connect(&m_session.comparer, &Comparer::started, this, [this] { showWorkspace(Workspace::Compare); });
     if (!restoreGeometry(QSettings().value(u"window/geometry"_s).toByteArray()))
         resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
     showDocument(true);
@@ -125,22 +129,43 @@ void MainWindow::showDocument(bool isNewRun)
             m_runChooser->addItem(plain(run.name));
         m_runChooser->setCurrentIndex(static_cast<int>(document.state().run));
     }
+    offerToCompare(std::exchange(m_beforeDrop, {}));
     m_runChooser->actions().front()->setVisible(m_runChooser->count() > 1);
     showWorkspace(m_workspace);
 }
 
+void MainWindow::offerToCompare(const Document::State &earlier)
+{
+    const Document &document = m_session.document;
+    // A dropped companion has joined the run, which then still has its first file.
+    if (!earlier.analysis || !document.isOpen() ||
+        holds(document.profile().files, earlier.analysis->profile().files.front()))
+        return;
+    m_message->showMessage(u"This took the place of “%1”."_s.arg(plainShort(earlier.analysis->profile().name)),
+                           u"Compare the Two"_s, [this, earlier] { m_session.comparer.compareWithEarlier(earlier); });
+}
+
+QStringList MainWindow::askForFiles(const QString &title)
+{
+    return QFileDialog::getOpenFileNames(this, title, startFolder());
+}
+
+QStringList MainWindow::askForFolder(const QString &title)
+{
+    const QString folder = QFileDialog::getExistingDirectory(this, title, startFolder());
+    return folder.isEmpty() ? QStringList() : QStringList(folder);
+}
+
 void MainWindow::openFiles()
 {
-    if (const QStringList files = QFileDialog::getOpenFileNames(this, u"Open Profile Files"_s, startFolder());
-        !files.isEmpty())
+    if (const QStringList files = askForFiles(u"Open Profile Files"_s); !files.isEmpty())
         m_session.document.open(files);
 }
 
 void MainWindow::openFolder()
 {
-    if (const QString folder = QFileDialog::getExistingDirectory(this, u"Open Profile Folder"_s, startFolder());
-        !folder.isEmpty())
-        m_session.document.open({folder});
+    if (const QStringList folder = askForFolder(u"Open Profile Folder"_s); !folder.isEmpty())
+        m_session.document.open(folder);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)
@@ -154,6 +179,7 @@ void MainWindow::dropEvent(QDropEvent *event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    m_beforeDrop = m_session.document.state();
     m_session.document.openOrJoin(localPaths(*event->mimeData()));
 }
 

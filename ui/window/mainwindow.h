@@ -36,14 +36,21 @@ private:
     void buildViewMenu();
     void buildToolBar();
     void fillExportMenu();
+    void addCompareActions(QMenu &menu);
+    void exportAllCharts();
     void showShortcuts();
 
     DockSpace *currentSpace() const;
     void showDocument(bool isNewRun);
     void openFiles();
     void openFolder();
+    QStringList askForFiles(const QString &title);
+    QStringList askForFolder(const QString &title);
+    void offerToCompare(const Document::State &earlier);
 
     Session m_session;
+    /// What was open when something was dropped, until that has loaded.
+    Document::State m_beforeDrop;
     QStackedWidget *m_pages;
     MessageBar *m_message;
     std::vector<DockSpace *> m_spaces;

@@ -1,0 +1,48 @@
+#include "ui/graph/graphlayout.h"
+
+#include "core/analysis/chartdata.h"
+#include "ui/text.h"
+
+#include <QDeadlineTimer>
+#include <QProcess>
+#include <QStandardPaths>
+
+namespace layerscope {
+
+namespace {
+
+bool runDot(GraphScene &scene, const Task &task)
+{
+    constexpr int deadlineMs = 5000;
+    const QString program = QStandardPaths::findExecutable(u"dot"_s);
+    if (program.isEmpty())
+        throw NothingToDraw("Drawing the graph needs Graphviz. On Debian or Ubuntu: sudo apt install graphviz");
+    QProcess dot;
+    dot.start(program, {u"-Tplain"_s});
+    dot.write(QByteArray::fromStdString(toDot(scene)));
+    dot.closeWriteChannel();
+    for (const QDeadlineTimer deadline(deadlineMs); dot.state() != QProcess::NotRunning; dot.waitForFinished(20)) {
+        if (deadline.hasExpired() || task.stop.stop_requested())
+            dot.kill();
+    }
+    task.check();
+    return dot.exitStatus() == QProcess::NormalExit && applyLayout(scene, dot.readAllStandardOutput().toStdString());
+}
+
+} // namespace
+
+GraphScene layOutGraph(const Analysis &analysis, const Refs &centre, const std::set<size_t> &openVertices,
+                       bool neighbourhoodOnly, const Task &task)
+{
+    constexpr size_t mostVertices = 2500;
+    constexpr size_t neighbourhood = 60;
+    if (!neighbourhoodOnly && analysis.profile().graph.vertices.size() <= mostVertices) {
+        if (GraphScene scene = graphSceneOf(analysis, centre, mostVertices, openVertices); runDot(scene, task))
+            return scene;
+    }
+    if (GraphScene scene = graphSceneOf(analysis, centre, neighbourhood, openVertices); runDot(scene, task))
+        return scene;
+    throw NothingToDraw("Graphviz could not lay this graph out.");
+}
+
+} // namespace layerscope

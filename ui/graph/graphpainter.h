@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/analysis/graphscene.h"
+#include "ui/charts/figure.h"
+#include "ui/colours.h"
+
+namespace layerscope {
+
+enum class GraphColour : uint8_t { Cost, Type, Precision };
+
+/// Draws a laid-out graph in its own coordinates, for the dock and for export.
+struct GraphPainter {
+    AnalysisPtr analysis;
+    std::shared_ptr<const Colours> colours;
+    GraphScene scene;
+    GraphColour colourBy = GraphColour::Cost;
+
+    QRectF bounds() const;
+    static QRectF rectOf(const GraphScene::Card &card);
+    const GraphScene::Card *cardAt(QPointF point) const;
+    /// The card there, or the origin listed in it.
+    std::optional<Figure::Hit> hitAt(QPointF point) const;
+    void paint(QPainter &painter, const QRectF &visible, const Theme &theme,
+               const Figure::IsSelected &isSelected) const;
+    Legend legend() const;
+    QString caption() const;
+    Picture picture(const QString &runName) const;
+};
+
+} // namespace layerscope

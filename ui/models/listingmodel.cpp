@@ -1,0 +1,75 @@
+#include "ui/models/listingmodel.h"
+
+#include "ui/colours.h"
+#include "ui/models/cells.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+#include <QFontDatabase>
+
+namespace layerscope {
+
+void ListingModel::setListing(Listing listing)
+{
+    beginResetModel();
+    m_listing = std::move(listing);
+    m_rows.clear();
+    for (const auto &line : m_listing.lines)
+        m_rows.push_back(&line);
+    endResetModel();
+}
+
+int ListingModel::rowCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int ListingModel::columnCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant ListingModel::data(const QModelIndex &index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const auto &[number, line] = *m_rows[index.row()];
+    const auto column = static_cast<Column>(index.column());
+    switch (role) {
+    case Qt::DisplayRole:
+        if (column == Text)
+            return plain(line.text.substr(0, 400));
+        if (column == LineNumber)
+            return QString::number(number);
+        if (column == Cost)
+            return line.cost ? quantity(line.cost, Unit::Micros) : QString();
+        return line.cost        ? u"%1(%2)"_s.arg(line.nodes, 0, 'f', 0).arg(line.executions, 0, 'f', 0)
+               : line.fusedInto ? u"fused → %1"_s.arg(*line.fusedInto)
+                                : QString();
+    case Qt::ToolTipRole:
+        return line.fusedInto
+                   ? u"Work of this line was fused into line %1, which is charged with it."_s.arg(*line.fusedInto)
+                   : QVariant();
+    case Qt::FontRole:
+        return column == Text ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : QVariant();
+    case Qt::ForegroundRole:
+        return column == Counts || column == LineNumber ? Theme::current().muted : QVariant();
+    case Qt::TextAlignmentRole:
+        return int(Qt::AlignVCenter | (column == Text ? Qt::AlignLeft : Qt::AlignRight));
+    case BarRole:
+        return column == Cost && line.cost ? quotient(line.cost, m_listing.greatest).value_or(0) : QVariant();
+    case BarColourRole:
+        return Colours::ofSeries(1);
+    default:
+        return {};
+    }
+}
+
+QVariant ListingModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{u"Cost"_s, u"Nodes(runs)"_s, u"Line"_s, u"Source"_s}.value(section);
+}
+
+} // namespace layerscope
