@@ -14,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(LAYERSCOPE_TESTS "Build the tests and the benchmark" OFF)
 option(LAYERSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+option(LAYERSCOPE_FUZZ "Build the fuzzer; needs Clang and the tests" OFF)
 
 include(FeatureSummary)
 find_package(Threads REQUIRED)
@@ -50,6 +51,7 @@ target_compile_options(layerscope_options INTERFACE
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(LAYERSCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -24,7 +24,7 @@ void saveChart(const Comparison &comparison, const QString &file)
     const auto qt = startQt(Display::Never);
     Names inputs = comparison.runs[0]->profile().files;
     appendAll(inputs, comparison.runs[1]->profile().files);
-    const QString runs = plain(comparison.runs[0]->profile().name + " → " + comparison.runs[1]->profile().name);
+    const QString runs = plain(comparison.title());
     saveFile(file, encode(toPicture(barFigure(changeBars(comparison, 25), {}), runs), pictureFormatOf(file)), inputs);
 }
 
@@ -55,8 +55,7 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
     if (arguments.has("-o"))
         saveChart(*comparison, picture);
     if (isText)
-        streams.out << printable(base->profile().name) << " → " << printable(next.analysis->profile().name) << '\n'
-                    << join(comparison->headlines(), "\n") << "\n\n";
+        streams.out << printable(comparison->title()) << '\n' << join(comparison->headlines(), "\n") << "\n\n";
     writeTable(
         comparison->table,
         {base->profile().format, base->profile().name, "diff", diagnostics, {{"totals", comparison->totalsRow()}}},

@@ -17,7 +17,24 @@ foreach(suite IN LISTS suites)
     add_test(NAME ${name} COMMAND layerscope_tests ${name})
 endforeach()
 
+file(GLOB entries ${PROJECT_SOURCE_DIR}/packaging/*.desktop)
+add_test(NAME desktop-entries COMMAND desktop-file-validate ${entries})
+add_test(NAME appstream COMMAND appstreamcli validate --no-net ${PROJECT_SOURCE_DIR}/packaging/org.layerscope.Layerscope.metainfo.xml)
+
 find_file(CHECK_CORPUS check-corpus PATHS ${PROJECT_SOURCE_DIR}/../shared/tools NO_DEFAULT_PATH)
 if(CHECK_CORPUS)
     add_test(NAME corpus COMMAND python3 ${CHECK_CORPUS} $<TARGET_FILE:layerscope>)
+endif()
+
+add_executable(layerscope_bench bench/bench.cpp)
+target_link_libraries(layerscope_bench PRIVATE layerscope_app nlohmann_json::nlohmann_json)
+
+# Always compiled, so that it cannot rot; only the asan preset links it to libFuzzer.
+add_library(layerscope_fuzz_entry OBJECT fuzz/readers.cpp)
+target_link_libraries(layerscope_fuzz_entry PUBLIC layerscope_core)
+if(LAYERSCOPE_FUZZ)
+    target_compile_options(layerscope_core PRIVATE -O1 -fsanitize=fuzzer-no-link)
+    add_executable(layerscope_fuzz)
+    target_link_libraries(layerscope_fuzz PRIVATE layerscope_fuzz_entry)
+    target_link_options(layerscope_fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,5 +1,6 @@
 #include "tests/driver.h"
 
+#include "ui/models/listingmodel.h"
 #include "ui/models/treemodel.h"
 #include "ui/timeline/timelinewidget.h"
 #include "ui/widgets/fusioncanvas.h"
@@ -18,7 +19,8 @@ namespace layerscope::test {
 Driver::Driver(const std::string &path)
 {
     for (QAbstractItemModel *model : window.findChildren<QAbstractItemModel *>()) {
-        if (qobject_cast<TableModel *>(model) || qobject_cast<TreeModel *>(model))
+        if (qobject_cast<TableModel *>(model) || qobject_cast<TreeModel *>(model) ||
+            qobject_cast<ListingModel *>(model))
             new QAbstractItemModelTester(model, model);
     }
     window.resize(1366, 768);

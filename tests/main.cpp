@@ -15,6 +15,7 @@ int main(int argc, char *argv[])
         return 2;
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false"); // The offscreen plug-in's notes on what it cannot do.
     const QApplication application(argc, argv);
     const QTemporaryDir settings;
     QApplication::setOrganizationName(u"layerscope-tests"_s);

@@ -65,6 +65,25 @@ QString refusalOf(const Files &files)
     }
 }
 
+std::string json(std::string text)
+{
+    std::ranges::replace(text, '\'', '"');
+    return text;
+}
+
+Names allCases()
+{
+    Names folders;
+    for (const std::string &root : {fixture(""), sample("")}) {
+        for (const auto &entry : std::filesystem::directory_iterator(root)) {
+            if (entry.is_directory())
+                folders.push_back(entry.path().string());
+        }
+    }
+    std::ranges::sort(folders);
+    return folders;
+}
+
 QString outline(const Table &table, Words columns)
 {
     Names lines;

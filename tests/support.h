@@ -18,6 +18,10 @@ std::map<std::string, SuiteFactory> &suites();
 std::string fixture(const std::string &name);
 std::string sample(const std::string &name);
 std::string contentsOf(const std::string &path);
+/// JSON written with single quotes, which are easier to read in C++.
+std::string json(std::string text);
+/// Every synthetic fixture and every sample, a folder each.
+Names allCases();
 
 using Files = std::vector<std::pair<std::string, std::string>>;
 /// Reads files that exist only in memory, given as names and contents.

@@ -2,6 +2,7 @@
 #include "ui/models/foldermodel.h"
 #include "ui/timeline/timelinewidget.h"
 #include "ui/widgets/fusioncanvas.h"
+#include "ui/widgets/tablepanel.h"
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
@@ -33,8 +34,10 @@ private slots:
         const Driver app(fixture("tensorrt"));
         QCOMPARE(app.window.windowTitle(), u"net – Layerscope"_s);
         for (const char *name : {"tree", "table", "fusion", "timeline"}) {
-            const QRect shown = app.named<QWidget>(name)->visibleRegion().boundingRect();
-            QVERIFY2(shown.width() > 300 && shown.height() > 150, name);
+            const QWidget *view = app.named<QWidget>(name);
+            const QRect shown = QRect(view->mapTo(&app.window, QPoint()), view->size()) & app.window.rect();
+            QVERIFY2(view->isVisible() && shown.width() > 300 && shown.height() > 150,
+                     qPrintable(QDebug::toString(shown)));
         }
     }
 
@@ -62,7 +65,8 @@ private slots:
 
         app.clickRow(app.tree(), 1); // The scope `body`.
         QCOMPARE(Driver::selectedNames(app.table()), QStringList({m_first, m_second}));
-        CHECK_CONTAINS(app.named<QLabel>("totals")->text(), "2 of 5 layers selected: 70.0 µs, 70.0%");
+        CHECK_CONTAINS(app.in<TablePanel>("table")->findChild<QLabel *>(u"totals"_s)->text(),
+                       "2 of 5 layers selected: 70.0 µs, 70.0%");
     }
 
     void searchFindsOrigins()
@@ -121,9 +125,9 @@ private slots:
         Driver app;
         app.drop({folder.write("one/layers", contentsOf(fixture("tensorrt/net.graph.json")))});
         QCOMPARE(Driver::column(app.table()).size(), 5);
-        QVERIFY(!app.named<QLabel>("totals")->text().contains(u"µs"_s));
+        QVERIFY(!app.in<TablePanel>("table")->findChild<QLabel *>(u"totals"_s)->text().contains(u"µs"_s));
         app.drop({folder.write("two/times", contentsOf(fixture("tensorrt/net.profile.json")))});
-        CHECK_CONTAINS(app.named<QLabel>("totals")->text(), "5 layers: 100 µs");
+        CHECK_CONTAINS(app.in<TablePanel>("table")->findChild<QLabel *>(u"totals"_s)->text(), "5 layers: 100 µs");
 
         app.drop({folder.write("notes.txt", "nothing")});
         CHECK_CONTAINS(app.message(), "notes.txt: It is no profile");

@@ -44,8 +44,7 @@ Session::Session()
     connect(&swapSides, &QAction::triggered, &comparer, &Comparer::swapSides);
     connect(&comparer, &Comparer::changed, this, &Session::updateActions);
     connect(&comparer.other(), &Document::failed, this, &Session::failed);
-    connect(&comparer.other(), &Document::progressed, this,
-            [this](double part) { emit announced(u"Reading the second profile: %1%"_s.arg(qRound(100 * part))); });
+
     connect(&document, &Document::failed, this, &Session::failed);
     connect(&document, &Document::aboutToShow, this, [this](bool isNewRun) {
         if (isNewRun)

@@ -50,7 +50,10 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
         const Number share = percentOf(column->number(row), whole);
         data.categories.push_back({formatValue(table.columns.front().shown(row), Unit::Text), table.subjectsOf(row),
                                    share ? formatQuantity(*share, Unit::Percent) + " of all" : ""});
-        const std::string key = table.text(options.colourBy == ColourBy::Precision ? col::precision : col::type, row);
+        const std::string key =
+            id != TableId::Layers
+                ? ""
+                : table.text(options.colourBy == ColourBy::Precision ? col::precision : col::type, row);
         data.set(key.empty() ? table.text(col::category, row) : key, column->number(row));
     }
     data.subtitle = rest.empty()

@@ -2,6 +2,7 @@
 
 #include "core/analysis/names.h"
 #include "core/analysis/statistics.h"
+#include "core/readers/folderscan.h"
 #include "core/report/quantities.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
@@ -44,15 +45,18 @@ Number deltaOf(Number base, Number next)
     return base || next ? Number(next.value_or(0) - base.value_or(0)) : std::nullopt;
 }
 
-/// The range of the middle half of the steps.
+/// The median distance of a step from the median, scaled to match a standard deviation. One warm-up step does not move
+/// it.
 Number spreadOf(const StepCosts &costs, const Rows &rows)
 {
     Value sum;
     for (const uint32_t row : costs.perStep.empty() ? Rows() : rows)
         accumulate(sum, Value(costs.perStep[row]));
     Numbers steps = sum.numbers() ? *sum.numbers() : Numbers();
-    std::ranges::sort(steps);
-    return steps.size() < 3 ? Number() : steps[steps.size() - 1 - steps.size() / 4] - steps[steps.size() / 4];
+    const Number middle = median(steps);
+    for (double &step : steps)
+        step = std::abs(step - *middle);
+    return steps.size() < 3 ? Number() : scaled(median(steps), 1.4826);
 }
 
 void setCosts(Sheet &sheet, Unit unit, Number base, Number next)
@@ -114,7 +118,7 @@ void addRow(Sheet &sheet, const Comparison &comparison, const MatchedSet &set)
     sheet.set(col::match, nameOf(set.match))
         .set(col::changes, comparison.rowsOf == TableId::Layers ? Value(changes) : Value());
     sheet.set(col::withinNoise, spreads[0] && spreads[1]
-                                    ? Value(std::abs(*deltaOf(costs[0], costs[1])) <= (*spreads[0] + *spreads[1]) / 2)
+                                    ? Value(std::abs(*deltaOf(costs[0], costs[1])) <= *spreads[0] + *spreads[1])
                                     : Value());
     sheet.set(col::type.onRequest(), Value::unlessEmpty(join(traits[names[1].empty() ? 0 : 1]["type"], " + ")));
     sheet.set({"base_precision", "Base precision"}, Value::unlessEmpty(join(traits[0]["precision"], ", ")))
@@ -156,6 +160,14 @@ std::string changeText(std::string_view what, const Sides<Number> &values, Unit 
 }
 
 } // namespace
+
+std::string Comparison::nameOfSide(size_t side) const
+{
+    const Profile &profile = runs[side]->profile();
+    return profile.name == runs[1 - side]->profile().name
+               ? validUtf8(folderName(owningFolder(profile.files.front()))) + "/" + profile.name
+               : profile.name;
+}
 
 Names Comparison::headlines() const
 {

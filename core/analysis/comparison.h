@@ -21,6 +21,10 @@ struct Comparison {
     Sides<Number> latencies = {};
     Diagnostics diagnostics = {};
 
+    /// A run's name, with its folder where both have the same.
+    std::string nameOfSide(size_t side) const;
+    std::string title() const { return nameOfSide(0) + " → " + nameOfSide(1); }
+
     /// The latency, where both runs have it, and the sums, in a sentence each.
     Names headlines() const;
     /// The same figures as one row.

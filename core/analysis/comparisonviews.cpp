@@ -103,8 +103,8 @@ BarData rollUpBoth(const Comparison &comparison, const ColumnSpec &category, siz
         data.categories.push_back({name.empty() ? "unknown" : name, group.subjects,
                                    fmt::format("{} → {} layers; speed-up {}", group.counts[0], group.counts[1],
                                                formatValue(quotient(group.costs[0], group.costs[1]), Unit::Ratio))});
-        data.set("Base: " + comparison.runs[0]->profile().name, group.costs[0]);
-        data.set("New: " + comparison.runs[1]->profile().name, group.costs[1]);
+        data.set("Base: " + comparison.nameOfSide(0), group.costs[0]);
+        data.set("New: " + comparison.nameOfSide(1), group.costs[1]);
     }
     return data;
 }

@@ -109,7 +109,7 @@ void findCpuFallback(const Analysis &analysis, Findings &findings)
         return;
     const LayerSet set(analysis, [](const Layer &layer) {
         return runsOnHost(layer) && !layer.inserted && !layer.type.starts_with('_') &&
-               !isAnyOf(layer.type, {"Const", "NoOp"});
+               !containsAny(layer.type, {"Const", "NoOp", "Iterator", "Queue", "Summary"});
     });
     const bool copiesBack = std::ranges::any_of(layers, [](const Layer &layer) {
         return layer.type == "MemcpyToHost" || (layer.device == "SW" && layer.unmeasured);
@@ -149,7 +149,7 @@ void findIdleDevice(const Analysis &analysis, Findings &findings)
     const Table &items = analysis.table(TableId::DeviceItems);
     const Number busy = summary.number(col::deviceBusyPercent, 0);
     const Number launches = items.sum(col::calls.id);
-    if (!busy || *busy >= 40 || launches < 100.0)
+    if (!busy || *busy >= 40 || launches < 30.0)
         return;
     const Number average = quotient(items.sum(col::total.id), launches);
     const Number idle = scaled(summary.number(col::duration, 0), 1 - *busy / 100);

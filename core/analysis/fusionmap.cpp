@@ -151,7 +151,8 @@ private:
             if (layer.inserted)
                 appendUnique(notes, std::string("The runtime inserted this layer; the model has nothing like it."));
             else if (layer.origins.empty())
-                appendUnique(notes, std::string(m_profile.origins.empty() && m_profile.originAdvice.empty()
+                appendUnique(notes, std::string(m_profile.layersArePartial ||
+                                                        (m_profile.origins.empty() && m_profile.originAdvice.empty())
                                                     ? ""
                                                     : explain(Evidence::Unknown)));
             else

@@ -116,7 +116,8 @@ Table Tree::withShares() const
 {
     Table result{.rowCount = table.rowCount, .subjects = table.subjects};
     result.add(col::name, [all = entries](size_t row) { return (*all)[row].name; });
-    result.add({"cost", costLabel, unit, Sums::No, Shown::Main},
+    constexpr size_t widestHeading = 12;
+    result.add({"cost", costLabel.size() > widestHeading ? "Cost" : costLabel, unit, Sums::No, Shown::Main},
                [all = entries](size_t row) { return (*all)[row].cost; });
     result.add(col::share.unsummed(),
                [all = entries, of = whole](size_t row) { return percentOf((*all)[row].cost, of); });

@@ -4,6 +4,7 @@
 #include "core/analysis/names.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/tree.h"
+#include "core/support/text.h"
 #include "ui/text.h"
 
 #include <QPainter>
@@ -80,8 +81,13 @@ public:
             const QRectF text = box.adjusted(4, 1, -3, 0);
             const QString cost = quantity(entry.cost, m_tree.unit);
             const bool hasSecondLine = !tile.isOpen && box.height() > 2 * m_line;
-            const QString name = (tile.entry == m_top ? u"↑ "_s : QString()) + plainShort(shortName(entry.name)) +
-                                 (tile.isOpen && box.width() > 150 ? u"  "_s + cost : QString());
+            const QString name =
+                (tile.entry == m_top ? u"↑ "_s : QString()) +
+                plainShort(shortName(entry.parent != Tree::noParent && m_tree[entry.parent].kind == NodeKind::Group &&
+                                             !contains(entry.name, " ")
+                                         ? afterLast(afterLast(entry.name, "/"), "__")
+                                         : entry.name)) +
+                (tile.isOpen && box.width() > 150 ? u"  "_s + cost : QString());
             painter.setPen(tile.isOpen ? theme.text : Colours::ink());
             painter.drawText(text, Qt::AlignTop,
                              painter.fontMetrics().elidedText(name, Qt::ElideMiddle, static_cast<int>(text.width())));

@@ -26,11 +26,7 @@ private:
         return barFigure(m_make(*comparer.comparison(), barsThatFit(height)), document().colours());
     }
 
-    QString pictureSubject() const override
-    {
-        return plain(session().comparer.comparison()->runs[0]->profile().name + " → " +
-                     session().comparer.comparison()->runs[1]->profile().name);
-    }
+    QString pictureSubject() const override { return plain(session().comparer.comparison()->title()); }
 
     Make m_make;
 };

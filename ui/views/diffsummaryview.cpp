@@ -32,8 +32,8 @@ private:
         m_runs->setVisible(comparison != nullptr);
         if (!comparison)
             return m_panel->setContent({.source = {}, .key = {}, .whyEmpty = session().comparer.status()});
-        Names lines = {"Base: " + elideMiddle(comparison->runs[0]->profile().name, 38),
-                       "New: " + elideMiddle(comparison->runs[1]->profile().name, 38)};
+        Names lines = {"Base: " + elideMiddle(comparison->nameOfSide(0), 38),
+                       "New: " + elideMiddle(comparison->nameOfSide(1), 38)};
         for (const Diagnostic &diagnostic : comparison->diagnostics)
             lines.push_back("⚠ " + diagnostic.message);
         m_runs->setText(plainLines(join(lines, "\n")));

@@ -46,15 +46,15 @@ private:
         for (size_t i = 0; i < std::min(findings.size(), mostShown); ++i) {
             const Finding &finding = findings[i];
             const QString subject = escaped(elideMiddle(finding.subject, 48));
-            html += u"<p style='margin:0 0 10px'><b>"_s + escaped(finding.evidence) + u"</b><br>"_s +
-                    escaped(finding.advice) + u"<br>"_s;
+            html += u"<p style='margin:0 0 12px'><b>"_s;
             html += finding.subjects.empty()
                         ? subject
-                        : u"<a href='#%1' style='color:%2'>"_s.arg(i).arg(theme.accent.name()) + subject + u"</a>"_s;
-            html +=
-                muted((finding.cost ? u" · "_s + quantity(finding.cost, Unit::Micros) + u" at stake"_s : QString()) +
-                      u" · "_s + escaped(finding.rule)) +
-                u"</p>"_s;
+                        : u"<a href='#%1' style='color:%2; text-decoration:none'>"_s.arg(i).arg(theme.accent.name()) +
+                              subject + u"</a>"_s;
+            html += u"</b><br>"_s +
+                    muted((finding.cost ? quantity(finding.cost, Unit::Micros) + u" at stake · "_s : QString()) +
+                          escaped(finding.rule));
+            html += u"<br>"_s + escaped(finding.evidence + " " + finding.advice) + u"</p>"_s;
         }
         if (findings.size() > mostShown)
             html += muted(

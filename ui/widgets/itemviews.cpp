@@ -169,13 +169,14 @@ void ColumnControl::fitNameColumn()
     const int em = m_view->fontMetrics().horizontalAdvance(u'0');
     const int room = m_view->viewport()->width();
     int others = 0;
-    int upToBar = 0;
+    std::optional<int> upToBar;
     for (int section = 1; section < m_header->count(); ++section) {
         others += m_header->sectionSize(section);
         if (idOf(section) == plain(col::share.id))
             upToBar = others;
     }
-    m_header->resizeSection(0, std::max({room - others, std::min(room - upToBar, 44 * em), 18 * em}));
+    m_header->resizeSection(0,
+                            std::max({room - others, std::min(room - upToBar.value_or(room / 2), 44 * em), 18 * em}));
 }
 
 bool ColumnControl::eventFilter(QObject *, QEvent *event)

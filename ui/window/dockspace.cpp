@@ -71,10 +71,10 @@ void DockSpace::sizeDocks()
 {
     // Percentages of the width and the height, by place.
     const bool inspects = m_workspace == Workspace::Inspect;
-    const std::array widths = inspects                             ? std::array{24, 44, 32}
+    const std::array widths = inspects                             ? std::array{27, 42, 31}
                               : m_workspace == Workspace::Overview ? std::array{25, 40, 35}
                                                                    : std::array{25, 43, 32};
-    const std::array heights = inspects ? std::array{41, 29, 30} : std::array{50, 50, 30};
+    const std::array heights = inspects ? std::array{42, 26, 32} : std::array{50, 50, 30};
     QList<QDockWidget *> docks;
     QList<int> across;
     QList<int> down;

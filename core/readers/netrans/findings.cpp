@@ -51,7 +51,7 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
         }
     }
     const Number share = percentOf(waiting, whole);
-    if (!share || *share < 5)
+    if (!share || *share < 10)
         return;
     std::ranges::sort(waits, std::greater());
     Refs subjects;

@@ -79,6 +79,8 @@ public:
         }
         std::set<std::string> described;
         for (const TrackId id : m_profile.tracks.ids()) {
+            if (isAnyOf(pidOf(id), {"Spans", "Traces"}))
+                m_profile.tracks[id].groupOrder = INT64_MAX; // The profiler's own.
             if (id.index() >= m_isDevice.size() || !m_isDevice[id])
                 continue;
             const std::string pid(pidOf(id));

@@ -153,7 +153,7 @@ void addSteps(Recording &recording)
         addTime(*profile.duration, extents[i]->length());
         if (recording.stepNames.empty())
             continue;
-        const EventId event = profile.events.add(recording.tracks.of({.name = "Steps", .groupOrder = -1}),
+        const EventId event = profile.events.add(recording.tracks.of({.name = "Steps", .groupOrder = INT64_MIN}),
                                                  profile.strings.intern(recording.stepNames[i]), Role::Other,
                                                  extents[i]->start, extents[i]->length());
         profile.steps.push_back({recording.stepNames[i],

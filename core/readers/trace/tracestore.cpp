@@ -172,7 +172,7 @@ Nanos TraceStore::finishTimeline()
 void markAsDevice(Track &track, std::string device, int64_t number)
 {
     track.group = std::move(device);
-    track.groupOrder = INT64_MAX / 2 + std::clamp<int64_t>(number, 0, INT32_MAX);
+    track.groupOrder = INT64_MIN / 2 + std::clamp<int64_t>(number, 0, INT32_MAX);
 }
 
 Nanos startAtZero(Profile &profile)

@@ -61,7 +61,7 @@ private:
     bool m_reserved = false;
 };
 
-/// A device track stands under its device's heading, after the host's.
+/// A device track stands under its device's heading, above the host's, whose deep stacks would push it out of sight.
 void markAsDevice(Track &track, std::string device, int64_t number);
 /// Moves time 0 to the first event or sample, and gives the time taken off.
 Nanos startAtZero(Profile &profile);

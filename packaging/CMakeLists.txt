@@ -1,0 +1,28 @@
+include(GNUInstallDirs)
+set(id org.layerscope.Layerscope)
+set(data ${CMAKE_INSTALL_DATADIR})
+
+install(TARGETS layerscope)
+# The program looks for its samples here, relative to itself.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/samples DESTINATION share/layerscope)
+install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/layerscope.svg DESTINATION ${data}/icons/hicolor/scalable/apps RENAME ${id}.svg)
+install(FILES ${id}.desktop x-layerscope-folder.desktop DESTINATION ${data}/applications)
+install(FILES ${id}.metainfo.xml DESTINATION ${data}/metainfo)
+install(FILES ${id}.xml DESTINATION ${data}/mime/packages)
+install(FILES layerscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES layerscope.bash DESTINATION ${data}/bash-completion/completions RENAME layerscope)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${data}/doc/layerscope)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${data}/doc/layerscope)
+
+set(CPACK_PACKAGE_NAME layerscope)
+set(CPACK_PACKAGE_CONTACT "The Layerscope project" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION "Shows where a neural network's time goes, in terms of the layers that its author wrote.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Plug-ins and fonts are loaded at run time, so the scan of libraries cannot find them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6, fonts-dejavu-core, shared-mime-info, desktop-file-utils, hicolor-icon-theme")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "fonts-noto-cjk, qt6-wayland")
+include(CPack)

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-layerscope-json">
+    <comment>Neural-network profile</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="*.pt.trace.json" weight="60"/>
+    <glob pattern="*.paddle_trace.json" weight="60"/>
+    <glob pattern="*.graph.json" weight="60"/>
+    <glob pattern="*.profile.json" weight="60"/>
+    <glob pattern="onnxruntime_profile_*.json" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-layerscope-binary">
+    <comment>Neural-network profile (binary)</comment>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="*.npd" weight="60"/>
+    <glob pattern="*.xplane.pb" weight="60"/>
+    <glob pattern="*.paddle_trace.pb" weight="60"/>
+    <glob pattern="mediapipe_trace_*.binarypb" weight="60"/>
+    <magic><match type="string" offset="0" value="VNPD"/></magic>
+  </mime-type>
+  <mime-type type="application/x-layerscope-gzip">
+    <comment>Neural-network profile (compressed)</comment>
+    <sub-class-of type="application/gzip"/>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="*.pt.trace.json.gz" weight="60"/>
+    <glob pattern="*.paddle_trace.json.gz" weight="60"/>
+    <glob pattern="*.graph.json.gz" weight="60"/>
+    <glob pattern="*.profile.json.gz" weight="60"/>
+    <glob pattern="onnxruntime_profile_*.json.gz" weight="60"/>
+    <glob pattern="*.npd.gz" weight="60"/>
+    <glob pattern="*.xplane.pb.gz" weight="60"/>
+  </mime-type>
+</mime-info>

@@ -1,0 +1,101 @@
+"""Measures Layerscope beside Node's JSON.parse, nlohmann's DOM and gzip, in one run. Needs 3 GB of disk; 6 with --huge.
+
+usage: run.py BUILD_FOLDER [--huge]
+"""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import traces
+
+BIN = Path(sys.argv[1]) / "bin"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def measure(command: list[str | Path], repeats: int = 5) -> Cost:
+    """The best of some runs of the whole process, with the file in the page cache."""
+    os.sync()
+    costs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
+        if status != 0:
+            sys.exit(f"failed: {command}")
+        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1000))
+    return min(costs)
+
+
+def report(path: Path, repeats: int = 5) -> Cost:
+    return measure([BIN / "layerscope", "report", path, "--table", "operators"], repeats)
+
+
+def node(path: Path) -> Cost:
+    return measure(["node", "-e", "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))", path], 2)
+
+
+def show(what: str, ours: Cost, against: str, other: Cost) -> None:
+    print(f"| {what} | {ours.seconds:.2f} s | {ours.megabytes:.0f} MB | {against}: {other.seconds:.2f} s | {ours.seconds / other.seconds:.2f} |", flush=True)
+
+
+def check_totals(path: Path, step: list[traces.Event], blocks: int) -> None:
+    done = subprocess.run([BIN / "layerscope", "report", path, "--table", "device-items", "--format", "json"], capture_output=True, check=True)
+    found = sum(round(row["total_us"] * 1000) for row in json.loads(done.stdout)["rows"])
+    if found != blocks * sum(round(event["dur"] * 1000) for event in step if event["cat"] == "kernel"):
+        sys.exit(f"wrong kernel total for {path}")
+
+
+def main(folder: Path) -> None:
+    step, file = traces.gpu_step(), folder / "trace.json"
+    blocks = {size: traces.blocks_for(step, traces.as_kineto, size) for size in (100, 300, 1000, 5000)}
+    print("| `report --table operators` on | time | memory | against | ratio |\n| --- | --- | --- | --- | --- |")
+    small = report(traces.write(file, step, traces.as_kineto, blocks[100]))
+    show("100 MB, synthetic", small, "nlohmann's DOM", measure([BIN / "layerscope_bench", "dom", file], 1))
+    for rank in range(64):
+        (folder / "ranks").mkdir(exist_ok=True)
+        os.link(file, folder / "ranks" / f"rank{rank}.json")
+    show("64 of those, `--table runs`", measure([BIN / "layerscope", "report", folder / "ranks", "--table", "runs"], 1), "one", small)
+    file.unlink()
+    clean = report(traces.write(file, step, traces.as_kineto, blocks[300]))
+    show("300 MB, synthetic", clean, "Node", node(file))
+    with file.open("r+b") as out:
+        out.seek(150_000_000)
+        out.seek(150_000_000 + out.read(10_000).index(b"aten::"))
+        out.write(b'"')
+    show("the same with one broken event", report(file), "clean", clean)
+    for what, dump in (("on one line", traces.on_one_line), ("with keys in another order", traces.with_sorted_keys)):
+        show(f"the same {what}", report(traces.write(file, step, dump, blocks[300])), "clean", clean)
+    for what, events, dump, head, tail in (
+            ("a real PyTorch trace repeated", traces.real_pytorch(), traces.as_kineto, '{"traceEvents": [', "]}"),
+            ("a real ONNX Runtime profile repeated", traces.real_onnxruntime(), json.dumps, "[", "]"),
+            ("synthetic Paddle", traces.synthetic_paddle(), traces.as_kineto, '{"span_indx": "0", "traceEvents": [', "]}")):
+        traces.write(file, events, dump, traces.blocks_for(events, dump, 300), head, tail)
+        show(f"300 MB, {what}", report(file), "Node", node(file))
+    large = report(traces.write(file, step, traces.as_kineto, blocks[1000]))
+    show("1 GB, synthetic", large, "100 MB", small)
+    check_totals(file, step, blocks[1000])
+    subprocess.run(["gzip", "-k", file], check=True)
+    show("the same gzipped", report(folder / "trace.json.gz", 3), "`gzip -dc`", measure(["gzip", "-dc", folder / "trace.json.gz"], 2))
+    window = json.loads(subprocess.run([BIN / "layerscope_bench", "window", file], capture_output=True, check=True).stdout)
+    if "--huge" in sys.argv:
+        show("5 GB, synthetic", report(traces.write(file, step, traces.as_kineto, blocks[5000]), 2), "1 GB", large)
+        check_totals(file, step, blocks[5000])
+    print("\n| window on 1 GB | until all docks have followed | GUI thread blocked at most |\n| --- | --- | --- |")
+    for action, times in window.items():
+        ratio = f" ({times['all_ms'] / 1000 / large.seconds:.2f} of `report`)" if action == "open" else ""
+        print(f"| {action} | {times['all_ms']:.0f} ms{ratio} | {times['blocked_ms']:.0f} ms |")
+    frames = json.loads(subprocess.run([BIN / "layerscope_bench"], capture_output=True, check=True).stdout)
+    print(f"\nTimeline frame, 1920x600, 10 million slices: median {frames['median_ms']:.1f} ms, 95th percentile {frames['p95_ms']:.1f} ms.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
