@@ -152,6 +152,22 @@ private slots:
         }
     }
 
+    void theManualListsEveryColumn()
+    {
+        const std::string manual = contentsOf(LAYERSCOPE_SOURCE_DIR "/docs/columns.md");
+        std::set<std::string> missing;
+        for (const std::string &folder : allCases()) {
+            const AnalysisPtr analysis = analysisAt(folder);
+            for (const TableName &name : tableNames()) {
+                for (const Column &column : analysis->table(name.id).columns) {
+                    if (!contains(manual, fmt::format("`{}`", column.spec.id)))
+                        missing.emplace(column.spec.id);
+                }
+            }
+        }
+        QCOMPARE(join({missing.begin(), missing.end()}, " "), std::string());
+    }
+
     void theHtmlReportKeepsNamesAsText()
     {
         const Scratch folder;

@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QPalette>
+#include <QProcess>
 #include <QStyle>
 
 namespace layerscope {
@@ -16,6 +17,16 @@ const Theme &darkTheme()
     static const Theme theme{true,     0x24272C, 0x1B1D21, 0x212428, 0x3A3F47,
                              0xE4E7EB, 0x9AA3AE, 0x5AA9F0, 0x27476B, 0xF0B050};
     return theme;
+}
+
+/// GNOME's dark style changes no palette that Qt 6.4 sees.
+bool gnomePrefersDark()
+{
+    if (!qEnvironmentVariable("XDG_CURRENT_DESKTOP").contains(u"GNOME"_s))
+        return false;
+    QProcess settings;
+    settings.start(u"gsettings"_s, {u"get"_s, u"org.gnome.desktop.interface"_s, u"color-scheme"_s});
+    return settings.waitForFinished(500) && settings.readAllStandardOutput().contains("prefer-dark");
 }
 
 QPalette paletteOf(const Theme &theme)
@@ -82,7 +93,8 @@ void applyTheme(ThemeChoice choice)
 {
     // Qt 6.4 has no colour-scheme hint; the palette that the desktop gave us at the start tells.
     static const bool systemIsDark = QApplication::palette().window().color().lightness() < 128 ||
-                                     qEnvironmentVariable("GTK_THEME").contains(u"dark"_s, Qt::CaseInsensitive);
+                                     qEnvironmentVariable("GTK_THEME").contains(u"dark"_s, Qt::CaseInsensitive) ||
+                                     gnomePrefersDark();
     activeTheme =
         choice == ThemeChoice::Dark || (choice == ThemeChoice::System && systemIsDark) ? &darkTheme() : &Theme::light();
     qApp->setStyleSheet({});

@@ -38,7 +38,10 @@ Names tellingWords(std::string_view arguments)
 std::string shortName(std::string_view name)
 {
     constexpr size_t shortEnough = 48;
-    if (name.size() <= shortEnough || !(name.starts_with("void ") || (name.ends_with(')') && contains(name, "::"))))
+    if (name.size() <= shortEnough ||
+        !(name.starts_with("void ") ||
+          (name.ends_with(')') &&
+           (contains(name, "::") || (name.ends_with(">)") && !contains(before(name, "("), " "))))))
         return std::string(name);
     const std::string plain = replaced(name, "(anonymous namespace)::", "");
     const size_t end = std::min(plain.find_first_of("<("), plain.size());

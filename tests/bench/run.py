@@ -35,7 +35,11 @@ def measure(command: list[str | Path], repeats: int = 5) -> Cost:
 
 
 def report(path: Path, repeats: int = 5) -> Cost:
-    return measure([BIN / "layerscope", "report", path, "--table", "operators"], repeats)
+    command: list[str | Path] = [BIN / "layerscope", "report", path, "--table", "operators"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if "left out" in done.stderr.lower() or done.stdout.count("\n") < 2:
+        sys.exit(f"events were not read, so the time would mean nothing: {done.stderr}")
+    return measure(command, repeats)
 
 
 def node(path: Path) -> Cost:
@@ -68,7 +72,7 @@ def main(folder: Path) -> None:
     show("300 MB, synthetic", clean, "Node", node(file))
     with file.open("r+b") as out:
         out.seek(150_000_000)
-        out.seek(150_000_000 + out.read(10_000).index(b"aten::"))
+        out.seek(150_000_000 + out.read(5_000_000).index(b"aten::"))
         out.write(b'"')
     show("the same with one broken event", report(file), "clean", clean)
     for what, dump in (("on one line", traces.on_one_line), ("with keys in another order", traces.with_sorted_keys)):

@@ -34,14 +34,14 @@ def write(path: Path, events: list[Event], dump: Dump, blocks: int, head: str = 
     block = re.sub(r'"(@[\d.]+)"', r"\1", separator.join(map(dump, events)))
     with path.open("w") as out:
         for number in range(blocks):
-            out.write((separator if number else head) + block.replace("@", str(61_000_000 + number)))
+            out.write((separator if number else head) + block.replace("@", str(6_100_000 + number)))
         out.write(tail)
     return path
 
 
 def blocks_for(events: list[Event], dump: Dump, megabytes: int) -> int:
     text = ",\n".join(map(dump, events))
-    return round(megabytes * 1e6 / (len(text) + 5 * text.count("@")))
+    return round(megabytes * 1e6 / (len(text) + 4 * text.count("@")))
 
 
 def gpu_step() -> list[Event]:

@@ -148,6 +148,10 @@ void ColumnControl::measure()
 {
     const QScopedValueRollback fitting(m_fitting, true);
     const int em = m_view->fontMetrics().horizontalAdvance(u'0');
+    // A tree's names grow as it is expanded.
+    m_nameWidth = qobject_cast<QTreeView *>(m_view) || m_header->count() == 0
+                      ? 44 * em
+                      : std::min(m_view->sizeHintForColumn(0) + 6 * em, 44 * em);
     for (int section = 1; section < m_header->count(); ++section) {
         if (m_header->isSectionHidden(section))
             continue;
@@ -175,8 +179,8 @@ void ColumnControl::fitNameColumn()
         if (idOf(section) == plain(col::share.id))
             upToBar = others;
     }
-    m_header->resizeSection(0,
-                            std::max({room - others, std::min(room - upToBar.value_or(room / 2), 44 * em), 18 * em}));
+    m_header->resizeSection(
+        0, std::max({room - others, std::min(room - upToBar.value_or(room / 2), m_nameWidth), 18 * em}));
 }
 
 bool ColumnControl::eventFilter(QObject *, QEvent *event)

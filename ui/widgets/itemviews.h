@@ -55,6 +55,8 @@ private:
     bool m_descending = false;
     bool m_fitting = false;
     bool m_nameSizedByUser = false;
+    /// What the names would like.
+    int m_nameWidth = 0;
 };
 
 } // namespace layerscope
