@@ -9,6 +9,7 @@
 #include <QTest>
 #include <QXmlStreamReader>
 #include <fmt/core.h>
+#include <set>
 
 namespace layerscope::test {
 
@@ -165,7 +166,7 @@ private slots:
                 }
             }
         }
-        QCOMPARE(join({missing.begin(), missing.end()}, " "), std::string());
+        QCOMPARE(plain(join({missing.begin(), missing.end()}, " ")), QString());
     }
 
     void theHtmlReportKeepsNamesAsText()

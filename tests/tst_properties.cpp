@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <fmt/core.h>
 #include <rapidcheck.h>
+#include <set>
 
 namespace layerscope::test {
 

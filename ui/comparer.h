@@ -20,6 +20,7 @@ public:
     /// None for the table that suits both runs.
     void setTable(std::optional<TableId> table);
     void stop() { m_other.close(); }
+    bool hasSecondRun() const { return m_other.isOpen(); }
 
     /// Null while there is none; `status` then says why.
     const ComparisonPtr &comparison() const { return m_comparison; }

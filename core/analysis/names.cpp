@@ -38,6 +38,12 @@ Names tellingWords(std::string_view arguments)
 std::string shortName(std::string_view name)
 {
     constexpr size_t shortEnough = 48;
+    // In `outer__inner__Node`, the node and its nearest scope say most.
+    if (const std::string_view last = afterLast(name, "__"); name.size() > shortEnough && !last.empty() &&
+                                                             last.size() < name.size() && last[0] != toLower(last[0]) &&
+                                                             std::ranges::all_of(name, isWordCharacter))
+        return std::string(last) + " (" + std::string(afterLast(name.substr(0, name.size() - last.size() - 2), "__")) +
+               ")";
     if (name.size() <= shortEnough ||
         !(name.starts_with("void ") ||
           (name.ends_with(')') &&

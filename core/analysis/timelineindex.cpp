@@ -66,6 +66,7 @@ void Lane::add(Span span, EventId event)
 
 void Lane::finish()
 {
+    buildOverviews();
     for (size_t count = size(); count >= fanOut; count /= fanOut) {
         std::vector<Peak> level(count / fanOut, {-1, 0});
         for (size_t i = 0; i < level.size() * fanOut; ++i) {
@@ -75,6 +76,29 @@ void Lane::finish()
         }
         m_longest.push_back(std::move(level));
     }
+}
+
+void Lane::buildOverviews()
+{
+    constexpr double slicesInBucket = 8;
+    if (size() < 32)
+        return;
+    m_finestBucket =
+        bucketFor(slicesInBucket * static_cast<double>(m_start.back() - m_start.front()) / static_cast<double>(size()));
+    const auto longestInBuckets = [](const auto &slices, Nanos bucket) {
+        std::vector<Slice> longest;
+        for (size_t i = 0; i < slices.size(); ++i) {
+            const Slice slice = slices[i];
+            if (longest.empty() || (longest.back().span.start & -bucket) != (slice.span.start & -bucket))
+                longest.push_back(slice);
+            else if (slice.span.length() > longest.back().span.length())
+                longest.back() = slice;
+        }
+        return longest;
+    };
+    m_overviews.push_back(longestInBuckets(*this, m_finestBucket));
+    for (Nanos bucket = m_finestBucket; m_overviews.back().size() > 2 && bucket < INT64_MAX / 4;)
+        m_overviews.push_back(longestInBuckets(m_overviews.back(), bucket *= 2));
 }
 
 size_t Lane::firstFrom(Nanos time, size_t hint) const
@@ -110,6 +134,15 @@ void Lane::visible(Span range, Nanos bucket, std::vector<Slice> &out) const
     size_t first = firstFrom(bucketStart(range.start), 0);
     if (first > 0 && (*this)[first - 1].span.end > range.start)
         out.push_back((*this)[first - 1]);
+    const auto level = bucket >= m_finestBucket && m_finestBucket > 0
+                           ? static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(bucket / m_finestBucket)))
+                           : SIZE_MAX;
+    if (level < m_overviews.size()) {
+        const auto bucketOf = [&](const Slice &slice) { return bucketStart(slice.span.start); };
+        out.insert(out.end(), std::ranges::lower_bound(m_overviews[level], bucketStart(range.start), {}, bucketOf),
+                   std::ranges::upper_bound(m_overviews[level], range.end, {}, bucketOf));
+        return;
+    }
     while (first < size() && bucketStart(m_start[first]) <= range.end) {
         const size_t last = firstFrom(bucketStart(m_start[first]) + bucket, first);
         out.push_back((*this)[last - first == 1 ? first : longestOf(first, last)]);

@@ -31,6 +31,7 @@ public:
 private:
     size_t firstFrom(Nanos time, size_t hint) const;
     size_t longestOf(size_t first, size_t last) const;
+    void buildOverviews();
 
     std::vector<Nanos> m_start;
     std::vector<Nanos> m_length;
@@ -40,6 +41,10 @@ private:
         size_t index;
     };
     std::vector<std::vector<Peak>> m_longest;
+    /// The answers for buckets of m_finestBucket, twice that, and so on. Far out, finding them would miss the cache at
+    /// every pixel.
+    std::vector<std::vector<Slice>> m_overviews;
+    Nanos m_finestBucket = 0;
 };
 
 /// The power of two at or just under a pixel's time.

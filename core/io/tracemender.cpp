@@ -4,6 +4,7 @@
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace layerscope {
 

@@ -3,10 +3,17 @@
 namespace layerscope {
 
 // A format is one folder that defines its function, and one line here. The order decides between formats.
-#define LAYERSCOPE_READERS(READER)                                                                                     \
-    READER(tensorrt)                                                                                                   \
-    READER(netrans) READER(paddle) READER(onnxruntime) READER(pytorch) READER(mediapipe) READER(tensorflow)            \
-        READER(chrome)
+// clang-format off
+#define LAYERSCOPE_READERS(READER) \
+    READER(tensorrt) \
+    READER(netrans) \
+    READER(paddle) \
+    READER(onnxruntime) \
+    READER(pytorch) \
+    READER(mediapipe) \
+    READER(tensorflow) \
+    READER(chrome)
+// clang-format on
 
 #define LAYERSCOPE_DECLARE(format)                                                                                     \
     namespace format {                                                                                                 \

@@ -51,10 +51,12 @@ public:
             const int width = painter.fontMetrics().horizontalAdvance(label);
             painter.setPen(theme.text);
             painter.drawEllipse(at, 4, 4);
-            painter.drawText(QPointF(std::max<double>(m_canvas->plot().left() + 4,
-                                                      std::min<double>(at.x() - width / 2.0, area.right() - width)),
-                                     at.y() - 8),
-                             label);
+            const int height = painter.fontMetrics().height();
+            const QRectF box(std::max<double>(m_canvas->plot().left() + 4,
+                                              std::min<double>(at.x() - width / 2.0, area.right() - width - 4)),
+                             at.y() - height - 6, width + 4, height);
+            painter.fillRect(box, theme.base);
+            painter.drawText(box, Qt::AlignCenter, label);
         }
         painter.restore();
     }

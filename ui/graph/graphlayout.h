@@ -2,6 +2,8 @@
 
 #include "core/analysis/graphscene.h"
 
+#include <set>
+
 namespace layerscope {
 
 /// Lays the graph out with Graphviz, in a child process with a deadline: its library can neither be cancelled nor share

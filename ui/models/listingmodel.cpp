@@ -67,6 +67,8 @@ QVariant ListingModel::data(const QModelIndex &index, int role) const
 
 QVariant ListingModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
+    if (role == Qt::TextAlignmentRole)
+        return int(Qt::AlignVCenter | (section == Text || section == Cost ? Qt::AlignLeft : Qt::AlignRight));
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
     return QStringList{u"Cost"_s, u"Nodes(runs)"_s, u"Line"_s, u"Source"_s}.value(section);

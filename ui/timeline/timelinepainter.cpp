@@ -145,14 +145,18 @@ void TimelinePainter::paintSlices(const std::vector<Lane::Slice> &slices, const 
         return;
     const Events &events = m_scene.profile().events;
     const Colours &colours = *m_scene.data().colours;
+    // Looked up in a loop of their own, the cache misses overlap.
+    std::vector<QRgb> fills(slices.size());
+    std::ranges::transform(slices, fills.begin(),
+                           [&](const Lane::Slice &slice) { return colours.ofEvent(events, slice.event); });
     std::vector<QRgb> line(width);
     for (const Lane::Slice &slice : slices) {
         const auto pixel = [&](Nanos time) {
-            return static_cast<int>(std::floor(std::clamp(frame.window.toPixel(time) * ratio, -9.0, width + 9.0)));
+            return static_cast<int>(std::clamp(frame.window.toPixel(time) * ratio, -9.0, width + 9.0) + 9) - 9;
         };
         const int left = pixel(slice.span.start);
         const int right = std::max(pixel(slice.span.end), left + 1);
-        const QRgb colour = colours.ofEvent(events, slice.event);
+        const QRgb colour = fills[static_cast<size_t>(&slice - slices.data())];
         for (int x = std::max(left, 0); x < std::min(right - (right - left > 3), width); ++x)
             line[x] = colour;
     }

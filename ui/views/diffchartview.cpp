@@ -33,8 +33,12 @@ private:
 
 ViewKind chartKind(const QString &id, const QString &title, ViewKind::Place place, const DiffChartView::Make &make)
 {
-    return {id, title, Workspace::Compare, place,
-            [make](Session &session) { return new DiffChartView(session, make); }};
+    return {id,
+            title,
+            Workspace::Compare,
+            place,
+            [make](Session &session) { return new DiffChartView(session, make); },
+            isComparing};
 }
 
 DiffChartView::Make rollUpBy(const ColumnSpec &category)

@@ -62,8 +62,12 @@ private:
 
 ViewKind diffFusionView()
 {
-    return {u"diff-fusion"_s, u"Fusion in both runs"_s, Workspace::Compare, ViewKind::Place::Right,
-            [](Session &session) { return new DiffFusionView(session); }};
+    return {u"diff-fusion"_s,
+            u"Fusion in both runs"_s,
+            Workspace::Compare,
+            ViewKind::Place::Right,
+            [](Session &session) { return new DiffFusionView(session); },
+            isComparing};
 }
 
 } // namespace layerscope

@@ -90,8 +90,12 @@ private:
 
 ViewKind diffTableView()
 {
-    return {u"diff-table"_s, u"Matched layers"_s, Workspace::Compare, ViewKind::Place::Centre,
-            [](Session &session) { return new DiffTableView(session); }};
+    return {u"diff-table"_s,
+            u"Matched layers"_s,
+            Workspace::Compare,
+            ViewKind::Place::Centre,
+            [](Session &session) { return new DiffTableView(session); },
+            isComparing};
 }
 
 } // namespace layerscope

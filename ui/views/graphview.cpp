@@ -8,6 +8,7 @@
 
 #include <QComboBox>
 #include <QToolBar>
+#include <set>
 
 namespace layerscope {
 

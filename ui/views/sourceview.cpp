@@ -162,7 +162,7 @@ private:
                 continue;
             m_text->selectionModel()->setCurrentIndex(m_model->index(row, 0),
                                                       QItemSelectionModel::Select | QItemSelectionModel::Rows);
-            m_text->scrollTo(m_model->index(row, 0));
+            m_text->scrollTo(m_model->index(row, 0), QAbstractItemView::PositionAtCenter);
         }
     }
 

@@ -84,6 +84,12 @@ struct ViewKind {
     bool openAtFirst = true;
 };
 
+/// For ViewKind::applies.
+inline bool isComparing(const Session &session)
+{
+    return session.comparer.hasSecondRun();
+}
+
 /// Every view. A new one adds its file and one line to views/registry.cpp.
 std::vector<ViewKind> allViews();
 

@@ -155,6 +155,8 @@ void TablePanel::showTotals()
     m_summing.start(
         [content = m_content, source = m_model->source(), rows, isSelection = rows == selected](const Task &) {
             const Table &table = source.table;
+            if (table.columns.empty())
+                return QString();
             QString text = plain(counted(table.rowCount, content.noun));
             if (isSelection || rows->size() < table.rowCount)
                 text = plain(withThousands(std::ssize(*rows))) + u" of "_s + text +

@@ -32,6 +32,10 @@ DockSpace::DockSpace(Session &session, Workspace workspace, QString settingsKey)
         m_docks.push_back({std::move(kind), widget, view, wanted});
     }
     placeDocks();
+    connect(&session.comparer, &Comparer::started, this, [this] {
+        if (isVisible())
+            showApplicable();
+    });
     connect(&session.document, &Document::changed, this, [this](bool isNewRun) {
         if (isNewRun && isVisible() && m_session.document.isOpen())
             showApplicable();
@@ -74,7 +78,9 @@ void DockSpace::sizeDocks()
     const std::array widths = inspects                             ? std::array{27, 42, 31}
                               : m_workspace == Workspace::Overview ? std::array{25, 40, 35}
                                                                    : std::array{25, 43, 32};
-    const std::array heights = inspects ? std::array{42, 26, 32} : std::array{50, 50, 30};
+    const std::array heights = inspects                                                       ? std::array{42, 26, 32}
+                               : isComparing(m_session) || m_workspace == Workspace::Overview ? std::array{50, 50, 30}
+                                                                                              : std::array{10, 10, 80};
     QList<QDockWidget *> docks;
     QList<int> across;
     QList<int> down;
@@ -83,8 +89,9 @@ void DockSpace::sizeDocks()
             continue;
         dock->widget->raise();
         const auto place = static_cast<size_t>(dock->kind.place);
-        const bool hasLower = std::ranges::any_of(
-            m_docks, [&](const Dock &other) { return static_cast<size_t>(other.kind.place) == place + 3; });
+        const bool hasLower = std::ranges::any_of(m_docks, [&](const Dock &other) {
+            return static_cast<size_t>(other.kind.place) == place + 3 && !other.widget->isHidden();
+        });
         docks << dock->widget;
         across << (dock->kind.place == Place::Bottom ? width() : width() * widths[place % 3] / 100);
         down << height() * (heights[place / 3] + (place < 3 && !hasLower ? heights[1] : 0)) / 100;
@@ -96,10 +103,15 @@ void DockSpace::sizeDocks()
 
 void DockSpace::showApplicable()
 {
-    for (const Dock &dock : m_docks) {
-        if (const bool shown = dock.wanted && applies(dock); shown == dock.widget->isHidden())
+    bool hasNewcomer = false;
+    for (Dock &dock : m_docks) {
+        const bool shown = dock.wanted && applies(dock);
+        if (shown == dock.widget->isHidden())
             dock.widget->setVisible(shown);
+        hasNewcomer |= shown && !std::exchange(dock.isSized, true);
     }
+    if (hasNewcomer)
+        sizeDocks();
 }
 
 void DockSpace::resetLayout()
@@ -114,9 +126,9 @@ void DockSpace::resetLayout()
 void DockSpace::restoreLayout()
 {
     const bool restored = restoreState(QSettings().value(m_key + u"/docks"_s).toByteArray());
+    for (Dock &dock : m_docks)
+        dock.isSized = restored && QSettings().value(m_key + u"/sized/"_s + dock.kind.id).toBool();
     showApplicable();
-    if (!restored)
-        sizeDocks();
 }
 
 void DockSpace::saveLayout()
@@ -125,8 +137,10 @@ void DockSpace::saveLayout()
         return;
     QSettings settings;
     settings.setValue(m_key + u"/docks"_s, saveState());
-    for (const Dock &dock : m_docks)
+    for (const Dock &dock : m_docks) {
         settings.setValue(m_key + u"/open/"_s + dock.kind.id, dock.wanted);
+        settings.setValue(m_key + u"/sized/"_s + dock.kind.id, dock.isSized);
+    }
 }
 
 bool DockSpace::raiseView(const QString &id)

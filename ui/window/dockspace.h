@@ -34,6 +34,8 @@ private:
         QDockWidget *widget;
         View *view;
         bool wanted;
+        /// It has been given its size, or had one stored.
+        bool isSized = false;
     };
 
     bool applies(const Dock &dock) const;

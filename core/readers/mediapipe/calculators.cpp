@@ -1,12 +1,16 @@
 #include "core/readers/mediapipe/calculators.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/names.h"
 #include "core/model/builders.h"
 #include "core/report/quantities.h"
 #include "core/support/containers.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 #include <numeric>
+#include <set>
+#include <unordered_set>
 
 namespace layerscope::mediapipe {
 
@@ -203,7 +207,12 @@ void addCalculators(const Log &log, Profile &profile)
                 .set(col::hostAvg.main(), quotient(total, callCount));
         }
     }
-    profile.hooks.tables[TableId::Calculators] = [table = calculators.finish()](const Analysis &) { return table; };
+    Table main = calculators.finish();
+    if (Column *names = main.find(calculator.id))
+        names->brief = [read = names->value](size_t row) { return shortName(*read(row).text()); };
+    const bool hasSubgraphs = std::ranges::any_of(rows, [](const auto &row) { return contains(row.first, "__"); });
+    profile.naturalGrouping = hasSubgraphs ? Grouping::Scope : Grouping::None;
+    profile.hooks.tables[TableId::Calculators] = [table = std::move(main)](const Analysis &) { return table; };
     profile.hooks.tables[TableId::Operators] = [table = operators.finish()](const Analysis &) { return table; };
     profile.hooks.findingRules.emplace_back(findBottleneck);
     profile.metrics = {{hasHistograms ? "Process time" : "Time of timed calls",

@@ -4,6 +4,7 @@
 #include "core/readers/onnx/onnxmodel.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace layerscope::onnxruntime {
 

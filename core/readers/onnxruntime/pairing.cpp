@@ -5,6 +5,7 @@
 #include "core/support/unionfind.h"
 
 #include <set>
+#include <unordered_set>
 
 namespace layerscope::onnxruntime {
 

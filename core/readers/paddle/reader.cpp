@@ -5,6 +5,7 @@
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <set>
 
 namespace layerscope::paddle {
 

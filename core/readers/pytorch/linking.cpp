@@ -6,6 +6,8 @@
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
+#include <unordered_set>
+
 namespace layerscope::pytorch {
 
 namespace {

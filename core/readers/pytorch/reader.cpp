@@ -8,6 +8,8 @@
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
+#include <set>
+
 namespace layerscope::pytorch {
 
 namespace {

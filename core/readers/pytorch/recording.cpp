@@ -7,6 +7,7 @@
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <set>
 
 namespace layerscope::pytorch {
 

@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <unordered_set>
 
 namespace layerscope::tensorflow {
 

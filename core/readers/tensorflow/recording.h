@@ -4,6 +4,8 @@
 #include "core/io/protobuf.h"
 #include "core/model/builders.h"
 
+#include <unordered_set>
+
 namespace layerscope::tensorflow {
 
 struct GraphNode {

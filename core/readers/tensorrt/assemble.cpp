@@ -9,6 +9,7 @@
 #include "core/support/limits.h"
 
 #include <fmt/core.h>
+#include <unordered_set>
 
 namespace layerscope::tensorrt {
 namespace {
