@@ -56,7 +56,8 @@ private slots:
             const std::string text = contentsOf(fixture(name));
             const QString clean = treeOf(folder.write("clean/x", text));
             QVERIFY2(clean.count(u'\n') > 1, name);
-            for (const std::string &bytes : {"\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), asUtf16(text)})
+            for (const std::string &bytes :
+                 {"\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), asUtf16(text)})
                 QCOMPARE(treeOf(folder.write("résumé 模型/any name", bytes)), clean);
             QCOMPARE(shell(folder, "set -e; (head -c 99 clean/x | gzip; tail -c +100 clean/x | gzip) >a; zstd -qf "
                                    "clean/x -o b; tar czf c clean; zip -qr d.zip clean")

@@ -8,6 +8,7 @@
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <unordered_map>
 
 namespace layerscope {
 namespace {

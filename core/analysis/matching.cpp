@@ -4,6 +4,7 @@
 #include "core/support/unionfind.h"
 
 #include <deque>
+#include <unordered_map>
 
 namespace layerscope {
 

@@ -4,6 +4,8 @@
 #include "core/analysis/tables.h"
 #include "core/support/containers.h"
 
+#include <unordered_map>
+
 namespace layerscope {
 
 namespace {

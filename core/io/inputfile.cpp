@@ -140,7 +140,12 @@ void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task,
         task.report(source->progress());
         std::string_view rest = text;
         while (!rest.empty()) {
-            const size_t end = rest.find('\n');
+            // A lone CR ends a line too; one at the end of what has been read may yet be half of a CRLF.
+            auto end = static_cast<size_t>(std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) -
+                                           rest.begin());
+            if (const size_t next = rest.find_first_not_of('\r', end);
+                next == std::string_view::npos || rest[next] == '\n')
+                end = next;
             if (end == std::string_view::npos && more)
                 break;
             std::string_view line = rest.substr(0, end);

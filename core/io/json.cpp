@@ -3,6 +3,7 @@
 #include "core/support/limits.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 

@@ -3,6 +3,8 @@
 #include "core/support/limits.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace layerscope {
 
 namespace {

@@ -4,6 +4,8 @@
 #include "core/readers/mediapipe/calculators.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace layerscope::mediapipe {
 
 namespace {

@@ -81,6 +81,7 @@ private:
     void connect(const std::vector<NodeTraceEntry> &trace)
     {
         std::vector<FusedUid> uids;
+        uids.reserve(m_firstEntry.size());
         for (const auto &entry : m_firstEntry)
             uids.push_back(entry.first);
         const auto placeOf = [&](FusedUid uid) {

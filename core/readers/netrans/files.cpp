@@ -57,6 +57,9 @@ Model readModel(const InputFile &file, Diagnostics &diagnostics, const Task &tas
         }
         model.layers.push_back(std::move(layer));
     }
+    if (model.layers.size() > 3 && std::ranges::is_sorted(model.layers, {}, &ModelLayer::lid))
+        diagnostics.note(file.path(), "Its layers are in alphabetical order, as a formatter leaves them, so an "
+                                      "origin's index may not be the place that it was written in.");
     return model;
 }
 

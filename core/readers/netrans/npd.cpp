@@ -2,6 +2,7 @@
 
 #include "core/support/text.h"
 
+#include <array>
 #include <fmt/core.h>
 
 namespace layerscope::netrans {

@@ -109,8 +109,11 @@ std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
             fmt::format(
                 "The model repeats uids, which the traces cannot tell apart, so each stands for all its layers: {}.",
                 joinSome(repeated, 4)));
-    for (Layer &layer : profile.layers)
+    for (Layer &layer : profile.layers) {
         layer.evidence = Evidence::Recorded;
+        std::ranges::sort(layer.origins, {},
+                          [&](OriginId id) { return std::tie(profile.origins[id].uid, profile.origins[id].name); });
+    }
     if (!companions.model)
         profile.originAdvice = "Put the model's .json beside the profile to see the layers' names.";
     else if (!companions.fusedTrace)

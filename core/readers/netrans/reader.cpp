@@ -5,6 +5,8 @@
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace layerscope::netrans {
 
 namespace {

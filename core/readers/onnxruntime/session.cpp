@@ -68,6 +68,9 @@ public:
             m_profile.diagnostics.warn(
                 m_file.path(),
                 "ONNX Runtime stops recording at 1,000,000 events, so the last step is probably incomplete.");
+        if (m_strangers)
+            m_profile.diagnostics.warn(m_file.path(), "The timeline alone has " + counted(m_strangers, "node event") +
+                                                          " of an unknown kind.");
         finishTimeline();
         for (const auto &[track, stream] : m_streams) {
             markAsDevice(m_profile.tracks[track], "GPU", 0);
@@ -122,6 +125,7 @@ private:
         m_followsCall = event.category == "Node" && event.name.ends_with(callSuffix);
         if (m_followsCall)
             return addCall(event);
+        m_strangers += event.category == "Node" && !endsWithAny(event.name, {"_fence_before", "_fence_after"});
         const Role role = event.category != "Session" ? Role::Other
                           : event.name == "model_run" ? Role::Step
                                                       : Role::Annotation;
@@ -299,6 +303,7 @@ private:
     std::map<TrackId, std::string> m_streams;
     std::optional<Span> m_extent;
     size_t m_eventCount = 0;
+    size_t m_strangers = 0;
     size_t m_firstOfStep = 0;
     bool m_followsCall = false;
 };

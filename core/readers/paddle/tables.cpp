@@ -7,6 +7,8 @@
 #include "core/support/limits.h"
 #include "core/support/text.h"
 
+#include <unordered_map>
+
 namespace layerscope::paddle {
 
 namespace {

@@ -9,6 +9,7 @@
 #include "core/support/text.h"
 
 #include <set>
+#include <unordered_map>
 
 namespace layerscope::pytorch {
 

@@ -175,7 +175,7 @@ void addExecutionColumns(const Recording &recording)
                                              return (*opTimes)[profile.layerCalls[call].event];
                                          }});
     profile.hooks.amendments[TableId::Events] = [&profile, opTimes](const Analysis &, Table &table) {
-        const auto add = [&](const ColumnSpec &spec, auto read) {
+        const auto add = [&](const ColumnSpec &spec, const auto &read) {
             table.add(spec, [&profile, opTimes, read, subjects = table.subjects](size_t row) {
                 const EventId event = subjects(row).front().event();
                 return (*opTimes)[event]

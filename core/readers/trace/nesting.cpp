@@ -1,5 +1,6 @@
 #include "core/readers/trace/nesting.h"
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 
