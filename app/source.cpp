@@ -13,18 +13,6 @@ namespace layerscope {
 
 namespace {
 
-/// Tests apply to the layers where those carry the positions, else to the lines themselves.
-Table chosenLines(const Analysis &analysis, const Names &tests)
-{
-    const bool byLayer =
-        std::ranges::any_of(analysis.profile().layers, [](const Layer &layer) { return layer.position.has_value(); });
-    const Table &table = byLayer ? analysis.layerCosts() : analysis.table(TableId::SourceLines);
-    Rows rows = table.allRows();
-    for (const std::string &text : tests)
-        std::erase_if(rows, [test = parseTest(table, text)](uint32_t row) { return !test(row); });
-    return byLayer ? sourceLinesOf(analysis, rows) : table.select(rows);
-}
-
 void print(const Listing &listing, std::string_view costLabel, TimeUnit unit, std::ostream &out)
 {
     constexpr double ticks = 10;
@@ -57,7 +45,12 @@ ExitStatus source(const Arguments &arguments, Streams streams)
         column = all.rankedBy;
     if (!all.sum(column))
         throw UsageError("this run has no device time");
-    const Table lines = chosenLines(*analysis, arguments.all("--where"));
+    const Table lines = filteredSourceLines(*analysis, [&](const Table &table) {
+        Rows rows = table.allRows();
+        for (const std::string &text : arguments.all("--where"))
+            std::erase_if(rows, [test = parseTest(table, text)](uint32_t row) { return !test(row); });
+        return rows;
+    });
     const Names known = sourceFiles(all, column);
     Names files = known;
     if (const auto name = arguments.value("--file")) {

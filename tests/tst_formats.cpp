@@ -153,6 +153,18 @@ private slots:
         QCOMPARE(run->table(Origins).text({"group", ""}, 99'999), "uid_0");
     }
 
+    void aLayerOfVeryManyNodesStaysSmall()
+    {
+        Names entries;
+        for (int uid = 0; uid < 60'000; ++uid)
+            entries.push_back(
+                fmt::format("{{'uid':{0},'share_node_ids':[0],'profile_node_ids':[{{'node_id':{0}}}]}}", uid));
+        // A copy of the layer's name for each node would take 40 GB.
+        const auto run = analysisOf({{"t", json("[" + join(entries, ",") + "]")}});
+        QCOMPARE(outline(run, Layers, {"node_count"}), u"60000"_s);
+        QVERIFY(run->table(DeviceItems).text(col::layer, 59'999).ends_with("uid_59999"));
+    }
+
     void tensorFlowCountsGpuWorkOnce()
     {
         for (const char *form : {"tensorflow-gpu", "tensorflow-events"}) {

@@ -150,9 +150,10 @@ private slots:
         QCOMPARE(Driver::column(listing, ListingModel::Counts)[13], u"fused → 16"_s);
         app.clickRow(listing, 13);
         app.clickRow(listing, 15);
-        QStringList names = Driver::selectedNames(app.tree());
-        names.sort();
-        QCOMPARE(names, QStringList({u"conv1/Relu"_s, u"conv2/Relu"_s}));
+        app.type(app.in<QLineEdit>("source"), u"name~conv1"_s);
+        QCOMPARE(Driver::column(listing, ListingModel::Counts)[15], u"1(1)"_s);
+        show(app, "table");
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList({u"conv1/Relu"_s, u"conv2/Relu"_s}));
     }
 
     void chartsGraphAndFindingsShareTheSelection()

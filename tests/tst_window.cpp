@@ -45,7 +45,7 @@ private slots:
     {
         Driver app(fixture("tensorrt"));
         app.clickRow(app.table(), 1);
-        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(m_first));
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"a/Conv + a/Relu"_s));
         QCOMPARE(app.cards(0), QStringList({u"/body/a/Conv"_s, u"/body/a/Relu"_s}));
         QCOMPARE(app.cards(2), QStringList(u"first_layer_simt"_s));
         CHECK_CONTAINS(app.details(), "1×16×8×8 FP16");
@@ -61,7 +61,7 @@ private slots:
         QTest::keyClick(&app.window, Qt::Key_Left, Qt::AltModifier);
         QCOMPARE(Driver::selectedNames(app.table()), QStringList(m_first));
         QTest::keyClick(&app.window, Qt::Key_Right, Qt::AltModifier);
-        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(m_second));
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"b/Conv + b/Relu"_s));
 
         app.clickRow(app.tree(), 1); // The scope `body`.
         QCOMPARE(Driver::selectedNames(app.table()), QStringList({m_first, m_second}));
@@ -169,21 +169,21 @@ private slots:
 
     void remembersLayoutAndColumns()
     {
-        const auto tacticShown = [](const Driver &app) {
+        const auto lastShown = [](const Driver &app) {
             const QAbstractItemModel *model = app.table()->model();
-            return model->headerData(model->columnCount() - 1, Qt::Horizontal) == u"Tactic"_s &&
+            return model->headerData(model->columnCount() - 1, Qt::Horizontal) == u"Bytes per µs"_s &&
                    !app.in<QTableView>("table")->isColumnHidden(model->columnCount() - 1);
         };
         {
             Driver app(fixture("tensorrt"));
-            QVERIFY(!tacticShown(app));
+            QVERIFY(!lastShown(app));
             emit app.in<QTableView>("table")->horizontalHeader()->customContextMenuRequested({});
             app.table()->findChildren<QMenu *>().back()->actions().back()->toggle();
             app.named<QDockWidget>("timeline-dock")->close();
             app.window.close();
         }
         const Driver app(fixture("tensorrt"));
-        QVERIFY(tacticShown(app));
+        QVERIFY(lastShown(app));
         QVERIFY(!app.timeline()->isVisible());
         const auto actions = app.window.findChildren<QAction *>();
         (*std::ranges::find(actions, u"&Reset Layout"_s, &QAction::text))->trigger();

@@ -8,6 +8,7 @@
 #include "core/support/text.h"
 
 #include <fmt/core.h>
+#include <set>
 #include <unordered_set>
 
 namespace layerscope {
@@ -128,9 +129,11 @@ BarData rollUp(const Analysis &analysis, std::string_view category, const BarOpt
     const std::string label = counts                    ? std::string(nameOf(id).title)
                               : options.measure.empty() ? ranking.label
                                                         : std::string(measure->spec.label);
-    const bool hasParts =
-        table.find(col::precision.id) &&
-        std::ranges::any_of(analysis.profile().layers, [](const Layer &layer) { return !layer.precision.empty(); });
+    std::set<std::string_view> precisions;
+    for (const Layer &layer : analysis.profile().layers)
+        precisions.insert(layer.precision);
+    precisions.erase("");
+    const bool hasParts = byPrecision || precisions.size() > 1;
     BarData data{fmt::format("{} by {}", label, lowerCase(key->spec.label)),
                  {},
                  label,
@@ -143,9 +146,10 @@ BarData rollUp(const Analysis &analysis, std::string_view category, const BarOpt
                                              formatValue(percentOf(group.total, whole), Unit::Percent));
         data.categories.push_back({group.name, std::move(group.subjects), note});
         for (const auto &[part, value] : group.parts)
-            data.set(hasParts || category != col::type.id ? part : group.name, value);
+            data.set(hasParts ? part : category == col::type.id ? group.name : "", value);
     }
     data.hasLegend = hasParts;
+    data.colourBy = hasParts || category == col::type.id ? data.colourBy : ColourBy::Series;
     return data;
 }
 

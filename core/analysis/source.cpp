@@ -97,6 +97,14 @@ Table sourceLinesOf(const Analysis &analysis, const Rows &layers)
     return table;
 }
 
+Table filteredSourceLines(const Analysis &analysis, const std::function<Rows(const Table &)> &choose)
+{
+    if (std::ranges::any_of(analysis.profile().layers, [](const Layer &layer) { return layer.position.has_value(); }))
+        return sourceLinesOf(analysis, choose(analysis.layerCosts()));
+    const Table &lines = analysis.table(TableId::SourceLines);
+    return lines.select(choose(lines));
+}
+
 Names sourceFiles(const Table &lines, std::string_view costColumn)
 {
     std::map<std::string, double> costs;

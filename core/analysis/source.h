@@ -7,6 +7,9 @@ namespace layerscope {
 /// The `source-lines` rows of these layers, for runs whose layers have positions.
 Table sourceLinesOf(const Analysis &analysis, const Rows &layers);
 
+/// The same table from the rows that `choose` picks: of the layers where those have positions, else of the lines.
+Table filteredSourceLines(const Analysis &analysis, const std::function<Rows(const Table &)> &choose);
+
 /// The files that the table names, costliest first.
 Names sourceFiles(const Table &lines, std::string_view costColumn);
 

@@ -3,6 +3,7 @@
 #include "core/analysis/names.h"
 #include "core/analysis/ranking.h"
 #include "core/support/containers.h"
+#include "core/support/text.h"
 
 #include <set>
 
@@ -88,6 +89,21 @@ Entries withoutGroupsOfOne(const Entries &entries)
     return result;
 }
 
+/// Under `body`, `/body/a/Conv + /body/a/Relu` reads `a/Conv + a/Relu`: a narrow tree has no room to say it twice.
+Entries withoutRepeatedScopes(Entries entries)
+{
+    for (Tree::Entry &entry : entries) {
+        if (entry.kind == NodeKind::Group || entry.parent == none || entries[entry.parent].kind != NodeKind::Group)
+            continue;
+        const std::string scope = std::string(afterLast(entries[entry.parent].name, "/")) + "/";
+        Names parts;
+        for (const std::string_view part : split(entry.name, " + "))
+            parts.emplace_back(contains(part, " ") || after(part, scope).empty() ? part : after(part, scope));
+        entry.name = join(parts, " + ");
+    }
+    return entries;
+}
+
 } // namespace
 
 Entries topDown(const Analysis &analysis, bool forWindow)
@@ -139,7 +155,7 @@ Entries grouped(const Profile &profile, const Entries &entries, Grouping groupin
         }
         place[i] = append(result, std::move(entry));
     }
-    return dropGroupsOfOne && grouping == Grouping::Scope ? withoutGroupsOfOne(result) : result;
+    return dropGroupsOfOne && grouping == Grouping::Scope ? withoutRepeatedScopes(withoutGroupsOfOne(result)) : result;
 }
 
 Entries bottomUp(const Analysis &analysis, const Entries &entries)

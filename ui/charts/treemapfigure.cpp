@@ -46,9 +46,9 @@ std::vector<QRectF> squarify(std::span<const double> areas, QRectF free)
 class TreemapFigure : public Figure
 {
 public:
-    TreemapFigure(AnalysisPtr analysis, std::shared_ptr<const Colours> colours)
+    TreemapFigure(AnalysisPtr analysis, std::shared_ptr<const Colours> colours, Grouping grouping)
         : m_analysis(std::move(analysis)), m_colours(std::move(colours)),
-          m_tree(buildTree(*m_analysis, {naturalGrouping(m_analysis->profile()), TreeLayout::TopDown, true}))
+          m_tree(buildTree(*m_analysis, {grouping, TreeLayout::TopDown, true}))
     {
         if (costOf(m_tree.roots) <= 0)
             throw NothingToDraw("This run has no costs to draw.");
@@ -81,13 +81,8 @@ public:
             const QRectF text = box.adjusted(4, 1, -3, 0);
             const QString cost = quantity(entry.cost, m_tree.unit);
             const bool hasSecondLine = !tile.isOpen && box.height() > 2 * m_line;
-            const QString name =
-                (tile.entry == m_top ? u"↑ "_s : QString()) +
-                plainShort(shortName(entry.parent != Tree::noParent && m_tree[entry.parent].kind == NodeKind::Group &&
-                                             !contains(entry.name, " ")
-                                         ? afterLast(afterLast(entry.name, "/"), "__")
-                                         : entry.name)) +
-                (tile.isOpen && box.width() > 150 ? u"  "_s + cost : QString());
+            const QString name = (tile.entry == m_top ? u"↑ "_s : QString()) + plainShort(entry.name) +
+                                 (tile.isOpen && box.width() > 150 ? u"  "_s + cost : QString());
             painter.setPen(tile.isOpen ? theme.text : Colours::ink());
             painter.drawText(text, Qt::AlignTop,
                              painter.fontMetrics().elidedText(name, Qt::ElideMiddle, static_cast<int>(text.width())));
@@ -176,9 +171,11 @@ private:
 
 } // namespace
 
-FigurePtr treemapFigure(const AnalysisPtr &analysis, const std::shared_ptr<const Colours> &colours)
+FigurePtr treemapFigure(const AnalysisPtr &analysis, const std::shared_ptr<const Colours> &colours,
+                        std::optional<Grouping> grouping)
 {
-    return std::make_shared<TreemapFigure>(analysis, colours);
+    return std::make_shared<TreemapFigure>(analysis, colours,
+                                           grouping ? *grouping : naturalGrouping(analysis->profile()));
 }
 
 } // namespace layerscope

@@ -9,6 +9,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QScopedValueRollback>
 #include <QSettings>
@@ -34,12 +35,16 @@ class SourceView : public View
 public:
     explicit SourceView(Session &session)
         : View(session), m_model(new ListingModel(this)), m_text(new QTableView), m_costliest(new QListWidget),
-          m_note(new Caption)
+          m_note(new Caption), m_filter(new QLineEdit)
     {
         QToolBar *bar = addToolBar();
         m_file = addChooser(bar, u"File"_s, {}, [this] { showFile(); });
         m_file->setMaximumWidth(220);
         m_cost = addChooser(bar, u"Cost"_s, {}, [this] { showRun(false); });
+        m_filter->setPlaceholderText(u"Filter: words, or type~Conv"_s);
+        m_filter->setAccessibleName(u"Count only these layers"_s);
+        bar->addWidget(m_filter);
+        connect(m_filter, &QLineEdit::textEdited, this, [this] { showRun(false); });
         bar->addAction(u"Locate…"_s, this, &SourceView::locate)
             ->setToolTip(u"Say where this file is now; its neighbours are then found too"_s);
         setUpListing();
@@ -61,7 +66,7 @@ public:
     }
 
 private:
-    const Table &lines() const { return analysis()->table(TableId::SourceLines); }
+    const Table &lines() const { return m_lines; }
     std::string costColumn() const { return m_cost->currentData().toString().toStdString(); }
 
     void setUpListing()
@@ -94,11 +99,21 @@ private:
         const QSignalBlocker blocker(m_costliest);
         m_costliest->clear();
         m_model->setListing({});
+        m_lines = {};
     }
 
     void showRun(bool isNewRun) override
     {
         constexpr size_t mostListed = 30;
+        if (isNewRun)
+            m_filter->clear();
+        try {
+            m_lines = filteredSourceLines(*analysis(), [this](const Table &table) {
+                return filterRows(table, parseFilter(table, m_filter->text().toStdString()));
+            });
+        } catch (const UsageError &failure) {
+            return m_note->setCaption(u"Filter: "_s + plain(failure.what()));
+        }
         if (isNewRun) {
             m_cost->clear();
             for (const ColumnSpec &spec : {col::opTotal, col::execTotal, col::deviceTotal}) {
@@ -183,6 +198,8 @@ private:
     QTableView *m_text;
     QListWidget *m_costliest;
     Caption *m_note;
+    QLineEdit *m_filter;
+    Table m_lines;
     QComboBox *m_file;
     QComboBox *m_cost;
     Names m_files;

@@ -174,7 +174,8 @@ private:
         for (QAction *action : std::as_const(m_needMarks))
             action->setEnabled(!marked().empty());
         m_countOnly->setEnabled(!marked().empty() && canChooseRange());
-        m_timeline->setRange(canChooseRange() ? document().scope().range : std::nullopt, canChooseRange());
+        m_timeline->setRange(canChooseRange() ? spanOf(*m_data->profile, document().scope()) : std::nullopt,
+                             canChooseRange());
         QStringList parts;
         if (m_data && axis().recorded && marked().size() > 1)
             parts << (m_occurrence ? u"%1 of "_s.arg(*m_occurrence + 1) : QString()) +

@@ -140,7 +140,7 @@ void nameLayer(Layer &layer, const Cluster &cluster, const std::vector<Node> &no
     layer.type = join(types, " + ");
     Names origins;
     for (size_t i = 0; types.empty() && i < layer.origins.size(); ++i)
-        appendUnique(origins, profile.origins[layer.origins[i]].name);
+        origins.push_back(profile.origins[layer.origins[i]].name);
     if (!origins.empty() && origins != labels)
         layer.alias = fmt::format("{} ({})", layer.name, joinSome(origins, 3));
     std::vector<Engine> engines;
@@ -205,6 +205,7 @@ void readCounterForm(const std::optional<Counters> &counters,
     CycleTimeline timeline(profile, total);
     Sheet layers;
     Sheet items;
+    std::vector<LayerId> layerOfItem;
     for (const LayerId id : profile.layers.ids()) {
         const Cluster &cluster = linked.clusters[id.index()];
         nameLayer(profile.layers[id], cluster, linked.nodes, owners, profile);
@@ -221,7 +222,8 @@ void readCounterForm(const std::optional<Counters> &counters,
             items.addRow({Ref::toItem(profile.id, name)})
                 .set(col::name, node.name())
                 .set(col::kind.onRequest(), "node")
-                .set(col::layer, profile.layers[id].name);
+                .set(col::layer, Value());
+            layerOfItem.push_back(id);
             items.set(col::device.main(), Value::unlessEmpty(engineNames({node.shownEngine()})));
             writeCosts(items, linked.nodes, {place}, total.cycles());
             items.set(recordCount, node.measured ? node.measured->recordCount : 0);
@@ -232,7 +234,12 @@ void readCounterForm(const std::optional<Counters> &counters,
     }
 
     setTable(profile, TableId::Layers, layers.finish());
-    setTable(profile, TableId::DeviceItems, items.finish());
+    Table itemRows = items.finish();
+    // On demand: a layer of many nodes has a name as long as their number.
+    itemRows.add(col::layer, [&profile, list = shared(std::move(layerOfItem))](size_t row) {
+        return profile.layers[(*list)[row]].name;
+    });
+    setTable(profile, TableId::DeviceItems, std::move(itemRows));
     Sheet summary;
     summary.addRow().set(column::coreCount, counters ? Value(counters->coreCount) : Value());
     std::vector<size_t> all(linked.nodes.size());

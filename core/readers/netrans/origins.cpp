@@ -113,6 +113,7 @@ std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
         layer.evidence = Evidence::Recorded;
         std::ranges::sort(layer.origins, {},
                           [&](OriginId id) { return std::tie(profile.origins[id].uid, profile.origins[id].name); });
+        layer.origins.erase(std::ranges::unique(layer.origins).begin(), layer.origins.end());
     }
     if (!companions.model)
         profile.originAdvice = "Put the model's .json beside the profile to see the layers' names.";

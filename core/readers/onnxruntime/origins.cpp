@@ -240,9 +240,9 @@ void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Ta
     for (const OnnxNode &node : original->graph.nodes)
         profile.origins.add(
             {.name = node.name, .type = node.type, .index = profile.origins.size(), .fields = node.fields()});
-    profile.addFact("Models", "Original", original->path);
+    profile.addFact("Models", "Original", std::string(afterLast(original->path, "/")));
     if (optimized && addExactOrigins(profile, original->graph, optimized->graph)) {
-        profile.addFact("Models", "Optimized", optimized->path);
+        profile.addFact("Models", "Optimized", std::string(afterLast(optimized->path, "/")));
         profile.originAdvice.clear();
         return;
     }

@@ -243,6 +243,7 @@ void readRun(const RunSource &run, Profile &profile, const Task &task)
                                                                                             : "Output bytes"));
     }
     profile.hooks.findingRules.emplace_back(addLintFindings);
+    profile.hooks.amendments[TableId::Layers] = addRates;
     profile.hooks.amendments[TableId::Summary] = [count = timings.layers.empty() ? std::nullopt : timings.iterations,
                                                   latency = readLatency(run, log, profile, task)](const Analysis &,
                                                                                                   Table &summary) {

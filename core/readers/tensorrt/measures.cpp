@@ -130,4 +130,17 @@ void addMeasures(const EngineLayer &layer, Sheet &sheet)
     sheet.set(operations, parseInteger(layer.field("NbOperations"))).set(stream, parseInteger(layer.field("StreamId")));
 }
 
+void addRates(const Analysis &, Table &layers)
+{
+    const auto source = shared(layers);
+    const auto addRate = [&](const ColumnSpec &rate, const ColumnSpec &dividend, const ColumnSpec &divisor) {
+        layers.add(rate, [source, dividend, divisor](size_t row) {
+            return quotient(source->number(dividend, row), source->number(divisor, row));
+        });
+    };
+    addRate({"macs_per_us", "MACs per µs", Unit::Macs}, col::macs, col::avg);
+    addRate({"bytes_per_us", "Bytes per µs", Unit::Bytes}, totalBytes, col::avg);
+    addRate({"operation_us", "Time per operation", Unit::Micros}, col::avg, operations);
+}
+
 } // namespace layerscope::tensorrt
