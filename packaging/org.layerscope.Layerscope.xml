@@ -9,6 +9,8 @@
     <glob pattern="*.graph.json" weight="60"/>
     <glob pattern="*.profile.json" weight="60"/>
     <glob pattern="onnxruntime_profile_*.json" weight="60"/>
+    <!-- GLib tries no pattern with a star in its middle once *.json fits, so these files need their first bytes. -->
+    <magic priority="85"><match type="string" offset="1:4" value="{&quot;cat&quot; : &quot;Session&quot;"/></magic>
   </mime-type>
   <mime-type type="application/x-layerscope-binary">
     <comment>Neural-network profile (binary)</comment>

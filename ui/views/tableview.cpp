@@ -1,11 +1,9 @@
 #include "core/analysis/ranking.h"
 #include "core/support/containers.h"
-#include "ui/views/view.h"
-#include "ui/widgets/tablepanel.h"
+#include "ui/views/panelview.h"
 
 #include <QComboBox>
 #include <QLineEdit>
-#include <QMenu>
 #include <QToolBar>
 
 namespace layerscope {
@@ -28,39 +26,24 @@ TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const
             plain(analysis->whyEmpty(id))};
 }
 
-class TableView : public View
+class TableView : public PanelView
 {
 public:
-    explicit TableView(Session &session) : View(session), m_panel(new TablePanel)
+    explicit TableView(Session &session) : PanelView(session)
     {
         QToolBar *bar = addToolBar();
         m_kind = addChooser(bar, u"What the rows are"_s, {}, [this] { showTable(true); });
-        bar->addWidget(m_panel->filterBox());
-        bar->addAction(u"Columns"_s, this,
-                       [this] { m_panel->columns().showMenu(mapToGlobal(QPoint(width() - 160, 30))); });
-        m_save = bar->addAction(u"Save as CSV…"_s, this, [this] {
-            this->session().saveAs(this, plain(nameOf(tableId()).key) + u".csv"_s, u"CSV (*.csv)"_s,
-                                   [this](const QString &) { return m_panel->csv(); });
-        });
-        m_save->setIconText(u"CSV"_s);
-        addRow(m_panel, 1);
-        connect(m_panel, &TablePanel::arranged, this, [this] { showSelection(true); });
-        connect(m_panel, &TablePanel::rowsChosen, this, [this](const Rows &rows) {
-            constexpr size_t mostChosen = 100'000;
-            Refs refs;
-            for (size_t i = 0; i < rows.size() && refs.size() < mostChosen; ++i)
-                appendAll(refs, m_panel->table().subjectsOf(rows[i]));
-            select(refs);
-        });
+        addPanel(bar);
     }
 
 private:
+    QString csvName() const override { return plain(nameOf(tableId()).key); }
     TableId tableId() const { return static_cast<TableId>(m_kind->currentData().toInt()); }
 
     void forgetRun() override
     {
         m_job.cancel();
-        m_panel->setContent({});
+        panel().setContent({});
     }
 
     void showRun(bool isNewRun) override
@@ -77,7 +60,7 @@ private:
             m_kind->setCurrentIndex(m_kind->findData(static_cast<int>(first)));
             if (!analysis()->offers(first) && m_kind->count() > 1)
                 m_kind->setCurrentIndex(m_kind->currentIndex() + 1);
-            m_panel->filterBox()->clear();
+            panel().filterBox()->clear();
         }
         showTable(isNewRun);
     }
@@ -91,35 +74,18 @@ private:
             const bool ordered = holds(std::array{TableId::Layers, TableId::Origins, TableId::Steps, TableId::Stages,
                                                   TableId::Events, TableId::Modules},
                                        id);
-            m_panel->columns().setSort(ordered ? QString() : plain(col::share.id), true);
+            panel().columns().setSort(ordered ? QString() : plain(col::share.id), true);
         }
         const Profile &profile = document().profile();
         const bool isLazy = id == TableId::Events || id == TableId::OperatorsByShape;
         m_job.start([analysis = analysis(), colours = document().state().colours,
                      id](const Task &) { return contentOf(analysis, colours, id); },
-                    [this](TablePanel::Content content) { m_panel->setContent(std::move(content)); },
+                    [this](TablePanel::Content content) { panel().setContent(std::move(content)); },
                     Job::forRows(isLazy ? profile.events.size() : analysis()->table(id).rowCount));
     }
 
-    void showSelection(bool reveal) override
-    {
-        if (reveal)
-            m_panel->markRows(
-                [lit = highlight()](const Table &table, size_t row) {
-                    return !lit.isEmpty() && lit.coversAny(table.subjectsOf(row));
-                },
-                true);
-    }
-
-    void addOwnActions(QMenu &menu) override
-    {
-        menu.addAction(u"Copy Rows"_s, m_panel, &TablePanel::copy);
-        menu.addAction(m_save);
-    }
-
-    TablePanel *m_panel;
     QComboBox *m_kind;
-    QAction *m_save;
+
     Job m_job;
 };
 

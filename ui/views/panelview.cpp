@@ -1,0 +1,51 @@
+#include "ui/views/panelview.h"
+
+#include "core/support/containers.h"
+#include "ui/text.h"
+#include "ui/widgets/itemviews.h"
+
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolBar>
+
+namespace layerscope {
+
+PanelView::PanelView(Session &session) : View(session), m_panel(new TablePanel)
+{
+    connect(m_panel, &TablePanel::arranged, this, [this] { showSelection(true); });
+    connect(m_panel, &TablePanel::rowsChosen, this, [this](const Rows &rows) {
+        constexpr size_t mostChosen = 100'000;
+        Refs refs;
+        for (size_t i = 0; i < rows.size() && refs.size() < mostChosen; ++i)
+            appendAll(refs, m_panel->table().subjectsOf(rows[i]));
+        select(refs);
+    });
+}
+
+void PanelView::addPanel(QToolBar *bar)
+{
+    bar->addWidget(m_panel->filterBox());
+    bar->addAction(u"Columns"_s, this, [this] { m_panel->columns().showMenu(mapToGlobal(QPoint(width() - 160, 30))); });
+    m_save = bar->addAction(u"Save as CSV…"_s, this, [this] {
+        session().saveAs(this, csvName() + u".csv"_s, u"CSV (*.csv)"_s,
+                         [this](const QString &) { return m_panel->csv(); });
+    });
+    m_save->setIconText(u"CSV"_s);
+    addRow(m_panel, 1);
+}
+
+void PanelView::showSelection(bool reveal)
+{
+    if (reveal)
+        m_panel->markRows([isSelected = selectionTest(), isEmpty = session().selection.refs().empty()](
+                              const Table &table, size_t row) { return !isEmpty && isSelected(table.subjectsOf(row)); },
+                          true);
+}
+
+void PanelView::addOwnActions(QMenu &menu)
+{
+    menu.addAction(u"Copy Rows"_s, m_panel, &TablePanel::copy);
+    menu.addAction(m_save);
+}
+
+} // namespace layerscope
