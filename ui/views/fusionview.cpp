@@ -26,11 +26,9 @@ public:
 private:
     FusionMap currentMap() const
     {
-        if (!highlight().isEmpty())
-            return fusionMapOf(*analysis(), highlight());
-        FusionMap map = fusionMapOf(*analysis(), {analysis()->sharedProfile(), costliest(*analysis())});
-        map.note.insert(0, map.isEmpty() ? "" : "Nothing is selected, so this is the costliest. ");
-        return map;
+        return fusionMapOf(*analysis(), highlight().isEmpty()
+                                            ? Highlight(analysis()->sharedProfile(), costliest(*analysis()))
+                                            : highlight());
     }
 
     void forgetRun() override { m_canvas->setMap({}, {}); }
@@ -39,11 +37,13 @@ private:
     void showSelection(bool reveal) override
     {
         // Clicking within the drawing must not rearrange it under the pointer.
-        if (reveal) {
-            FusionMap map = currentMap();
-            m_note->setCaption(map.isEmpty() ? QString() : plain(map.note));
-            m_canvas->setMap(std::move(map), document().state().colours);
-        }
+        if (reveal)
+            m_canvas->setMap(currentMap(), document().state().colours);
+        const FusionMap &map = m_canvas->drawing().map();
+        m_note->setCaption(
+            map.isEmpty()
+                ? QString()
+                : plain((highlight().isEmpty() ? "Nothing is selected, so this is the costliest. " : "") + map.note));
         const Profile &profile = document().profile();
         Refs chosen = highlight().chosen();
         for (const NodeId node :

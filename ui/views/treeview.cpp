@@ -73,7 +73,12 @@ private:
                     m_arrangement->addItem(QString::fromUtf8(entry.label), i);
             }
             m_arrangement->setCurrentIndex(m_arrangement->findData(static_cast<int>(natural)));
-            m_columns->setSort(natural == Grouping::Scope ? QString() : u"cost"_s, true);
+            // The model's own order helps only while its scopes can be taken in at a glance.
+            constexpr size_t fewLayers = 60;
+            m_columns->setSort(
+                natural == Grouping::Scope && !profile.layers.empty() && profile.layers.size() <= fewLayers ? QString()
+                                                                                                            : u"cost"_s,
+                true);
         }
         rebuild(isNewRun);
     }
