@@ -10,7 +10,7 @@ namespace layerscope {
 
 using Place = ViewKind::Place;
 
-DockSpace::DockSpace(Session &session, Workspace workspace, QString settingsKey)
+DockSpace::DockSpace(Session &session, Workspace workspace, const QString &settingsKey)
     : m_session(session), m_workspace(workspace), m_key(u"layout/"_s + settingsKey)
 {
     setWindowFlags(Qt::Widget);

@@ -11,7 +11,7 @@ class DockSpace : public QMainWindow
 {
     Q_OBJECT
 public:
-    DockSpace(Session &session, Workspace workspace, QString settingsKey);
+    DockSpace(Session &session, Workspace workspace, const QString &settingsKey);
 
     void resetLayout();
     void saveLayout();
