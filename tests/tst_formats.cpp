@@ -1,4 +1,5 @@
 #include "core/analysis/details.h"
+#include "core/analysis/names.h"
 #include "core/analysis/source.h"
 #include "core/readers/discovery.h"
 #include "core/support/text.h"
@@ -64,6 +65,18 @@ private slots:
         QCOMPARE(outline(run, Summary, {"device_busy_us", "comm_us", "comm_overlap_us", "peak_device_bytes"}),
                  u"140|50|20|2048"_s);
         CHECK_CONTAINS(outline(run, OperatorsByShape, {"name", "input_shapes"}), "aten::linear|[[8,16],[]]");
+    }
+
+    void onlyCodeNamesAreShortened()
+    {
+        QCOMPARE(shortName("void at::native::vectorized_kernel<4, at::native::gelu_functor<float>, std::array<char*, "
+                           "2> >(int, float)"),
+                 "vectorized_kernel<gelu_functor, …>");
+        QCOMPARE(shortName("holisticlandmarkcpu__poselandmarkcpu__posedetectioncpu__InferenceCalculator"),
+                 "InferenceCalculator (posedetectioncpu)");
+        const std::string fused =
+            "PWN(PWN(onnx::Div_181 + (Unnamed Layer* 45) [Shuffle], /classifier.0/_weight_quantizer/Div))";
+        QCOMPARE(shortName(fused), fused);
     }
 
     void deviceWorkCountsWhereItWasLaunched()

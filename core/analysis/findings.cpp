@@ -75,8 +75,8 @@ void findFakeQuantisation(const Analysis &analysis, Findings &findings)
             {"quantization-not-applied", set.name, set.micros,
              fmt::format("{} only imitate quantisation, and take {} of the time; no layer runs in INT8 or FP8.",
                          set.count(), percent(set.share)),
-             "Export with real QuantizeLinear and DequantizeLinear nodes, and build with INT8 enabled. As it is, the "
-             "network is slower than without quantisation.",
+             "Export with real QuantizeLinear and DequantizeLinear nodes, and build with INT8 enabled. As they are, "
+             "these layers only add time.",
              set.subjects, true});
 }
 

@@ -49,6 +49,8 @@ std::string shortName(std::string_view name)
           (name.ends_with(')') &&
            (contains(name, "::") || (name.ends_with(">)") && !contains(before(name, "("), " "))))))
         return std::string(name);
+    if (containsAny(name, {"/", " + "}) && !name.starts_with("void "))
+        return std::string(name); // A fused layer, such as PWN(a + onnx::Div_1).
     const std::string plain = replaced(name, "(anonymous namespace)::", "");
     const size_t end = std::min(plain.find_first_of("<("), plain.size());
     const std::string_view function = afterLast(afterLast(std::string_view(plain).substr(0, end), " "), "::");
