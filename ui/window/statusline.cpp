@@ -50,19 +50,21 @@ StatusLine::StatusLine(Session &session)
         addPermanentWidget(widget);
         widget->hide();
     }
-    Document *document = &session.document;
-    connect(m_cancel, &QToolButton::clicked, document, &Document::cancel);
     connect(m_warnings, &QToolButton::clicked, this, &StatusLine::diagnosticsWanted);
-    connect(document, &Document::changed, this, &StatusLine::showRun);
-    connect(document, &Document::loadingChanged, this, [this, document] {
-        m_progress->setRange(0, 0);
-        m_progress->setVisible(document->isLoading());
-        m_cancel->setVisible(document->isLoading());
-    });
-    connect(document, &Document::progressed, this, [this](double fraction) {
-        m_progress->setRange(0, progressSteps);
-        m_progress->setValue(static_cast<int>(fraction * progressSteps));
-    });
+    connect(&session.document, &Document::changed, this, &StatusLine::showRun);
+    for (Document *document : {&session.document, &session.comparer.other()}) {
+        connect(m_cancel, &QToolButton::clicked, document, &Document::cancel);
+        connect(document, &Document::loadingChanged, this, [this] {
+            const bool isLoading = m_session.document.isLoading() || m_session.comparer.other().isLoading();
+            m_progress->setRange(0, 0);
+            m_progress->setVisible(isLoading);
+            m_cancel->setVisible(isLoading);
+        });
+        connect(document, &Document::progressed, this, [this](double fraction) {
+            m_progress->setRange(0, progressSteps);
+            m_progress->setValue(static_cast<int>(fraction * progressSteps));
+        });
+    }
     connect(&session, &Session::announced, this, [this](const QString &message) { showMessage(message, 5000); });
 }
 
