@@ -79,6 +79,24 @@ private slots:
         QCOMPARE(shortName(fused), fused);
     }
 
+    void sparseFilesAreStillRead()
+    {
+        const auto withoutShapes =
+            analysisOf({{"t", json("[{'ph':'X','cat':'cpu_op','name':'op','ts':0,'args':{'External id':1}}]")}});
+        QCOMPARE(outline(withoutShapes, OperatorsByShape, {"input_shapes"}), u"[]"_s);
+        QVERIFY(!withoutShapes->offers(OperatorsByShape));
+        const std::string call = varintField(3, 2) + varintField(4, 5) + varintField(5, 12);
+        QCOMPARE(
+            outline(analysisOf({{"t", bytesField(1, bytesField(5, call))}}), Calculators, {"calculator", "time_total"}),
+            u"node 0|7"_s);
+        const std::string stack = bytesField(4, bytesField(1, bytesField(1, "net.py") + varintField(2, 9)));
+        const std::string log =
+            bytesField(1, bytesField(1, "other") + varintField(2, 64)) + bytesField(1, bytesField(1, "mm") + stack);
+        QCOMPARE(outline(analysisOf({{"s", contentsOf(fixture("tensorflow-gpu/stats.pbtxt"))}, {"log", log}}),
+                         SourceLines, {"line", "device_total_us"}),
+                 u"9|40"_s);
+    }
+
     void deviceWorkCountsWhereItWasLaunched()
     {
         QCOMPARE(analysisAt(fixture("pytorch"), {StepRange{0, 0}})->table(DeviceItems).sum("total_us"), 50.0);

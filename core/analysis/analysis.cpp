@@ -94,7 +94,9 @@ bool Analysis::offers(TableId id) const
     if (id == TableId::Events)
         return std::ranges::any_of(run.axes, &Axis::recorded);
     if (id == TableId::OperatorsByShape)
-        return std::ranges::any_of(run.operatorCalls, [](const OperatorCall &call) { return bool(call.shapes); });
+        return std::ranges::any_of(run.operatorCalls, [none = run.strings.find("[]")](const OperatorCall &call) {
+            return call.shapes && call.shapes != none;
+        });
     if (id == TableId::Tree)
         return !run.nodes.empty();
     return table(id).rowCount > 0;

@@ -22,14 +22,18 @@ std::optional<Recognition> recogniseBinary(std::string_view head)
     if (first->number == 1 && inner[2].bytes.ends_with("Calculator"))
         return Recognition::refuse("It is a compiled MediaPipe graph, not a profile. Record one with:\n" +
                                    std::string(recipe));
+    bool fits = false;
     for (WireMessage message(head); const auto field = message.next();) {
         if (field->number > 3 || !field->hasBytes)
             return std::nullopt;
+        const WireMessage part(field->bytes);
+        const bool isTrace = field->number == 1 && !part[1].hasBytes && (part[1].number || part[5].hasBytes);
+        const bool isHistogram = field->number == 2 && !part[1].bytes.empty() && (part[2].number || part[4].hasBytes);
+        if (field->number == 1 && (!isTrace || part[2].hasBytes) && !fits)
+            return std::nullopt;
+        fits = fits || ((isTrace || isHistogram) && !part[2].hasBytes);
     }
-    const bool isTrace = first->number == 1 && first->bytes.starts_with('\x08') && !inner[2].hasBytes;
-    const bool isHistogram =
-        first->number == 2 && first->bytes.starts_with('\n') && !inner[1].bytes.empty() && !inner[2].hasBytes;
-    return isTrace || isHistogram ? std::optional(Recognition()) : std::nullopt;
+    return fits ? std::optional(Recognition()) : std::nullopt;
 }
 
 class MediaPipeReader : public Reader

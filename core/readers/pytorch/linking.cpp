@@ -111,8 +111,7 @@ private:
                 ++childCount[parent];
         }
         const StringId stepName = m_profile.strings.intern("ProfilerStep*");
-        const bool hasShapes = std::ranges::any_of(m_recording.shapes, [](StringId shapes) { return bool(shapes); });
-        m_noShapes = hasShapes ? m_profile.strings.intern("[]") : StringId();
+        m_noShapes = m_profile.strings.intern("[]");
         std::vector<OperatorCall> &calls = m_profile.operatorCalls;
         calls.reserve(m_operators.order().size() + m_calls.order().size());
         m_contexts.reserve(m_operators.order().size());

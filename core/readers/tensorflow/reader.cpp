@@ -43,7 +43,7 @@ std::optional<Kind> kindOfBinary(std::string_view head)
     if (inner[2].hasBytes)
         return opName.matchWhole(inner[2].bytes) && !inner[2].bytes.ends_with("Calculator") ? std::optional(Kind::Graph)
                                                                                             : std::nullopt;
-    return inner[4].hasBytes || inner[3].hasBytes ? std::optional(Kind::OpLog) : std::nullopt;
+    return inner[4].hasBytes || inner[3].hasBytes || inner[2].number ? std::optional(Kind::OpLog) : std::nullopt;
 }
 
 ProtobufForm formOf(std::string_view bytes)
