@@ -170,6 +170,11 @@ private slots:
         QTest::mouseClick(chart, Qt::LeftButton, {}, pointOn(chart, u"MaxPool"_s));
         QCOMPARE(chosen(), u"MaxPool"_s);
 
+        QTest::keyClick(chart, Qt::Key_Down);
+        QCOMPARE(chosen(), u"Conv"_s); // The first bar.
+        QTest::keyClick(chart, Qt::Key_Down);
+        QCOMPARE(chosen(), u"MaxPool"_s);
+
         auto *graph = app.in<GraphWidget>("graph");
         QVERIFY(graph->reveal([](const GraphScene::Card &card) { return card.originCount == 4; }));
         const auto fused = [&] {
@@ -182,6 +187,9 @@ private slots:
                            graph->transform().map(GraphPainter::rectOf(fused()).center()).toPoint());
         Driver::settle();
         QCOMPARE(fused().shownOrigins.size(), 4U);
+        QTest::keyClick(graph, Qt::Key_Return);
+        Driver::settle();
+        QVERIFY(fused().shownOrigins.empty());
 
         QTest::mouseClick(app.in<QTextBrowser>("findings")->viewport(), Qt::LeftButton, {}, {25, 15});
         QCOMPARE(app.window.session().selection.refs().at(0).event(),

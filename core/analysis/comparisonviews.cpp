@@ -34,8 +34,8 @@ Table summariesSideBySide(const Comparison &comparison)
     };
     const auto &[base, next] = comparison.runs;
     addRow("Median latency", {comparison.latencies[0], comparison.latencies[1]}, Unit::Micros);
-    addRow("Throughput at that latency",
-           {quotient(1e6, comparison.latencies[0]), quotient(1e6, comparison.latencies[1])}, Unit::PerSecond);
+    addRow("Steps a second", {quotient(1e6, comparison.latencies[0]), quotient(1e6, comparison.latencies[1])},
+           Unit::PerSecond);
     addRow(fmt::format("Sum of {}s", nameOf(comparison.rowsOf).noun), {comparison.totals[0], comparison.totals[1]},
            comparison.unit);
     std::set<std::string_view> shown = {col::latencyMedian.id, col::stepMedian.id};

@@ -64,6 +64,14 @@ public:
         return std::nullopt;
     }
 
+    std::vector<QPoint> stops() const override
+    {
+        std::vector<QPoint> points(m_canvas ? count() : 0);
+        for (size_t i = 0; i < points.size(); ++i)
+            points[i] = bandOf(i).center().toPoint();
+        return points;
+    }
+
 private:
     size_t count() const { return m_data.categories.size(); }
     bool inRows() const { return m_data.layout != BarData::Layout::Columns; }

@@ -24,6 +24,8 @@ public:
     virtual void paint(QPainter &painter, const QRect &area, const Theme &theme, const IsSelected &isSelected) = 0;
     /// In the coordinates of the last paint.
     virtual std::optional<Hit> hitAt(QPoint point) const = 0;
+    /// A point on each thing that can be hit, in the order that the arrow keys visit them.
+    virtual std::vector<QPoint> stops() const = 0;
     /// A double click. Says whether the figure has changed.
     virtual bool activate(QPoint) { return false; }
 

@@ -18,6 +18,7 @@ FigureWidget::FigureWidget()
 void FigureWidget::setFigure(FigurePtr figure, const QString &emptyText)
 {
     m_figure = std::move(figure);
+    m_stop.reset();
     m_emptyText = emptyText;
     setAccessibleName(m_figure ? m_figure->title : u"Chart"_s);
     setAccessibleDescription(m_figure ? m_figure->subtitle : emptyText);
@@ -72,6 +73,25 @@ void FigureWidget::mousePressEvent(QMouseEvent *event)
 {
     if (const auto hit = m_figure ? m_figure->hitAt(event->pos()) : std::nullopt; hit && !hit->subjects.empty())
         emit chosen(hit->subjects);
+}
+
+void FigureWidget::keyPressEvent(QKeyEvent *event)
+{
+    const std::vector<QPoint> stops = m_figure ? m_figure->stops() : std::vector<QPoint>();
+    const int key = event->key();
+    const int step = (key == Qt::Key_Right || key == Qt::Key_Down) - (key == Qt::Key_Left || key == Qt::Key_Up);
+    if (key == Qt::Key_Return && m_stop && *m_stop < stops.size() && m_figure->activate(stops[*m_stop])) {
+        m_stop = 0;
+        return update();
+    }
+    if (step == 0 || stops.empty())
+        return QWidget::keyPressEvent(event);
+    m_stop = m_stop ? (*m_stop + stops.size() + step) % stops.size() : 0;
+    if (const auto hit = m_figure->hitAt(stops[*m_stop])) {
+        QToolTip::showText(mapToGlobal(stops[*m_stop]), hit->toolTip, this);
+        if (!hit->subjects.empty())
+            emit chosen(hit->subjects);
+    }
 }
 
 void FigureWidget::mouseDoubleClickEvent(QMouseEvent *event)

@@ -28,10 +28,13 @@ protected:
     void paintEvent(QPaintEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseDoubleClickEvent(QMouseEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
 
 private:
     FigurePtr m_figure;
     QString m_emptyText;
+    /// Where the arrow keys are among the figure's stops.
+    std::optional<size_t> m_stop;
     Figure::IsSelected m_isSelected = [](const Refs &) { return false; };
 };
 

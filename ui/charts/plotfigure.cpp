@@ -82,6 +82,19 @@ public:
         return hit;
     }
 
+    std::vector<QPoint> stops() const override
+    {
+        std::vector<QPoint> points;
+        for (const PlotData::Series &series : m_canvas ? m_data.series : m_none) {
+            for (const PlotData::Point &point : series.points) {
+                if (!point.subjects.empty())
+                    points.push_back(pixelOf(point).toPoint());
+            }
+        }
+        std::ranges::stable_sort(points, {}, &QPoint::x);
+        return points;
+    }
+
 private:
     QPointF valueOf(const PlotData::Point &point) const { return {point.x / m_divisors.x(), point.y / m_divisors.y()}; }
     QPointF pixelOf(const PlotData::Point &point) const { return m_canvas->toPixel(valueOf(point)); }

@@ -111,6 +111,15 @@ public:
                                                                                       : "Double-click to zoom in"})};
     }
 
+    std::vector<QPoint> stops() const override
+    {
+        std::vector<QPoint> points(m_tiles.size());
+        std::ranges::transform(m_tiles, points.begin(), [](const Tile &tile) {
+            return (tile.isOpen ? tile.box.topLeft() + QPointF(6, 6) : tile.box.center()).toPoint();
+        });
+        return points;
+    }
+
     bool activate(QPoint point) override
     {
         const auto inner = std::ranges::find_if(

@@ -116,8 +116,21 @@ void GraphWidget::keyPressEvent(QKeyEvent *event)
         zoom(key == Qt::Key_Minus ? 0.8 : 1.25, rect().center());
     else if (key == Qt::Key_Home)
         fit();
+    else if (key == Qt::Key_Return)
+        toggleSelected();
     else
         QWidget::keyPressEvent(event);
+}
+
+void GraphWidget::toggleSelected()
+{
+    for (size_t i = 0; m_drawing && i < m_drawing->scene.cards.size(); ++i) {
+        if (const GraphScene::Card &card = m_drawing->scene.cards[i];
+            card.originCount > 0 && m_isSelected({*card.subject})) {
+            emit toggled(card.vertex);
+            return;
+        }
+    }
 }
 
 void GraphWidget::mousePressEvent(QMouseEvent *event)

@@ -39,6 +39,7 @@ private:
     QPointF toScene(QPointF pixel) const { return transform().inverted().map(pixel); }
     void zoom(double factor, QPointF about);
     void moveTo(QPointF centre);
+    void toggleSelected();
 
     std::optional<GraphPainter> m_drawing;
     QString m_emptyText;

@@ -31,14 +31,12 @@ private:
     Make m_make;
 };
 
-ViewKind chartKind(const QString &id, const QString &title, ViewKind::Place place, const DiffChartView::Make &make)
+ViewKind chartKind(const QString &id, const QString &title, ViewKind::Place place, const DiffChartView::Make &make,
+                   bool (*applies)(const Session &))
 {
-    return {id,
-            title,
-            Workspace::Compare,
-            place,
-            [make](Session &session) { return new DiffChartView(session, make); },
-            isComparing};
+    return {
+        id,     title, Workspace::Compare, place, [make](Session &session) { return new DiffChartView(session, make); },
+        applies};
 }
 
 DiffChartView::Make rollUpBy(const ColumnSpec &category)
@@ -52,17 +50,23 @@ DiffChartView::Make rollUpBy(const ColumnSpec &category)
 
 ViewKind diffChangesView()
 {
-    return chartKind(u"diff-changes"_s, u"Greatest changes"_s, ViewKind::Place::LowerCentre, changeBars);
+    return chartKind(u"diff-changes"_s, u"Greatest changes"_s, ViewKind::Place::LowerCentre, changeBars, isComparing);
 }
 
 ViewKind diffTypesView()
 {
-    return chartKind(u"diff-types"_s, u"By type"_s, ViewKind::Place::LowerRight, rollUpBy(col::type));
+    return chartKind(u"diff-types"_s, u"By type"_s, ViewKind::Place::LowerRight, rollUpBy(col::type),
+                     isComparingLayers);
 }
 
 ViewKind diffPrecisionView()
 {
-    return chartKind(u"diff-precision"_s, u"By precision"_s, ViewKind::Place::LowerRight, rollUpBy(col::precision));
+    return chartKind(u"diff-precision"_s, u"By precision"_s, ViewKind::Place::LowerRight, rollUpBy(col::precision),
+                     [](const Session &session) {
+                         return isComparingLayers(session) &&
+                                !std::ranges::all_of(session.document.profile().layers, &std::string::empty,
+                                                     &Layer::precision);
+                     });
 }
 
 } // namespace layerscope

@@ -67,7 +67,7 @@ ViewKind diffFusionView()
             Workspace::Compare,
             ViewKind::Place::Right,
             [](Session &session) { return new DiffFusionView(session); },
-            isComparing};
+            isComparingLayers};
 }
 
 } // namespace layerscope

@@ -20,6 +20,7 @@ public:
         m_runs->setMargin(6);
         m_runs->setForegroundRole(QPalette::WindowText);
         m_panel->filterBox()->hide();
+        m_panel->setMinimumHeight(90);
         addRow(m_runs);
         addRow(m_panel, 1);
         followComparison();

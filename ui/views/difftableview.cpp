@@ -62,7 +62,7 @@ private:
 ViewKind diffTableView()
 {
     return {u"diff-table"_s,
-            u"Matched layers"_s,
+            u"Matches"_s,
             Workspace::Compare,
             ViewKind::Place::Centre,
             [](Session &session) { return new DiffTableView(session); },

@@ -89,6 +89,11 @@ inline bool isComparing(const Session &session)
 {
     return session.comparer.hasSecondRun();
 }
+inline bool isComparingLayers(const Session &session)
+{
+    return isComparing(session) && !session.document.profile().layers.empty() &&
+           !session.document.profile().layersArePartial;
+}
 
 /// Every view. A new one adds its file and one line to views/registry.cpp.
 std::vector<ViewKind> allViews();

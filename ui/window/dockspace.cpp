@@ -77,7 +77,7 @@ void DockSpace::sizeDocks()
     const bool inspects = m_workspace == Workspace::Inspect;
     const std::array widths = inspects                             ? std::array{27, 42, 31}
                               : m_workspace == Workspace::Overview ? std::array{25, 40, 35}
-                                                                   : std::array{25, 43, 32};
+                                                                   : std::array{27, 43, 30};
     const std::array heights = inspects                                                       ? std::array{42, 26, 32}
                                : isComparing(m_session) || m_workspace == Workspace::Overview ? std::array{50, 50, 30}
                                                                                               : std::array{10, 10, 80};

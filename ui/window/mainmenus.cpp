@@ -222,7 +222,8 @@ void MainWindow::showShortcuts()
     }
     lines << std::pair(u"Timeline: Zoom, Pan"_s, u"W S, A D"_s)
           << std::pair(u"Fusion map: Walk the Cards"_s, u"Arrow keys"_s)
-          << std::pair(u"Graph: Pan, Zoom, Fit"_s, u"Arrow keys, + −, Home"_s)
+          << std::pair(u"Charts: Walk, Zoom the Treemap"_s, u"Arrow keys, Return"_s)
+          << std::pair(u"Graph: Pan, Zoom, Fit, Open a Node"_s, u"Arrow keys, + −, Home, Return"_s)
           << std::pair(u"Table: Copy Rows"_s, u"Ctrl+C"_s) << std::pair(u"Any dock: Its Menu"_s, u"Menu key"_s);
     std::ranges::stable_partition(lines, [](const auto &line) { return !line.first.contains(u':'); });
     QString html;
