@@ -153,6 +153,21 @@ private slots:
         }
     }
 
+    void picturesStayTrueAndLegible()
+    {
+        const Scratch folder;
+        const std::string file = folder.path("c.svg");
+        QCOMPARE(run({"export", fixture("tensorrt"), "--chart", "calls", "-o", file}).status,
+                 3); // Averages are no calls.
+        QCOMPARE(
+            run({"export", sample("onnxruntime-plain"), "--chart", "graph", "-o", file, "--size", "800x500"}).status,
+            0);
+        QVERIFY(contains(contentsOf(file), "The 7 nearest"));
+        QCOMPARE(run({"export", fixture("tensorrt"), "--chart", "layers", "-o", file}).status, 0);
+        const QString svg = QString::fromStdString(contentsOf(file));
+        QCOMPARE(svg.count(u", sans-serif"_s), svg.count(u"font-family="_s));
+    }
+
     void theManualListsEveryColumn()
     {
         const std::string manual = contentsOf(LAYERSCOPE_SOURCE_DIR "/docs/columns.md");

@@ -130,6 +130,10 @@ QByteArray encode(const Picture &picture, PictureFormat format, QSize size)
         svg.setTitle(u"Layerscope"_s); // Qt 6.4 does not escape this, so no name from the profile goes here.
         svg.setDescription(u"Chart of a neural-network profile"_s);
         paintFramed(svg, picture, whole);
+        // Browsers do not know Qt's name for the default font, and would fall back to a serif one.
+        const auto attribute = [](const QString &family) { return (u"font-family=\""_s + family + u'"').toUtf8(); };
+        return QByteArray(buffer.data())
+            .replace(attribute(QFont().family()), attribute(QFontInfo(QFont()).family() + u", sans-serif"_s));
     } else {
         QPdfWriter pdf(&buffer);
         pdf.setResolution(screenDpi);

@@ -223,7 +223,8 @@ BarData callHistogram(const Analysis &analysis, const Highlight &selected)
             const Role role = profile.events.role[event];
             const bool fits = lit[event] && role < Role::Other && isDeviceItem(role) == (pass == 1);
             const Axis *axis = fits ? &profile.axes[profile.tracks[profile.events.track[event]].axis] : nullptr;
-            if (axis && !axis->repeatsFirst && axis->unit == Unit::Micros && pass == 0 && analysis.counts(event))
+            if (axis && (axis->recorded || !profile.averagesOnly) && !axis->repeatsFirst &&
+                axis->unit == Unit::Micros && pass == 0 && analysis.counts(event))
                 add(event, profile.events.duration[event]);
         }
         for (const ItemCall &item : profile.itemCalls) {

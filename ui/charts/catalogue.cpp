@@ -45,8 +45,12 @@ BarOptions barOptions(const ChartRequest &request)
 Picture graphPicture(const ChartRequest &request)
 {
     const Refs centre = request.subjects.empty() ? costliest(*request.analysis) : request.subjects;
-    return GraphPainter{request.analysis, request.colours, layOutGraph(*request.analysis, centre, {}, false)}.picture(
-        runName(request));
+    GraphScene scene = layOutGraph(*request.analysis, centre, {});
+    // Shrunk much further, no name could be read.
+    constexpr int cardPitch = 70;
+    if (request.height && scene.size.y > 1.5 * *request.height)
+        scene = layOutGraph(*request.analysis, centre, {}, std::max(3, *request.height / cardPitch));
+    return GraphPainter{request.analysis, request.colours, std::move(scene)}.picture(runName(request));
 }
 
 Picture scatterPicture(const ChartRequest &request)

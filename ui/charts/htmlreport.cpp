@@ -22,7 +22,8 @@ constexpr std::string_view head =
     "h2{margin-top:1.8em;border-bottom:1px solid #d5dae1}table{border-collapse:collapse;margin:.6em 0}"
     "th,td{padding:3px 10px;text-align:left;vertical-align:top;overflow-wrap:anywhere}th{border-bottom:1px solid "
     "#d5dae1;white-space:nowrap}"
-    "tr:nth-child(even){background:#f5f7f9}.n{text-align:right;white-space:nowrap}.m{color:#5c6673}svg{max-width:100%;"
+    "tr:nth-child(even){background:#f5f7f9}.n{text-align:right;white-space:nowrap}.w{white-space:nowrap}.m{color:#"
+    "5c6673}svg{max-width:100%;"
     "height:auto}</style>\n";
 
 QString tag(const QString &name, std::string_view text, const QString &cssClass = {})
@@ -37,7 +38,11 @@ QString tableHtml(Table table)
     std::erase_if(table.columns, [](const Column &column) {
         return column.spec.shown != Shown::Main || column.spec.id == col::origins.id;
     });
-    const auto classOf = [](const Column &column) { return column.spec.unit == Unit::Text ? QString() : u"n"_s; };
+    const auto classOf = [](const Column &column) {
+        return column.spec.unit != Unit::Text                                                           ? u"n"_s
+               : isAnyOf(column.spec.id, {col::type.id, col::precision.id, col::kind.id, col::rule.id}) ? u"w"_s
+                                                                                                        : QString();
+    };
     QString html = u"<table><tr>"_s;
     for (const Column &column : table.columns)
         html += tag(u"th"_s, column.spec.label, classOf(column));
@@ -53,11 +58,11 @@ QString tableHtml(Table table)
                 : QString());
 }
 
-QString factsHtml(const Analysis &analysis)
+QString factsHtml(const Analysis &analysis, bool summary)
 {
     QString html;
     for (const Details::Part &part : describe(analysis, {}).parts) {
-        if (part.title == "Files")
+        if (part.title == "Files" || (part.title == "Summary") != summary)
             continue; // Paths say more about the sender's machine than a shared page should.
         html += tag(u"h2"_s, part.title) + u"<table>"_s;
         for (const Details::Line &line : part.lines)
@@ -79,7 +84,7 @@ QByteArray htmlReport(const ChartRequest &request, const Diagnostics &diagnostic
         html += tag(u"p"_s, (diagnostic.severity == Severity::Warning ? "Warning: " : "Note: ") + diagnostic.message);
     if (!analysis.findings().empty())
         html += tag(u"h2"_s, "Findings") + tableHtml(analysis.table(TableId::Findings));
-    html += factsHtml(analysis) + tag(u"h2"_s, "Charts");
+    html += factsHtml(analysis, true) + tag(u"h2"_s, "Charts");
     for (const auto &[name, picture] : drawableCharts(request)) {
         const QString svg = QString::fromUtf8(encode(picture, PictureFormat::Svg));
         const QString element = svg.mid(svg.indexOf(u"<svg"_s));
@@ -96,7 +101,7 @@ QByteArray htmlReport(const ChartRequest &request, const Diagnostics &diagnostic
             html += tag(u"h2"_s, nameOf(id).title) + tag(u"p"_s, rankingOf(analysis, id).caption, u"m"_s) +
                     tableHtml(table.select(std::move(rows)));
     }
-    return (html + u"</body></html>\n"_s).toUtf8();
+    return (html + factsHtml(analysis, false) + u"</body></html>\n"_s).toUtf8();
 }
 
 } // namespace layerscope

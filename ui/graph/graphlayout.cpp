@@ -33,15 +33,16 @@ bool runDot(GraphScene &scene, const Task &task)
 } // namespace
 
 GraphScene layOutGraph(const Analysis &analysis, const Refs &centre, const std::set<size_t> &openVertices,
-                       bool neighbourhoodOnly, const Task &task)
+                       std::optional<size_t> nearestOnly, const Task &task)
 {
     constexpr size_t mostVertices = 2500;
-    constexpr size_t neighbourhood = 60;
-    if (!neighbourhoodOnly && analysis.profile().graph.vertices.size() <= mostVertices) {
+
+    if (!nearestOnly && analysis.profile().graph.vertices.size() <= mostVertices) {
         if (GraphScene scene = graphSceneOf(analysis, centre, mostVertices, openVertices); runDot(scene, task))
             return scene;
     }
-    if (GraphScene scene = graphSceneOf(analysis, centre, neighbourhood, openVertices); runDot(scene, task))
+    if (GraphScene scene = graphSceneOf(analysis, centre, nearestOnly.value_or(neighbourhoodSize), openVertices);
+        runDot(scene, task))
         return scene;
     throw NothingToDraw("Graphviz could not lay this graph out.");
 }

@@ -61,16 +61,19 @@ private:
     void layOut()
     {
         const bool isPartial = m_widget->drawing() && m_widget->drawing()->scene.isPartial;
-        m_job.start([analysis = analysis(), centre = centre(), open = m_open,
-                     isPartial](const Task &task) { return layOutGraph(*analysis, centre, open, isPartial, task); },
-                    [this](GraphScene scene) {
-                        m_widget->setDrawing(
-                            GraphPainter{analysis(), document().state().colours, std::move(scene), colourBy()});
-                        m_caption->setCaption(m_widget->drawing()->caption() +
-                                              u". Drag to pan, scroll to zoom, double-click to open a fused node."_s);
-                        showSelection(false);
-                        revealCentre();
-                    });
+        m_job.start(
+            [analysis = analysis(), centre = centre(), open = m_open, isPartial](const Task &task) {
+                return layOutGraph(*analysis, centre, open, isPartial ? std::optional(neighbourhoodSize) : std::nullopt,
+                                   task);
+            },
+            [this](GraphScene scene) {
+                m_widget->setDrawing(
+                    GraphPainter{analysis(), document().state().colours, std::move(scene), colourBy()});
+                m_caption->setCaption(m_widget->drawing()->caption() +
+                                      u". Drag to pan, scroll to zoom, double-click to open a fused node."_s);
+                showSelection(false);
+                revealCentre();
+            });
     }
 
     bool revealCentre()
