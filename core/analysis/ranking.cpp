@@ -123,6 +123,11 @@ Refs costliest(const Analysis &analysis)
         column ? std::ranges::max(table.allRows(), {}, [&](uint32_t row) { return column->number(row); }) : 0);
 }
 
+Refs chosenOrCostliest(const Analysis &analysis, const Refs &chosen)
+{
+    return chosen.empty() ? costliest(analysis) : chosen;
+}
+
 std::string inSentence(std::string_view label)
 {
     const bool isAcronym = label.size() > 1 && toLower(label[1]) != label[1];

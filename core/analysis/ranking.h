@@ -34,6 +34,8 @@ Table unmeasuredFirst(const Analysis &analysis, const Table &table, const Rankin
 
 /// The subjects of the main table's costliest row.
 Refs costliest(const Analysis &analysis);
+/// What a view centres on: the chosen things, or without any the costliest.
+Refs chosenOrCostliest(const Analysis &analysis, const Refs &chosen);
 
 /// "host time", "MACs": a metric's label inside a sentence.
 std::string inSentence(std::string_view label);

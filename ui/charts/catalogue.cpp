@@ -44,7 +44,7 @@ BarOptions barOptions(const ChartRequest &request)
 
 Picture graphPicture(const ChartRequest &request)
 {
-    const Refs centre = request.subjects.empty() ? costliest(*request.analysis) : request.subjects;
+    const Refs centre = chosenOrCostliest(*request.analysis, request.subjects);
     GraphScene scene = layOutGraph(*request.analysis, centre, {});
     // Shrunk much further, no name could be read.
     constexpr int cardPitch = 70;
@@ -62,8 +62,7 @@ Picture scatterPicture(const ChartRequest &request)
 
 Highlight focusOf(const ChartRequest &request)
 {
-    return {request.analysis->sharedProfile(),
-            request.subjects.empty() ? costliest(*request.analysis) : request.subjects};
+    return {request.analysis->sharedProfile(), chosenOrCostliest(*request.analysis, request.subjects)};
 }
 
 } // namespace

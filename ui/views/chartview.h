@@ -29,7 +29,7 @@ protected:
 
     QToolBar *toolBar();
     QComboBox *addChooser(const QString &name, const QStringList &choices = {});
-    FigureWidget &figureWidget() const { return *m_widget; }
+
     void rebuild();
     /// The figure shows as much as fits, so it is made again when its height changes.
     void rebuildOnResize();

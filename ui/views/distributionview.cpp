@@ -38,9 +38,8 @@ private:
         if (!showsCalls())
             return barFigure(rowHistogram(*analysis(), document().profile().defaultTable(), choiceOf(m_measure)),
                              document().colours());
-        return barFigure(callHistogram(*analysis(), highlight().isEmpty()
-                                                        ? Highlight(analysis()->sharedProfile(), costliest(*analysis()))
-                                                        : highlight()),
+        return barFigure(callHistogram(*analysis(), {analysis()->sharedProfile(),
+                                                     chosenOrCostliest(*analysis(), highlight().chosen())}),
                          document().colours());
     }
 

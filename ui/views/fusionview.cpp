@@ -26,9 +26,8 @@ public:
 private:
     FusionMap currentMap() const
     {
-        return fusionMapOf(*analysis(), highlight().isEmpty()
-                                            ? Highlight(analysis()->sharedProfile(), costliest(*analysis()))
-                                            : highlight());
+        return fusionMapOf(*analysis(),
+                           {analysis()->sharedProfile(), chosenOrCostliest(*analysis(), highlight().chosen())});
     }
 
     void forgetRun() override { m_canvas->setMap({}, {}); }

@@ -46,7 +46,7 @@ public:
 
 private:
     GraphColour colourBy() const { return static_cast<GraphColour>(m_colour->currentIndex()); }
-    Refs centre() const { return highlight().isEmpty() ? costliest(*analysis()) : highlight().chosen(); }
+    Refs centre() const { return chosenOrCostliest(*analysis(), highlight().chosen()); }
 
     void forgetRun() override
     {

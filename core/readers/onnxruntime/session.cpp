@@ -178,11 +178,8 @@ private:
         const bool isShader = event.category == "Api";
         const std::string_view name = isShader ? afterLast(event.name, "&") : event.name;
         std::string_view parent = isShader ? before(event.name, "&") : event.text(Key::Parent);
-        const std::string start = lowerCase(name.substr(0, 6));
-        const Role role = parent == "session_initialization" ? Role::Other
-                          : start == "memcpy"                ? Role::Memcpy
-                          : start == "memset"                ? Role::Memset
-                                                             : Role::Kernel;
+
+        const Role role = parent == "session_initialization" ? Role::Other : itemRoleOf(name);
         const TrackId track = lane("GPU", event.text(Key::Stream));
         m_streams.try_emplace(track, event.text(Key::Stream));
         Item item{add(event, track, role, name), {}, !parent.empty()};

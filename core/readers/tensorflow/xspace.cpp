@@ -65,12 +65,8 @@ private:
         static const Pattern execution(R"(([A-Za-z0-9._][\w./>-]*):([A-Z_]\w*))");
         const std::string name = m_eventNames[source.metadata_id()];
         const auto match = m_isHost ? execution.matchWhole(name) : std::nullopt;
-        const std::string start = lowerCase(name.substr(0, 6));
-        const Role role = match               ? Role::Layer
-                          : !isItem           ? Role::Other
-                          : start == "memcpy" ? Role::Memcpy
-                          : start == "memset" ? Role::Memset
-                                              : Role::Kernel;
+
+        const Role role = match ? Role::Layer : !isItem ? Role::Other : itemRoleOf(name);
         const EventId event =
             m_profile.events.add(track, m_profile.strings.intern(match ? (*match)[1] : name), role,
                                  lineStart + fromPicos(source.offset_ps()), fromPicos(source.duration_ps()));

@@ -169,6 +169,12 @@ Nanos TraceStore::finishTimeline()
     return startAtZero(m_profile);
 }
 
+Role itemRoleOf(std::string_view name)
+{
+    const std::string start = lowerCase(name.substr(0, 6));
+    return start == "memcpy" ? Role::Memcpy : start == "memset" ? Role::Memset : Role::Kernel;
+}
+
 void markAsDevice(Track &track, std::string device, int64_t number)
 {
     track.group = std::move(device);

@@ -61,6 +61,8 @@ private:
     bool m_reserved = false;
 };
 
+/// For formats that tell a copy or a fill from a kernel only by how its name starts.
+Role itemRoleOf(std::string_view name);
 /// A device track stands under its device's heading, above the host's, whose deep stacks would push it out of sight.
 void markAsDevice(Track &track, std::string device, int64_t number);
 /// Moves time 0 to the first event or sample, and gives the time taken off.
