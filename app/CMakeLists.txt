@@ -1,8 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-
-add_library(layerscope_app STATIC ${sources})
-target_link_libraries(layerscope_app PUBLIC layerscope_ui)
+add_layer(app ABOVE ui/window PRIVATE CLI11::CLI11)
 target_compile_definitions(layerscope_app PRIVATE LAYERSCOPE_VERSION="${PROJECT_VERSION}")
 
 qt_add_resources(icons ${PROJECT_SOURCE_DIR}/resources/layerscope.qrc)

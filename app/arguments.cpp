@@ -1,11 +1,14 @@
 #include "app/arguments.h"
 
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 
+#include <CLI/CLI.hpp>
 #include <QFile>
 #include <QUrl>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <span>
 
 namespace layerscope {
 namespace {
@@ -16,29 +19,79 @@ std::string asPath(const std::string &word)
     return url.isLocalFile() ? QFile::encodeName(url.toLocalFile()).toStdString() : word;
 }
 
+/// Scripts may write `-o=FILE` and `--run=`. CLI11 would keep the sign in the first, and take the next word for the
+/// second.
+Names withSpellingsForCli11(const Names &words)
+{
+    Names result;
+    const auto optionsEnd = std::ranges::find(words, "--");
+    for (const std::string &word : std::span(words.begin(), optionsEnd)) {
+        const bool hasEmptyValue = word.starts_with("--") && word.find('=') == word.size() - 1;
+        if (word.starts_with("-o=") || hasEmptyValue)
+            appendAll(result, Names{std::string(before(word, "=")), std::string(after(word, "="))});
+        else
+            result.push_back(word);
+    }
+    result.insert(result.end(), optionsEnd, words.end());
+    return result;
+}
+
+void declare(CLI::App &parser, const OptionSpec &option)
+{
+    const std::string names(option.name == "-o" ? "-o,--output" : option.name);
+    if (option.value.empty())
+        parser.add_flag(names);
+    else
+        parser.add_option(names)->allow_extra_args(false)->take_all();
+}
+
+/// What CLI11 has left over.
+Names pathsAmong(const Names &rest)
+{
+    Names paths;
+    bool onlyPaths = false;
+    for (const std::string &word : rest) {
+        if (onlyPaths || !word.starts_with('-'))
+            paths.push_back(asPath(word));
+        else if (word == "--")
+            onlyPaths = true;
+        else
+            throw UsageError(fmt::format("unknown option {}", before(word, "=")));
+    }
+    return paths;
+}
+
 } // namespace
 
 Arguments::Arguments(const Names &words, const std::vector<OptionSpec> &known)
 {
-    bool onlyPaths = false;
-    for (size_t i = 0; i < words.size(); ++i) {
-        const std::string &word = words[i];
-        if (onlyPaths || !word.starts_with('-')) {
-            m_paths.push_back(asPath(word));
+    CLI::App parser;
+    parser.set_help_flag(); // The commands print their own.
+    parser.allow_extras();
+    for (const OptionSpec &option : known)
+        declare(parser, option);
+
+    Names reversed = withSpellingsForCli11(words);
+    std::ranges::reverse(reversed);
+    try {
+        parser.parse(std::move(reversed));
+    } catch (const CLI::ParseError &error) {
+        // CLI11's words for the usual case are "1 required missing".
+        const auto last = std::ranges::find(known, words.back(), &OptionSpec::name);
+        if (last == known.end())
+            throw UsageError(error.what());
+        throw UsageError(fmt::format("{} needs a value: {}", last->name, last->value));
+    }
+
+    m_paths = pathsAmong(parser.remaining());
+    for (const OptionSpec &option : known) {
+        const std::string name(option.name);
+        const Names &values = parser.get_option(name)->results();
+        if (values.empty())
             continue;
-        }
-        onlyPaths = word == "--";
-        if (onlyPaths)
-            continue;
-        const std::string name(word == "--output" ? "-o" : before(word, "="));
-        const auto option = std::ranges::find(known, name, &OptionSpec::name);
-        if (option == known.end())
-            throw UsageError("unknown option " + name);
-        const bool isJoined = contains(word, "=");
-        if (option->value.empty() ? isJoined : !isJoined && i + 1 == words.size())
-            throw UsageError(option->value.empty() ? name + " takes no value"
-                                                   : fmt::format("{} needs a value: {}", name, option->value));
-        m_values[name].emplace_back(option->value.empty() || isJoined ? after(word, "=") : words[++i]);
+        if (option.value.empty() && values.back() != "true")
+            throw UsageError(name + " takes no value");
+        m_values[name] = values;
     }
 }
 
@@ -84,19 +137,25 @@ std::optional<StepRange> Arguments::steps() const
     const size_t skipped = count("--skip-steps").value_or(0);
     const auto text = value("--steps");
     if (!text)
-        return skipped ? std::optional(StepRange{skipped}) : std::nullopt;
+        return skipped ? std::optional(StepRange{.first = skipped}) : std::nullopt;
+
+    // "3" is one step, and "3-" is all from that one on.
     const int64_t first = parseInteger(before(*text, "-")).value_or(-1);
-    const int64_t last =
-        text->ends_with('-') ? INT64_MAX : parseInteger(contains(*text, "-") ? after(*text, "-") : *text).value_or(-1);
+    const bool isOpenEnded = text->ends_with('-');
+    int64_t last = first;
+    if (isOpenEnded)
+        last = INT64_MAX;
+    else if (contains(*text, "-"))
+        last = parseInteger(after(*text, "-")).value_or(-1);
     if (first < 0 || last < first)
         throw UsageError(fmt::format("--steps takes A-B, counted from 0, not “{}”", *text));
     if (skipped > static_cast<size_t>(last))
         throw UsageError("--skip-steps leaves none of --steps");
-    return StepRange{std::max(static_cast<size_t>(first), skipped),
-                     last == INT64_MAX ? SIZE_MAX : static_cast<size_t>(last)};
+    return StepRange{.first = std::max(static_cast<size_t>(first), skipped),
+                     .last = isOpenEnded ? SIZE_MAX : static_cast<size_t>(last)};
 }
 
-std::optional<std::pair<int, int>> Arguments::size() const
+std::optional<QSize> Arguments::size() const
 {
     const auto text = value("--size");
     if (!text)
@@ -107,7 +166,7 @@ std::optional<std::pair<int, int>> Arguments::size() const
     if (std::min(width, height) < least || std::max(width, height) > limits::pictureSide)
         throw UsageError(
             fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not “{}”", least, limits::pictureSide, *text));
-    return std::pair(static_cast<int>(width), static_cast<int>(height));
+    return QSize(static_cast<int>(width), static_cast<int>(height));
 }
 
 } // namespace layerscope

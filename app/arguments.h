@@ -3,7 +3,10 @@
 #include "core/analysis/scope.h"
 #include "core/support/text.h"
 
+#include <QSize>
+
 #include <iosfwd>
+#include <map>
 
 namespace layerscope {
 
@@ -30,8 +33,19 @@ public:
     std::optional<size_t> count(std::string_view option) const;
     /// The place of the value among the choices.
     std::optional<size_t> choice(std::string_view option, const Names &choices) const;
+    /// The thing that the value names.
+    template <class T>
+    std::optional<T> chosen(std::string_view option, const std::vector<std::pair<std::string, T>> &choices) const
+    {
+        Names names;
+        for (const auto &entry : choices)
+            names.push_back(entry.first);
+        if (const auto place = choice(option, names))
+            return choices[*place].second;
+        return std::nullopt;
+    }
     std::optional<StepRange> steps() const;
-    std::optional<std::pair<int, int>> size() const;
+    std::optional<QSize> size() const;
 
 private:
     Names m_paths;

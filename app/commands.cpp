@@ -1,8 +1,10 @@
 #include "app/commands.h"
 
 #include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 
@@ -21,15 +23,21 @@ ExitStatus listFormats(const Arguments &, Streams streams)
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(), reportCommand(),
-            exportCommand(), sourceCommand(),
-            diffCommand(),   {"formats", "", "List the formats, and how to record each.", {}, listFormats}};
+    return {windowCommand(),
+            reportCommand(),
+            exportCommand(),
+            sourceCommand(),
+            diffCommand(),
+            {.name = "formats",
+             .operands = "",
+             .summary = "List the formats, and how to record each.",
+             .options = {},
+             .run = listFormats}};
 }
 
 std::string usageOf(const Command &command)
 {
-    return std::string(
-        trimmed(fmt::format("layerscope {}", trimmed(fmt::format("{} {}", command.name, command.operands)))));
+    return joinNonEmpty({"layerscope", std::string(command.name), std::string(command.operands)}, " ");
 }
 
 void printHelp(const Command &command, std::ostream &out)
@@ -54,16 +62,19 @@ void printHelp(const Command &command, std::ostream &out)
 ExitStatus dispatch(Names words, Streams streams)
 {
     const std::vector<Command> commands = allCommands();
-    auto command =
-        std::ranges::find(commands.begin() + 1, commands.end(), words.empty() ? "" : words.front(), &Command::name);
-    if (command == commands.end())
-        command = commands.begin();
-    else
-        words.erase(words.begin());
+    // Without the name of a command, the words are for the window.
+    auto command = commands.begin();
+    if (!words.empty()) {
+        const auto named = std::ranges::find(commands.begin() + 1, commands.end(), words.front(), &Command::name);
+        if (named != commands.end()) {
+            command = named;
+            words.erase(words.begin());
+        }
+    }
     const Names options(words.begin(), std::ranges::find(words, "--"));
-    if (holds(options, "--help") || holds(options, "-h"))
+    if (hasElement(options, "--help") || hasElement(options, "-h"))
         printHelp(*command, streams.out);
-    else if (holds(options, "--version"))
+    else if (hasElement(options, "--version"))
         streams.out << "layerscope " LAYERSCOPE_VERSION "\n";
     else
         return command->run(Arguments(words, command->options), streams);
@@ -71,6 +82,12 @@ ExitStatus dispatch(Names words, Streams streams)
 }
 
 } // namespace
+
+std::string inTwoLines(const Names &choices)
+{
+    const auto half = choices.begin() + std::ssize(choices) / 2;
+    return join({choices.begin(), half}, ", ") + ",\n" + join({half, choices.end()}, ", ");
+}
 
 ExitStatus runCommandLine(const Names &words, Streams streams)
 {
@@ -82,9 +99,11 @@ ExitStatus runCommandLine(const Names &words, Streams streams)
     };
     try {
         const ExitStatus status = dispatch(words, streams);
-        return streams.out.flush() ? status
-                                   : fail(ExitStatus::BadFile,
-                                          "standard output cannot be written: the disk is full or the pipe is closed.");
+        streams.out.flush();
+        if (!streams.out)
+            return fail(ExitStatus::BadFile,
+                        "standard output cannot be written: the disk is full or the pipe is closed.");
+        return status;
     } catch (const UsageError &error) {
         return fail(ExitStatus::WrongUsage, std::string(error.what()) + "\nTry --help.");
     } catch (const std::bad_alloc &) {

@@ -3,7 +3,8 @@
 #include "app/arguments.h"
 #include "core/analysis/analysis.h"
 #include "core/readers/discovery.h"
-#include "core/report/writers.h"
+#include "core/table/writers.h"
+#include "ui/export/chartpictures.h"
 
 namespace layerscope {
 
@@ -21,20 +22,36 @@ Command diffCommand();
 /// --run, --steps, --skip-steps and --by, followed by the command's own.
 std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own);
 
-struct OpenRun {
+struct AnalysedRun {
     AnalysisPtr analysis;
     Diagnostics diagnostics;
 };
 
 Discovery discover(const Names &paths);
 /// The run that `runName`, else --run, names, in the scope that the options give.
-OpenRun openRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName = {});
+AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName = {});
+struct DigestedRuns {
+    Discovery discovery;
+    RunSetPtr runs;
+    Diagnostics diagnostics;
+};
+
+/// Every run in the paths, in the steps that the options give.
+DigestedRuns digestRuns(const Arguments &arguments);
 void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err);
 
 TimeUnit timeUnitOf(const Arguments &arguments);
 /// Filters, sorts and writes a table as --format and the query options say, and prints the diagnostics.
 void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams);
 std::vector<OptionSpec> queryOptions();
+/// A long list of choices, for an option's help.
+std::string inTwoLines(const Names &choices);
+
+/// The chart that --chart names, of those with one of these subjects.
+const ChartSpec *chosenChart(const Arguments &arguments, const std::vector<ChartSubject> &subjects);
+Names chartNames(const std::vector<ChartSubject> &subjects);
+/// Draws the chart into the file that -o names, at the size that --size gives. Throws FileError.
+void saveChart(const ChartSpec &chart, ChartRequest request, const Arguments &arguments, const Names &inputs);
 
 enum class Display : uint8_t { Needed, Never };
 /// Makes sure that a QApplication exists for as long as the result is kept.

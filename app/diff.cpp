@@ -1,72 +1,95 @@
 #include "app/commands.h"
-#include "core/analysis/comparison.h"
-#include "core/report/quantities.h"
+#include "core/analysis/compare/comparison.h"
+#include "core/analysis/compare/difftable.h"
+#include "core/present/comparisontext.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/quantities.h"
 #include "core/support/text.h"
-#include "ui/charts/barfigure.h"
-#include "ui/text.h"
+#include "core/support/unicode.h"
+#include "ui/export/picturefile.h"
+#include "ui/style/text.h"
 
-#include <QFile>
-#include <fmt/core.h>
+#include <fmt/format.h>
+
 #include <ostream>
 
 namespace layerscope {
 
 namespace {
 
-OpenRun openSide(const Arguments &arguments, size_t side)
+AnalysedRun openSide(const Arguments &arguments, size_t side)
 {
-    return openRun({arguments.paths()[side]}, arguments, arguments.value(side == 0 ? "--base-run" : "--new-run"));
+    return analyseRun({arguments.paths()[side]}, arguments,
+                      arguments.value(side == baseSide ? "--base-run" : "--new-run"));
 }
 
-void saveChart(const Comparison &comparison, const QString &file)
+Number gateOf(const Arguments &arguments)
 {
-    const auto qt = startQt(Display::Never);
-    Names inputs = comparison.runs[0]->profile().files;
-    appendAll(inputs, comparison.runs[1]->profile().files);
-    const QString runs = plain(comparison.title());
-    saveFile(file, encode(toPicture(barFigure(changeBars(comparison, 25), {}), runs), pictureFormatOf(file)), inputs);
+    const auto text = arguments.value("--fail-above");
+    if (!text)
+        return std::nullopt;
+    const Number percent = parseNumber(before(*text, "%"));
+    if (!percent)
+        throw UsageError("--fail-above takes a percentage, not “" + *text + "”");
+    return percent;
+}
+
+ExitStatus judge(const Comparison &comparison, double allowedPercent, std::ostream &err)
+{
+    const auto [before, after] = comparison.totals;
+    LAYERSCOPE_ASSERT(before && after);
+    if (*after - *before <= *before * allowedPercent / 100)
+        return ExitStatus::Done;
+    err << fmt::format("layerscope: the gate tripped: {} against {} is more than {}% higher.\n",
+                       formatQuantity(after, comparison.unit), formatQuantity(before, comparison.unit), allowedPercent);
+    return ExitStatus::GateTripped;
+}
+
+void drawComparison(const ChartSpec &chart, const ComparisonPtr &comparison, const Arguments &arguments)
+{
+    const Profile &base = comparison->runs[baseSide]->profile();
+    Names inputs = base.info.files;
+    appendAll(inputs, comparison->runs[newSide]->profile().info.files);
+    saveChart(chart, {.input = {.comparison = comparison}, .colours = std::make_shared<Colours>(base)}, arguments,
+              inputs);
 }
 
 ExitStatus diff(const Arguments &arguments, Streams streams)
 {
+    // Wrong usage should show before a gigabyte has been read.
     if (arguments.paths().size() != 2)
         throw UsageError("name two profiles: BASE and NEW");
-    const auto table = arguments.choice("--table", {"layers", "operators", "device-items"});
+    const auto table = arguments.chosen<TableId>(
+        "--table",
+        {{"layers", tables::layers}, {"operators", tables::operators}, {"device-items", tables::deviceItems}});
     const bool isText = arguments.choice("--format", {"text", "csv", "json"}).value_or(0) == 0;
-    const auto gate = arguments.value("--fail-above");
-    const Number limit = gate ? parseNumber(before(*gate, "%")) : std::nullopt;
-    if (gate && !limit)
-        throw UsageError("--fail-above takes a percentage, not “" + *gate + "”");
-    const QString picture = QFile::decodeName(arguments.value("-o").value_or("").c_str());
-    if (arguments.has("-o"))
-        pictureFormatOf(picture);
+    const Number gate = gateOf(arguments);
+    const ChartSpec *chart = chosenChart(arguments, {ChartSubject::Comparison});
+    if (chart || arguments.has("-o"))
+        pictureFormatOf(fromPath(arguments.required("-o")));
 
-    auto [base, diagnostics] = openSide(arguments, 0);
-    const OpenRun next = openSide(arguments, 1);
-    const ComparisonPtr comparison =
-        compare(base, next.analysis,
-                table ? std::optional(std::array{TableId::Layers, TableId::Operators, TableId::DeviceItems}[*table])
-                      : std::nullopt);
+    auto [base, diagnostics] = openSide(arguments, baseSide);
+    const AnalysedRun next = openSide(arguments, newSide);
+    const ComparisonPtr comparison = compare(base, next.analysis, table);
     appendAll(diagnostics, next.diagnostics);
     appendAll(diagnostics, comparison->diagnostics);
-    if (limit && (comparison->costs[0].isSingleSample || comparison->costs[1].isSingleSample))
+    if (gate && std::ranges::any_of(comparison->costs, &StepCosts::isSingleSample))
         diagnostics.warn({}, "The gate judges single samples, which may differ by noise alone. Record several steps.");
-    if (arguments.has("-o"))
-        saveChart(*comparison, picture);
-    if (isText)
-        streams.out << printable(comparison->title()) << '\n' << join(comparison->headlines(), "\n") << "\n\n";
-    writeTable(
-        comparison->table,
-        {base->profile().format, base->profile().name, "diff", diagnostics, {{"totals", comparison->totalsRow()}}},
-        arguments, streams);
 
-    const auto [before, after] = comparison->totals;
-    if (!limit || *after - *before <= *before * *limit / 100)
-        return ExitStatus::Done;
-    streams.err << fmt::format("layerscope: the gate tripped: {} against {} is more than {}% higher.\n",
-                               formatValue(after, comparison->unit), formatValue(before, comparison->unit), *limit);
-    return ExitStatus::GateTripped;
+    if (arguments.has("-o"))
+        drawComparison(chart ? *chart : chartCalled("changes", ChartSubject::Comparison), comparison, arguments);
+    if (isText)
+        streams.out << printable(titleOf(*comparison)) << '\n' << join(headlinesOf(*comparison), "\n") << "\n\n";
+    const RunInfo &info = base->profile().info;
+    writeTable(comparison->table,
+               {.format = info.format,
+                .run = info.name,
+                .table = "diff",
+                .diagnostics = diagnostics,
+                .records = {{"totals", totalsTable(*comparison)}}},
+               arguments, streams);
+    return gate ? judge(*comparison, *gate, streams.err) : ExitStatus::Done;
 }
 
 } // namespace
@@ -77,13 +100,17 @@ Command diffCommand()
         {"--table", "TABLE", "layers, operators or device-items; by default what suits both runs"},
         {"--format", "FORMAT", "text, csv or json"},
         {"--fail-above", "PERCENT", "exit with status 1 if NEW's total exceeds BASE's by more"},
-        {"-o", "FILE", "also draw the greatest changes, as .png, .svg or .pdf"},
+        {"-o", "FILE", "also draw a chart, as .png, .svg or .pdf"},
+        {"--chart", "CHART", join(chartNames({ChartSubject::Comparison}), ", ") + "; by default the first"},
         {"--base-run", "NAME", "the run within BASE"},
         {"--new-run", "NAME", "the run within NEW"},
     };
     appendAll(options, queryOptions());
-    return {"diff", "BASE NEW", "Compare two runs through their original layers.", withRunOptions(std::move(options)),
-            diff};
+    return {.name = "diff",
+            .operands = "BASE NEW",
+            .summary = "Compare two runs through their original layers.",
+            .options = withRunOptions(std::move(options)),
+            .run = diff};
 }
 
 } // namespace layerscope

@@ -1,29 +1,31 @@
 #include "app/commands.h"
+#include "core/present/charts/chartdata.h"
+#include "core/present/search.h"
+#include "core/support/errors.h"
+#include "ui/export/chartpictures.h"
+#include "ui/export/picturefile.h"
+#include "ui/export/savefile.h"
+#include "ui/style/text.h"
 
-#include "core/analysis/chartdata.h"
-#include "core/analysis/search.h"
-#include "ui/charts/catalogue.h"
-
-#include <QFile>
+#include <fmt/format.h>
 
 namespace layerscope {
 namespace {
 
-Names chartNames()
+std::vector<ChartSubject> exportedSubjects()
 {
-    Names names;
-    for (const ChartKind &chart : allCharts())
-        names.emplace_back(chart.name);
-    return names;
+    return {ChartSubject::Run, ChartSubject::AllRuns};
 }
 
 Refs selectedBy(const Arguments &arguments, const Analysis &analysis)
 {
     const auto name = arguments.value("--select");
-    const SearchResult found = name ? search(analysis, *name, 1) : SearchResult();
-    if (name && found.hits.empty())
+    if (!name)
+        return {};
+    const SearchResult found = search(analysis, *name, 1);
+    if (found.hits.empty())
         throw UsageError("nothing in this run has the name or uid “" + *name + "”");
-    return name ? Refs{found.hits.front().subject} : Refs();
+    return {found.hits.front().subject};
 }
 
 Number peakOf(const Arguments &arguments, const std::string &option)
@@ -34,38 +36,80 @@ Number peakOf(const Arguments &arguments, const std::string &option)
     return value;
 }
 
+ChartOptions chartOptionsOf(const Arguments &arguments)
+{
+    return {
+        .measures = arguments.all("--measure"),
+        .peaks = {.compute = peakOf(arguments, "--peak-compute"), .bandwidth = peakOf(arguments, "--peak-bandwidth")}};
+}
+
 ExitStatus exportChart(const Arguments &arguments, Streams streams)
 {
+    // Wrong usage should show before a gigabyte has been read.
     arguments.required("--chart");
-    const ChartKind &chart = allCharts()[arguments.choice("--chart", chartNames()).value_or(0)];
-    const QString file = QFile::decodeName(arguments.required("-o").c_str());
-    const PictureFormat format = pictureFormatOf(file);
-    const auto size = arguments.size();
+    const ChartSpec &chart = *chosenChart(arguments, exportedSubjects());
+    pictureFormatOf(fromPath(arguments.required("-o")));
+    arguments.size();
 
-    const auto [analysis, diagnostics] = openRun(arguments.paths(), arguments);
-    printDiagnostics(diagnostics, streams.err);
-    const auto qt = startQt(Display::Never);
-    ChartRequest request{analysis, std::make_shared<Colours>(analysis->profile()), selectedBy(arguments, *analysis),
-                         size ? std::optional(size->second) : std::nullopt};
-    request.measures = arguments.all("--measure");
-    request.peaks = {peakOf(arguments, "--peak-compute"), peakOf(arguments, "--peak-bandwidth")};
-    try {
-        saveFile(file, encode(chart.make(request), format, size ? QSize(size->first, size->second) : QSize()),
-                 analysis->profile().files);
-    } catch (const NothingToDraw &reason) {
-        throw FileError(analysis->profile().files.front(),
-                        "no " + std::string(chart.name) + " chart can be drawn. " + reason.what());
+    if (chart.subject == ChartSubject::AllRuns) {
+        const auto [discovery, runs, diagnostics] = digestRuns(arguments);
+        printDiagnostics(diagnostics, streams.err);
+        saveChart(chart, {.input = {.runs = runs}, .colours = shared(Colours()), .options = chartOptionsOf(arguments)},
+                  arguments, filesOf(discovery));
+    } else {
+        const auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
+        printDiagnostics(diagnostics, streams.err);
+        const ChartRequest request{.input = {.analysis = analysis, .chosen = selectedBy(arguments, *analysis)},
+                                   .colours = std::make_shared<Colours>(analysis->profile()),
+                                   .options = chartOptionsOf(arguments)};
+        saveChart(chart, request, arguments, analysis->profile().info.files);
     }
     return ExitStatus::Done;
 }
 
 } // namespace
 
+Names chartNames(const std::vector<ChartSubject> &subjects)
+{
+    Names names;
+    for (const ChartSpec &chart : allCharts()) {
+        if (hasElement(subjects, chart.subject))
+            names.emplace_back(chart.name);
+    }
+    return names;
+}
+
+const ChartSpec *chosenChart(const Arguments &arguments, const std::vector<ChartSubject> &subjects)
+{
+    std::vector<std::pair<std::string, const ChartSpec *>> choices;
+    for (const ChartSpec &chart : allCharts()) {
+        if (hasElement(subjects, chart.subject))
+            choices.emplace_back(chart.name, &chart);
+    }
+    return arguments.chosen("--chart", choices).value_or(nullptr);
+}
+
+void saveChart(const ChartSpec &chart, ChartRequest request, const Arguments &arguments, const Names &inputs)
+{
+    const auto qt = startQt(Display::Never);
+    const QString file = fromPath(arguments.required("-o"));
+    const std::optional<QSize> size = arguments.size();
+    if (size)
+        request.height = size->height();
+    try {
+        saveFile(file, encode(pictureOf(chart, request), pictureFormatOf(file), size), inputs);
+    } catch (const NothingToDraw &reason) {
+        throw FileError(inputs.front(), fmt::format("no {} chart can be drawn. {}", chart.name, reason.what()));
+    }
+}
+
 Command exportCommand()
 {
-    return {"export", "PATH... --chart CHART -o FILE", "Draw a chart, with no display.",
-            withRunOptions({
-                {"--chart", "CHART", replaced(join(chartNames(), ", "), " steps", "\nsteps")},
+    return {.name = "export",
+            .operands = "PATH... --chart CHART -o FILE",
+            .summary = "Draw a chart, with no display.",
+            .options = withRunOptions({
+                {"--chart", "CHART", inTwoLines(chartNames(exportedSubjects()))},
                 {"-o", "FILE", "a .png, .svg or .pdf"},
                 {"--size", "WxH", "in pixels; by default what suits the chart, doubled for PNG"},
                 {"--select", "NAME", "the layer, origin or uid to draw around; by default the costliest"},
@@ -73,7 +117,7 @@ Command exportCommand()
                 {"--peak-compute", "N", "the roofline's ceiling in GMAC/s, or MACs a cycle"},
                 {"--peak-bandwidth", "N", "the same in GB/s, or bytes a cycle"},
             }),
-            exportChart};
+            .run = exportChart};
 }
 
 } // namespace layerscope

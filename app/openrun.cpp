@@ -1,9 +1,11 @@
 #include "app/commands.h"
-
-#include "core/report/query.h"
+#include "core/present/captions.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/unicode.h"
+#include "core/table/query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 
@@ -39,38 +41,51 @@ Discovery discover(const Names &paths)
     return discoverRuns(paths);
 }
 
-OpenRun openRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName)
+AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName)
 {
-    Scope scope{arguments.steps()};
+    Scope scope{.steps = arguments.steps()};
     const Discovery discovery = discover(paths);
-    const auto name = runName ? runName : arguments.value("--run");
-    const size_t named = name ? findRun(discovery, *name) : 0;
-    const OpenedRun opened = name ? OpenedRun{named, loadRun(discovery.runs[named]), {}} : openFirstRun(discovery);
+    std::optional<size_t> named;
+    if (const auto name = runName ? runName : arguments.value("--run"))
+        named = findRun(discovery, *name);
+    auto [index, run, diagnostics] = openRun(discovery, named);
 
-    Diagnostics diagnostics = opened.profile->diagnostics;
-    appendAll(diagnostics, opened.skipped);
-    appendAll(diagnostics, discovery.diagnostics);
-    Names others;
-    for (const RunSource &run : discovery.runs) {
-        if (!name && &run != &discovery.runs[opened.index])
-            others.push_back(run.name);
-    }
-    if (!others.empty())
-        diagnostics.note({}, fmt::format("This is the run “{}”. With --run you can choose: {}", opened.profile->name,
+    if (!named && discovery.runs.size() > 1) {
+        Names others;
+        for (size_t i = 0; i < discovery.runs.size(); ++i) {
+            if (i != index)
+                others.push_back(discovery.runs[i].name);
+        }
+        diagnostics.note({}, fmt::format("This is the run “{}”. With --run you can choose: {}", run->profile.info.name,
                                          joinSome(others, 20)));
+    }
 
     Names metrics;
-    for (const Metric &metric : opened.profile->metrics)
-        metrics.push_back(replaced(lowerCase(metric.label), " ", "-"));
+    for (const Metric &metric : run->metrics)
+        metrics.emplace_back(metric.key);
     scope.metric = arguments.choice("--by", metrics).value_or(0);
-    return {std::make_shared<Analysis>(opened.profile, scope), std::move(diagnostics)};
+    return {.analysis = std::make_shared<Analysis>(run, scope), .diagnostics = std::move(diagnostics)};
+}
+
+DigestedRuns digestRuns(const Arguments &arguments)
+{
+    Discovery discovery = discover(arguments.paths());
+    const RunSetPtr runs = shared(RunSet(discovery, arguments.steps()));
+    Diagnostics diagnostics = discovery.diagnostics;
+    appendAll(diagnostics, runs->warnings());
+    if (const auto note = stragglerNote(*runs))
+        diagnostics.note({}, *note);
+    return {.discovery = std::move(discovery), .runs = runs, .diagnostics = std::move(diagnostics)};
 }
 
 void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err)
 {
-    for (const auto &[severity, file, message] : diagnostics)
-        err << (severity == Severity::Warning ? "warning: " : "note: ") << printable(file) << (file.empty() ? "" : ": ")
-            << printable(replaced(message, "\n", " ")) << '\n';
+    for (const auto &[severity, file, message] : diagnostics) {
+        err << (severity == Severity::Warning ? "warning: " : "note: ");
+        if (!file.empty())
+            err << printable(file) << ": ";
+        err << printable(replaced(message, "\n", " ")) << '\n';
+    }
 }
 
 TimeUnit timeUnitOf(const Arguments &arguments)
@@ -80,12 +95,18 @@ TimeUnit timeUnitOf(const Arguments &arguments)
 
 void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams)
 {
-    const Query query{arguments.all("--where"), arguments.value("--sort"), arguments.count("--top"),
-                      arguments.value("--columns")};
-    const TextOptions options{timeUnitOf(arguments), arguments.has("--compact"), query.columns.has_value()};
+    const Query query{.where = arguments.all("--where"),
+                      .sort = arguments.value("--sort"),
+                      .top = arguments.count("--top"),
+                      .columns = arguments.value("--columns")};
+    const TextOptions options{
+        .unit = timeUnitOf(arguments), .compact = arguments.has("--compact"), .verbatim = query.columns.has_value()};
+    // Text shows the column that it is sorted by, even if that is no main one.
     Table source = table;
-    if (Column *sorted = query.sort ? source.find(afterLast(*query.sort, "-")) : nullptr)
-        sorted->spec.shown = Shown::Main;
+    for (Column &column : source.columns) {
+        if (query.sort && column.spec.id.key() == afterLast(*query.sort, "-"))
+            column.spec.shown = Shown::Main;
+    }
     const Table result = applyQuery(source, query, envelope.diagnostics);
     printDiagnostics(envelope.diagnostics, streams.err);
     const std::string format = arguments.value("--format").value_or("text");

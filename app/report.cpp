@@ -1,63 +1,89 @@
 #include "app/commands.h"
-
-#include "core/analysis/runsummaries.h"
-#include "core/analysis/tree.h"
-#include "core/support/containers.h"
-#include "ui/charts/htmlreport.h"
+#include "core/present/captions.h"
+#include "core/support/errors.h"
+#include "ui/export/htmlreport.h"
 
 namespace layerscope {
 namespace {
 
+/// It is of all runs, so it is none of a run's tables.
+constexpr std::string_view runsKey = "runs";
+
 Names tableKeys()
 {
     Names keys;
-    for (const TableName &name : tableNames())
-        appendUnique(keys, std::string(name.key));
-    keys.emplace_back("runs");
+    for (const TableKind &kind : allTables())
+        appendUnique(keys, std::string(kind.key()));
+    keys.emplace_back(runsKey);
     return keys;
+}
+
+TableKind chosenTable(const Arguments &arguments, const Analysis &analysis)
+{
+    const std::vector<TableKind> kinds = allTables();
+    const std::string key = arguments.value("--table").value_or(std::string(analysis.mainTable().key()));
+    const auto kind = std::ranges::find(kinds, key, &TableKind::key);
+    LAYERSCOPE_ASSERT(kind != kinds.end());
+    if (kind->id == tables::operators && arguments.has("--by-shape"))
+        return analysis.kindOf(tables::operatorsByShape);
+    return *kind;
 }
 
 void reportRuns(const Arguments &arguments, Streams streams)
 {
-    const Discovery discovery = discover(arguments.paths());
-    Diagnostics diagnostics = discovery.diagnostics;
-    const Table table = summariseRuns(discovery, arguments.steps(), diagnostics);
-    writeTable(table, {table.text({"format", ""}, 0), discovery.runs.front().name, "runs", diagnostics}, arguments,
-               streams);
+    const auto [discovery, runs, diagnostics] = digestRuns(arguments);
+    const RunDigest &first = runs->digests().front();
+    writeTable(runs->table(),
+               {.format = first.format, .run = first.name, .table = std::string(runsKey), .diagnostics = diagnostics},
+               arguments, streams);
+}
+
+void reportHtml(const Arguments &arguments, Streams streams)
+{
+    const auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
+    printDiagnostics(diagnostics, streams.err);
+    const auto qt = startQt(Display::Never);
+    const ChartRequest request{.input = {.analysis = analysis},
+                               .colours = std::make_shared<Colours>(analysis->profile())};
+    std::vector<ReportChart> charts;
+    for (const NamedPicture &chart : drawableCharts(request, ChartChoice::ForHtmlReport))
+        charts.push_back(toReportChart(chart));
+    streams.out << htmlReport(*analysis, diagnostics, charts).toStdString();
+}
+
+void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
+{
+    auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
+    const TableKind kind = chosenTable(arguments, *analysis);
+    const Table table =
+        kind.id == tables::tree ? buildTree(*analysis, {.grouping = grouping}).table : analysis->table(kind.id);
+    if (table.rowCount == 0)
+        diagnostics.note({}, whyEmpty(*analysis, kind));
+    const RunInfo &info = analysis->profile().info;
+    writeTable(table,
+               {.format = info.format, .run = info.name, .table = std::string(kind.key()), .diagnostics = diagnostics},
+               arguments, streams);
 }
 
 ExitStatus report(const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
     arguments.choice("--table", tableKeys());
-    const bool isHtml = arguments.choice("--format", {"text", "csv", "json", "html"}) == 3;
+    arguments.choice("--format", {"text", "csv", "json", "html"});
+    const bool isHtml = arguments.value("--format") == "html";
     if (isHtml && arguments.has("--table"))
         throw UsageError("--format html writes all tables, so it takes no --table");
     arguments.count("--top");
     timeUnitOf(arguments);
-    const auto grouping = static_cast<Grouping>(arguments.choice("--group", {"none", "scope", "type"}).value_or(0));
-    const auto key = arguments.value("--table");
-    if (key == "runs") {
-        reportRuns(arguments, streams);
-        return ExitStatus::Done;
-    }
+    const auto grouping = arguments.chosen<Grouping>(
+        "--group", {{"none", Grouping::None}, {"scope", Grouping::Scope}, {"type", Grouping::Type}});
 
-    auto [analysis, diagnostics] = openRun(arguments.paths(), arguments);
-    if (isHtml) {
-        printDiagnostics(diagnostics, streams.err);
-        const auto qt = startQt(Display::Never);
-        streams.out
-            << htmlReport({analysis, std::make_shared<Colours>(analysis->profile())}, diagnostics).toStdString();
-        return ExitStatus::Done;
-    }
-    const Profile &profile = analysis->profile();
-    TableId id = key ? std::ranges::find(tableNames(), *key, &TableName::key)->id : profile.defaultTable();
-    if (id == TableId::Operators && arguments.has("--by-shape"))
-        id = TableId::OperatorsByShape;
-    const Table table = id == TableId::Tree ? buildTree(*analysis, {grouping}).table : analysis->table(id);
-    if (table.rowCount == 0)
-        diagnostics.note({}, analysis->whyEmpty(id));
-    writeTable(table, {profile.format, profile.name, std::string(nameOf(id).key), diagnostics}, arguments, streams);
+    if (isHtml)
+        reportHtml(arguments, streams);
+    else if (arguments.value("--table") == runsKey)
+        reportRuns(arguments, streams);
+    else
+        reportTable(arguments, grouping.value_or(Grouping::None), streams);
     return ExitStatus::Done;
 }
 
@@ -65,16 +91,18 @@ ExitStatus report(const Arguments &arguments, Streams streams)
 
 Command reportCommand()
 {
-    const Names keys = tableKeys();
-    const auto half = keys.begin() + std::ssize(keys) / 2;
     std::vector<OptionSpec> options = {
-        {"--table", "TABLE", join({keys.begin(), half}, ", ") + ",\n" + join({half, keys.end()}, ", ")},
+        {"--table", "TABLE", inTwoLines(tableKeys())},
         {"--format", "FORMAT", "text (the main columns), csv or json (all columns), or html (one page with charts)"},
         {"--by-shape", "", "one row for each operator and its input shapes"},
         {"--group", "scope|type", "group the roots of the tree"},
     };
     appendAll(options, queryOptions());
-    return {"report", "PATH...", "Print a table.", withRunOptions(std::move(options)), report};
+    return {.name = "report",
+            .operands = "PATH...",
+            .summary = "Print a table.",
+            .options = withRunOptions(std::move(options)),
+            .run = report};
 }
 
 } // namespace layerscope

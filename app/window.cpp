@@ -1,6 +1,9 @@
 #include "app/commands.h"
-
 #include "core/analysis/ranking.h"
+#include "core/support/errors.h"
+#include "ui/export/savefile.h"
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
 #include "ui/window/mainwindow.h"
 #include "ui/window/samples.h"
 
@@ -27,17 +30,25 @@ bool hasDisplay()
 /// Until no job is left, and the layouts and timers that they set off have run too.
 void settle()
 {
-    for (int quiet = 0; quiet < 10; quiet = Job::anyRunning() ? 0 : quiet + 1) {
+    int quietRounds = 0;
+    while (quietRounds < 10) {
         QApplication::processEvents();
         QThread::msleep(5);
+        quietRounds = Job::anyRunning() ? 0 : quietRounds + 1;
     }
+}
+
+std::optional<ThemeChoice> themeOf(const Arguments &arguments)
+{
+    return arguments.chosen<ThemeChoice>(
+        "--theme", {{"system", ThemeChoice::System}, {"light", ThemeChoice::Light}, {"dark", ThemeChoice::Dark}});
 }
 
 QStringList pathsOf(const Arguments &arguments)
 {
     QStringList paths;
     for (const std::string &path : arguments.paths())
-        paths << QFile::decodeName(path.c_str());
+        paths << fromPath(path);
     if (paths.isEmpty() && arguments.has("--sample") && !installedSamples().empty())
         paths << installedSamples().front().folder;
     return paths;
@@ -50,9 +61,9 @@ void openPaths(MainWindow &window, const Arguments &arguments)
         &document, &Document::changed, &window,
         [&window, &document, steps = arguments.steps(), view = arguments.value("--view"),
          other = arguments.value("--compare")] {
-            document.setScope({steps});
+            document.setScope({.steps = steps});
             if (other)
-                window.session().comparer.compareWith({QFile::decodeName(other->c_str())});
+                window.session().comparer.compareWith({fromPath(*other)});
             if (view)
                 window.raiseView(QString::fromStdString(*view));
         },
@@ -63,20 +74,20 @@ void openPaths(MainWindow &window, const Arguments &arguments)
 
 ExitStatus takeScreenshot(const Arguments &arguments)
 {
-    const auto [width, height] = arguments.size().value_or(std::pair(1600, 960));
-    const QString file = QFile::decodeName(arguments.required("--screenshot").c_str());
+    const QSize size = arguments.size().value_or(QSize(1600, 960));
+    const QString file = fromPath(arguments.required("--screenshot"));
     if (!file.endsWith(u".png"_s, Qt::CaseInsensitive))
         throw UsageError("--screenshot writes a .png");
     const auto qt = startQt(Display::Never);
     // The picture neither depends on the user's layout nor changes it.
     const QTemporaryDir scratch;
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, scratch.path());
-    applyTheme(static_cast<ThemeChoice>(arguments.choice("--theme", {"system", "light", "dark"}).value_or(1)));
+    applyTheme(themeOf(arguments).value_or(ThemeChoice::Light));
     MainWindow window;
     Session &session = window.session();
     QString failure;
     QObject::connect(&session, &Session::failed, [&failure](const QString &message) { failure = message; });
-    window.resize(width, height);
+    window.resize(size);
     window.show();
     openPaths(window, arguments);
     settle();
@@ -87,7 +98,7 @@ ExitStatus takeScreenshot(const Arguments &arguments)
     settle();
     QBuffer png;
     window.grab().save(&png, "PNG");
-    saveFile(file, png.data(), session.document.isOpen() ? session.document.profile().files : Names());
+    saveFile(file, png.data(), session.document.isOpen() ? session.document.profile().info.files : Names());
     return ExitStatus::Done;
 }
 
@@ -99,14 +110,14 @@ ExitStatus openWindow(const Arguments &arguments, Streams)
     arguments.choice("--view", views);
     if (arguments.has("--screenshot"))
         return takeScreenshot(arguments);
-    const auto theme = arguments.choice("--theme", {"system", "light", "dark"});
+    const auto theme = themeOf(arguments);
     const auto size = arguments.size();
     const auto qt = startQt(Display::Needed);
-    applyTheme(theme ? static_cast<ThemeChoice>(*theme) : storedTheme());
+    applyTheme(theme.value_or(Settings().theme()));
     MainWindow window;
     openPaths(window, arguments);
     if (size)
-        window.resize(size->first, size->second);
+        window.resize(*size);
     window.show();
     QApplication::exec();
     return ExitStatus::Done;
@@ -120,11 +131,12 @@ std::shared_ptr<void> startQt(Display display)
         return nullptr;
     if (display == Display::Never) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
-        qputenv("QT_LOGGING_RULES",
-                "default.warning=false"); // Such as the offscreen plug-in's notes on what it cannot do.
+        // Or the offscreen plug-in would print notes on what it cannot do.
+        qputenv("QT_LOGGING_RULES", "default.warning=false");
     } else if (!hasDisplay()) {
         throw UsageError("there is no display for the window. `layerscope report` and `layerscope export` need none.");
     }
+    // Qt keeps these. It gets none of the real arguments, because it would take some, such as -style, for its own.
     static int argc = 1;
     static char name[] = "layerscope";
     static char *argv[] = {name, nullptr};
@@ -145,22 +157,23 @@ std::shared_ptr<void> startQt(Display display)
 
 Command windowCommand()
 {
-    return {
-        "",
-        "[PATH...]",
-        "Open the window.",
-        {
-            {"--run", "NAME", "the run to open, by its name or a unique part of it"},
-            {"--steps", "A-B", "count only these steps, from 0"},
-            {"--skip-steps", "N", "leave out the first N steps"},
-            {"--sample", "", "without a PATH, open a sample"},
-            {"--compare", "PATH", "a second profile, to compare with"},
-            {"--view", "ID", "bring this view to the front, such as layers-chart"},
-            {"--theme", "THEME", "system, light or dark"},
-            {"--size", "WxH", "the window's size"},
-            {"--screenshot", "FILE", "select the costliest layer, save the window as a PNG and quit; needs no display"},
-        },
-        openWindow};
+    return {.name = "",
+            .operands = "[PATH...]",
+            .summary = "Open the window.",
+            .options =
+                {
+                    {"--run", "NAME", "the run to open, by its name or a unique part of it"},
+                    {"--steps", "A-B", "count only these steps, from 0"},
+                    {"--skip-steps", "N", "leave out the first N steps"},
+                    {"--sample", "", "without a PATH, open a sample"},
+                    {"--compare", "PATH", "a second profile, to compare with"},
+                    {"--view", "ID", "bring this view to the front, such as layers-chart"},
+                    {"--theme", "THEME", "system, light or dark"},
+                    {"--size", "WxH", "the window's size"},
+                    {"--screenshot", "FILE",
+                     "select the costliest layer, save the window as a PNG and quit; needs no display"},
+                },
+            .run = openWindow};
 }
 
 } // namespace layerscope

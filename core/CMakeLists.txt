@@ -1,23 +1,35 @@
-# Globbed, so that a new format is its folder and one line in readers/registry.cpp.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# Sources are globbed, so a new format is its folder and one line in readers/registry.cpp. None of this links to Qt.
+add_layer(core/support PUBLIC Threads::Threads fmt::fmt PRIVATE PkgConfig::RE2 PkgConfig::UTF8PROC)
+add_layer(core/model ABOVE core/support)
+add_layer(core/table ABOVE core/model PRIVATE nlohmann_json::nlohmann_json)
+add_layer(core/io ABOVE core/model PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson protobuf::libprotobuf
+    LibArchive::LibArchive Iconv::Iconv PkgConfig::ISAL PkgConfig::ZSTD)
+add_layer(core/analysis ABOVE core/table)
+add_layer(core/readers ABOVE core/io core/analysis PRIVATE protobuf::libprotobuf)
+add_layer(core/runs ABOVE core/readers)
+add_layer(core/present ABOVE core/runs)
 
-file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.proto)
+target_include_directories(layerscope_core_io SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} readers/*.proto)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
+target_include_directories(layerscope_core_readers SYSTEM PRIVATE ${generated})
 foreach(schema IN LISTS schemas)
     string(REPLACE ".proto" ".pb" stem ${generated}/${schema})
     add_custom_command(OUTPUT ${stem}.cc ${stem}.h DEPENDS ${PROJECT_SOURCE_DIR}/${schema}
         COMMAND protobuf::protoc --cpp_out=${generated} -I ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${schema})
     set_source_files_properties(${stem}.cc PROPERTIES COMPILE_OPTIONS -w)
-    list(APPEND sources ${stem}.cc)
+    target_sources(layerscope_core_readers PRIVATE ${stem}.cc)
 endforeach()
 
-add_library(layerscope_core STATIC ${sources})
-target_include_directories(layerscope_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR} ${generated})
-target_link_libraries(layerscope_core
-    PUBLIC layerscope_options Threads::Threads fmt::fmt
-    PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson protobuf::libprotobuf
-        LibArchive::LibArchive PkgConfig::RE2 PkgConfig::ISAL PkgConfig::ZSTD)
-target_precompile_headers(layerscope_core PRIVATE
+share_precompiled_header(layerscope_core_headers LIBRARIES fmt::fmt HEADERS
     <algorithm> <array> <cmath> <functional> <map> <memory> <mutex> <optional> <set> <stop_token> <string>
-    <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h>)
+    <unordered_map> <unordered_set> <variant> <vector> <fmt/format.h>)
+
+if(LAYERSCOPE_FUZZ)
+    get_directory_property(targets BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        target_compile_options(${target} PRIVATE -O1 -fsanitize=fuzzer-no-link)
+    endforeach()
+endif()

@@ -1,129 +1,90 @@
 #include "core/analysis/analysis.h"
 
-#include "core/analysis/findings.h"
-#include "core/analysis/source.h"
-#include "core/analysis/tables.h"
-#include "core/analysis/tree.h"
+#include "core/analysis/findings/findings.h"
+#include "core/analysis/tables/builders.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/parallel.h"
-#include "core/support/text.h"
 
 namespace layerscope {
 
-Analysis::Analysis(ProfilePtr profile, const Scope &scope)
-    : m_profile(std::move(profile)), m_scope(scope), m_filter(*m_profile, scope)
+Analysis::Analysis(RunPtr run, const Scope &scope) : m_run(std::move(run)), m_scope(scope), m_filter(profile(), scope)
 {
-    checkScope(*m_profile, scope);
+    LAYERSCOPE_ASSERT(scope.metric < m_run->metrics.size());
+    checkScope(profile(), scope);
+    for (const TableKind &kind : m_run->tables)
+        m_tables.try_emplace(kind.id);
 }
 
-template <class T, class Compute>
-const T &Analysis::get(Lazy<T> &lazy, Compute compute)
+bool Analysis::showsStep(size_t step) const
 {
-    const std::scoped_lock lock(lazy.mutex);
-    if (!lazy.value)
-        lazy.value = compute();
-    return *lazy.value;
+    if (!m_scope.hasStep(step))
+        return false;
+    const Span span = profile().timeline.steps[step].span;
+    return !m_scope.range || (span.start < m_scope.range->end && span.end > m_scope.range->start);
 }
 
-const Table &Analysis::table(TableId id) const
+const TableKind &Analysis::kindOf(TableId id) const
 {
-    return get(m_tables[static_cast<size_t>(id)], [&] {
-        const auto *own = id == TableId::Layers ? nullptr : pointerTo(m_profile->hooks.tables, id);
-        Table table = own ? (*own)(*this) : compute(id);
-        if (const auto *amend = pointerTo(m_profile->hooks.amendments, id))
-            (*amend)(*this, table);
-        return table;
-    });
-}
-
-const Table &Analysis::layerCosts() const
-{
-    return get(m_layerCosts, [&] { return layerTable(*this); });
-}
-
-const Table &Analysis::nodeCosts() const
-{
-    return get(m_nodeCosts, [&] { return nodeTable(*this); });
-}
-
-const Findings &Analysis::findings() const
-{
-    return get(m_findings, [&] { return gatherFindings(*this); });
-}
-
-Table Analysis::compute(TableId id) const
-{
-    switch (id) {
-    case TableId::Summary:
-        return summaryTable(*this);
-    case TableId::Layers: {
-        Rows rows = layerCosts().allRows();
-        std::erase_if(rows,
-                      [&](uint32_t row) { return !m_scope.isWhole() && layerCosts().number(col::calls, row) == 0.0; });
-        return m_scope.isWhole() ? layerCosts() : layerCosts().select(std::move(rows));
-    }
-    case TableId::Origins:
-        return originTable(*this);
-    case TableId::Operators:
-    case TableId::OperatorsByShape:
-        return m_profile->hooks.tables.contains(TableId::Operators)
-                   ? table(TableId::Operators)
-                   : operatorTable(*this, id == TableId::OperatorsByShape);
-    case TableId::DeviceItems:
-        return itemTable(*this);
-    case TableId::SourceLines:
-        return sourceLinesOf(*this, layerCosts().allRows());
-    case TableId::Steps:
-        return stepTable(*this);
-    case TableId::Stages:
-        return stageTable(*this);
-    case TableId::Events:
-        return eventTable(*this);
-    case TableId::Findings:
-        return findingTable(findings());
-    case TableId::Tree:
-        return buildTree(*this, {}).table;
-    default:
-        return {};
-    }
+    const auto kind = std::ranges::find(m_run->tables, id, &TableKind::id);
+    LAYERSCOPE_ASSERT(kind != m_run->tables.end());
+    return *kind;
 }
 
 bool Analysis::offers(TableId id) const
 {
-    const Profile &run = *m_profile;
-    if (id == TableId::Events)
-        return std::ranges::any_of(run.axes, &Axis::recorded);
-    if (id == TableId::OperatorsByShape)
-        return std::ranges::any_of(run.operatorCalls, [none = run.strings.find("[]")](const OperatorCall &call) {
-            return call.shapes && call.shapes != none;
-        });
-    if (id == TableId::Tree)
-        return !run.nodes.empty();
+    if (m_tables.contains(id) && kindOf(id).isLarge())
+        return kindOf(id).wouldHaveRows(*this);
     return table(id).rowCount > 0;
 }
 
-std::string Analysis::whyEmpty(TableId id) const
+const Table &Analysis::table(TableId id) const
 {
-    if (!m_scope.isWhole() && id != TableId::Findings)
-        return "There are no " + lowerCase(nameOf(id).title) + " in the chosen steps or range.";
-    if (id == TableId::Findings)
-        return "No rule found anything to point out in this run.";
-    const auto reason =
-        lookUp(m_profile->hooks.emptyReasons, id == TableId::OperatorsByShape ? TableId::Operators : id);
-    return "This " + m_profile->formatTitle + " run has no " + lowerCase(nameOf(id).title) + "." +
-           (reason ? " " + *reason : "");
+    static const Table noRows;
+    Lazy<Table> *lazy = pointerTo(m_tables, id);
+    if (!lazy)
+        return noRows;
+    return lazy->get([&] { return build(kindOf(id)); });
 }
 
-AnalysisPtr analyse(const ProfilePtr &profile, const Scope &scope, const Task &task)
+Table Analysis::build(const TableKind &kind) const
 {
-    const auto analysis = std::make_shared<const Analysis>(profile, scope);
-    parallelFor(tableNames().size(), [&](size_t i) {
+    std::optional<Table> table = format().buildTable(kind.id, *this);
+    if (!table) {
+        LAYERSCOPE_ASSERT(kind.build);
+        table = kind.build(*this);
+    }
+    const size_t rowCount = table->rowCount;
+    format().amendTable(kind.id, *this, *table);
+    LAYERSCOPE_ASSERT(table->rowCount == rowCount);
+    return std::move(*table);
+}
+
+const Table &Analysis::layerCosts() const
+{
+    return m_layerCosts.get([&] { return layerCostTable(*this); });
+}
+
+const Table &Analysis::nodeCosts() const
+{
+    return m_nodeCosts.get([&] { return nodeCostTable(*this); });
+}
+
+const Findings &Analysis::findings() const
+{
+    return m_findings.get([&] { return gatherFindings(*this); });
+}
+
+AnalysisPtr analyse(const RunPtr &run, const Scope &scope, const Task &task)
+{
+    const auto analysis = std::make_shared<const Analysis>(run, scope);
+    const std::vector<TableKind> &kinds = run->tables;
+    parallelFor(kinds.size() + 1, [&](size_t i) {
         task.check();
-        const TableId id = tableNames()[i].id;
-        if (id == TableId::Tree)
-            analysis->nodeCosts();
-        else if (id != TableId::Events && id != TableId::OperatorsByShape)
-            analysis->table(id);
+        if (i == kinds.size())
+            analysis->nodeCosts(); // Every arrangement of the tree starts from these.
+        else if (!kinds[i].isLarge())
+            analysis->table(kinds[i].id);
     });
     return analysis;
 }

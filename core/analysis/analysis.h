@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/analysis/findings/finding.h"
+#include "core/analysis/run.h"
 #include "core/analysis/scope.h"
+#include "core/support/task.h"
 
-#include <array>
+#include <map>
 #include <mutex>
 
 namespace layerscope {
@@ -12,20 +15,31 @@ class Analysis
 {
 public:
     /// Throws UsageError if the scope does not fit the run.
-    Analysis(ProfilePtr profile, const Scope &scope);
+    Analysis(RunPtr run, const Scope &scope);
 
-    const Profile &profile() const { return *m_profile; }
-    const ProfilePtr &sharedProfile() const { return m_profile; }
+    const RunPtr &run() const { return m_run; }
+    const Profile &profile() const { return m_run->profile; }
+    const FormatExtension &format() const { return *m_run->format; }
     const Scope &scope() const { return m_scope; }
-    const Metric &metric() const { return m_profile->metrics[m_scope.metric]; }
-    bool counts(Nanos time) const { return m_filter.counts(time); }
-    bool counts(EventId event) const { return m_filter.counts(m_profile->events.start[event]); }
-    bool counts(const ItemCall &item) const
-    {
-        return m_scope.isWhole() || m_filter.counts(m_profile->launchTime(item));
-    }
+    const Metric &metric() const { return m_run->metrics[m_scope.metric]; }
 
+    bool counts(Nanos time) const { return m_filter.counts(time); }
+    bool counts(EventId event) const
+    {
+        return m_scope.isWhole() || m_filter.counts(profile().timeline.events.start[event]);
+    }
+    bool counts(const ItemCall &item) const { return m_scope.isWhole() || m_filter.counts(profile().launchTime(item)); }
+    /// Whether the scope includes any part of the step.
+    bool showsStep(size_t step) const;
+
+    TableId mainTable() const { return format().mainTable(); }
+    /// The table must be one of this run's.
+    const TableKind &kindOf(TableId id) const;
+    /// Whether the run can fill the table, without computing the large ones.
+    bool offers(TableId id) const;
+    /// Another format's table has no rows.
     const Table &table(TableId id) const;
+
     /// As `layers`, but row n is always layer n, even one that did not run in scope.
     const Table &layerCosts() const;
     /// Row n has the columns of node n of the profile's tree.
@@ -33,25 +47,33 @@ public:
     /// Most pressing first.
     const Findings &findings() const;
 
-    /// Whether the run can fill the table, without computing the large ones.
-    bool offers(TableId id) const;
-    /// Why a table has no rows, and what would fill it.
-    std::string whyEmpty(TableId id) const;
-
 private:
+    /// Computed by the first thread that asks; the others wait for it.
     template <class T>
-    struct Lazy {
-        std::mutex mutex;
-        std::optional<T> value;
-    };
-    template <class T, class Compute>
-    static const T &get(Lazy<T> &lazy, Compute compute);
-    Table compute(TableId id) const;
+    class Lazy
+    {
+    public:
+        template <class Compute>
+        const T &get(Compute compute)
+        {
+            const std::scoped_lock lock(m_mutex);
+            if (!m_value)
+                m_value = compute();
+            return *m_value;
+        }
 
-    ProfilePtr m_profile;
+    private:
+        std::mutex m_mutex;
+        std::optional<T> m_value;
+    };
+
+    Table build(const TableKind &kind) const;
+
+    RunPtr m_run;
     Scope m_scope;
     ScopeFilter m_filter;
-    mutable std::array<Lazy<Table>, static_cast<size_t>(TableId::Tree) + 1> m_tables;
+    /// It has an entry for each of the run's tables from the start, so looking one up needs no lock.
+    mutable std::map<TableId, Lazy<Table>> m_tables;
     mutable Lazy<Table> m_layerCosts;
     mutable Lazy<Table> m_nodeCosts;
     mutable Lazy<Findings> m_findings;
@@ -60,6 +82,6 @@ private:
 using AnalysisPtr = std::shared_ptr<const Analysis>;
 
 /// An Analysis with all that views need already computed, so that the GUI thread never waits for it.
-AnalysisPtr analyse(const ProfilePtr &profile, const Scope &scope = {}, const Task &task = {});
+AnalysisPtr analyse(const RunPtr &run, const Scope &scope = {}, const Task &task = {});
 
 } // namespace layerscope

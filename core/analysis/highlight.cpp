@@ -18,89 +18,126 @@ std::vector<IdType> marked(const IdVector<IdType, bool> &marks)
 
 } // namespace
 
-Highlight::Highlight(ProfilePtr profile, const Refs &refs)
-    : m_profile(std::move(profile)), m_layers(m_profile->layers.size()), m_wholeLayers(m_layers.size()),
-      m_origins(m_profile->origins.size()), m_nodes(m_profile->nodes.size()), m_litNodes(m_nodes.size())
+Highlight::Highlight(RunPtr run, const Refs &refs)
+    : m_run(std::move(run)), m_layers(profile().network.layers.size()), m_origins(profile().network.origins.size()),
+      m_nodes(profile().calls.nodes.size()), m_wholeLayers(m_layers.size()), m_litNodes(m_nodes.size())
 {
-    std::ranges::copy_if(refs, std::back_inserter(m_chosen), [&](Ref ref) { return ref.run() == m_profile->id; });
+    std::ranges::copy_if(refs, std::back_inserter(m_chosen), [&](Ref ref) { return ref.run() == profile().id; });
     for (const Ref ref : m_chosen)
         choose(ref);
-    spread();
+    spreadToNodes();
+    spreadToOrigins();
+}
+
+bool Highlight::hasChosen(Ref::Kind kind) const
+{
+    return std::ranges::find(m_chosen, kind, &Ref::kind) != m_chosen.end();
 }
 
 void Highlight::choose(Ref ref)
 {
-    const Profile &profile = *m_profile;
     switch (ref.kind()) {
     case Ref::Kind::Layer:
         m_wholeLayers[ref.layer()] = true;
         break;
     case Ref::Kind::Origin:
         m_origins[ref.origin()] = true;
-        for (const LayerId layer : profile.origins[ref.origin()].layers)
+        for (const LayerId layer : profile().network.origins[ref.origin()].layers)
             m_wholeLayers[layer] = true;
         break;
     case Ref::Kind::Operator:
-        m_chosenOperators.insert(*m_operators.insert(ref.name()).first);
+        chooseName(NodeKind::Operator, ref.name());
         break;
     case Ref::Kind::Item:
-        m_chosenItems.insert(*m_items.insert(ref.name()).first);
+        chooseName(NodeKind::DeviceItem, ref.name());
         break;
-    case Ref::Kind::Node:
-        chooseNode(ref.node());
-        m_litNodes[ref.node()] = true;
-        if (profile.nodes[ref.node()].kind == NodeKind::Layer || profile.nodes[ref.node()].detail)
-            m_wholeLayers[profile.nodes[ref.node()].layer] = true;
+    case Ref::Kind::Node: {
+        lightNode(ref.node());
+        // A tactic has no events of its own, so it stands for its layer.
+        const Node &node = profile().calls.nodes[ref.node()];
+        if (node.kind == NodeKind::Layer || node.detail)
+            m_wholeLayers[node.layer] = true;
         break;
+    }
     case Ref::Kind::Event:
-        m_events.insert(ref.event());
-        if (const NodeId node = profile.events.node[ref.event()])
-            chooseNode(node);
-        else
-            (isDeviceItem(profile.events.role[ref.event()]) ? m_items : m_operators)
-                .insert(profile.events.name[ref.event()]);
+        chooseEvent(ref.event());
         break;
     }
 }
 
-void Highlight::chooseNode(NodeId id)
+void Highlight::chooseName(NodeKind kind, StringId name)
 {
-    const Node &node = m_profile->nodes[id];
+    m_names.of(kind).insert(name);
+    m_chosenNames.of(kind).insert(name);
+}
+
+void Highlight::chooseEvent(EventId event)
+{
+    const Events &events = profile().timeline.events;
+    m_events.insert(event);
+    if (const NodeId node = events.node[event])
+        coverNode(node);
+    else if (isDeviceItem(events.role[event]))
+        m_names.items.insert(events.name[event]);
+    else
+        m_names.operators.insert(events.name[event]);
+}
+
+/// Covers the node, its rows in the tables, and the layer that it lies in.
+void Highlight::coverNode(NodeId id)
+{
+    const Node &node = profile().calls.nodes[id];
     m_nodes[id] = true;
     if (node.layer)
         m_layers[node.layer] = true;
     if (node.kind != NodeKind::Layer)
-        (node.kind == NodeKind::Operator ? m_operators : m_items).insert(node.name);
+        m_names.of(node.kind).insert(node.name);
 }
 
-void Highlight::spread()
+void Highlight::lightNode(NodeId id)
 {
-    const Profile &profile = *m_profile;
-    const bool chosenAsNodes = std::ranges::any_of(m_chosen, [](Ref ref) { return bool(ref.node()); });
-    for (const NodeId id : profile.nodes.ids()) {
-        const Node &node = profile.nodes[id];
-        const bool inWholeLayer = node.layer && m_wholeLayers[node.layer];
-        if (node.kind == NodeKind::Layer
-                ? inWholeLayer && !chosenAsNodes
-                : (node.kind == NodeKind::Operator ? m_chosenOperators : m_chosenItems).contains(node.name)) {
-            chooseNode(id);
-            m_litNodes[id] = true;
-        } else if (inWholeLayer && node.kind != NodeKind::Layer) {
-            (node.kind == NodeKind::Operator ? m_operators : m_items).insert(node.name);
-            m_litNodes[id] = m_litNodes[id] || node.kind == NodeKind::DeviceItem;
+    coverNode(id);
+    m_litNodes[id] = true;
+}
+
+void Highlight::spreadToNodes()
+{
+    // A layer can stand at several places in the tree. Whoever picked one of those did not mean the others.
+    const bool layersLightTheirNodes = !hasChosen(Ref::Kind::Node);
+    for (const NodeId id : profile().calls.nodes.ids()) {
+        const Node &node = profile().calls.nodes[id];
+        const bool isInWholeLayer = node.layer && m_wholeLayers[node.layer];
+        if (node.kind == NodeKind::Layer) {
+            if (isInWholeLayer && layersLightTheirNodes)
+                lightNode(id);
+        } else if (m_chosenNames.of(node.kind).contains(node.name)) {
+            lightNode(id);
+        } else if (isInWholeLayer) {
+            m_names.of(node.kind).insert(node.name);
+            // On the timeline, a layer's slice already spans its operators, but not its device work.
+            if (node.kind == NodeKind::DeviceItem)
+                m_litNodes[id] = true;
         }
     }
-    const bool chosenAsOrigins = std::ranges::any_of(m_chosen, [](Ref ref) { return bool(ref.origin()); });
-    for (const LayerId id : profile.layers.ids()) {
-        m_layers[id] = m_layers[id] || m_wholeLayers[id];
-        for (size_t i = 0; m_layers[id] && !chosenAsOrigins && i < profile.layers[id].origins.size(); ++i)
-            m_origins[profile.layers[id].origins[i]] = true;
+}
+
+void Highlight::spreadToOrigins()
+{
+    // Whoever picked an origin did not mean the others that were fused with it.
+    const bool layersCoverTheirOrigins = !hasChosen(Ref::Kind::Origin);
+    for (const LayerId id : m_layers.ids()) {
+        if (m_wholeLayers[id])
+            m_layers[id] = true;
+        if (!m_layers[id] || !layersCoverTheirOrigins)
+            continue;
+        for (const OriginId origin : profile().network.layers[id].origins)
+            m_origins[origin] = true;
     }
 }
 
 bool Highlight::covers(Ref ref) const
 {
-    if (m_chosen.empty() || ref.run() != m_profile->id)
+    if (m_chosen.empty() || ref.run() != profile().id)
         return false;
     switch (ref.kind()) {
     case Ref::Kind::Layer:
@@ -108,9 +145,9 @@ bool Highlight::covers(Ref ref) const
     case Ref::Kind::Origin:
         return m_origins[ref.origin()];
     case Ref::Kind::Operator:
-        return m_operators.contains(ref.name());
+        return m_names.operators.contains(ref.name());
     case Ref::Kind::Item:
-        return m_items.contains(ref.name());
+        return m_names.items.contains(ref.name());
     case Ref::Kind::Node:
         return m_nodes[ref.node()];
     case Ref::Kind::Event:
@@ -138,30 +175,37 @@ IdVector<EventId, bool> Highlight::occurrences() const
 {
     if (m_chosen.empty())
         return {};
-    const Profile &profile = *m_profile;
-    IdVector<EventId, bool> lit(profile.events.size());
-    IdVector<StringId, bool> names(profile.strings.size());
-    for (const auto *chosen : {&m_chosenOperators, &m_chosenItems}) {
-        for (const StringId name : *chosen)
-            names[name] = true;
+    const Events &events = profile().timeline.events;
+    const CallTree &calls = profile().calls;
+    IdVector<StringId, bool> isChosenName(profile().strings.size());
+    for (const auto *names : {&m_chosenNames.operators, &m_chosenNames.items}) {
+        for (const StringId name : *names)
+            isChosenName[name] = true;
     }
-    for (const EventId event : profile.events.ids()) {
-        const NodeId node = profile.events.node[event];
-        if (node ? m_litNodes[node] : profile.events.role[event] < Role::Other && names[profile.events.name[event]])
-            lit[event] = true;
+
+    IdVector<EventId, bool> lit(events.size());
+    for (const EventId event : events.ids()) {
+        if (const NodeId node = events.node[event])
+            lit[event] = m_litNodes[node];
+        else
+            lit[event] = isExecution(events.role[event]) && isChosenName[events.name[event]];
     }
-    for (size_t i = 0; !m_chosenOperators.empty() && i < profile.operatorCalls.size(); ++i) {
-        if (const OperatorCall &call = profile.operatorCalls[i]; call.name && names[call.name])
-            lit[call.event] = true;
+
+    // An operator call may have another name and node than its event: a layer's call can be its operator's call too.
+    const bool hasChosenOperators = !m_chosenNames.operators.empty();
+    const bool hasLayerCalls = !calls.layers.empty();
+    if (hasChosenOperators || hasLayerCalls) {
+        for (const OperatorCall &call : calls.operators) {
+            const bool byName = hasChosenOperators && call.name && isChosenName[call.name];
+            const bool byNode = hasLayerCalls && call.node && m_litNodes[call.node];
+            if (byName || byNode)
+                lit[call.event] = true;
+        }
     }
-    for (size_t i = 0; !profile.layerCalls.empty() && i < profile.operatorCalls.size(); ++i) {
-        if (const OperatorCall &call = profile.operatorCalls[i]; call.node && m_litNodes[call.node])
-            lit[call.event] = true; // A layer's call may be its operator's call too.
-    }
+
     for (const EventId event : m_events) {
         lit[event] = true;
-        for (const EventId related :
-             profile.hooks.relatedEvents ? profile.hooks.relatedEvents(event) : std::vector<EventId>())
+        for (const EventId related : m_run->format->relatedEvents(event))
             lit[related] = true;
     }
     return lit;

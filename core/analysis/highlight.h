@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/profile.h"
+#include "core/analysis/run.h"
 
 #include <unordered_set>
 
@@ -12,11 +12,12 @@ class Highlight
 public:
     Highlight() = default;
     /// Refs to another run are ignored.
-    Highlight(ProfilePtr profile, const Refs &refs);
+    Highlight(RunPtr run, const Refs &refs);
 
     /// What was pointed at, in this run.
     const Refs &chosen() const { return m_chosen; }
     bool isEmpty() const { return m_chosen.empty(); }
+
     /// An event is covered only if it was chosen itself; see occurrences().
     bool covers(Ref ref) const;
     bool coversAny(const Refs &refs) const;
@@ -24,28 +25,45 @@ public:
     /// In order of id.
     std::vector<LayerId> layers() const;
     std::vector<NodeId> nodes() const;
+
     /// Every event that is an execution of something chosen. Linear in the run's events.
     IdVector<EventId, bool> occurrences() const;
 
 private:
-    void choose(Ref ref);
-    void chooseNode(NodeId id);
-    void spread();
+    /// Operators and device items go by name, and one of each may have the same.
+    struct NameSets {
+        std::unordered_set<StringId> operators;
+        std::unordered_set<StringId> items;
 
-    ProfilePtr m_profile;
+        std::unordered_set<StringId> &of(NodeKind kind) { return kind == NodeKind::Operator ? operators : items; }
+    };
+
+    const Profile &profile() const { return m_run->profile; }
+    bool hasChosen(Ref::Kind kind) const;
+    void choose(Ref ref);
+    void chooseName(NodeKind kind, StringId name);
+    void chooseEvent(EventId event);
+    void coverNode(NodeId id);
+    void lightNode(NodeId id);
+    void spreadToNodes();
+    void spreadToOrigins();
+
+    RunPtr m_run;
     Refs m_chosen;
+
+    // What is covered.
     IdVector<LayerId, bool> m_layers;
-    /// Chosen as a whole, rather than through something inside them.
-    IdVector<LayerId, bool> m_wholeLayers;
     IdVector<OriginId, bool> m_origins;
     IdVector<NodeId, bool> m_nodes;
-    /// Whose events all light up.
-    IdVector<NodeId, bool> m_litNodes;
-    std::unordered_set<StringId> m_operators;
-    std::unordered_set<StringId> m_items;
-    std::unordered_set<StringId> m_chosenOperators;
-    std::unordered_set<StringId> m_chosenItems;
+    NameSets m_names;
     std::unordered_set<EventId> m_events;
+
+    /// Chosen as a whole, rather than covered through something inside them.
+    IdVector<LayerId, bool> m_wholeLayers;
+    /// Chosen with all their calls, wherever those lie in the tree.
+    NameSets m_chosenNames;
+    /// Nodes whose events all light up.
+    IdVector<NodeId, bool> m_litNodes;
 };
 
 } // namespace layerscope

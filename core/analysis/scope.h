@@ -17,7 +17,7 @@ struct StepRange {
 struct Scope {
     std::optional<StepRange> steps = {};
     std::optional<Span> range = {};
-    /// An index into Profile::metrics.
+    /// An index into Run::metrics.
     size_t metric = 0;
 
     bool isWhole() const { return !steps && !range; }
@@ -43,8 +43,6 @@ private:
     Spans m_spans;
 };
 
-/// ", steps 1–4" or the like, to follow a run's name; empty for the whole run.
-std::string scopeText(const Scope &scope);
 /// The stretch of the timeline that the scope covers; none for the whole run.
 std::optional<Span> spanOf(const Profile &profile, const Scope &scope);
 

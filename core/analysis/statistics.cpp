@@ -8,7 +8,9 @@ Number median(Numbers values)
         return std::nullopt;
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::nth_element(values.begin(), middle, values.end());
-    return values.size() % 2 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
+    if (values.size() % 2 == 1)
+        return *middle;
+    return (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
 Spans merged(Spans spans)
@@ -39,7 +41,10 @@ Nanos overlapOf(const Spans &a, const Spans &b)
     Nanos overlap = 0;
     for (size_t i = 0, j = 0; i < a.size() && j < b.size();) {
         overlap += std::max<Nanos>(0, std::min(a[i].end, b[j].end) - std::max(a[i].start, b[j].start));
-        ++(a[i].end < b[j].end ? i : j);
+        if (a[i].end < b[j].end)
+            ++i;
+        else
+            ++j;
     }
     return overlap;
 }

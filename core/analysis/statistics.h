@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/events.h"
+#include "core/model/time.h"
 
 #include <algorithm>
 

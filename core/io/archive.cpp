@@ -1,12 +1,14 @@
 #include "core/io/archive.h"
 
 #include "core/io/decoding.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,14 +1,17 @@
 #include "core/io/decoding.h"
 
-#include "core/model/diagnostics.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <iconv.h>
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
 #include <algorithm>
+#include <cerrno>
 
 namespace layerscope {
 namespace {
@@ -116,7 +119,15 @@ private:
 class Utf16Source : public ByteSource
 {
 public:
-    Utf16Source(Buffered source, bool bigEndian) : m_source(std::move(source)), m_bigEndian(bigEndian) {}
+    Utf16Source(Buffered source, bool bigEndian)
+        : m_source(std::move(source)), m_converter(iconv_open("UTF-8", bigEndian ? "UTF-16BE" : "UTF-16LE"))
+    {
+        if (reinterpret_cast<intptr_t>(m_converter) == -1)
+            throw std::system_error(errno, std::generic_category(), "UTF-16 cannot be converted");
+    }
+    Utf16Source(const Utf16Source &) = delete;
+    Utf16Source &operator=(const Utf16Source &) = delete;
+    ~Utf16Source() override { iconv_close(m_converter); }
 
     size_t readSome(char *buffer, size_t size) override
     {
@@ -134,30 +145,28 @@ private:
     void decodeBlock()
     {
         constexpr size_t block = size_t(64) << 10;
-        const std::string_view input = m_source->peek(block + 2);
-        const auto unit = [&](size_t at) -> char32_t {
-            const auto first = static_cast<unsigned char>(input[at]);
-            const auto second = static_cast<unsigned char>(input[at + 1]);
-            return static_cast<char32_t>(m_bigEndian ? first << 8 | second : second << 8 | first);
-        };
-        m_text.clear();
+        constexpr size_t unitBytes = 2;
+        const std::string_view input = m_source->peek(block);
+        m_text.resize(2 * input.size());
         m_given = 0;
-        size_t at = 0;
-        for (; at < block && at + 2 <= input.size(); at += 2) {
-            char32_t c = unit(at);
-            if ((c & 0xFC00) == 0xD800 && at + 4 <= input.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-                at += 2;
-                c = 0x10000 + ((c & 0x3FF) << 10 | (unit(at) & 0x3FF));
-            } else if ((c & 0xF800) == 0xD800) {
-                c = 0xFFFD;
-            }
-            appendUtf8(m_text, c);
+
+        char *from = const_cast<char *>(input.data());
+        char *to = m_text.data();
+        size_t unread = input.size();
+        size_t room = m_text.size();
+        iconv(m_converter, &from, &unread, &to, &room);
+        m_text.resize(m_text.size() - room);
+        m_source->skip(input.size() - unread);
+
+        // iconv stops before half a surrogate pair, which then starts the next block.
+        if (m_text.empty() && unread >= unitBytes) {
+            m_text = replacementCharacter;
+            m_source->skip(unitBytes);
         }
-        m_source->skip(at);
     }
 
     Buffered m_source;
-    bool m_bigEndian;
+    iconv_t m_converter;
     std::string m_text;
     size_t m_given = 0;
 };
@@ -175,6 +184,11 @@ bool looksLikeUtf16(std::string_view head, size_t zeroAt)
 }
 
 } // namespace
+
+bool isCompressed(std::string_view head)
+{
+    return startsWithAny(head, {gzipMagic, zstdMagic});
+}
 
 ByteSourcePtr decompressed(ByteSourcePtr source, const std::string &name)
 {

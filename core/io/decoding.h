@@ -4,6 +4,9 @@
 
 namespace layerscope {
 
+/// Whether the bytes start like gzip or zstd.
+bool isCompressed(std::string_view head);
+
 /// Undoes gzip or zstd, if the bytes start like either. `name` is for messages.
 ByteSourcePtr decompressed(ByteSourcePtr source, const std::string &name);
 

@@ -1,10 +1,12 @@
 #include "core/io/inputfile.h"
 
 #include "core/io/decoding.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -101,11 +103,6 @@ std::string InputFile::name() const
     return fs::path(m_path).filename().string();
 }
 
-std::string InputFile::folder() const
-{
-    return fs::path(m_path).parent_path().string();
-}
-
 bool InputFile::changedOnDisk() const
 {
     return stampOf(m_pathOnDisk) != m_stamp;
@@ -114,6 +111,17 @@ bool InputFile::changedOnDisk() const
 ByteSourcePtr InputFile::open() const
 {
     return asUtf8(decompressed(openStored(), m_path));
+}
+
+LocalFile InputFile::asLocalFile(Diagnostics &diagnostics, const Task &task) const
+{
+    constexpr size_t longestMagic = 4;
+    if (m_path == m_pathOnDisk && !isCompressed(BufferedSource(openStored()).peek(longestMagic)))
+        return LocalFile(m_path);
+    const ByteSourcePtr source = decompressed(openStored(), m_path);
+    LocalFile copy(*source, m_path, task);
+    warnIfEndedEarly(*source, diagnostics);
+    return copy;
 }
 
 std::string InputFile::readAll(Diagnostics &diagnostics, const Task &task) const

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/io/bytesource.h"
-#include "core/model/diagnostics.h"
+#include "core/io/localfile.h"
+#include "core/support/diagnostics.h"
 #include "core/support/task.h"
 
 #include <optional>
@@ -23,13 +24,17 @@ public:
     const std::string &path() const { return m_path; }
     const std::string &pathOnDisk() const { return m_pathOnDisk; }
     std::string name() const;
-    std::string folder() const;
+
     uint64_t storedSize() const { return m_storedSize; }
     bool changedOnDisk() const;
 
     ByteSourcePtr openStored() const { return m_opener(); }
     /// Decompressed, and in UTF-8 if it was marked as text.
     ByteSourcePtr open() const;
+    /// Decompressed, and otherwise as stored. A plain file on disk is used in place, and anything else is copied.
+    /// Warns if compressed data ends early.
+    LocalFile asLocalFile(Diagnostics &diagnostics, const Task &task) const;
+
     /// Warns if compressed data ends early. Refuses more than limits::documentBytes.
     std::string readAll(Diagnostics &diagnostics, const Task &task) const;
     /// Gives each line without its ending and without terminal colour codes, as valid UTF-8.

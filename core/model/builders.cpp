@@ -1,18 +1,46 @@
 #include "core/model/builders.h"
 
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <utility>
 
 namespace layerscope {
 
+namespace {
+
+using LayerEdges = std::set<std::pair<LayerId, LayerId>>;
+using Holders = IdVector<OriginId, std::vector<LayerId>>;
+
+/// Links the layers that feed an origin to its first layer, looking through the origins that no layer holds.
+void addEdgesInto(OriginId origin, const Holders &holders, const IdVector<OriginId, std::vector<OriginId>> &sources,
+                  LayerEdges &edges)
+{
+    // Without a limit, a model that has mostly vanished would make this quadratic.
+    constexpr size_t mostLookedThrough = 64;
+    std::vector<OriginId> upstream = sources[origin];
+    for (size_t i = 0; i < upstream.size(); ++i) {
+        const OriginId source = upstream[i];
+        if (!holders[source].empty()) {
+            edges.emplace(holders[source].back(), holders[origin].front());
+        } else if (i < mostLookedThrough) {
+            for (const OriginId further : sources[source])
+                appendUnique(upstream, further);
+        }
+    }
+}
+
+} // namespace
+
 NodeId NodeMerger::child(NodeId parent, NodeKind kind, StringId name)
 {
-    return add(pairKey(parent, name), {parent, kind, name, parent ? m_profile.nodes[parent].layer : LayerId()});
+    LAYERSCOPE_ASSERT(kind == NodeKind::Operator || kind == NodeKind::DeviceItem);
+    const LayerId layer = parent ? m_profile.calls.nodes[parent].layer : LayerId();
+    return add(pairKey(parent, name), {.parent = parent, .kind = kind, .name = name, .layer = layer});
 }
 
 NodeId NodeMerger::layer(NodeId parent, LayerId layer)
@@ -20,40 +48,41 @@ NodeId NodeMerger::layer(NodeId parent, LayerId layer)
     const uint64_t key = pairKey(parent, layer);
     if (const auto known = lookUp(m_known[static_cast<size_t>(NodeKind::Layer)], key))
         return *known;
-    return add(key, {parent, NodeKind::Layer, m_profile.strings.intern(m_profile.layers[layer].name), layer});
-}
-
-bool NodeMerger::isFull(NodeId parent)
-{
-    if (!parent || m_depth[parent] < limits::treeDepth)
-        return false;
-    if (!std::exchange(m_warned, true)) {
-        m_profile.diagnostics.warn({},
-                                   fmt::format("Calls nest more than {} deep. The tree counts the deeper ones within "
-                                               "their ancestor; the tables and the timeline have them all.",
-                                               limits::treeDepth));
-    }
-    return true;
+    const StringId name = m_profile.strings.intern(m_profile.network.layers[layer].name);
+    return add(key, {.parent = parent, .kind = NodeKind::Layer, .name = name, .layer = layer});
 }
 
 NodeId NodeMerger::add(uint64_t key, const Node &node)
 {
-    if (node.kind != NodeKind::DeviceItem && isFull(node.parent))
+    const size_t depthAbove = node.parent ? m_depth[node.parent] : 0;
+    if (node.kind != NodeKind::DeviceItem && depthAbove >= limits::treeDepth) {
+        warnAboutDepth();
         return {};
+    }
     const auto [entry, isNew] = m_known[static_cast<size_t>(node.kind)].try_emplace(key);
     if (isNew) {
-        entry->second = m_profile.nodes.add(node);
-        m_depth.resize(m_profile.nodes.size());
-        m_depth[entry->second] = static_cast<uint16_t>(node.parent ? m_depth[node.parent] + 1 : 1);
+        entry->second = m_profile.calls.nodes.add(node);
+        m_depth.resize(m_profile.calls.nodes.size());
+        m_depth[entry->second] = static_cast<uint16_t>(depthAbove + 1);
     }
     return entry->second;
+}
+
+void NodeMerger::warnAboutDepth()
+{
+    if (m_warned)
+        return;
+    m_warned = true;
+    m_profile.diagnostics.warn({}, fmt::format("Calls nest more than {} deep. The tree counts the deeper ones within "
+                                               "their ancestor; the tables and the timeline have them all.",
+                                               limits::treeDepth));
 }
 
 OriginId OriginIndex::named(std::string_view name)
 {
     const StringId key = m_names.intern(name);
     if (key.index() == m_ids.size())
-        m_ids.add(m_profile.origins.add({.name = std::string(name)}));
+        m_ids.add(m_profile.network.origins.add({.name = std::string(name)}));
     return m_ids[key];
 }
 
@@ -67,7 +96,7 @@ TrackId TrackIndex::of(const Track &track)
 {
     const auto [entry, isNew] = m_known.try_emplace({track.axis, track.group, track.name});
     if (isNew)
-        entry->second = m_profile.tracks.add(track);
+        entry->second = m_profile.timeline.tracks.add(track);
     return entry->second;
 }
 
@@ -93,31 +122,24 @@ void GraphBuilder::passThrough(const std::string &input, const std::string &outp
 
 void linkLayersThroughOrigins(Profile &profile, const IdVector<OriginId, std::vector<OriginId>> &sources)
 {
-    IdVector<OriginId, std::vector<LayerId>> holders(profile.origins.size());
-    for (const LayerId layer : profile.layers.ids()) {
-        profile.graph.vertices.push_back({profile.layers[layer].name, Ref(profile.id, layer)});
-        for (const OriginId origin : profile.layers[layer].origins)
+    Holders holders(profile.network.origins.size());
+    for (const LayerId layer : profile.network.layers.ids()) {
+        profile.network.graph.vertices.push_back({profile.network.layers[layer].name, Ref(profile.id, layer)});
+        for (const OriginId origin : profile.network.layers[layer].origins)
             holders[origin].push_back(layer);
     }
-    std::set<std::pair<LayerId, LayerId>> edges;
+    LayerEdges edges;
     for (const OriginId origin : holders.ids()) {
+        // The layers of an origin that was split form a chain.
         const std::vector<LayerId> &own = holders[origin];
         for (size_t i = 1; i < own.size(); ++i)
             edges.emplace(own[i - 1], own[i]);
-        // Look through the origins that no layer holds, but not for ever.
-        constexpr size_t farthest = 64;
-        std::vector<OriginId> met = own.empty() ? std::vector<OriginId>() : sources[origin];
-        for (size_t i = 0; i < met.size(); ++i) {
-            const OriginId source = met[i];
-            if (!holders[source].empty())
-                edges.emplace(holders[source].back(), own.front());
-            for (size_t j = 0; holders[source].empty() && i < farthest && j < sources[source].size(); ++j)
-                appendUnique(met, sources[source][j]);
-        }
+        if (!own.empty())
+            addEdgesInto(origin, holders, sources, edges);
     }
     for (const auto &[from, to] : edges) {
         if (from != to)
-            profile.graph.edges.push_back({from.index(), to.index()});
+            profile.network.graph.edges.push_back({from.index(), to.index()});
     }
 }
 

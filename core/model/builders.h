@@ -2,6 +2,9 @@
 
 #include "core/model/profile.h"
 
+#include <array>
+#include <map>
+#include <tuple>
 #include <unordered_map>
 
 // Helpers with which readers fill a Profile.
@@ -13,17 +16,18 @@ class NodeMerger
 public:
     explicit NodeMerger(Profile &profile) : m_profile(profile) {}
 
-    /// Past limits::treeDepth this warns, once, and gives no node. Device items always fit.
+    /// Past limits::treeDepth this warns, once, and gives no node. A device item is a leaf, so it gets one at any
+    /// depth.
     NodeId child(NodeId parent, NodeKind kind, StringId name);
     NodeId layer(NodeId parent, LayerId layer);
-    /// Whether a node under this parent would be too deep for the tree.
-    bool isFull(NodeId parent);
 
 private:
     NodeId add(uint64_t key, const Node &node);
+    void warnAboutDepth();
 
     Profile &m_profile;
-    std::unordered_map<uint64_t, NodeId> m_known[3];
+    /// One map for each of the kinds layer, operator and device item.
+    std::array<std::unordered_map<uint64_t, NodeId>, 3> m_known;
     IdVector<NodeId, uint16_t> m_depth;
     bool m_warned = false;
 };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <functional>
 #include <utility>
@@ -60,6 +59,8 @@ public:
     decltype(auto) operator[](IdType id) { return Base::operator[](id.index()); }
     decltype(auto) operator[](IdType id) const { return Base::operator[](id.index()); }
     IdRange<IdType> ids() const { return {this->size()}; }
+    /// False for the id that names nothing, too.
+    bool has(IdType id) const { return id.index() < this->size(); }
 
     IdType add(T value)
     {

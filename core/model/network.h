@@ -1,7 +1,11 @@
 #pragma once
 
+#include "core/model/fields.h"
 #include "core/model/ids.h"
-#include "core/model/value.h"
+#include "core/support/number.h"
+
+#include <string>
+#include <string_view>
 
 // The network as its author wrote it (origins), and as the runtime executed it (layers).
 namespace layerscope {
@@ -18,6 +22,15 @@ struct Tensor {
     std::string shapeText() const;
     /// "32×3×224×224 FP16".
     std::string summary() const;
+};
+
+/// What goes in and what comes out, as text; empty where unknown.
+struct Shapes {
+    std::string input;
+    std::string output;
+
+    /// "1×3×8×8 → 1×16×8×8"; empty without an output.
+    std::string text() const;
 };
 
 struct SourcePosition {
@@ -45,6 +58,9 @@ enum class Fate : uint8_t { Kept, Fused, Split, Folded, Removed, Untraced };
 std::string_view nameOf(Evidence evidence);
 std::string_view nameOf(Fate fate);
 
+/// What kind of processor ran a layer. Layer::device has the format's own word for it.
+enum class Processor : uint8_t { Unknown, Cpu, Gpu, OtherAccelerator };
+
 struct Layer {
     std::string name;
     /// A more telling name for the window, where the runtime's is a bare number.
@@ -53,6 +69,7 @@ struct Layer {
     std::string precision = {};
     std::string outputPrecision = {};
     std::string device = {};
+    Processor processor = Processor::Unknown;
     std::string tactic = {};
 
     std::vector<OriginId> origins = {};
@@ -67,6 +84,12 @@ struct Layer {
     bool movesData = false;
     /// It ran, but the profile has no figure for it.
     bool unmeasured = false;
+    /// It computes on quantised values, whatever `precision` says of its tensors.
+    bool isQuantisedOperator = false;
+    /// It does none of the model's arithmetic: a constant, an input queue, a summary writer.
+    bool isBookkeeping = false;
+    /// It proves that the accelerator stops to hand its data to the host.
+    bool handsOverToHost = false;
 
     std::vector<Tensor> inputs = {};
     std::vector<Tensor> outputs = {};
@@ -89,11 +112,11 @@ struct Origin {
     Fate absence = Fate::Untraced;
     /// Origins that the files declare fused with it, whatever the layers say.
     std::vector<OriginId> partners = {};
-    std::string shapes = {};
+    Shapes shapes = {};
     Fields fields = {};
     std::optional<SourcePosition> position = {};
 
-    // Profile::finish() fills in the rest.
+    // Network::link() fills in the rest.
     std::vector<LayerId> layers = {};
     Fate fate = Fate::Untraced;
     GroupId group = {};
@@ -119,6 +142,19 @@ struct Graph {
     };
     std::vector<Vertex> vertices;
     std::vector<Edge> edges;
+};
+
+struct Network {
+    IdVector<OriginId, Origin> origins;
+    /// In order of execution.
+    IdVector<LayerId, Layer> layers;
+    IdVector<GroupId, FusionGroup> groups;
+    Graph graph;
+    /// Which file or flag would reveal origins, or make them exact.
+    std::string originAdvice;
+
+    /// From the layers' origins, finds each origin's layers and fate, and the fusion groups.
+    void link();
 };
 
 } // namespace layerscope

@@ -1,10 +1,12 @@
 #include "core/readers/discovery.h"
 
 #include "core/io/archive.h"
-#include "core/readers/folderscan.h"
+#include "core/io/folderscan.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <set>
@@ -310,12 +312,19 @@ size_t findRun(const Discovery &discovery, std::string_view name)
                                       : fmt::format("“{}” fits several runs: {}", name, joinSome(matching, 20)));
 }
 
-OpenedRun openFirstRun(const Discovery &discovery, const Task &task)
+OpenedRun openRun(const Discovery &discovery, std::optional<size_t> index, const Task &task)
 {
+    const size_t first = index.value_or(0);
+    const size_t end = index ? first + 1 : discovery.runs.size();
+    LAYERSCOPE_ASSERT(first < discovery.runs.size());
     Diagnostics skipped;
-    for (size_t i = 0; i < discovery.runs.size(); ++i) {
+    for (size_t i = first; i < end; ++i) {
         try {
-            return {i, loadRun(discovery.runs[i], task), skipped};
+            RunPtr run = loadRun(discovery.runs[i], task);
+            Diagnostics diagnostics = run->profile.diagnostics;
+            appendAll(diagnostics, skipped);
+            appendAll(diagnostics, discovery.diagnostics);
+            return {.index = i, .run = std::move(run), .diagnostics = std::move(diagnostics)};
         } catch (const FileError &failure) {
             skipped.warn(failure.file(), failure.cause());
         }

@@ -26,12 +26,12 @@ size_t findRun(const Discovery &discovery, std::string_view name);
 
 struct OpenedRun {
     size_t index;
-    ProfilePtr profile;
-    /// The earlier runs that could not be read.
-    Diagnostics skipped;
+    RunPtr run;
+    /// Those of the run, of the earlier runs that could not be read, and of the search for runs.
+    Diagnostics diagnostics;
 };
 
-/// Reads the first run that can be read. Throws the first run's FileError if none can.
-OpenedRun openFirstRun(const Discovery &discovery, const Task &task = {});
+/// Reads the run at `index`; or without one, the first that can be read. Throws the first FileError if none can.
+OpenedRun openRun(const Discovery &discovery, std::optional<size_t> index = {}, const Task &task = {});
 
 } // namespace layerscope

@@ -60,7 +60,7 @@ char Probe::jsonValue(int depth, std::string_view key) const
     return lookUp(m_keys, std::pair(depth, std::string(key))).value_or('\0');
 }
 
-bool Probe::mentions(Words needles) const
+bool Probe::mentions(TextList needles) const
 {
     if (!m_isText || containsAny(m_head, needles) || m_head.size() < headSize)
         return m_isText && containsAny(m_head, needles);

@@ -26,7 +26,7 @@ public:
     bool hasKey(int depth, std::string_view key) const { return jsonValue(depth, key) != 0; }
 
     /// Looks through a text file: all of one that the user named, else its first limits::logSearchBytes.
-    bool mentions(Words needles) const;
+    bool mentions(TextList needles) const;
 
 private:
     void outlineJson();

@@ -1,6 +1,41 @@
 #include "core/readers/reader.h"
 
+#include "core/support/containers.h"
+#include "core/support/errors.h"
+
 namespace layerscope {
+
+namespace {
+
+std::vector<TableKind> tablesOf(const std::vector<const Reader *> &readers)
+{
+    std::vector<TableKind> kinds = sharedTables();
+    for (const Reader *reader : readers)
+        appendAll(kinds, reader->ownTables());
+    std::ranges::stable_sort(kinds, {}, &TableKind::place);
+    return kinds;
+}
+
+RunPtr read(const RunSource &source, const Task &task)
+{
+    const auto run = std::make_shared<Run>();
+    RunInfo &info = run->profile.info;
+    info.name = source.name;
+    info.format = source.reader->info().id;
+    info.formatTitle = source.reader->info().title;
+    for (const RunFile &entry : source.files)
+        info.files.push_back(entry.file.path());
+
+    run->format = source.reader->read(source, run->profile, task);
+    task.check();
+    run->profile.finish();
+    run->metrics = run->format->metrics();
+    LAYERSCOPE_ASSERT(!run->metrics.empty());
+    run->tables = tablesOf({source.reader});
+    return run;
+}
+
+} // namespace
 
 std::vector<InputFile> RunFiles::all(FileKind kind) const
 {
@@ -18,23 +53,21 @@ std::optional<InputFile> RunFiles::first(FileKind kind) const
     return files.empty() ? std::nullopt : std::optional(files.front());
 }
 
-ProfilePtr loadRun(const RunSource &run, const Task &task)
+std::vector<TableKind> allTables()
+{
+    return tablesOf(allReaders());
+}
+
+RunPtr loadRun(const RunSource &source, const Task &task)
 {
     try {
-        const auto profile = std::make_shared<Profile>();
-        profile->name = run.name;
-        profile->format = run.reader->info().id;
-        profile->formatTitle = run.reader->info().title;
-        for (const RunFile &entry : run.files)
-            profile->files.push_back(entry.file.path());
-        run.reader->read(run, *profile, task);
-        task.check();
-        profile->finish();
-        return profile;
+        return read(source, task);
     } catch (const WrongReader &wrong) {
-        return loadRun({run.name, run.files, run.part, wrong.right}, task);
+        RunSource redirected = source;
+        redirected.reader = wrong.right;
+        return loadRun(redirected, task);
     } catch (const std::bad_alloc &) {
-        throw FileError(run.files.front().file.path(), "there is not enough memory to read it.");
+        throw FileError(source.files.front().file.path(), "there is not enough memory to read it.");
     }
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/analysis/run.h"
+#include "core/io/folderscan.h"
 #include "core/model/profile.h"
 #include "core/readers/probe.h"
 
 namespace layerscope {
 
 class Reader;
-struct TraceEvent;
 
 /// Which of a format's files this is. The value is one of the reader's own enum.
 class FileKind
@@ -73,15 +74,14 @@ public:
     virtual std::optional<Recognition> recognise(const Probe &probe) const = 0;
     /// For files that no reader knew by their head; may search the text.
     virtual std::optional<Recognition> recogniseBySearch(const Probe &) const { return std::nullopt; }
-    /// For JSON traces whose first sign comes late: the generic reader asks about each top-level key and each event.
-    virtual bool claimsTraceKey(std::string_view) const { return false; }
-    virtual bool claimsTraceEvent(const TraceEvent &) const { return false; }
+    /// The tables that only this format has. Its extension builds them.
+    virtual std::vector<TableKind> ownTables() const { return {}; }
 
     /// Sorts one folder's recognised files into runs. Warnings say what was left over, and why.
     virtual std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
                                             Diagnostics &diagnostics) const = 0;
-    /// Fills the profile, or throws FileError.
-    virtual void read(const RunSource &run, Profile &profile, const Task &task) const = 0;
+    /// Fills the profile, and gives what the format adds to its analysis. Throws FileError.
+    virtual FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const = 0;
 };
 
 /// Thrown by read() on finding that the file is another reader's.
@@ -93,7 +93,10 @@ struct WrongReader : std::exception {
 /// Every format, in the order in which they are asked.
 const std::vector<const Reader *> &allReaders();
 
+/// The tables of every format, in order of place.
+std::vector<TableKind> allTables();
+
 /// Reads one run. Throws FileError or Cancelled.
-ProfilePtr loadRun(const RunSource &run, const Task &task = {});
+RunPtr loadRun(const RunSource &source, const Task &task = {});
 
 } // namespace layerscope

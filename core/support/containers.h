@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <vector>
 
 namespace layerscope {
 
 template <class Range, class T>
-bool holds(const Range &range, const T &value)
+bool hasElement(const Range &range, const T &value)
 {
     return std::find(range.begin(), range.end(), value) != range.end();
 }
@@ -16,7 +17,7 @@ bool holds(const Range &range, const T &value)
 template <class T>
 void appendUnique(std::vector<T> &list, const T &value)
 {
-    if (!holds(list, value))
+    if (!hasElement(list, value))
         list.push_back(value);
 }
 
@@ -46,6 +47,23 @@ auto *pointerTo(Map &map, const Key &key)
 {
     const auto found = map.find(key);
     return found == map.end() ? nullptr : &found->second;
+}
+
+/// Adds the value to a set that lacks it, and removes it from one that has it.
+template <class Set>
+void toggle(Set &set, const typename Set::value_type &value)
+{
+    if (set.contains(value))
+        set.erase(value);
+    else
+        set.insert(value);
+}
+
+/// Makes a value immutable, for the closures and threads that share it.
+template <class T>
+std::shared_ptr<const T> shared(T value)
+{
+    return std::make_shared<const T>(std::move(value));
 }
 
 /// Gives the memory back, which clear() does not.

@@ -7,41 +7,14 @@
 namespace layerscope {
 namespace {
 
-constexpr std::string_view replacementCharacter = "\xEF\xBF\xBD";
-
-bool isContinuation(char c)
-{
-    return (static_cast<unsigned char>(c) & 0xC0) == 0x80;
-}
-
-char32_t decode(std::string_view sequence)
-{
-    const auto first = static_cast<unsigned char>(sequence[0]);
-    if (sequence.size() == 1)
-        return first;
-    char32_t character = first & (0x7FU >> sequence.size());
-    for (const char c : sequence.substr(1))
-        character = character << 6 | (static_cast<unsigned char>(c) & 0x3FU);
-    return character;
-}
-
-template <class Visit>
-void forEachCharacter(std::string_view text, Visit visit)
-{
-    while (!text.empty()) {
-        const size_t length = utf8SequenceLength(text);
-        const std::string_view sequence = length ? text.substr(0, length) : replacementCharacter;
-        visit(decode(sequence), sequence);
-        text.remove_prefix(std::max<size_t>(length, 1));
-    }
-}
-
 template <class T>
 std::optional<T> parseWhole(std::string_view text)
 {
     T value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+    if (error != std::errc() || end != text.data() + text.size())
+        return std::nullopt;
+    return value;
 }
 
 std::string_view takeDigits(std::string_view &text)
@@ -61,22 +34,22 @@ bool containsIgnoringCase(std::string_view text, std::string_view part)
     return part.empty() || !std::ranges::search(text, part, {}, toLower, toLower).empty();
 }
 
-bool containsAny(std::string_view text, Words parts)
+bool containsAny(std::string_view text, TextList parts)
 {
     return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
-bool startsWithAny(std::string_view text, Words prefixes)
+bool startsWithAny(std::string_view text, TextList prefixes)
 {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
-bool endsWithAny(std::string_view text, Words suffixes)
+bool endsWithAny(std::string_view text, TextList suffixes)
 {
     return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return text.ends_with(suffix); });
 }
 
-bool isAnyOf(std::string_view text, Words choices)
+bool isAnyOf(std::string_view text, TextList choices)
 {
     return std::ranges::find(choices, text) != choices.end();
 }
@@ -140,6 +113,12 @@ std::string upperCase(std::string_view text)
     return result;
 }
 
+std::string inSentence(std::string_view label)
+{
+    const bool isAcronym = label.size() > 1 && toLower(label[1]) != label[1];
+    return isAcronym ? std::string(label) : lowerCase(label);
+}
+
 std::string replaced(std::string_view text, std::string_view from, std::string_view to)
 {
     std::string result;
@@ -177,6 +156,12 @@ std::string join(const std::vector<std::string> &parts, std::string_view separat
     return result;
 }
 
+std::string joinNonEmpty(std::vector<std::string> parts, std::string_view separator)
+{
+    std::erase(parts, "");
+    return join(parts, separator);
+}
+
 std::string joinSome(const std::vector<std::string> &parts, size_t shown)
 {
     if (parts.size() <= shown)
@@ -211,80 +196,6 @@ std::optional<double> parseNumber(std::string_view text)
 {
     const auto value = parseWhole<double>(text);
     return value && std::isfinite(*value) ? value : std::nullopt;
-}
-
-size_t utf8SequenceLength(std::string_view text)
-{
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (first < 0x80)
-        return 1;
-    const size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
-    if (first < 0xC2 || first > 0xF4 || text.size() < length ||
-        !std::ranges::all_of(text.substr(1, length - 1), isContinuation))
-        return 0;
-    const char32_t c = decode(text.substr(0, length));
-    const bool overlong = (length == 3 && c < 0x800) || (length == 4 && c < 0x10000);
-    return overlong || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000) ? 0 : length;
-}
-
-void appendUtf8(std::string &text, char32_t character)
-{
-    const unsigned tail = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    text += static_cast<char>(tail == 0 ? character : (0xFF80U >> tail) | character >> (6 * tail));
-    for (unsigned i = tail; i-- > 0;)
-        text += static_cast<char>(0x80U | (character >> (6 * i) & 0x3FU));
-}
-
-std::string validUtf8(std::string_view text)
-{
-    std::string result;
-    result.reserve(text.size());
-    forEachCharacter(text, [&](char32_t, std::string_view sequence) { result += sequence; });
-    return result;
-}
-
-std::string printable(std::string_view text)
-{
-    std::string result;
-    result.reserve(text.size());
-    forEachCharacter(text, [&](char32_t c, std::string_view sequence) {
-        if (c < 0x20)
-            appendUtf8(result, 0x2400 + c); // Unicode's pictures of the control characters
-        else if ((c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF)
-            result += replacementCharacter;
-        else
-            result += sequence;
-    });
-    return result;
-}
-
-size_t displayWidth(std::string_view text)
-{
-    size_t width = 0;
-    forEachCharacter(text, [&](char32_t c, std::string_view) {
-        const bool wide = (c >= 0x2E80 && c <= 0xA4CF) || (c >= 0xAC00 && c <= 0xD7A3) ||
-                          (c >= 0xF900 && c <= 0xFAFF) || (c >= 0xFF00 && c <= 0xFF60) || c >= 0x1F300;
-        const bool combining = c >= 0x300 && c <= 0x36F;
-        width += wide ? 2 : combining ? 0 : 1;
-    });
-    return width;
-}
-
-std::string elideMiddle(std::string_view text, size_t maxCharacters)
-{
-    if (text.size() - static_cast<size_t>(std::ranges::count_if(text, isContinuation)) <= maxCharacters)
-        return std::string(text);
-    size_t headEnd = 0;
-    size_t tailStart = text.size();
-    for (size_t kept = 0; kept + 1 < maxCharacters; ++kept) {
-        if (kept % 2 == 0)
-            while (++headEnd < text.size() && isContinuation(text[headEnd])) {
-            }
-        else
-            while (--tailStart > 0 && isContinuation(text[tailStart])) {
-            }
-    }
-    return std::string(text.substr(0, headEnd)).append("…").append(text.substr(tailStart));
 }
 
 bool naturalLess(std::string_view a, std::string_view b)

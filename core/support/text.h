@@ -10,7 +10,9 @@
 // Text helpers that ignore the locale: a German or Turkish desktop must read the same numbers and names.
 namespace layerscope {
 
-using Words = std::initializer_list<std::string_view>;
+using Names = std::vector<std::string>;
+/// Texts written out at the place of a call.
+using TextList = std::initializer_list<std::string_view>;
 
 constexpr bool isDigit(char c)
 {
@@ -34,10 +36,10 @@ inline bool contains(std::string_view text, std::string_view part)
     return text.find(part) != std::string_view::npos;
 }
 bool containsIgnoringCase(std::string_view text, std::string_view part);
-bool containsAny(std::string_view text, Words parts);
-bool startsWithAny(std::string_view text, Words prefixes);
-bool endsWithAny(std::string_view text, Words suffixes);
-bool isAnyOf(std::string_view text, Words choices);
+bool containsAny(std::string_view text, TextList parts);
+bool startsWithAny(std::string_view text, TextList prefixes);
+bool endsWithAny(std::string_view text, TextList suffixes);
+bool isAnyOf(std::string_view text, TextList choices);
 
 /// Removes the prefix if it is there, and says whether it was.
 bool stripPrefix(std::string_view &text, std::string_view prefix);
@@ -52,10 +54,14 @@ std::string_view afterLast(std::string_view text, std::string_view marker);
 
 std::string lowerCase(std::string_view text);
 std::string upperCase(std::string_view text);
+/// "host time", "MACs": a label as it is written inside a sentence.
+std::string inSentence(std::string_view label);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 std::vector<std::string_view> splitWords(std::string_view text);
 std::string join(const std::vector<std::string> &parts, std::string_view separator);
+/// Leaves out the parts that are empty.
+std::string joinNonEmpty(std::vector<std::string> parts, std::string_view separator);
 /// "a, b, c and 4 more".
 std::string joinSome(const std::vector<std::string> &parts, size_t shown);
 /// "1 layer", "1,200 layers".
@@ -67,15 +73,6 @@ std::optional<int64_t> parseInteger(std::string_view text);
 /// The whole text must be a finite number.
 std::optional<double> parseNumber(std::string_view text);
 
-/// The length of the valid UTF-8 sequence at the start of `text`, or 0.
-size_t utf8SequenceLength(std::string_view text);
-void appendUtf8(std::string &text, char32_t character);
-std::string validUtf8(std::string_view text);
-/// Valid UTF-8 in which control characters have become visible symbols; safe for terminals and XML.
-std::string printable(std::string_view text);
-/// Terminal cells that the text takes; East Asian characters take two.
-size_t displayWidth(std::string_view text);
-std::string elideMiddle(std::string_view text, size_t maxCharacters);
 /// Orders "conv2" before "conv10", without regard to case.
 bool naturalLess(std::string_view a, std::string_view b);
 

@@ -14,8 +14,10 @@ public:
 
     size_t find(size_t member)
     {
-        while (m_parent[member] != member)
-            member = m_parent[member] = m_parent[m_parent[member]];
+        while (m_parent[member] != member) {
+            m_parent[member] = m_parent[m_parent[member]]; // Halves the path for the next search.
+            member = m_parent[member];
+        }
         return member;
     }
 

@@ -1,9 +1,7 @@
 // The parts of the benchmark that run inside a process. run.py calls them; each prints one line of JSON.
 #include "app/commands.h"
 #include "core/analysis/ranking.h"
-#include "core/analysis/search.h"
-#include "core/analysis/statistics.h"
-#include "ui/theme.h"
+#include "ui/style/theme.h"
 #include "ui/timeline/timelinepainter.h"
 #include "ui/window/mainwindow.h"
 
@@ -13,9 +11,10 @@
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QThread>
+#include <nlohmann/json.hpp>
+
 #include <fstream>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <random>
 
 using namespace layerscope;
@@ -35,14 +34,15 @@ nlohmann::json timelineFrames()
 {
     const auto profile = std::make_shared<Profile>();
     std::mt19937_64 random(1);
-    profile->axes.add({"Benchmark"});
+    profile->timeline.axes.add({"Benchmark"});
     for (int thread = 0; thread < 8; ++thread) {
-        const TrackId track = profile->tracks.add({"Thread " + std::to_string(thread)});
+        const TrackId track = profile->timeline.tracks.add({"Thread " + std::to_string(thread)});
         for (Nanos now = 0, count = 0; count < 1'250'000; count += 4) {
             const auto length = static_cast<Nanos>(4000 + random() % 60'000);
             for (Nanos depth = 0; depth < 4; ++depth)
-                profile->events.add(track, profile->strings.intern("operator " + std::to_string(random() % 50)),
-                                    Role::Operator, now + 400 * depth, length - 800 * depth);
+                profile->timeline.events.add(track,
+                                             profile->strings.intern("operator " + std::to_string(random() % 50)),
+                                             Role::Operator, now + 400 * depth, length - 800 * depth);
             now += length + 500;
         }
     }
@@ -79,16 +79,18 @@ nlohmann::json windowTimes(const QString &path)
         double blocked = 0;
         const double all = millisOf([&] {
             blocked = millisOf(action);
-            for (int quiet = 0; quiet < 3; quiet = Job::anyRunning() ? 0 : quiet + 1) {
+            int quietRounds = 0;
+            while (quietRounds < 3) {
                 blocked = std::max(blocked, millisOf([] { QApplication::processEvents(); }));
                 QThread::msleep(1);
+                quietRounds = Job::anyRunning() ? 0 : quietRounds + 1;
             }
         });
         result[name] = {{"all_ms", all}, {"blocked_ms", blocked}};
     };
     measure("open", [&] { session.document.open({path}); });
     measure("select", [&] { session.selection.select(costliest(*session.document.analysis())); });
-    measure("range", [&] { session.setRange(Span{0, session.document.profile().duration.value_or(0) / 2}); });
+    measure("range", [&] { session.setRange(Span{0, session.document.profile().info.duration.value_or(0) / 2}); });
     measure("overview", [&] { window.showWorkspace(Workspace::Overview); });
     return result;
 }

@@ -1,10 +1,12 @@
 // Feeds bytes to one reader, then computes all that views would. Any failure but a FileError is a finding.
-#include "core/analysis/comparison.h"
-#include "core/analysis/timelineindex.h"
-#include "core/analysis/tree.h"
+#include "core/analysis/compare/comparison.h"
+#include "core/analysis/timeline/timelineindex.h"
+#include "core/analysis/tree/tree.h"
+#include "core/model/validate.h"
 #include "core/readers/discovery.h"
-#include "core/report/writers.h"
+#include "core/support/errors.h"
 #include "core/support/text.h"
+#include "core/table/writers.h"
 
 #include <cstdlib>
 #include <sstream>
@@ -13,17 +15,20 @@ using namespace layerscope;
 
 namespace {
 
-void exercise(const ProfilePtr &profile)
+void exercise(const RunPtr &run)
 {
-    const auto analysis = std::make_shared<const Analysis>(profile, Scope());
+    if (const Names broken = validate(run->profile); !broken.empty())
+        throw std::logic_error("the reader broke these rules: " + join(broken, "; "));
+    const auto analysis = std::make_shared<const Analysis>(run, Scope());
     std::ostringstream out;
-    for (const TableName &name : tableNames()) {
-        Rows rows = analysis->table(name.id).allRows();
+    for (const TableKind &kind : run->tables) {
+        Rows rows = analysis->table(kind.id).allRows();
         rows.resize(std::min<size_t>(rows.size(), 8));
-        writeCsv(out, analysis->table(name.id).select(rows));
+        writeCsv(out, analysis->table(kind.id).select(rows));
     }
-    buildTree(*analysis, {naturalGrouping(*profile), TreeLayout::BottomUp, true});
-    buildTimelineIndex(*profile);
+    buildTree(*analysis,
+              {.grouping = naturalGrouping(run->profile), .layout = TreeLayout::BottomUp, .forWindow = true});
+    buildTimelineIndex(run->profile);
     compare(analysis, analysis);
 }
 

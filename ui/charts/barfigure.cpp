@@ -1,7 +1,7 @@
 #include "ui/charts/barfigure.h"
 
 #include "ui/charts/chartcanvas.h"
-#include "ui/text.h"
+#include "ui/style/text.h"
 
 #include <QBarSet>
 #include <QHorizontalBarSeries>
@@ -14,6 +14,13 @@ namespace {
 
 constexpr int rowHeight = 20;
 constexpr int axisHeight = 42;
+
+/// Blue for what got faster, red for what got slower, and grey for what may be noise.
+QColor verdictColour(size_t series)
+{
+    const std::array colours = {Colours::ofSeries(0), Colours::ofSeries(4)};
+    return series < colours.size() ? colours[series] : Colours::neutral();
+}
 
 class BarFigure : public Figure
 {
@@ -43,8 +50,13 @@ public:
                 painter.fillRect(bandOf(i), theme.selection);
         }
         m_canvas->render(painter);
-        inRows() ? paintRowLabels(painter, theme) : paintColumnLabels(painter, area, theme);
+        if (inRows())
+            paintRowLabels(painter, theme);
+        else
+            paintColumnLabels(painter, area, theme);
     }
+
+    bool usesQtCharts() const override { return true; }
 
     std::optional<Hit> hitAt(QPoint point) const override
     {
@@ -59,7 +71,7 @@ public:
                                     quantity(series.values[i], m_data.unit).toStdString());
             }
             lines.push_back(category.note);
-            return Hit{category.subjects, toolTipOf(category.label, lines)};
+            return Hit{.subjects = category.subjects, .toolTip = toolTipOf(category.label, lines)};
         }
         return std::nullopt;
     }
@@ -92,10 +104,22 @@ private:
     QRectF bandOf(size_t category) const
     {
         const QRectF plot = m_canvas->plot();
-        const double size = (inRows() ? plot.height() : plot.width()) / static_cast<double>(count());
-        const double offset = static_cast<double>(category) * size;
-        return inRows() ? QRectF(m_left, plot.top() + offset, plot.right() - m_left, size)
-                        : QRectF(plot.left() + offset, plot.top(), size, plot.height());
+        if (inRows()) {
+            const double height = plot.height() / static_cast<double>(count());
+            return {static_cast<double>(m_left), plot.top() + static_cast<double>(category) * height,
+                    plot.right() - m_left, height};
+        }
+        const double width = plot.width() / static_cast<double>(count());
+        return {plot.left() + static_cast<double>(category) * width, plot.top(), width, plot.height()};
+    }
+
+    QAbstractBarSeries *newSeries() const
+    {
+        if (!inRows())
+            return new QStackedBarSeries;
+        if (isStacked())
+            return new QHorizontalStackedBarSeries;
+        return new QHorizontalBarSeries;
     }
 
     void build(const QRect &area, const Theme &theme, const QFont &font)
@@ -109,18 +133,18 @@ private:
             greatest = std::max(greatest, lengthOf(i).value_or(0));
             labelWidth = std::max(labelWidth, metrics.horizontalAdvance(plainShort(m_data.categories[i].label)));
         }
-        QRect plot = inRows() ? area.adjusted(std::min(labelWidth + 14, area.width() * 2 / 5), 0,
-                                              -metrics.horizontalAdvance(u"888.8 Mcyc"_s), -axisHeight)
-                              : area.adjusted(62, 8, -10, -axisHeight);
-        if (inRows())
+        QRect plot = area.adjusted(62, 8, -10, -axisHeight);
+        if (inRows()) {
+            // Names stand to the left of the bars, and values to their right.
+            plot = area.adjusted(std::min(labelWidth + 14, area.width() * 2 / 5), 0,
+                                 -metrics.horizontalAdvance(u"888.8 Mcyc"_s), -axisHeight);
             plot.setHeight(std::min(plot.height(), static_cast<int>(count()) * 2 * rowHeight));
+        }
         m_canvas = std::make_unique<ChartCanvas>(area, plot, theme, font);
         m_canvas->addCategoryAxis(inRows() ? Qt::AlignLeft : Qt::AlignBottom, count());
         m_divisor = m_canvas->addValueAxis(inRows() ? Qt::AlignBottom : Qt::AlignLeft, least, greatest,
                                            m_data.valueLabel, m_data.unit);
-        QAbstractBarSeries *bars = !inRows()     ? static_cast<QAbstractBarSeries *>(new QStackedBarSeries)
-                                   : isStacked() ? static_cast<QAbstractBarSeries *>(new QHorizontalStackedBarSeries)
-                                                 : new QHorizontalBarSeries;
+        QAbstractBarSeries *bars = newSeries();
         bars->setBarWidth(inRows() ? 0.7 : 0.85);
         // Qt counts rows, and the bars within a row, from the bottom.
         for (size_t n = 0; n < m_data.series.size(); ++n) {
@@ -200,7 +224,7 @@ size_t barsThatFit(int height)
 QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, const Colours &colours)
 {
     if (colourBy == ColourBy::Verdict)
-        return index < 2 ? Colours::ofSeries(index * 4) : Colours::neutral();
+        return verdictColour(index);
     if (colourBy == ColourBy::Series || (colourBy == ColourBy::Type && colours.types().empty()))
         return Colours::ofSeries(index);
     return colourBy == ColourBy::Type ? colours.ofType(name) : Colours::ofPrecision(name);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/chartdata.h"
-#include "ui/charts/figure.h"
-#include "ui/colours.h"
+#include "core/present/charts/chartdata.h"
+#include "ui/paint/figure.h"
+#include "ui/style/colours.h"
 
 namespace layerscope {
 

@@ -1,7 +1,7 @@
 #include "ui/charts/chartcanvas.h"
 
-#include "core/report/quantities.h"
-#include "ui/text.h"
+#include "core/support/quantities.h"
+#include "ui/style/text.h"
 
 #include <QBarCategoryAxis>
 #include <QChart>
@@ -13,12 +13,6 @@
 #include <QValueAxis>
 
 namespace layerscope {
-
-double roundStep(double least)
-{
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
 
 ChartCanvas::ChartCanvas(const QRect &area, const QRect &plot, const Theme &theme, const QFont &font)
     : m_area(area), m_plot(plot.topLeft(), plot.size().expandedTo({10, 10})), m_theme(theme), m_font(font),
@@ -52,15 +46,16 @@ double ChartCanvas::addValueAxis(Qt::Alignment side, double least, double greate
     least = std::clamp(least, -largest, largest);
     greatest = std::clamp(greatest, least, largest);
     const AxisScale scale = axisScale(std::max(std::abs(least), std::abs(greatest)), unit);
-    const double length =
-        (greatest - least > std::abs(least) * 1e-9 ? greatest - least : std::max(std::abs(least), scale.divisor)) /
-        scale.divisor;
+    // Where all values are equal, the axis still needs a length.
+    const bool hasSpread = greatest - least > std::abs(least) * 1e-9;
+    const double spread = hasSpread ? greatest - least : std::max(std::abs(least), scale.divisor);
+    const double length = spread / scale.divisor;
     const int ticks = std::max(2, side == Qt::AlignBottom ? m_plot.width() / 70 : m_plot.height() / 36);
     const double step = std::max(roundStep(length / ticks), unit == Unit::Count ? 1.0 : 1e-9);
     auto *axis = new QValueAxis;
     axis->setRange(least / scale.divisor - (least < 0 ? length * 0.02 : 0), least / scale.divisor + length * 1.02);
     axis->setTickType(QValueAxis::TicksDynamic);
-    axis->setTickAnchor(std::ceil(axis->min() / step) * step + 0.0);
+    axis->setTickAnchor(std::ceil(axis->min() / step) * step + 0.0); // Adding 0 keeps "-0" off the axis.
     axis->setTickInterval(step);
     axis->setLabelFormat(u"%."_s + QString::number(std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-9)))) +
                          u'f');

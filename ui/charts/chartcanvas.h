@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/columns.h"
-#include "ui/theme.h"
+#include "core/support/quantities.h"
+#include "ui/style/theme.h"
 
 #include <QFont>
 #include <QRect>
@@ -51,8 +51,5 @@ private:
     QChart *m_chart;
     std::vector<std::pair<Qt::Alignment, QString>> m_titles;
 };
-
-/// 1, 2 or 5 times a power of ten, and no less than `least`.
-double roundStep(double least);
 
 } // namespace layerscope

@@ -2,7 +2,7 @@
 
 #include "ui/charts/barfigure.h"
 #include "ui/charts/chartcanvas.h"
-#include "ui/text.h"
+#include "ui/style/text.h"
 
 #include <QLineSeries>
 #include <QPainter>
@@ -61,22 +61,22 @@ public:
         painter.restore();
     }
 
+    bool usesQtCharts() const override { return true; }
+
     std::optional<Hit> hitAt(QPoint position) const override
     {
+        if (!m_canvas)
+            return std::nullopt;
         std::optional<Hit> hit;
         double nearest = 14;
-        for (const PlotData::Series &series : m_canvas ? m_data.series : m_none) {
+        for (const PlotData::Series &series : m_data.series) {
             for (const PlotData::Point &point : series.points) {
+                // Of two points equally near, the one that can be selected wins.
                 const double distance = QLineF(pixelOf(point), position).length() + (point.subjects.empty() ? 3 : 0);
                 if (distance >= nearest)
                     continue;
                 nearest = distance;
-                const auto line = [](const PlotData::Scale &scale, double value) {
-                    return scale.label + ": " + quantity(value, scale.unit).toStdString();
-                };
-                hit = Hit{point.subjects, toolTipOf(point.label.empty() ? series.name : point.label,
-                                                    {point.label.empty() ? "" : series.name, line(m_data.x, point.x),
-                                                     line(m_data.y, point.y)})};
+                hit = Hit{.subjects = point.subjects, .toolTip = toolTipFor(series, point)};
             }
         }
         return hit;
@@ -84,8 +84,10 @@ public:
 
     std::vector<QPoint> stops() const override
     {
+        if (!m_canvas)
+            return {};
         std::vector<QPoint> points;
-        for (const PlotData::Series &series : m_canvas ? m_data.series : m_none) {
+        for (const PlotData::Series &series : m_data.series) {
             for (const PlotData::Point &point : series.points) {
                 if (!point.subjects.empty())
                     points.push_back(pixelOf(point).toPoint());
@@ -96,6 +98,22 @@ public:
     }
 
 private:
+    QString toolTipFor(const PlotData::Series &series, const PlotData::Point &point) const
+    {
+        const std::string x = m_data.x.label + ": " + formatQuantity(point.x, m_data.x.unit);
+        const std::string y = m_data.y.label + ": " + formatQuantity(point.y, m_data.y.unit);
+        if (point.label.empty())
+            return toolTipOf(series.name, {x, y});
+        return toolTipOf(point.label, {series.name, x, y});
+    }
+
+    static QPen penFor(Style style, const QColor &colour)
+    {
+        if (style == Style::Dots)
+            return {colour.darker(140), 0.8};
+        return {colour, 1.6, style == Style::Guide ? Qt::DashLine : Qt::SolidLine};
+    }
+
     QPointF valueOf(const PlotData::Point &point) const { return {point.x / m_divisors.x(), point.y / m_divisors.y()}; }
     QPointF pixelOf(const PlotData::Point &point) const { return m_canvas->toPixel(valueOf(point)); }
 
@@ -114,8 +132,9 @@ private:
             return 1;
         }
         const bool isTimeAxis = side == Qt::AlignBottom && m_data.series.front().style == Style::Line;
-        return m_canvas->addValueAxis(side, isTimeAxis ? least : std::min(least, 0.0),
-                                      greatest * (isTimeAxis ? 1 : 1.04), scale.label, scale.unit);
+        if (isTimeAxis)
+            return m_canvas->addValueAxis(side, least, greatest, scale.label, scale.unit);
+        return m_canvas->addValueAxis(side, std::min(least, 0.0), greatest * 1.04, scale.label, scale.unit);
     }
 
     void build(const QRect &area, const Theme &theme, const QFont &font)
@@ -133,15 +152,13 @@ private:
             series->replace(points);
             series->setMarkerSize(source.points.size() > 500 ? 5 : 9);
             series->setBrush(m_colours[i]);
-            series->setPen(source.style == Style::Dots
-                               ? QPen(m_colours[i].darker(140), 0.8)
-                               : QPen(m_colours[i], 1.6, source.style == Style::Guide ? Qt::DashLine : Qt::SolidLine));
+            series->setPen(penFor(source.style, m_colours[i]));
             m_canvas->add(series);
         }
     }
 
     PlotData m_data;
-    const std::vector<PlotData::Series> m_none;
+
     std::vector<QColor> m_colours;
     std::unique_ptr<ChartCanvas> m_canvas;
     QPointF m_divisors;
@@ -152,12 +169,6 @@ private:
 FigurePtr plotFigure(PlotData data, const Colours &colours)
 {
     return std::make_shared<PlotFigure>(std::move(data), colours);
-}
-
-FigurePtr sequenceFigure(BarData data, const Colours &colours)
-{
-    constexpr size_t mostBars = 120;
-    return data.categories.size() > mostBars ? plotFigure(asLines(data), colours) : barFigure(std::move(data), colours);
 }
 
 } // namespace layerscope

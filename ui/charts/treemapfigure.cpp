@@ -1,44 +1,58 @@
 #include "ui/charts/treemapfigure.h"
 
-#include "core/analysis/chartdata.h"
-#include "core/analysis/names.h"
-#include "core/analysis/ranking.h"
-#include "core/analysis/tree.h"
+#include "core/analysis/tree/tree.h"
+#include "core/present/charts/chartdata.h"
 #include "core/support/text.h"
-#include "ui/text.h"
+#include "ui/style/text.h"
 
 #include <QPainter>
+
 #include <span>
 
 namespace layerscope {
 
 namespace {
 
-/// Squarified: rows are filled for as long as that makes their worst rectangle squarer. `areas` falls.
+/// The first of the areas, for as long as one more makes the worst rectangle of their row squarer.
+std::span<const double> squarestRow(std::span<const double> areas, double side)
+{
+    double sum = 0;
+    double best = std::numeric_limits<double>::infinity();
+    for (size_t count = 0; count < areas.size(); ++count) {
+        sum += areas[count];
+        const double squaredThickness = std::pow(sum / side, 2);
+        const double worst = std::max(areas[0] / squaredThickness, squaredThickness / areas[count]);
+        if (worst > best)
+            return areas.first(count);
+        best = worst;
+    }
+    return areas;
+}
+
+/// Lays the areas, greatest first, in rows along the shorter side of what is still free.
 std::vector<QRectF> squarify(std::span<const double> areas, QRectF free)
 {
     std::vector<QRectF> rectangles;
     while (!areas.empty() && free.width() > 0.5 && free.height() > 0.5) {
-        const bool upright = free.width() > free.height();
-        const double side = upright ? free.height() : free.width();
-        size_t count = 0;
-        double sum = 0;
-        for (double best = std::numeric_limits<double>::infinity(); count < areas.size(); sum += areas[count++]) {
-            const double squared = std::pow((sum + areas[count]) / side, 2);
-            const double worst = std::max(areas[0] / squared, squared / areas[count]);
-            if (worst > best)
-                break;
-            best = worst;
+        const double side = std::min(free.width(), free.height());
+        const std::span<const double> row = squarestRow(areas, side);
+        const double thickness = std::accumulate(row.begin(), row.end(), 0.0) / side;
+        if (free.width() > free.height()) {
+            double top = free.top();
+            for (const double area : row) {
+                rectangles.emplace_back(free.left(), top, thickness, area / thickness);
+                top += area / thickness;
+            }
+            free.adjust(thickness, 0, 0, 0);
+        } else {
+            double left = free.left();
+            for (const double area : row) {
+                rectangles.emplace_back(left, free.top(), area / thickness, thickness);
+                left += area / thickness;
+            }
+            free.adjust(0, thickness, 0, 0);
         }
-        const double thickness = sum / side;
-        double at = upright ? free.top() : free.left();
-        for (const double area : areas.first(count)) {
-            rectangles.push_back(upright ? QRectF(free.left(), at, thickness, area / thickness)
-                                         : QRectF(at, free.top(), area / thickness, thickness));
-            at += area / thickness;
-        }
-        free.adjust(upright ? thickness : 0, upright ? 0 : thickness, 0, 0);
-        areas = areas.subspan(count);
+        areas = areas.subspan(row.size());
     }
     return rectangles;
 }
@@ -46,14 +60,11 @@ std::vector<QRectF> squarify(std::span<const double> areas, QRectF free)
 class TreemapFigure : public Figure
 {
 public:
-    TreemapFigure(AnalysisPtr analysis, std::shared_ptr<const Colours> colours, Grouping grouping)
-        : m_analysis(std::move(analysis)), m_colours(std::move(colours)),
-          m_tree(buildTree(*m_analysis, {grouping, TreeLayout::TopDown, true}))
+    TreemapFigure(TreemapData data, std::shared_ptr<const Colours> colours)
+        : m_analysis(std::move(data.analysis)), m_colours(std::move(colours)), m_tree(std::move(data.tree))
     {
-        if (costOf(m_tree.roots) <= 0)
-            throw NothingToDraw("This run has no costs to draw.");
-        title = u"Treemap of "_s + plain(inSentence(m_tree.costLabel));
-        subtitle = u"Area is cost. "_s + plain(m_tree.caption);
+        title = plain(data.title);
+        subtitle = plain(data.subtitle);
         naturalSize = {1100, 660};
         for (const std::string &type : m_colours->types())
             legend.push_back({plainShort(type), m_colours->ofType(type)});
@@ -68,27 +79,8 @@ public:
         else
             layOut({m_top}, costOf({m_top}), area, 0);
         painter.save();
-        for (const Tile &tile : m_tiles) {
-            const Tree::Entry &entry = m_tree[tile.entry];
-            const QColor colour = entry.node ? m_colours->ofNode(entry.node) : Colours::neutral();
-            const QRectF box = tile.box.adjusted(0, 0, tile.box.width() > 3 ? -1 : 0, tile.box.height() > 3 ? -1 : 0);
-            painter.fillRect(box, !tile.isOpen
-                                      ? colour
-                                      : blend(theme.base, colour,
-                                              entry.node ? 0.45F : 0.22F + 0.12F * static_cast<float>(tile.depth)));
-            if (box.width() < 36 || box.height() < m_line)
-                continue;
-            const QRectF text = box.adjusted(4, 1, -3, 0);
-            const QString cost = quantity(entry.cost, m_tree.unit);
-            const bool hasSecondLine = !tile.isOpen && box.height() > 2 * m_line;
-            const QString name = (tile.entry == m_top ? u"↑ "_s : QString()) + plainShort(entry.name) +
-                                 (tile.isOpen && box.width() > 150 ? u"  "_s + cost : QString());
-            painter.setPen(tile.isOpen ? theme.text : Colours::ink());
-            painter.drawText(text, Qt::AlignTop,
-                             painter.fontMetrics().elidedText(name, Qt::ElideMiddle, static_cast<int>(text.width())));
-            if (hasSecondLine && painter.fontMetrics().horizontalAdvance(cost) < text.width())
-                painter.drawText(text.adjusted(0, m_line - 2, 0, 0), Qt::AlignTop, cost);
-        }
+        for (const Tile &tile : m_tiles)
+            paintTile(painter, theme, tile);
         painter.setPen(QPen(theme.text, 2));
         for (const Tile &tile : m_tiles) {
             if (const NodeId node = m_tree[tile.entry].node; node && isSelected({Ref(m_analysis->profile().id, node)}))
@@ -104,11 +96,11 @@ public:
         if (tile == m_tiles.rend())
             return std::nullopt;
         const Tree::Entry &entry = m_tree[tile->entry];
-        const QString figures =
-            quantity(entry.cost, m_tree.unit) + u", "_s + quantity(percentOf(entry.cost, m_tree.whole), Unit::Percent);
-        return Hit{m_tree.table.subjectsOf(tile->entry),
-                   toolTipOf(entry.name, {figures.toStdString(), tile->entry == m_top ? "Double-click to zoom out"
-                                                                                      : "Double-click to zoom in"})};
+        const QString figures = quantity(entry.cost, m_analysis->metric().unit) + u", "_s +
+                                quantity(percentOf(entry.cost, m_tree.whole), Unit::Percent);
+        const char *hint = tile->entry == m_top ? "Double-click to zoom out" : "Double-click to zoom in";
+        return Hit{.subjects = m_tree.table.subjectsOf(tile->entry),
+                   .toolTip = toolTipOf(entry.name, {figures.toStdString(), hint})};
     }
 
     std::vector<QPoint> stops() const override
@@ -139,6 +131,44 @@ private:
         bool isOpen;
     };
 
+    QColor fillOf(const Tile &tile, const Theme &theme) const
+    {
+        const NodeId node = m_tree[tile.entry].node;
+        const QColor colour = node ? m_colours->ofNode(node) : Colours::neutral();
+        if (!tile.isOpen)
+            return colour;
+        // Groups have no colour of their own, so nested ones are told apart by their shade.
+        return blend(theme.base, colour, node ? 0.45F : 0.22F + 0.12F * static_cast<float>(tile.depth));
+    }
+
+    void paintTile(QPainter &painter, const Theme &theme, const Tile &tile) const
+    {
+        // A gap of a pixel, where the tile can spare it.
+        QRectF box = tile.box;
+        if (box.width() > 3)
+            box.adjust(0, 0, -1, 0);
+        if (box.height() > 3)
+            box.adjust(0, 0, 0, -1);
+        painter.fillRect(box, fillOf(tile, theme));
+        if (box.width() < 36 || box.height() < m_line)
+            return;
+
+        const Tree::Entry &entry = m_tree[tile.entry];
+        const QRectF text = box.adjusted(4, 1, -3, 0);
+        const QString cost = quantity(entry.cost, m_analysis->metric().unit);
+        QString name = plainShort(entry.name);
+        if (tile.entry == m_top)
+            name.prepend(u"↑ "_s);
+        if (tile.isOpen && box.width() > 150)
+            name += u"  "_s + cost;
+        painter.setPen(tile.isOpen ? theme.text : Colours::ink());
+        painter.drawText(text, Qt::AlignTop,
+                         painter.fontMetrics().elidedText(name, Qt::ElideMiddle, static_cast<int>(text.width())));
+        const bool hasSecondLine = !tile.isOpen && box.height() > 2 * m_line;
+        if (hasSecondLine && painter.fontMetrics().horizontalAdvance(cost) < text.width())
+            painter.drawText(text.adjusted(0, m_line - 2, 0, 0), Qt::AlignTop, cost);
+    }
+
     double costOf(const Rows &entries) const
     {
         double sum = 0;
@@ -158,12 +188,14 @@ private:
         const std::vector<QRectF> boxes = squarify(areas, box);
         for (size_t i = 0; i < boxes.size(); ++i) {
             const Tree::Entry &entry = m_tree[entries[i]];
+            // An executed layer around its one operator would only show the same work twice.
             const bool isChain = entry.kind == NodeKind::Layer && entry.children.size() == 1 &&
-                                 !m_analysis->profile().layersArePartial && entries[i] != m_top;
+                                 !m_analysis->profile().costModel.layersAreModules() && entries[i] != m_top;
             const bool opens = depth < 4 && !isChain && costOf(entry.children) > 0;
             const bool hasHeading = boxes[i].width() > 50 && boxes[i].height() > 2.5 * m_line;
             if (hasHeading || !opens || entry.node)
-                m_tiles.push_back({entries[i], boxes[i], depth, opens && hasHeading});
+                m_tiles.push_back(
+                    {.entry = entries[i], .box = boxes[i], .depth = depth, .isOpen = opens && hasHeading});
             if (opens && (hasHeading || !entry.node))
                 layOut(entry.children, std::max(*entry.cost, costOf(entry.children)),
                        hasHeading ? boxes[i].adjusted(2, m_line + 1, -2, -2) : boxes[i], depth + 1);
@@ -180,11 +212,9 @@ private:
 
 } // namespace
 
-FigurePtr treemapFigure(const AnalysisPtr &analysis, const std::shared_ptr<const Colours> &colours,
-                        std::optional<Grouping> grouping)
+FigurePtr treemapFigure(TreemapData data, std::shared_ptr<const Colours> colours)
 {
-    return std::make_shared<TreemapFigure>(analysis, colours,
-                                           grouping ? *grouping : naturalGrouping(analysis->profile()));
+    return std::make_shared<TreemapFigure>(std::move(data), std::move(colours));
 }
 
 } // namespace layerscope

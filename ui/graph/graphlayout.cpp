@@ -1,7 +1,7 @@
 #include "ui/graph/graphlayout.h"
 
-#include "core/analysis/chartdata.h"
-#include "ui/text.h"
+#include "core/present/charts/chartdata.h"
+#include "ui/style/text.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>
@@ -22,9 +22,11 @@ bool runDot(GraphScene &scene, const Task &task)
     dot.start(program, {u"-Tplain"_s});
     dot.write(QByteArray::fromStdString(toDot(scene)));
     dot.closeWriteChannel();
-    for (const QDeadlineTimer deadline(deadlineMs); dot.state() != QProcess::NotRunning; dot.waitForFinished(20)) {
+    const QDeadlineTimer deadline(deadlineMs);
+    while (dot.state() != QProcess::NotRunning) {
         if (deadline.hasExpired() || task.stop.stop_requested())
             dot.kill();
+        dot.waitForFinished(20);
     }
     task.check();
     return dot.exitStatus() == QProcess::NormalExit && applyLayout(scene, dot.readAllStandardOutput().toStdString());
@@ -37,12 +39,13 @@ GraphScene layOutGraph(const Analysis &analysis, const Refs &centre, const std::
 {
     constexpr size_t mostVertices = 2500;
 
-    if (!nearestOnly && analysis.profile().graph.vertices.size() <= mostVertices) {
-        if (GraphScene scene = graphSceneOf(analysis, centre, mostVertices, openVertices); runDot(scene, task))
+    if (!nearestOnly && analysis.profile().network.graph.vertices.size() <= mostVertices) {
+        GraphScene scene = graphSceneOf(analysis, centre, mostVertices, openVertices);
+        if (runDot(scene, task))
             return scene;
     }
-    if (GraphScene scene = graphSceneOf(analysis, centre, nearestOnly.value_or(neighbourhoodSize), openVertices);
-        runDot(scene, task))
+    GraphScene scene = graphSceneOf(analysis, centre, nearestOnly.value_or(neighbourhoodSize), openVertices);
+    if (runDot(scene, task))
         return scene;
     throw NothingToDraw("Graphviz could not lay this graph out.");
 }

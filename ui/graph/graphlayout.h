@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/graphscene.h"
+#include "core/present/graphscene.h"
 
 #include <set>
 

@@ -1,11 +1,12 @@
 #include "ui/graph/graphpainter.h"
 
-#include "core/analysis/ranking.h"
 #include "core/support/text.h"
-#include "ui/text.h"
+#include "ui/style/text.h"
 
 #include <QPainter>
 #include <QPainterPath>
+#include <fmt/format.h>
+
 #include <set>
 
 namespace layerscope {
@@ -56,6 +57,23 @@ void paintArrow(QPainter &painter, const GraphScene::Arrow &arrow, const QRectF 
                          painter.fontMetrics().elidedText(label, Qt::ElideMiddle, 150));
 }
 
+QColor fillOf(const GraphPainter &drawing, const GraphScene::Card &card, Number greatest)
+{
+    if (drawing.colourBy == GraphColour::Type)
+        return drawing.colours->ofType(card.type);
+    if (drawing.colourBy == GraphColour::Precision)
+        return Colours::ofPrecision(card.precision);
+    return card.cost ? heat(quotient(card.cost, greatest).value_or(0)) : Colours::neutral();
+}
+
+/// "▸ 3" on a card that can be opened to list its origins.
+QString originMark(const GraphScene::Card &card)
+{
+    if (card.originCount <= 1)
+        return {};
+    return (card.shownOrigins.empty() ? u"▸ %1"_s : u"▾ %1"_s).arg(card.originCount);
+}
+
 } // namespace
 
 QRectF GraphPainter::bounds() const
@@ -85,14 +103,15 @@ std::optional<Figure::Hit> GraphPainter::hitAt(QPointF point) const
         row >= 0 && row < static_cast<double>(card->shownOrigins.size())) {
         const OriginId origin = card->shownOrigins[static_cast<size_t>(row)];
         return Figure::Hit{{Ref(profile.id, origin)},
-                           toolTipOf(profile.origins[origin].name, {profile.origins[origin].type})};
+                           toolTipOf(profile.network.origins[origin].name, {profile.network.origins[origin].type})};
     }
-    return Figure::Hit{
-        card->subject ? Refs{*card->subject} : Refs(),
-        toolTipOf(
-            card->title,
-            {card->type, card->precision, card->cost ? quantity(card->cost, scene.unit).toStdString() : "",
-             card->originCount > 1 ? "Double-click to show or hide its " + counted(card->originCount, "origin") : ""})};
+    Names lines = {card->type, card->precision};
+    if (card->cost)
+        lines.push_back(formatQuantity(card->cost, scene.unit));
+    if (card->originCount > 1)
+        lines.push_back("Double-click to show or hide its " + counted(card->originCount, "origin"));
+    return Figure::Hit{.subjects = card->subject ? Refs{*card->subject} : Refs(),
+                       .toolTip = toolTipOf(card->title, lines)};
 }
 
 void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &theme,
@@ -104,8 +123,10 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
     painter.setFont(font);
     painter.setRenderHint(QPainter::Antialiasing);
     std::set<size_t> labelled; // The arrows of one card mostly carry one tensor.
-    for (const GraphScene::Arrow &arrow : scene.arrows)
-        paintArrow(painter, arrow, visible, theme, isLegible && labelled.insert(arrow.from).second);
+    for (const GraphScene::Arrow &arrow : scene.arrows) {
+        paintArrow(painter, arrow, visible, theme, isLegible && !labelled.contains(arrow.from));
+        labelled.insert(arrow.from);
+    }
     font.setPixelSize(11);
     painter.setFont(font);
     const Number greatest = greatestCost(scene);
@@ -113,16 +134,15 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
         const QRectF box = rectOf(card);
         if (!visible.intersects(box))
             continue;
-        const QColor fill = !card.subject                        ? theme.base
-                            : colourBy == GraphColour::Type      ? colours->ofType(card.type)
-                            : colourBy == GraphColour::Precision ? Colours::ofPrecision(card.precision)
-                            : card.cost                          ? heat(quotient(card.cost, greatest).value_or(0))
-                                                                 : Colours::neutral();
+        // An input or output of the network has no subject, and is drawn as a plain pill.
+        const QColor fill = card.subject ? fillOf(*this, card, greatest) : theme.base;
+        QPen outline(card.subject ? fill.darker(135) : theme.muted, 1);
+        if (card.subject && isSelected({*card.subject}))
+            outline = QPen(theme.accent, 3 / std::min(1.0, painter.transform().m11()));
+        const double radius = card.subject ? 4 : 12;
         painter.setBrush(fill);
-        painter.setPen(card.subject && isSelected({*card.subject})
-                           ? QPen(theme.accent, 3 / std::min(1.0, painter.transform().m11()))
-                           : QPen(card.subject ? fill.darker(135) : theme.muted, 1));
-        painter.drawRoundedRect(box, card.subject ? 4 : 12, card.subject ? 4 : 12);
+        painter.setPen(outline);
+        painter.drawRoundedRect(box, radius, radius);
         if (!isLegible)
             continue;
         QRectF text(box.left() + 7, box.top() + 4, box.width() - 14, line);
@@ -135,14 +155,12 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
             text.translate(0, line);
         };
         painter.setPen(card.subject ? Colours::ink() : theme.text);
-        write(plainShort(card.title), card.originCount > 1
-                                          ? (card.shownOrigins.empty() ? u"▸ %1"_s : u"▾ %1"_s).arg(card.originCount)
-                                          : QString());
+        write(plainShort(card.title), originMark(card));
         if (card.subject)
             write(plainShort(trimmed(card.type + " " + card.precision)), quantity(card.cost, scene.unit));
         for (const OriginId origin : card.shownOrigins) {
             painter.fillRect(text.adjusted(-3, 1, 3, 0), QColor(255, 255, 255, 170));
-            write(plainShort(analysis->profile().origins[origin].name), {});
+            write(plainShort(analysis->profile().network.origins[origin].name), {});
         }
     }
 }
@@ -168,25 +186,29 @@ Legend GraphPainter::legend() const
 
 QString GraphPainter::caption() const
 {
-    const std::string all = counted(analysis->profile().graph.vertices.size(), "node");
-    return plain(scene.isPartial ? "The " + std::to_string(scene.cards.size()) + " nearest to the selection, of " + all
-                                 : all) +
-           u", with "_s + plain(inSentence(analysis->metric().label));
+    std::string shown = counted(analysis->profile().network.graph.vertices.size(), "node");
+    if (scene.isPartial)
+        shown = fmt::format("The {} nearest to the selection, of {}", scene.cards.size(), shown);
+    return plain(shown + ", with " + inSentence(analysis->metric().label));
 }
 
 Picture GraphPainter::picture(const QString &runName) const
 {
-    return {u"Graph"_s, runName + u". "_s + caption(), legend(), bounds().size().toSize().expandedTo({560, 1}),
-            [drawing = *this](QPainter &painter, const QRect &area) {
-                const QRectF bounds = drawing.bounds();
-                const double scale = std::min({1.0, area.width() / bounds.width(), area.height() / bounds.height()});
-                painter.save();
-                painter.translate(area.center());
-                painter.scale(scale, scale);
-                painter.translate(-bounds.center());
-                drawing.paint(painter, bounds, Theme::light(), [](const Refs &) { return false; });
-                painter.restore();
-            }};
+    const auto paintScaled = [drawing = *this](QPainter &painter, const QRect &area) {
+        const QRectF bounds = drawing.bounds();
+        const double scale = std::min({1.0, area.width() / bounds.width(), area.height() / bounds.height()});
+        painter.save();
+        painter.translate(area.center());
+        painter.scale(scale, scale);
+        painter.translate(-bounds.center());
+        drawing.paint(painter, bounds, Theme::light(), Figure::nothingSelected);
+        painter.restore();
+    };
+    return {.title = u"Graph"_s,
+            .subtitle = runName + u". "_s + caption(),
+            .legend = legend(),
+            .size = bounds().size().toSize().expandedTo({560, 1}),
+            .paint = paintScaled};
 }
 
 } // namespace layerscope

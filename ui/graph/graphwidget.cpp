@@ -1,6 +1,7 @@
 #include "ui/graph/graphwidget.h"
 
-#include "ui/widgets/labels.h"
+#include "ui/paint/keys.h"
+#include "ui/paint/labels.h"
 
 #include <QPainter>
 #include <QToolTip>
@@ -109,7 +110,7 @@ void GraphWidget::wheelEvent(QWheelEvent *event)
 void GraphWidget::keyPressEvent(QKeyEvent *event)
 {
     const int key = event->key();
-    const QPointF step((key == Qt::Key_Right) - (key == Qt::Key_Left), (key == Qt::Key_Down) - (key == Qt::Key_Up));
+    const QPointF step(stepOfKey(key, Qt::Key_Left, Qt::Key_Right), stepOfKey(key, Qt::Key_Up, Qt::Key_Down));
     if (!step.isNull())
         moveTo(m_centre + step * 80 / m_scale);
     else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
@@ -124,9 +125,10 @@ void GraphWidget::keyPressEvent(QKeyEvent *event)
 
 void GraphWidget::toggleSelected()
 {
-    for (size_t i = 0; m_drawing && i < m_drawing->scene.cards.size(); ++i) {
-        if (const GraphScene::Card &card = m_drawing->scene.cards[i];
-            card.originCount > 0 && m_isSelected({*card.subject})) {
+    if (!m_drawing)
+        return;
+    for (const GraphScene::Card &card : m_drawing->scene.cards) {
+        if (card.originCount > 0 && card.subject && m_isSelected({*card.subject})) {
             emit toggled(card.vertex);
             return;
         }
@@ -136,7 +138,10 @@ void GraphWidget::toggleSelected()
 void GraphWidget::mousePressEvent(QMouseEvent *event)
 {
     m_grabbed = toScene(event->position());
-    if (const auto hit = m_drawing ? m_drawing->hitAt(m_grabbed) : std::nullopt; hit && !hit->subjects.empty())
+    if (!m_drawing)
+        return;
+    const auto hit = m_drawing->hitAt(m_grabbed);
+    if (hit && !hit->subjects.empty())
         emit chosen(hit->subjects);
 }
 
@@ -147,8 +152,10 @@ void GraphWidget::mouseMoveEvent(QMouseEvent *event)
 
 void GraphWidget::mouseDoubleClickEvent(QMouseEvent *event)
 {
-    if (const GraphScene::Card *card = m_drawing ? m_drawing->cardAt(toScene(event->position())) : nullptr;
-        card && card->originCount > 0)
+    if (!m_drawing)
+        return;
+    const GraphScene::Card *card = m_drawing->cardAt(toScene(event->position()));
+    if (card && card->originCount > 0)
         emit toggled(card->vertex);
 }
 

@@ -43,7 +43,7 @@ private:
 
     std::optional<GraphPainter> m_drawing;
     QString m_emptyText;
-    Figure::IsSelected m_isSelected = [](const Refs &) { return false; };
+    Figure::IsSelected m_isSelected = Figure::nothingSelected;
     QPointF m_centre;
     QPointF m_grabbed;
     double m_scale = 1;

@@ -1,8 +1,9 @@
 #include "ui/models/cells.h"
 
-#include "core/report/quantities.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "core/support/quantities.h"
+#include "core/table/columns.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QPainter>
 #include <QPixmap>
@@ -35,6 +36,29 @@ QPixmap swatch(const QColor &colour)
     return pixmap;
 }
 
+/// Every digit, and a name in full.
+QString cellToolTip(const Column &column, size_t row)
+{
+    const Value value = column.spec.id == col::name.id ? column.value(row) : column.shown(row);
+    if (value.isNull())
+        return toolTipOf("Not in this profile");
+    if (const Number number = value.number())
+        return toolTipOf(exactNumber(*number) + " " + axisScale(1, column.spec.unit).unit);
+    return toolTipOf(formatValue(value, column.spec.unit));
+}
+
+/// Types and precisions have the colour that the charts give them.
+QVariant cellSwatch(const Table &table, ColumnId id, size_t row, const Colours &colours)
+{
+    if (id != col::type.id && id != col::precision.id)
+        return {};
+    const std::string text = table.text(id, row);
+    const QColor colour = id == col::type.id ? colours.ofType(text) : Colours::ofPrecision(text);
+    if (text.empty() || colour == Colours::neutral())
+        return {};
+    return swatch(colour);
+}
+
 } // namespace
 
 QVariant cellData(const Table &table, size_t row, size_t index, int role, const Colours &colours)
@@ -44,26 +68,20 @@ QVariant cellData(const Table &table, size_t row, size_t index, int role, const 
     switch (role) {
     case Qt::DisplayRole:
         return plainShort(formatValue(column.shown(row), spec.unit));
-    case Qt::ToolTipRole: {
-        const Value value = spec.id == col::name.id ? column.value(row) : column.shown(row);
-        const Number number = value.number();
-        return toolTipOf(number           ? exactNumber(*number) + " " + axisScale(1, spec.unit).unit
-                         : value.isNull() ? "Not in this profile"
-                                          : formatValue(value, spec.unit));
-    }
+    case Qt::ToolTipRole:
+        return cellToolTip(column, row);
     case Qt::TextAlignmentRole:
         return alignmentOf(spec);
     case Qt::ForegroundRole:
-        return spec.unit != Unit::Text && column.value(row).isNull() ? QVariant(Theme::current().muted) : QVariant();
-    case Qt::DecorationRole: {
-        const std::string text = spec.id == col::type.id || spec.id == col::precision.id ? table.text(spec, row) : "";
-        const QColor colour = spec.id == col::type.id ? colours.ofType(text) : Colours::ofPrecision(text);
-        return text.empty() || colour == Colours::neutral() ? QVariant() : swatch(colour);
-    }
-    case BarRole: {
-        const Number share = spec.id == col::share.id ? column.number(row) : std::nullopt;
-        return share ? QVariant(*share / 100) : QVariant();
-    }
+        if (spec.unit != Unit::Text && column.value(row).isNull())
+            return Theme::current().muted;
+        return {};
+    case Qt::DecorationRole:
+        return cellSwatch(table, spec, row, colours);
+    case BarRole:
+        if (spec.id != col::share.id || !column.number(row))
+            return {};
+        return *column.number(row) / 100;
     case BarColourRole: {
         const QColor colour = colours.ofType(table.text(col::type, row));
         return colour == Colours::neutral() ? Colours::ofSeries(0) : colour;
@@ -82,11 +100,11 @@ QVariant headingData(const Table &table, size_t column, int role)
     case Qt::DisplayRole:
         return plain(spec.label);
     case Qt::ToolTipRole:
-        return toolTipOf(spec.label, {"In filters and reports: " + std::string(spec.id)});
+        return toolTipOf(spec.label, {"In filters and reports: " + std::string(spec.id.key())});
     case Qt::TextAlignmentRole:
         return alignmentOf(spec);
     case ColumnIdRole:
-        return plain(spec.id);
+        return plain(spec.id.key());
     case ShownAtFirstRole:
         return spec.shown == Shown::Main;
     default:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/table.h"
-#include "ui/colours.h"
+#include "core/table/table.h"
+#include "ui/style/colours.h"
 
 #include <QVariant>
 

@@ -1,8 +1,8 @@
 #include "ui/models/foldermodel.h"
 
 #include "core/readers/discovery.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QAbstractFileIconProvider>
 #include <QApplication>
@@ -30,6 +30,7 @@ FolderModel::FolderModel(QObject *parent) : QFileSystemModel(parent)
     static auto *const icons = new PlainIcons; // Never freed: the model's thread uses it to the last.
     setIconProvider(icons);
     setFilter(QDir::AllDirs | QDir::NoDotAndDotDot | QDir::Drives);
+    // A folder that cannot be looked into stays unmarked. Opening it says why.
     m_job.onFailure = [this](const QString &) { lookAtNext(); };
 }
 
@@ -80,8 +81,9 @@ QVariant FolderModel::data(const QModelIndex &index, int role) const
 
 QVariant FolderModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    return section == 1 && role == Qt::DisplayRole ? u"Profiles"_s
-                                                   : QFileSystemModel::headerData(section, orientation, role);
+    if (section == 1 && role == Qt::DisplayRole)
+        return u"Profiles"_s;
+    return QFileSystemModel::headerData(section, orientation, role);
 }
 
 } // namespace layerscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/job.h"
+#include "ui/session/job.h"
 
 #include <QFileSystemModel>
 #include <QHash>

@@ -1,13 +1,32 @@
 #include "ui/models/listingmodel.h"
 
-#include "ui/colours.h"
 #include "ui/models/cells.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/style/colours.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QFontDatabase>
 
 namespace layerscope {
+
+namespace {
+
+QString textOf(ListingModel::Column column, int64_t number, const Listing::Line &line)
+{
+    if (column == ListingModel::Text)
+        return plain(line.text.substr(0, 400));
+    if (column == ListingModel::LineNumber)
+        return QString::number(number);
+    if (column == ListingModel::Cost)
+        return line.cost ? quantity(line.cost, Unit::Micros) : QString();
+    if (line.cost)
+        return u"%1(%2)"_s.arg(line.nodes, 0, 'f', 0).arg(line.executions, 0, 'f', 0);
+    if (line.fusedInto)
+        return u"fused → %1"_s.arg(*line.fusedInto);
+    return {};
+}
+
+} // namespace
 
 void ListingModel::setListing(Listing listing)
 {
@@ -37,19 +56,11 @@ QVariant ListingModel::data(const QModelIndex &index, int role) const
     const auto column = static_cast<Column>(index.column());
     switch (role) {
     case Qt::DisplayRole:
-        if (column == Text)
-            return plain(line.text.substr(0, 400));
-        if (column == LineNumber)
-            return QString::number(number);
-        if (column == Cost)
-            return line.cost ? quantity(line.cost, Unit::Micros) : QString();
-        return line.cost        ? u"%1(%2)"_s.arg(line.nodes, 0, 'f', 0).arg(line.executions, 0, 'f', 0)
-               : line.fusedInto ? u"fused → %1"_s.arg(*line.fusedInto)
-                                : QString();
+        return textOf(column, number, line);
     case Qt::ToolTipRole:
-        return line.fusedInto
-                   ? u"Work of this line was fused into line %1, which is charged with it."_s.arg(*line.fusedInto)
-                   : QVariant();
+        if (!line.fusedInto)
+            return {};
+        return u"Work of this line was fused into line %1, which is charged with it."_s.arg(*line.fusedInto);
     case Qt::FontRole:
         return column == Text ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : QVariant();
     case Qt::ForegroundRole:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/source.h"
+#include "core/present/listing.h"
 
 #include <QAbstractTableModel>
 

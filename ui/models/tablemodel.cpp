@@ -1,5 +1,7 @@
 #include "ui/models/tablemodel.h"
 
+#include "ui/models/cells.h"
+
 namespace layerscope {
 
 void TableModel::setTable(TableSource source, std::shared_ptr<const Rows> rows)

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/models/cells.h"
+#include "core/support/containers.h"
+#include "core/table/table.h"
+#include "ui/style/colours.h"
 
 #include <QAbstractTableModel>
 
@@ -8,9 +10,9 @@ namespace layerscope {
 
 /// A core table, and all that its cells point into.
 struct TableSource {
-    std::shared_ptr<const void> owner;
+    std::shared_ptr<const void> owner = {};
     std::shared_ptr<const Colours> colours = std::make_shared<Colours>();
-    Table table;
+    Table table = {};
     /// The share that fills a bar. Against 100%, the bars of a few hundred layers would all be slivers.
     double fullBar = 100;
 };

@@ -1,7 +1,8 @@
 #include "ui/models/treemodel.h"
 
-#include "core/report/query.h"
-#include "ui/theme.h"
+#include "core/present/showntables.h"
+#include "core/table/query.h"
+#include "ui/models/cells.h"
 
 #include <QFont>
 
@@ -13,10 +14,11 @@ ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const
 {
     ArrangedTree arranged;
     arranged.tree = buildTree(*analysis, options);
-    arranged.source = {analysis, std::move(colours), arranged.tree.withShares()};
+    arranged.source = {
+        .owner = analysis, .colours = std::move(colours), .table = withShares(arranged.tree, analysis->metric())};
     const Table &table = arranged.source.table;
     Rows order = table.allRows();
-    if (const Column *column = table.find(sortColumn))
+    if (const Column *column = table.findByKey(sortColumn))
         sortRows(order, sortKey(*column), descending, task);
     arranged.children.resize(order.size());
     arranged.places.resize(order.size());
@@ -38,8 +40,9 @@ void TreeModel::setTree(ArrangedTree tree)
 
 QModelIndex TreeModel::indexOf(uint32_t entry, int column) const
 {
-    return entry == Tree::noParent ? QModelIndex()
-                                   : createIndex(static_cast<int>(m_arranged.places[entry]), column, entry);
+    if (entry == Tree::noParent)
+        return {};
+    return createIndex(static_cast<int>(m_arranged.places[entry]), column, entry);
 }
 
 const Rows &TreeModel::childrenOf(const QModelIndex &parent) const
@@ -67,6 +70,22 @@ int TreeModel::columnCount(const QModelIndex &) const
     return static_cast<int>(table().columns.size());
 }
 
+QColor TreeModel::colourOf(uint32_t entry) const
+{
+    const NodeId node = tree()[entry].node;
+    return node ? m_arranged.source.colours->ofNode(node) : Colours::neutral();
+}
+
+QColor TreeModel::barColourOf(uint32_t entry) const
+{
+    // The group of one type's layers has that type's colour.
+    const Tree::Entry &group = tree()[entry];
+    const bool isOfOneType = group.kind == NodeKind::Group &&
+                             colourOf(group.children.front()) == colourOf(group.children.back()) &&
+                             table().text(col::type, group.children.front()) == group.name;
+    return colourOf(isOfOneType ? group.children.front() : entry);
+}
+
 QVariant TreeModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid())
@@ -77,16 +96,8 @@ QVariant TreeModel::data(const QModelIndex &index, int role) const
         font.setItalic(true);
         return font;
     }
-    if (role == BarColourRole) {
-        // A group has the colour of its contents if they agree on one.
-        const auto colourOf = [this](uint32_t row) {
-            return tree()[row].node ? m_arranged.source.colours->ofNode(tree()[row].node) : Colours::neutral();
-        };
-        const bool uniform = entry.kind == NodeKind::Group &&
-                             colourOf(entry.children.front()) == colourOf(entry.children.back()) &&
-                             table().text(col::type, entry.children.front()) == entry.name;
-        return colourOf(uniform ? entry.children.front() : entryOf(index));
-    }
+    if (role == BarColourRole)
+        return barColourOf(entryOf(index));
     return cellData(table(), entryOf(index), index.column(), role, *m_arranged.source.colours);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/tree.h"
+#include "core/analysis/tree/tree.h"
 #include "ui/models/tablemodel.h"
 
 namespace layerscope {
@@ -43,6 +43,8 @@ public:
 
 private:
     const Rows &childrenOf(const QModelIndex &parent) const;
+    QColor colourOf(uint32_t entry) const;
+    QColor barColourOf(uint32_t entry) const;
 
     ArrangedTree m_arranged;
 };

@@ -1,10 +1,9 @@
 #include "ui/timeline/timelinepainter.h"
 
-#include "core/analysis/names.h"
-#include "core/report/quantities.h"
-#include "core/support/text.h"
-#include "ui/charts/chartcanvas.h"
-#include "ui/text.h"
+#include "core/model/names.h"
+#include "core/support/quantities.h"
+#include "core/support/unicode.h"
+#include "ui/style/text.h"
 
 #include <QPaintEngine>
 #include <QPainter>
@@ -24,30 +23,35 @@ QString axisQuantity(const Axis &axis, Nanos time)
 
 std::string sliceLabel(const Profile &profile, EventId event)
 {
-    const NodeId node = profile.events.node[event];
-    const bool isNamedByLayer =
-        node && profile.nodes[node].layer &&
-        (profile.events.role[event] == Role::NpuNode || profile.events.role[event] == Role::Unmeasured);
-    return labelOf(profile, isNamedByLayer ? Ref(profile.id, profile.nodes[node].layer) : Ref(profile.id, event));
+    // An NPU's nodes have only numbers for names, so they go by their layer's.
+    const Role role = profile.timeline.events.role[event];
+    const LayerId layer = profile.layerOf(event);
+    if (layer && (role == Role::NpuNode || role == Role::Unmeasured))
+        return labelOf(profile, Ref(profile.id, layer));
+    return labelOf(profile, Ref(profile.id, event));
+}
+
+template <class Paint>
+void TimelinePainter::forRowsWithin(const QRect &clip, int sceneTop, bool pinned, Paint &paint)
+{
+    const Row *end = m_scene.rows().data() + m_scene.rows().size();
+    for (const Row *row = m_scene.rowAt(sceneTop); row && row != end && row->pinned == pinned; ++row) {
+        const int top = m_frame.yOf(m_scene, row->top);
+        if (top > clip.bottom())
+            break;
+        m_painter.setClipRect(clip);
+        paint(*row, top);
+    }
 }
 
 template <class Paint>
 void TimelinePainter::forVisibleRows(Paint paint)
 {
-    const int pinned = m_scene.pinnedHeight();
-    const Row *end = m_scene.rows().data() + m_scene.rows().size();
-    for (const bool scrolls : {false, true}) {
-        QRect clip = m_frame.rows;
-        scrolls ? clip.setTop(clip.top() + pinned) : clip.setHeight(std::min(pinned, clip.height()));
-        for (const Row *row = m_scene.rowAt(scrolls ? pinned + m_frame.scroll : 0);
-             row && row != end && row->pinned != scrolls; ++row) {
-            const int top = m_frame.yOf(m_scene, row->top);
-            if (top > clip.bottom())
-                break;
-            m_painter.setClipRect(clip);
-            paint(*row, top);
-        }
-    }
+    const int pinnedHeight = m_scene.pinnedHeight();
+    QRect pinnedArea = m_frame.rows;
+    pinnedArea.setHeight(std::min(pinnedHeight, pinnedArea.height()));
+    forRowsWithin(pinnedArea, 0, true, paint);
+    forRowsWithin(m_frame.rows.adjusted(0, pinnedHeight, 0, 0), pinnedHeight + m_frame.scroll, false, paint);
     m_painter.setClipping(false);
 }
 
@@ -86,7 +90,7 @@ void TimelinePainter::paintRuler()
     const QRect area = m_frame.slices();
     const Span span = m_frame.span();
     const AxisScale scale = axisScale(toMicros(std::max(std::abs(span.start), std::abs(span.end))),
-                                      m_scene.profile().axes[m_scene.axis()].unit);
+                                      m_scene.profile().timeline.axes[m_scene.axis()].unit);
     const double unitNanos = scale.divisor * 1000;
     const auto decimalsFor = [&](double step) {
         return std::clamp(static_cast<int>(std::ceil(-std::log10(step / unitNanos) - 1e-9)), 0, 12);
@@ -96,7 +100,7 @@ void TimelinePainter::paintRuler()
     const double first = std::ceil(static_cast<double>(span.start) / step);
     m_painter.setPen(m_theme.muted);
     for (int i = 0; i <= area.width() / 40; ++i) {
-        const double time = (first + i) * step + 0.0;
+        const double time = (first + i) * step + 0.0; // Adding 0 keeps "-0" off the ruler.
         const int x = area.left() + static_cast<int>((time - m_frame.window.start) / m_frame.window.nanosPerPixel);
         if (x < area.left() || x > area.right())
             continue;
@@ -129,7 +133,10 @@ void TimelinePainter::paintLabel(const Row &row, int top)
     if (row.canFold)
         m_painter.drawText(text, Qt::AlignVCenter, row.folded ? u"▸"_s : u"▾"_s);
     text.setLeft(text.left() + 12);
-    m_painter.setPen(row.pinned ? m_theme.accent : isHeading ? m_theme.muted : m_theme.text);
+    if (row.pinned)
+        m_painter.setPen(m_theme.accent);
+    else if (!isHeading)
+        m_painter.setPen(m_theme.text);
     m_painter.drawText(text, Qt::AlignVCenter,
                        m_painter.fontMetrics().elidedText(plainShort(row.label), Qt::ElideMiddle, text.width()));
 }
@@ -143,7 +150,7 @@ void TimelinePainter::paintSlices(const std::vector<Lane::Slice> &slices, const 
     const int width = static_cast<int>(area.width() * ratio);
     if (slices.empty() || width <= 0)
         return;
-    const Events &events = m_scene.profile().events;
+    const Events &events = m_scene.profile().timeline.events;
     const Colours &colours = *m_scene.data().colours;
     // Looked up in a loop of their own, the cache misses overlap.
     std::vector<QRgb> fills(slices.size());
@@ -152,12 +159,14 @@ void TimelinePainter::paintSlices(const std::vector<Lane::Slice> &slices, const 
     std::vector<QRgb> line(width);
     for (const Lane::Slice &slice : slices) {
         const auto pixel = [&](Nanos time) {
+            // Made positive for the cast, which then rounds down as std::floor would, but faster.
             return static_cast<int>(std::clamp(frame.window.toPixel(time) * ratio, -9.0, width + 9.0) + 9) - 9;
         };
         const int left = pixel(slice.span.start);
         const int right = std::max(pixel(slice.span.end), left + 1);
         const QRgb colour = fills[static_cast<size_t>(&slice - slices.data())];
-        for (int x = std::max(left, 0); x < std::min(right - (right - left > 3), width); ++x)
+        const int gap = right - left > 3 ? 1 : 0;
+        for (int x = std::max(left, 0); x < std::min(right - gap, width); ++x)
             line[x] = colour;
     }
     if (m_painter.paintEngine()->type() == QPaintEngine::Raster) {
@@ -167,11 +176,14 @@ void TimelinePainter::paintSlices(const std::vector<Lane::Slice> &slices, const 
         m_painter.drawImage(QRect(area.left(), top, area.width(), height), image);
         return;
     }
-    for (int x = 0, end = 0; x < width; x = end) {
-        while (++end < width && line[end] == line[x]) {
-        }
-        if (line[x])
-            m_painter.fillRect(area.left() + x, top, end - x, height, QColor(line[x]));
+    // SVG and PDF get a rectangle for each stretch of one colour, and no bitmap.
+    int start = 0;
+    for (int x = 1; x <= width; ++x) {
+        if (x < width && line[x] == line[start])
+            continue;
+        if (line[start])
+            m_painter.fillRect(area.left() + start, top, x - start, height, QColor(line[start]));
+        start = x;
     }
 }
 
@@ -188,12 +200,12 @@ void TimelinePainter::paintSliceDetails(const std::vector<Lane::Slice> &slices, 
         const QRectF box(left, top, std::min(m_frame.xOf(slice.span.end), area.right()) - left, height);
         if (box.width() < 2 && !isSparse)
             continue;
-        const Role role = profile.events.role[slice.event];
+        const Role role = profile.timeline.events.role[slice.event];
         if (role == Role::Marker && m_frame.xOf(slice.span.start) >= area.left()) {
             QPainterPath flag({left - 3.5, box.top()});
             flag.lineTo(left + 4.5, box.top());
             flag.lineTo(left + 0.5, box.top() + 7);
-            m_painter.fillPath(flag, QColor(m_scene.data().colours->ofEvent(profile.events, slice.event)));
+            m_painter.fillPath(flag, QColor(m_scene.data().colours->ofEvent(profile.timeline.events, slice.event)));
         } else if (role == Role::Unmeasured && box.width() > 0) {
             m_painter.fillRect(box, Colours::neutral().lighter(120));
             m_painter.fillRect(box, QBrush(Theme::light().muted, Qt::BDiagPattern));
@@ -210,7 +222,7 @@ void TimelinePainter::paintSliceDetails(const std::vector<Lane::Slice> &slices, 
 
 void TimelinePainter::paintCounter(const Row &row, int top)
 {
-    const Counter &counter = m_scene.profile().counters[row.source];
+    const Counter &counter = m_scene.profile().timeline.counters[row.source];
     const auto [least, greatest] = m_scene.data().index.counterRanges[row.source];
     const QRect area = m_frame.slices();
     const auto heightOf = [&](double value) {
@@ -242,7 +254,7 @@ void TimelinePainter::paintOverview(const QRect &area)
 {
     // The busiest lane of each of the busiest tracks gives the run's shape.
     std::vector<const Lane *> lanes;
-    const bool recorded = m_scene.profile().axes[m_scene.axis()].recorded;
+    const bool recorded = m_scene.profile().timeline.axes[m_scene.axis()].recorded;
     for (const Row &row : m_scene.rows()) {
         if (row.kind == Row::Kind::Track && (recorded || lanes.empty()))
             lanes.push_back(
@@ -251,7 +263,7 @@ void TimelinePainter::paintOverview(const QRect &area)
     constexpr size_t mostLanes = 4;
     std::ranges::stable_sort(lanes, std::greater(), &Lane::size);
     lanes.resize(std::min(lanes.size(), mostLanes));
-    const TimelineFrame whole{area, 0, 0, TimeWindow::fitting(m_scene.extent(), area.width())};
+    const TimelineFrame whole{.rows = area, .window = TimeWindow::fitting(m_scene.extent(), area.width())};
     for (size_t i = 0; i < lanes.size(); ++i) {
         const int height = (area.height() - 4) / static_cast<int>(lanes.size());
         m_slices.clear();
@@ -298,7 +310,7 @@ void TimelinePainter::paintMarks(const TimelineMarks &marks)
 void TimelinePainter::paintArrows(const std::vector<Flow> &arrows)
 {
     constexpr int mostArrows = 80;
-    const Events &events = m_scene.profile().events;
+    const Events &events = m_scene.profile().timeline.events;
     const Span span = m_frame.span();
     std::vector<QLineF> lines;
     for (const Flow &arrow : arrows) {

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "ui/picture.h"
+#include "ui/style/theme.h"
 #include "ui/timeline/timelinescene.h"
 
 #include <QRect>
+
+#include <algorithm>
 
 namespace layerscope {
 
@@ -13,7 +15,7 @@ struct TimelineFrame {
     QRect rows;
     int labelWidth = 0;
     int scroll = 0;
-    TimeWindow window;
+    TimeWindow window = {};
 
     QRect slices() const { return rows.adjusted(labelWidth, 0, 0, 0); }
     /// Far-off times stay near the picture, where painters can cope with them.
@@ -56,6 +58,8 @@ private:
     void forVisibleRows(Paint paint);
     template <class Paint>
     void forVisibleLanes(const Row &row, int top, Paint paint);
+    template <class Paint>
+    void forRowsWithin(const QRect &clip, int sceneTop, bool pinned, Paint &paint);
     void paintRuler();
     void paintLabel(const Row &row, int top);
     void paintSlices(const std::vector<Lane::Slice> &slices, const TimelineFrame &frame, int top, int height);
@@ -74,10 +78,5 @@ private:
 QString axisQuantity(const Axis &axis, Nanos time);
 /// What a slice is called on the timeline.
 std::string sliceLabel(const Profile &profile, EventId event);
-
-/// One part for each scene; each shows its span, or without one its whole axis.
-Picture timelinePicture(std::vector<std::pair<TimelineScene, std::optional<Span>>> parts);
-/// Every axis of the run. Throws NothingToDraw.
-Picture timelinePicture(const std::shared_ptr<const TimelineData> &data, std::optional<Span> span);
 
 } // namespace layerscope

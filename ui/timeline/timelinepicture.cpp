@@ -1,5 +1,7 @@
-#include "core/analysis/chartdata.h"
-#include "ui/text.h"
+#include "ui/timeline/timelinepicture.h"
+
+#include "core/present/charts/chartdata.h"
+#include "ui/style/text.h"
 #include "ui/timeline/timelinepainter.h"
 
 #include <QPainter>
@@ -18,9 +20,9 @@ int naturalHeight(const TimelineScene &scene)
 void paintPart(QPainter &painter, const QRect &area, const TimelineScene &scene, std::optional<Span> span)
 {
     const Theme &theme = Theme::light();
-    const Axis &axis = scene.profile().axes[scene.axis()];
-    TimelineFrame frame{
-        area.adjusted(0, headingHeight + TimelinePainter::rulerHeight, 0, 0), std::min(170, area.width() / 4), 0, {}};
+    const Axis &axis = scene.profile().timeline.axes[scene.axis()];
+    TimelineFrame frame{.rows = area.adjusted(0, headingHeight + TimelinePainter::rulerHeight, 0, 0),
+                        .labelWidth = std::min(170, area.width() / 4)};
     frame.rows.setHeight(std::min(frame.rows.height(), scene.height()));
     frame.window = TimeWindow::fitting(span.value_or(scene.extent()), frame.slices().width());
     QString heading = plain(axis.title) + u", "_s + axisQuantity(axis, span.value_or(scene.extent()).length());
@@ -33,21 +35,25 @@ void paintPart(QPainter &painter, const QRect &area, const TimelineScene &scene,
 
 } // namespace
 
-Picture timelinePicture(std::vector<std::pair<TimelineScene, std::optional<Span>>> parts)
+Picture timelinePicture(std::vector<TimelinePart> parts)
 {
-    if (parts.empty() || parts.front().first.isEmpty())
+    if (parts.empty() || parts.front().scene.isEmpty())
         throw NothingToDraw("This run has nothing to put on a timeline.");
-    const TimelineData &data = parts.front().first.data();
+    const TimelineData &data = parts.front().scene.data();
     const Profile &profile = *data.profile;
-    Picture picture{u"Timeline: "_s + plain(profile.name), plain(profile.formatTitle) + u'.', {}, {1400, 0}, {}};
+    Picture picture{.title = u"Timeline: "_s + plain(profile.info.name),
+                    .subtitle = plain(profile.info.formatTitle) + u'.',
+                    .size = {1400, 0}};
     for (const auto &part : parts) {
-        picture.size.rheight() += naturalHeight(part.first);
-        picture.subtitle += u' ' + plain(profile.axes[part.first.axis()].caveat);
+        picture.size.rheight() += naturalHeight(part.scene);
+        picture.subtitle += u' ' + plain(profile.timeline.axes[part.scene.axis()].caveat);
     }
-    if (profile.layersArePartial || profile.layers.empty())
+    if (profile.costModel.layersAreModules() || profile.network.layers.empty()) {
         picture.subtitle += u" Colours tell names apart."_s;
-    for (const std::string &type : profile.layersArePartial ? Names() : data.colours->types())
-        picture.legend.push_back({plain(type), data.colours->ofType(type)});
+    } else {
+        for (const std::string &type : data.colours->types())
+            picture.legend.push_back({.label = plain(type), .colour = data.colours->ofType(type)});
+    }
     picture.paint = [parts = std::move(parts), natural = picture.size.height()](QPainter &painter, const QRect &area) {
         int top = area.top();
         for (const auto &[scene, span] : parts) {
@@ -61,10 +67,10 @@ Picture timelinePicture(std::vector<std::pair<TimelineScene, std::optional<Span>
 
 Picture timelinePicture(const std::shared_ptr<const TimelineData> &data, std::optional<Span> span)
 {
-    std::vector<std::pair<TimelineScene, std::optional<Span>>> parts;
-    for (const AxisId id : data->profile->axes.ids()) {
-        if (const Axis &axis = data->profile->axes[id]; !axis.repeatsFirst)
-            parts.emplace_back(TimelineScene(data, id, 20), id.index() == 0 ? span : std::nullopt);
+    std::vector<TimelinePart> parts;
+    for (const AxisId id : data->profile->timeline.axes.ids()) {
+        if (!data->profile->timeline.axes[id].repeatsFirst)
+            parts.push_back({.scene = TimelineScene(data, id, 20), .span = id.index() == 0 ? span : std::nullopt});
     }
     return timelinePicture(std::move(parts));
 }

@@ -1,5 +1,6 @@
 #include "ui/timeline/timelinescene.h"
 
+#include "core/support/containers.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ TimeWindow TimeWindow::fitting(Span span, int width)
 {
     constexpr double margin = 6;
     const double scale = static_cast<double>(std::max<Nanos>(span.length(), 1)) / std::max(width - 2 * margin, 1.0);
-    return {static_cast<double>(span.start) - margin * scale, scale};
+    return {.start = static_cast<double>(span.start) - margin * scale, .nanosPerPixel = scale};
 }
 
 TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId axis, int laneHeight)
@@ -20,25 +21,30 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
     const auto add = [&](const std::string &group, int64_t order, Row row, bool folded) {
         if (folded)
             m_folded.emplace(row.kind, row.source);
-        groups.try_emplace(group, Group{group, order, {}}).first->second.rows.push_back(std::move(row));
+        groups.try_emplace(group, Group{.name = group, .order = order, .rows = {}});
+        groups.at(group).rows.push_back(std::move(row));
     };
     std::vector<TrackId> tracks;
-    for (const TrackId id : profile().tracks.ids()) {
-        if (profile().tracks[id].axis == axis && !m_data->index.lanes[id].empty())
+    for (const TrackId id : profile().timeline.tracks.ids()) {
+        if (profile().timeline.tracks[id].axis == axis && !m_data->index.lanes[id].empty())
             tracks.push_back(id);
     }
     std::ranges::stable_sort(tracks, [this](TrackId a, TrackId b) {
-        const Track &x = profile().tracks[a];
-        const Track &y = profile().tracks[b];
+        const Track &x = profile().timeline.tracks[a];
+        const Track &y = profile().timeline.tracks[b];
         return x.order != y.order ? x.order < y.order : naturalLess(x.name, y.name);
     });
     for (const TrackId id : tracks) {
-        const Track &track = profile().tracks[id];
-        add(track.group, track.groupOrder, {Row::Kind::Track, track.name, id.index()}, track.folded);
+        const Track &track = profile().timeline.tracks[id];
+        add(track.group, track.groupOrder, {.kind = Row::Kind::Track, .label = track.name, .source = id.index()},
+            track.folded);
     }
-    for (size_t i = 0; i < profile().counters.size() && profile().axes[axis].recorded; ++i)
-        add(profile().counters[i].group, INT64_MAX, {Row::Kind::Counter, profile().counters[i].name, i},
-            profile().counters[i].folded);
+    if (profile().timeline.axes[axis].recorded) {
+        const std::vector<Counter> &counters = profile().timeline.counters;
+        for (size_t i = 0; i < counters.size(); ++i)
+            add(counters[i].group, INT64_MAX, {.kind = Row::Kind::Counter, .label = counters[i].name, .source = i},
+                counters[i].folded);
+    }
     for (auto &entry : groups)
         m_groups.push_back(std::move(entry.second));
     std::ranges::stable_sort(m_groups, [](const Group &a, const Group &b) {
@@ -64,17 +70,22 @@ void TimelineScene::append(Row row)
 void TimelineScene::layOut()
 {
     m_rows.clear();
-    m_rowOfTrack.assign(profile().tracks.size(), -1);
-    for (const bool pinned : {true, false}) {
-        m_pinnedHeight = height();
-        for (size_t i = 0; i < m_groups.size(); ++i) {
-            if (!pinned && !m_groups[i].name.empty())
-                append({Row::Kind::Heading, m_groups[i].name, i});
-            for (const Row &row : m_groups[i].rows) {
-                if (m_pinned.contains({row.kind, row.source}) == pinned &&
-                    (pinned || !m_folded.contains({Row::Kind::Heading, i})))
-                    append(row);
-            }
+    m_rowOfTrack.assign(profile().timeline.tracks.size(), -1);
+    for (const Group &group : m_groups) {
+        for (const Row &row : group.rows) {
+            if (m_pinned.contains({row.kind, row.source}))
+                append(row);
+        }
+    }
+    m_pinnedHeight = height();
+    for (size_t i = 0; i < m_groups.size(); ++i) {
+        if (!m_groups[i].name.empty())
+            append({.kind = Row::Kind::Heading, .label = m_groups[i].name, .source = i});
+        if (m_folded.contains({Row::Kind::Heading, i}))
+            continue;
+        for (const Row &row : m_groups[i].rows) {
+            if (!m_pinned.contains({row.kind, row.source}))
+                append(row);
         }
     }
 }
@@ -92,33 +103,31 @@ const TimelineScene::Row *TimelineScene::rowOf(TrackId track) const
 
 std::optional<int> TimelineScene::topOf(EventId event) const
 {
-    const Row *row = rowOf(profile().events.track[event]);
-    return row ? std::optional(row->top + 2 +
-                               static_cast<int>(std::min<size_t>(m_data->index.laneOf[event], row->lanes - 1)) *
-                                   m_laneHeight)
-               : std::nullopt;
+    const Row *row = rowOf(profile().timeline.events.track[event]);
+    if (!row)
+        return std::nullopt;
+    const size_t lane = std::min<size_t>(m_data->index.laneOf[event], row->lanes - 1);
+    return row->top + 2 + static_cast<int>(lane) * m_laneHeight;
 }
 
 void TimelineScene::toggleFolded(const Row &row)
 {
-    if (!m_folded.erase({row.kind, row.source}))
-        m_folded.emplace(row.kind, row.source);
+    toggle(m_folded, Key(row.kind, row.source));
     layOut();
 }
 
 void TimelineScene::togglePinned(const Row &row)
 {
-    if (!m_pinned.erase({row.kind, row.source}))
-        m_pinned.emplace(row.kind, row.source);
+    toggle(m_pinned, Key(row.kind, row.source));
     layOut();
 }
 
 void TimelineScene::reveal(EventId event)
 {
-    const TrackId track = profile().events.track[event];
+    const TrackId track = profile().timeline.events.track[event];
     if (m_data->index.laneOf[event] > 0)
         m_folded.erase({Row::Kind::Track, track.index()});
-    const auto group = std::ranges::find(m_groups, profile().tracks[track].group, &Group::name);
+    const auto group = std::ranges::find(m_groups, profile().timeline.tracks[track].group, &Group::name);
     m_folded.erase({Row::Kind::Heading, static_cast<size_t>(group - m_groups.begin())});
     layOut();
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/analysis/timelineindex.h"
-#include "ui/colours.h"
+#include "core/analysis/timeline/timelineindex.h"
+#include "ui/style/colours.h"
 
+#include <algorithm>
 #include <set>
 
 namespace layerscope {

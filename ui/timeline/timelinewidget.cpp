@@ -1,8 +1,8 @@
 #include "ui/timeline/timelinewidget.h"
 
-#include "core/analysis/names.h"
-#include "ui/text.h"
-#include "ui/widgets/labels.h"
+#include "ui/paint/keys.h"
+#include "ui/paint/labels.h"
+#include "ui/style/text.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -119,7 +119,7 @@ void TimelineWidget::reveal(EventId event, bool mayZoom)
 {
     m_scene.reveal(event);
     layOut();
-    const Span span = m_scene.profile().events.span(event);
+    const Span span = m_scene.profile().timeline.events.span(event);
     const double pixels = static_cast<double>(span.length()) / m_frame.window.nanosPerPixel;
     if (mayZoom && pixels < 8)
         showSpan({span.start - 4 * span.length(), span.end + 4 * span.length()});
@@ -161,25 +161,39 @@ void TimelineWidget::paintEvent(QPaintEvent *)
 {
     if (m_scene.isEmpty())
         return drawEmptyState(*viewport(), m_emptyText);
-    const Theme &theme = Theme::current();
-    const QSize pixels = viewport()->size() * devicePixelRatio();
-    if (std::exchange(m_pictureIsStale, false) || m_picture.size() != pixels) {
-        if (m_picture.size() != pixels)
-            m_picture = QImage(pixels, QImage::Format_RGB32);
-        m_picture.setDevicePixelRatio(devicePixelRatio());
-        m_picture.fill(theme.base);
-        QPainter painter(&m_picture);
-        painter.setFont(font());
-        TimelinePainter timeline(painter, m_scene, m_frame, theme);
-        timeline.paintRows();
-        timeline.paintOverview(overviewArea());
-        if (m_marks)
-            timeline.paintMarks(*m_marks);
-    }
+    renderPicture();
     QPainter painter(viewport());
     painter.drawImage(0, 0, m_picture);
+    paintViewFinder(painter);
+    paintRange(painter);
+    paintHover(painter);
+}
 
-    const TimelineFrame whole{overviewArea(), 0, 0, TimeWindow::fitting(m_scene.extent(), overviewArea().width())};
+void TimelineWidget::renderPicture()
+{
+    const QSize pixels = viewport()->size() * devicePixelRatio();
+    if (m_picture.size() != pixels)
+        m_picture = QImage(pixels, QImage::Format_RGB32);
+    else if (!m_pictureIsStale)
+        return;
+    m_pictureIsStale = false;
+    m_picture.setDevicePixelRatio(devicePixelRatio());
+    m_picture.fill(Theme::current().base);
+    QPainter painter(&m_picture);
+    painter.setFont(font());
+    TimelinePainter timeline(painter, m_scene, m_frame, Theme::current());
+    timeline.paintRows();
+    timeline.paintOverview(overviewArea());
+    if (m_marks)
+        timeline.paintMarks(*m_marks);
+}
+
+/// Marks, on the overview strip, the part that is in view.
+void TimelineWidget::paintViewFinder(QPainter &painter) const
+{
+    const Theme &theme = Theme::current();
+    const TimelineFrame whole{.rows = overviewArea(),
+                              .window = TimeWindow::fitting(m_scene.extent(), overviewArea().width())};
     QRectF shown = overviewArea();
     shown.setLeft(whole.xOf(m_frame.span().start));
     shown.setRight(std::max(whole.xOf(m_frame.span().end), shown.left() + 2) - 1);
@@ -189,16 +203,22 @@ void TimelineWidget::paintEvent(QPaintEvent *)
     painter.drawRect(shown);
     painter.setPen(theme.muted);
     painter.drawText(QRect(8, 2, m_frame.labelWidth, overviewHeight), Qt::AlignVCenter,
-                     u"All "_s + axisQuantity(m_scene.profile().axes[m_scene.axis()], m_scene.extent().length()));
+                     u"All "_s +
+                         axisQuantity(m_scene.profile().timeline.axes[m_scene.axis()], m_scene.extent().length()));
+}
 
-    paintRange(painter);
-    if (const auto top = m_hovered ? m_scene.topOf(*m_hovered) : std::nullopt; top && m_hovered) {
-        const Span span = m_scene.profile().events.span(*m_hovered);
-        painter.setClipRect(m_frame.slices());
-        painter.setPen(theme.accent);
-        painter.drawRect(QRectF(QPointF(m_frame.xOf(span.start), m_frame.yOf(m_scene, *top)),
-                                QSizeF(m_frame.xOf(span.end) - m_frame.xOf(span.start), m_scene.laneHeight() - 2)));
-    }
+void TimelineWidget::paintHover(QPainter &painter) const
+{
+    if (!m_hovered)
+        return;
+    const std::optional<int> top = m_scene.topOf(*m_hovered);
+    if (!top)
+        return;
+    const Span span = m_scene.profile().timeline.events.span(*m_hovered);
+    painter.setClipRect(m_frame.slices());
+    painter.setPen(Theme::current().accent);
+    painter.drawRect(QRectF(QPointF(m_frame.xOf(span.start), m_frame.yOf(m_scene, *top)),
+                            QSizeF(m_frame.xOf(span.end) - m_frame.xOf(span.start), m_scene.laneHeight() - 2)));
 }
 
 void TimelineWidget::paintRange(QPainter &painter) const
@@ -214,7 +234,7 @@ void TimelineWidget::paintRange(QPainter &painter) const
         painter.fillRect(outside, translucent(theme.window, 165));
     painter.fillRect(inside.left(), area.top(), 1, area.height(), theme.accent);
     painter.fillRect(inside.right(), area.top(), 1, area.height(), theme.accent);
-    const QString length = axisQuantity(m_scene.profile().axes[m_scene.axis()], m_range->length());
+    const QString length = axisQuantity(m_scene.profile().timeline.axes[m_scene.axis()], m_range->length());
     QRect label(0, area.top() + 1, fontMetrics().horizontalAdvance(length) + 12, TimelinePainter::rulerHeight - 3);
     label.moveCenter({(inside & area).center().x(), label.center().y()});
     painter.fillRect(label, theme.accent);
@@ -247,7 +267,8 @@ void TimelineWidget::mousePressEvent(QMouseEvent *event)
 {
     if (m_scene.isEmpty() || event->button() != Qt::LeftButton)
         return event->ignore();
-    m_pressedAt = m_pointer = event->pos();
+    m_pressedAt = event->pos();
+    m_pointer = event->pos();
     m_drag = overviewArea().contains(event->pos()) ? Drag::Overview : Drag::Undecided;
     mouseMoveEvent(event);
 }
@@ -256,7 +277,8 @@ void TimelineWidget::mouseMoveEvent(QMouseEvent *event)
 {
     if (m_scene.isEmpty())
         return;
-    const QPoint moved = event->pos() - std::exchange(m_pointer, event->pos());
+    const QPoint moved = event->pos() - m_pointer;
+    m_pointer = event->pos();
     if (m_drag == Drag::Undecided && (m_pointer - m_pressedAt).manhattanLength() > 4) {
         const bool wantsRange = m_pressedAt.y() < m_frame.rows.top() || event->modifiers() & Qt::ShiftModifier;
         m_drag = wantsRange ? Drag::Range : Drag::Pan;
@@ -273,10 +295,16 @@ void TimelineWidget::mouseMoveEvent(QMouseEvent *event)
                        m_frame.timeAt(std::max(m_pressedAt.x(), m_pointer.x()))};
     }
     m_hovered = m_drag == Drag::None ? eventAt(m_pointer) : std::nullopt;
-    viewport()->setCursor(m_drag == Drag::Pan                                                    ? Qt::ClosedHandCursor
-                          : m_pointer.y() < m_frame.rows.top() && m_pointer.y() > overviewHeight ? Qt::IBeamCursor
-                                                                                                 : Qt::ArrowCursor);
+    viewport()->setCursor(cursorShape());
     viewport()->update();
+}
+
+Qt::CursorShape TimelineWidget::cursorShape() const
+{
+    if (m_drag == Drag::Pan)
+        return Qt::ClosedHandCursor;
+    const bool isOnRuler = m_pointer.y() > overviewHeight && m_pointer.y() < m_frame.rows.top();
+    return isOnRuler ? Qt::IBeamCursor : Qt::ArrowCursor;
 }
 
 void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
@@ -300,54 +328,60 @@ void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
 void TimelineWidget::mouseDoubleClickEvent(QMouseEvent *event)
 {
     if (const auto hit = eventAt(event->pos()))
-        showSpan(m_scene.profile().events.span(*hit));
+        showSpan(m_scene.profile().timeline.events.span(*hit));
     else
         mousePressEvent(event);
 }
 
 void TimelineWidget::keyPressEvent(QKeyEvent *event)
 {
-    const int key =
-        m_scene.isEmpty() || event->modifiers() & (Qt::ControlModifier | Qt::AltModifier) ? 0 : event->key();
+    if (m_scene.isEmpty() || event->modifiers() & (Qt::ControlModifier | Qt::AltModifier))
+        return QAbstractScrollArea::keyPressEvent(event);
+    const int key = event->key();
+    const int panStep = stepOfKey(key, Qt::Key_A, Qt::Key_D) + stepOfKey(key, Qt::Key_Left, Qt::Key_Right);
     const double focusX =
         underMouse() && m_frame.slices().contains(m_pointer) ? m_pointer.x() : m_frame.slices().center().x();
     if (key == Qt::Key_W || key == Qt::Key_Plus)
         zoom(1.5, focusX);
     else if (key == Qt::Key_S || key == Qt::Key_Minus)
         zoom(1 / 1.5, focusX);
-    else if (key == Qt::Key_A || key == Qt::Key_Left || key == Qt::Key_D || key == Qt::Key_Right)
-        pan((key == Qt::Key_A || key == Qt::Key_Left ? -0.12 : 0.12) * m_frame.slices().width());
+    else if (panStep != 0)
+        pan(panStep * 0.12 * m_frame.slices().width());
     else if (key == Qt::Key_Escape)
         emit rangeChosen(std::nullopt);
     else
         QAbstractScrollArea::keyPressEvent(event);
 }
 
-QString TimelineWidget::toolTipAt(QPoint point) const
+QString TimelineWidget::toolTipOfEvent(EventId event) const
 {
     const Profile &profile = m_scene.profile();
-    const Axis &axis = profile.axes[m_scene.axis()];
-    if (const auto event = eventAt(point)) {
-        const Role role = profile.events.role[*event];
-        const std::string length = role == Role::Unmeasured ? "Not measured; the width means nothing"
-                                   : role == Role::Marker
-                                       ? ""
-                                       : axisQuantity(axis, profile.events.duration[*event]).toStdString();
-        const NodeId node = profile.events.node[*event];
-        const Layer *layer = node && profile.nodes[node].layer ? &profile.layers[profile.nodes[node].layer] : nullptr;
-        return toolTipOf(sliceLabel(profile, *event),
-                         {length,
-                          axis.recorded ? "at " + axisQuantity(axis, profile.events.start[*event]).toStdString() : "",
-                          layer ? layer->type + " " + layer->precisionText() : ""});
-    }
+    const Events &events = profile.timeline.events;
+    const Axis &axis = profile.timeline.axes[m_scene.axis()];
+    Names lines;
+    if (events.role[event] == Role::Unmeasured)
+        lines.emplace_back("Not measured; the width means nothing");
+    else if (events.role[event] != Role::Marker)
+        lines.push_back(axisQuantity(axis, events.duration[event]).toStdString());
+    if (axis.recorded)
+        lines.push_back("at " + axisQuantity(axis, events.start[event]).toStdString());
+    if (const LayerId layer = profile.layerOf(event))
+        lines.push_back(profile.network.layers[layer].type + " " + profile.network.layers[layer].precisionText());
+    return toolTipOf(sliceLabel(profile, event), lines);
+}
+
+QString TimelineWidget::toolTipAt(QPoint point) const
+{
+    if (const auto event = eventAt(point))
+        return toolTipOfEvent(*event);
     const Row *row = rowAt(point);
     if (row && row->kind == Row::Kind::Counter && m_frame.slices().contains(point)) {
-        const Counter &counter = profile.counters[row->source];
+        const Counter &counter = m_scene.profile().timeline.counters[row->source];
         const auto next =
             std::ranges::upper_bound(counter.samples, m_frame.timeAt(point.x()), {}, &Counter::Sample::time);
-        return next == counter.samples.begin()
-                   ? QString()
-                   : toolTipOf(counter.name, {quantity(std::prev(next)->value, counter.unit).toStdString()});
+        if (next == counter.samples.begin())
+            return {};
+        return toolTipOf(counter.name, {formatQuantity(std::prev(next)->value, counter.unit)});
     }
     return row && point.x() < m_frame.labelWidth ? toolTipOf(row->label) : QString();
 }

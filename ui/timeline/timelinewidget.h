@@ -56,7 +56,12 @@ private:
     void setWindow(TimeWindow window);
     void zoom(double factor, double x);
     void pan(double pixels);
+    void renderPicture();
+    void paintViewFinder(QPainter &painter) const;
     void paintRange(QPainter &painter) const;
+    void paintHover(QPainter &painter) const;
+    Qt::CursorShape cursorShape() const;
+    QString toolTipOfEvent(EventId event) const;
     QString toolTipAt(QPoint point) const;
 
     TimelineScene m_scene;

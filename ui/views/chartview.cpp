@@ -1,96 +1,88 @@
 #include "ui/views/chartview.h"
 
-#include "core/analysis/chartdata.h"
-
-#include <QComboBox>
-#include <QTimer>
-#include <QToolBar>
+#include "core/support/errors.h"
+#include "ui/charts/barfigure.h"
+#include "ui/style/text.h"
+#include "ui/views/chartpanel.h"
 
 namespace layerscope {
+namespace {
 
-ChartView::ChartView(Session &session) : View(session), m_bar(addToolBar()), m_widget(new FigureWidget)
+class ChartView : public View
 {
-    m_bar->hide();
-    m_widget->setFocusPolicy(Qt::StrongFocus);
-    addRow(m_widget, 1);
-    connect(m_widget, &FigureWidget::chosen, this, [this](const Refs &subjects) { select(subjects); });
-}
-
-Picture ChartView::picture() const
-{
-    constexpr int exportHeight = 600;
-    const FigurePtr figure = makeFigure(exportHeight);
-    return toPicture(figure, pictureSubject());
-}
-
-QString ChartView::pictureSubject() const
-{
-    return plain(document().profile().name + scopeText(analysis()->scope()));
-}
-
-void ChartView::offerMeasures(QComboBox *box, bool withRanked) const
-{
-    box->clear();
-    if (withRanked)
-        box->addItem(u"As ranked"_s, QString());
-    for (const ColumnSpec &measure : chartableMeasures(*analysis()))
-        box->addItem(plain(measure.label), plain(measure.id));
-}
-
-std::string ChartView::choiceOf(const QComboBox *box)
-{
-    return box->currentData().toString().toStdString();
-}
-
-QToolBar *ChartView::toolBar()
-{
-    m_bar->show();
-    return m_bar;
-}
-
-QComboBox *ChartView::addChooser(const QString &name, const QStringList &choices)
-{
-    return View::addChooser(toolBar(), name, choices, [this] { rebuild(); });
-}
-
-void ChartView::rebuild()
-{
-    constexpr int headHeight = 50;
-    try {
-        m_widget->setFigure(makeFigure(m_widget->height() - headHeight));
-    } catch (const NothingToDraw &reason) {
-        m_widget->setFigure(nullptr, plain(reason.what()));
+public:
+    ChartView(Session &session, const ChartSpec &chart, const ChartDock &dock)
+        : View(session), m_dock(dock), m_isOfComparison(chart.subject == ChartSubject::Comparison), m_bar(addToolBar()),
+          m_panel(new ChartPanel(chart, m_bar))
+    {
+        m_bar->hide();
+        addRow(m_panel, 1);
+        connect(m_panel, &FigureWidget::chosen, this, [this](const Refs &subjects) { select(subjects); });
+        if (m_isOfComparison)
+            followComparison();
     }
-}
 
-void ChartView::rebuildOnResize()
-{
-    auto *pause = new QTimer(this);
-    pause->setSingleShot(true);
-    connect(m_widget, &FigureWidget::resized, pause, qOverload<>(&QTimer::start));
-    connect(pause, &QTimer::timeout, this, [this] {
-        if (m_widget->figure())
-            rebuild();
-    });
-}
+    bool hasPicture() const override { return true; }
 
-void ChartView::showRun(bool isNewRun)
-{
-    if (isNewRun)
-        offerChoices();
-    rebuild();
-    ChartView::showSelection(true);
-}
+    PictureMaker pictureMaker() const override
+    {
+        constexpr int exportHeight = 600;
+        return m_panel->pictureMaker(barsThatFit(exportHeight));
+    }
 
-void ChartView::forgetRun()
-{
-    m_widget->setFigure(nullptr);
-    m_widget->setSelected([](const Refs &) { return false; });
-}
+private:
+    ChartInput input() const
+    {
+        if (m_isOfComparison)
+            return {.comparison = session().comparer.comparison()};
+        return {.analysis = analysis(), .chosen = highlight().chosen()};
+    }
 
-void ChartView::showSelection(bool)
+    void forgetRun() override { m_panel->clear(); }
+
+    void showRun(bool isNewRun) override
+    {
+        if (m_isOfComparison && !session().comparer.comparison())
+            return m_panel->clear(session().comparer.status());
+        if (isNewRun || m_isOfComparison)
+            m_bar->setVisible(m_panel->offerControls(input()));
+        if (m_dock.titleFor)
+            setWindowTitle(plain(m_dock.titleFor(*analysis())));
+        m_panel->showChart(input(), document().state().colours);
+        m_panel->setSelected(selectionTest());
+    }
+
+    void showSelection(bool reveal) override
+    {
+        if (reveal && m_dock.followsSelection)
+            showRun(false);
+        else
+            m_panel->setSelected(selectionTest());
+    }
+
+    ChartDock m_dock;
+    bool m_isOfComparison;
+    QToolBar *m_bar;
+    ChartPanel *m_panel;
+};
+
+} // namespace
+
+ViewKind chartView(const ChartSpec &chart, const ChartDock &dock)
 {
-    m_widget->setSelected(selectionTest());
+    LAYERSCOPE_ASSERT(chart.subject != ChartSubject::AllRuns); // Those are shown beside the table of runs.
+    const bool isOfComparison = chart.subject == ChartSubject::Comparison;
+    const auto applies = [dock, isOfComparison](const Session &session) {
+        if (isOfComparison && !isComparing(session))
+            return false;
+        return !dock.applies || dock.applies(*session.document.analysis());
+    };
+    return {.id = plain(dock.id),
+            .title = plain(dock.title),
+            .workspace = isOfComparison ? Workspace::Compare : Workspace::Overview,
+            .place = dock.place,
+            .create = [&chart, dock](Session &session) { return new ChartView(session, chart, dock); },
+            .applies = applies};
 }
 
 } // namespace layerscope

@@ -1,8 +1,7 @@
 #include "ui/views/panelview.h"
 
 #include "core/support/containers.h"
-#include "ui/text.h"
-#include "ui/widgets/itemviews.h"
+#include "ui/style/text.h"
 
 #include <QLineEdit>
 #include <QMenu>
@@ -26,20 +25,19 @@ void PanelView::addPanel(QToolBar *bar)
 {
     bar->addWidget(m_panel->filterBox());
     bar->addAction(u"Columns"_s, this, [this] { m_panel->columns().showMenu(mapToGlobal(QPoint(width() - 160, 30))); });
-    m_save = bar->addAction(u"Save as CSV…"_s, this, [this] {
-        session().saveAs(this, csvName() + u".csv"_s, u"CSV (*.csv)"_s,
-                         [this](const QString &) { return m_panel->csv(); });
-    });
+    m_save = bar->addAction(u"Save as CSV…"_s, this,
+                            [this] { exportCsv(session(), this, csvName(), m_panel->shownSource()); });
     m_save->setIconText(u"CSV"_s);
     addRow(m_panel, 1);
 }
 
 void PanelView::showSelection(bool reveal)
 {
-    if (reveal)
-        m_panel->markRows([isSelected = selectionTest(), isEmpty = session().selection.refs().empty()](
-                              const Table &table, size_t row) { return !isEmpty && isSelected(table.subjectsOf(row)); },
-                          true);
+    if (!reveal)
+        return;
+    const auto isMarked = [isSelected = selectionTest(), isEmpty = session().selection.refs().empty()](
+                              const Table &table, size_t row) { return !isEmpty && isSelected(table.subjectsOf(row)); };
+    m_panel->markRows(isMarked, true);
 }
 
 void PanelView::addOwnActions(QMenu &menu)

@@ -19,6 +19,8 @@ protected:
     void addPanel(QToolBar *bar);
     TablePanel &panel() const { return *m_panel; }
 
+    void forgetRun() override { m_panel->setContent({}); }
+
 private:
     void showSelection(bool reveal) override;
     void addOwnActions(QMenu &menu) override;

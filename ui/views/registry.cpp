@@ -1,8 +1,8 @@
-#include "ui/views/view.h"
+#include "ui/views/chartview.h"
 
 namespace layerscope {
 
-// Each view's file defines its function. Views that share a place become tabs in this order.
+// Each view's file defines its function. Views that share a place become tabs in this order, ahead of the charts.
 // clang-format off
 #define LAYERSCOPE_VIEWS(VIEW) \
     VIEW(treeView) \
@@ -15,22 +15,10 @@ namespace layerscope {
     VIEW(browserView) \
     VIEW(findingsView) \
     VIEW(factsView) \
-    VIEW(layerChartView) \
-    VIEW(treemapView) \
-    VIEW(typesView) \
-    VIEW(precisionView) \
-    VIEW(memoryView) \
     VIEW(graphView) \
-    VIEW(rooflineView) \
-    VIEW(scatterView) \
-    VIEW(stepsView) \
-    VIEW(distributionView) \
     VIEW(diffSummaryView) \
     VIEW(diffTableView) \
-    VIEW(diffChangesView) \
     VIEW(diffFusionView) \
-    VIEW(diffTypesView) \
-    VIEW(diffPrecisionView) \
     VIEW(runsView)
 // clang-format on
 
@@ -41,7 +29,18 @@ LAYERSCOPE_VIEWS(LAYERSCOPE_DECLARE)
 
 std::vector<ViewKind> allViews()
 {
-    return {LAYERSCOPE_VIEWS(LAYERSCOPE_LIST)};
+    std::vector<ViewKind> views = {LAYERSCOPE_VIEWS(LAYERSCOPE_LIST)};
+    for (const ChartSpec &chart : allCharts()) {
+        if (!chart.dock)
+            continue;
+        // Menus and F6 follow this list, so a chart goes next to its neighbours on the screen.
+        const ViewKind kind = chartView(chart, *chart.dock);
+        const auto neighbour = std::find_if(views.rbegin(), views.rend(), [&](const ViewKind &other) {
+            return other.workspace == kind.workspace && other.place <= kind.place;
+        });
+        views.insert(neighbour.base(), kind);
+    }
+    return views;
 }
 
 } // namespace layerscope

@@ -1,10 +1,9 @@
 #include "ui/views/view.h"
 
-#include "core/analysis/chartdata.h"
 #include "core/support/containers.h"
+#include "ui/style/text.h"
 
 #include <QApplication>
-#include <QClipboard>
 #include <QComboBox>
 #include <QContextMenuEvent>
 #include <QMenu>
@@ -18,10 +17,11 @@ View::View(Session &session) : m_session(session), m_layout(new QVBoxLayout(this
     m_layout->setContentsMargins({});
     m_layout->setSpacing(0);
     connect(&session.document, &Document::aboutToShow, this, [this](bool isNewRun) {
-        m_runIsStale |= isNewRun;
         m_scopeIsStale = true;
-        if (isNewRun)
+        if (isNewRun) {
+            m_runIsStale = true;
             forgetRun();
+        }
     });
     connect(&session.document, &Document::changed, this, &View::catchUp);
     connect(&session.selection, &Selection::changed, this, [this](const QObject *source) {
@@ -36,8 +36,9 @@ void View::catchUp()
     if (!isVisible() || !document().isOpen())
         return;
     const bool isNewRun = std::exchange(m_runIsStale, false);
+    const bool scopeChanged = std::exchange(m_scopeIsStale, false);
     const bool selectionChanged = std::exchange(m_selectionIsStale, false);
-    if (std::exchange(m_scopeIsStale, false) || isNewRun)
+    if (isNewRun || scopeChanged)
         showRun(isNewRun);
     if (selectionChanged)
         showSelection(true);
@@ -56,6 +57,7 @@ std::function<bool(const Refs &)> View::selectionTest() const
 void View::followComparison()
 {
     connect(&m_session.comparer, &Comparer::changed, this, [this] {
+        forgetRun();
         m_scopeIsStale = true;
         catchUp();
     });
@@ -66,31 +68,14 @@ void View::showEvent(QShowEvent *)
     catchUp();
 }
 
-Picture View::picture() const
-{
-    throw NothingToDraw("This view is no picture.");
-}
-
 void View::savePicture()
 {
-    try {
-        const Picture made = picture();
-        m_session.saveAs(this, objectName() + u".png"_s,
-                         u"PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"_s,
-                         [&made](const QString &file) { return encode(made, pictureFormatOf(file)); });
-    } catch (const std::exception &failure) {
-        emit m_session.failed(plainLines(failure.what()));
-    }
+    exportPicture(m_session, this, objectName(), pictureMaker());
 }
 
 void View::copyPicture()
 {
-    try {
-        QApplication::clipboard()->setImage(toImage(picture(), {}, 2));
-        emit m_session.announced(u"Copied the picture to the clipboard"_s);
-    } catch (const std::exception &failure) {
-        emit m_session.failed(plainLines(failure.what()));
-    }
+    layerscope::copyPicture(m_session, pictureMaker());
 }
 
 void View::addRow(QWidget *widget, int stretch)
@@ -107,16 +92,16 @@ QToolBar *View::addToolBar()
     return bar;
 }
 
-QComboBox *View::addChooser(QToolBar *bar, const QString &name, const QStringList &choices,
-                            const std::function<void()> &changed)
+QComboBox *addChooser(QToolBar *bar, const QString &name, const QStringList &choices,
+                      const std::function<void()> &changed, QAction *before)
 {
     auto *box = new QComboBox;
     box->setAccessibleName(name);
     box->setToolTip(name);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     box->addItems(choices);
-    box->addAction(bar->addWidget(box)); // In a toolbar, only this action can hide the box.
-    connect(box, &QComboBox::activated, this, changed);
+    box->addAction(bar->insertWidget(before, box)); // In a toolbar, only this action can hide the box.
+    QObject::connect(box, &QComboBox::activated, box, changed);
     return box;
 }
 

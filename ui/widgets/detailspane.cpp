@@ -1,8 +1,8 @@
 #include "ui/widgets/detailspane.h"
 
-#include "core/support/text.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "core/support/unicode.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QEvent>
 
@@ -44,14 +44,16 @@ void DetailsPane::render()
     QString html = u"<b>"_s + text(elideMiddle(m_details.title, longestTitle)) + u"</b> &nbsp;<span"_s + muted + u'>' +
                    text(m_details.kind) + u"</span><table width='100%' cellspacing='0' cellpadding='1'>"_s;
     std::vector<Details::Part> parts = m_details.parts;
-    if (m_details.title.size() > longestTitle)
-        parts.insert(parts.begin() + (parts.empty() ? 0 : 1), {"Name", {{"In full", m_details.title}}});
+    if (m_details.title.size() > longestTitle) {
+        const auto afterFirst = parts.empty() ? parts.end() : parts.begin() + 1;
+        parts.insert(afterFirst, {.title = "Name", .lines = {{.name = "In full", .value = m_details.title}}});
+    }
     m_links.clear();
     for (const Details::Part &part : parts) {
         html +=
             u"<tr><td colspan='2' style='padding-top:7px'><b"_s + muted + u'>' + text(part.title) + u"</b></td></tr>"_s;
         for (const Details::Line &line : part.lines) {
-            QString value = text(line.value);
+            QString value = text(line.text());
             if (line.link) {
                 value = u"<a href='#%1' style='text-decoration:none; color:%2'>"_s.arg(m_links.size())
                             .arg(theme.accent.name()) +

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/details.h"
+#include "core/present/details.h"
 
 #include <QTextBrowser>
 

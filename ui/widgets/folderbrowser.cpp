@@ -1,11 +1,11 @@
 #include "ui/widgets/folderbrowser.h"
 
 #include "ui/models/foldermodel.h"
-#include "ui/text.h"
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
-#include <QSettings>
 #include <QToolBar>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -17,12 +17,13 @@ FolderBrowser::FolderBrowser() : m_model(new FolderModel(this)), m_path(new QLin
     auto *bar = new QToolBar;
     bar->addAction(u"Up"_s, this, [this] { setFolder(QFileInfo(m_model->rootPath()).absolutePath()); });
     bar->addWidget(m_path);
-    bar->addAction(u"Open"_s, this,
-                   [this] {
-                       emit opened(m_view->selectionModel()->hasSelection() ? m_model->filePath(m_view->currentIndex())
-                                                                            : m_model->rootPath());
-                   })
-        ->setToolTip(u"Open every run in the chosen folder and its subfolders"_s);
+    QAction *open = bar->addAction(u"Open"_s, this, [this] {
+        if (m_view->selectionModel()->hasSelection())
+            emit opened(m_model->filePath(m_view->currentIndex()));
+        else
+            emit opened(m_model->rootPath());
+    });
+    open->setToolTip(u"Open every run in the chosen folder and its subfolders"_s);
     m_path->setAccessibleName(u"Folder"_s);
     m_view->setAccessibleName(u"Folders; those that hold profiles are bold"_s);
     m_view->setModel(m_model);
@@ -57,14 +58,14 @@ void FolderBrowser::setFolder(const QString &path)
     m_view->clearSelection();
     m_view->setRootIndex(m_model->setRootPath(folder));
     m_path->setText(QDir::toNativeSeparators(folder));
-    QSettings().setValue(u"browser/folder"_s, folder);
+    Settings().setBrowserFolder(folder);
 }
 
 void FolderBrowser::showEvent(QShowEvent *)
 {
     // Not before: a browser that is never shown should not touch the disk.
     if (m_path->text().isEmpty())
-        setFolder(QSettings().value(u"browser/folder"_s, QDir::currentPath()).toString());
+        setFolder(Settings().browserFolder());
 }
 
 } // namespace layerscope

@@ -1,8 +1,10 @@
 #include "ui/widgets/itemviews.h"
 
+#include "core/table/columns.h"
 #include "ui/models/cells.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QAbstractItemView>
 #include <QEvent>
@@ -11,7 +13,6 @@
 #include <QPainter>
 #include <QPainterPath>
 #include <QScopedValueRollback>
-#include <QSettings>
 #include <QStyledItemDelegate>
 #include <QTableView>
 #include <QTreeView>
@@ -121,8 +122,10 @@ void ColumnControl::setUpHeader()
     connect(header, &QHeaderView::customContextMenuRequested, this,
             [this](const QPoint &at) { showMenu(m_header->mapToGlobal(at)); });
     connect(header, &QHeaderView::sectionClicked, this, &ColumnControl::cycleSort);
-    connect(header, &QHeaderView::sectionResized, this,
-            [this](int section) { m_nameSizedByUser |= section == 0 && !m_fitting && m_header->underMouse(); });
+    connect(header, &QHeaderView::sectionResized, this, [this](int section) {
+        if (section == 0 && !m_fitting && m_header->underMouse())
+            m_nameSizedByUser = true;
+    });
 }
 
 QString ColumnControl::idOf(int section) const
@@ -130,16 +133,20 @@ QString ColumnControl::idOf(int section) const
     return m_view->model()->headerData(section, Qt::Horizontal, ColumnIdRole).toString();
 }
 
+bool ColumnControl::isShare(int section) const
+{
+    return idOf(section) == plain(col::share.id.key());
+}
+
 void ColumnControl::arrange(const QString &key)
 {
-    QString signature = u"columns/"_s + key;
-    const QSettings settings;
+    m_key = key;
+    const Settings settings;
     for (int section = 0; section < m_header->count(); ++section) {
-        const QVariant atFirst = m_view->model()->headerData(section, Qt::Horizontal, ShownAtFirstRole);
-        m_header->setSectionHidden(section,
-                                   section > 0 && !settings.value(signature + u'/' + idOf(section), atFirst).toBool());
+        const bool atFirst = m_view->model()->headerData(section, Qt::Horizontal, ShownAtFirstRole).toBool();
+        const bool isShown = section == 0 || settings.isColumnShown(key, idOf(section)).value_or(atFirst);
+        m_header->setSectionHidden(section, !isShown);
     }
-    m_key = signature;
     showSort();
     measure();
 }
@@ -148,18 +155,17 @@ void ColumnControl::measure()
 {
     const QScopedValueRollback fitting(m_fitting, true);
     const int em = m_view->fontMetrics().horizontalAdvance(u'0');
-    // A tree's names grow as it is expanded.
-    m_nameWidth = qobject_cast<QTreeView *>(m_view) || m_header->count() == 0
-                      ? 44 * em
-                      : std::min(m_view->sizeHintForColumn(0) + 6 * em, 44 * em);
+    m_nameWidth = 44 * em;
+    // A tree's names are not measured: they grow as it is expanded.
+    if (!qobject_cast<QTreeView *>(m_view) && m_header->count() > 0)
+        m_nameWidth = std::min(m_view->sizeHintForColumn(0) + 6 * em, m_nameWidth);
     for (int section = 1; section < m_header->count(); ++section) {
         if (m_header->isSectionHidden(section))
             continue;
         const QString heading = m_view->model()->headerData(section, Qt::Horizontal).toString();
         const int forHeading = m_view->fontMetrics().horizontalAdvance(heading) + 16;
         const int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, 26 * em);
-        m_header->resizeSection(section,
-                                idOf(section) == plain(col::share.id) ? 13 * em : std::max(forHeading, content));
+        m_header->resizeSection(section, isShare(section) ? 13 * em : std::max(forHeading, content));
     }
     fitNameColumn();
 }
@@ -176,7 +182,7 @@ void ColumnControl::fitNameColumn()
     std::optional<int> upToBar;
     for (int section = 1; section < m_header->count(); ++section) {
         others += m_header->sectionSize(section);
-        if (idOf(section) == plain(col::share.id))
+        if (isShare(section))
             upToBar = others;
     }
     m_header->resizeSection(
@@ -199,7 +205,7 @@ void ColumnControl::showMenu(const QPoint &globalPosition)
         action->setCheckable(true);
         action->setChecked(!m_header->isSectionHidden(section));
         connect(action, &QAction::toggled, this, [this, section](bool shown) {
-            QSettings().setValue(m_key + u'/' + idOf(section), shown);
+            Settings().setColumnShown(m_key, idOf(section), shown);
             m_header->setSectionHidden(section, !shown);
             measure();
         });
@@ -217,19 +223,23 @@ void ColumnControl::cycleSort(int section)
 {
     const auto alignment =
         m_view->model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole).value<Qt::Alignment>();
-    const bool greatestFirst = alignment.testFlag(Qt::AlignRight) || idOf(section) == plain(col::share.id);
+    const bool greatestFirst = alignment.testFlag(Qt::AlignRight) || isShare(section);
     if (idOf(section) != m_sortColumn)
         setSort(idOf(section), greatestFirst);
+    else if (m_descending == greatestFirst)
+        setSort(m_sortColumn, !m_descending);
     else
-        setSort(m_descending == greatestFirst ? m_sortColumn : QString(), !m_descending);
+        setSort({}, greatestFirst);
     emit sortChanged();
 }
 
 void ColumnControl::showSort()
 {
     int sorted = -1;
-    for (int section = 0; section < m_header->count(); ++section)
-        sorted = idOf(section) == m_sortColumn ? section : sorted;
+    for (int section = 0; section < m_header->count(); ++section) {
+        if (idOf(section) == m_sortColumn)
+            sorted = section;
+    }
 
     m_header->setSortIndicator(sorted, m_descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     m_header->viewport()->update();

@@ -43,6 +43,7 @@ private:
     ColumnControl(QAbstractItemView *view, QHeaderView *header);
     void setUpHeader();
     QString idOf(int section) const;
+    bool isShare(int section) const;
     void cycleSort(int section);
     void showSort();
     void measure();

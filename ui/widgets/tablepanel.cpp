@@ -1,9 +1,10 @@
 #include "ui/widgets/tablepanel.h"
 
-#include "core/report/query.h"
-#include "core/report/writers.h"
 #include "core/support/text.h"
-#include "ui/text.h"
+#include "core/table/query.h"
+#include "core/table/writers.h"
+#include "ui/models/cells.h"
+#include "ui/style/text.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -18,11 +19,25 @@
 namespace layerscope {
 namespace {
 
-QByteArray toCsv(const Table &table, char separator)
+/// "3 of 40 layers selected: 1.2 ms, 31%".
+QString totalsText(const TablePanel::Content &content, const Table &table, const Rows &rows, bool areSelected)
 {
-    std::ostringstream out;
-    writeCsv(out, table, separator);
-    return QByteArray::fromStdString(out.str());
+    if (table.columns.empty())
+        return {};
+    const bool isPart = rows.size() < table.rowCount;
+    QString text = plain(counted(table.rowCount, content.noun));
+    if (areSelected || isPart)
+        text = u"%1 of %2 %3"_s.arg(plain(withThousands(std::ssize(rows))), text,
+                                    areSelected ? u"selected"_s : u"shown"_s);
+    const Column *total = table.find(content.totalOf);
+    if (total && total->spec.aggregation != Aggregation::None)
+        text += u": "_s + quantity(aggregate(*total, rows).number(), total->spec.unit);
+    const Column *share = table.find(col::share);
+    if (isPart && share && share->spec.aggregation != Aggregation::None)
+        text += u", "_s + quantity(aggregate(*share, rows).number(), Unit::Percent);
+    if (!content.caption.isEmpty())
+        text += u"  ·  "_s + content.caption;
+    return text;
 }
 
 } // namespace
@@ -88,7 +103,7 @@ void TablePanel::arrange()
             const Table &table = source.table;
             Rows rows = filter.empty() || table.columns.empty() ? table.allRows()
                                                                 : filterRows(table, parseFilter(table, filter), task);
-            if (const Column *column = table.find(sortBy))
+            if (const Column *column = table.findByKey(sortBy))
                 sortRows(rows, sortKey(*column), descending, task);
             return shared(std::move(rows));
         },
@@ -126,11 +141,11 @@ void TablePanel::markRows(std::function<bool(const Table &, size_t)> test, bool 
             for (const auto &[first, last] : ranges)
                 selection.select(m_model->index(first, 0), m_model->index(last, m_model->columnCount() - 1));
             m_view->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
-            if (reveal && !ranges.empty())
-                m_view->selectionModel()->setCurrentIndex(m_model->index(ranges.front().first, 0),
-                                                          QItemSelectionModel::NoUpdate);
-            if (reveal && !ranges.empty())
-                m_view->scrollTo(m_model->index(ranges.front().first, 0));
+            if (reveal && !ranges.empty()) {
+                const QModelIndex first = m_model->index(ranges.front().first, 0);
+                m_view->selectionModel()->setCurrentIndex(first, QItemSelectionModel::NoUpdate);
+                m_view->scrollTo(first);
+            }
         },
         Job::forRows(m_model->rows()->size()));
 }
@@ -152,30 +167,15 @@ void TablePanel::showTotals()
 {
     const auto selected = shared(selectedRows());
     const auto rows = selected->size() > 1 ? selected : m_model->rows();
-    m_summing.start(
-        [content = m_content, source = m_model->source(), rows, isSelection = rows == selected](const Task &) {
-            const Table &table = source.table;
-            if (table.columns.empty())
-                return QString();
-            QString text = plain(counted(table.rowCount, content.noun));
-            if (isSelection || rows->size() < table.rowCount)
-                text = plain(withThousands(std::ssize(*rows))) + u" of "_s + text +
-                       (isSelection ? u" selected"_s : u" shown"_s);
-            const Column *total = table.find(content.totalOf);
-            if (total && total->spec.sums != Sums::No)
-                text += u": "_s + quantity(sumOf(*total, *rows).number(), total->spec.unit);
-            if (const Column *share = table.find(col::share.id);
-                share && share->spec.sums != Sums::No && rows->size() < table.rowCount)
-                text += u", "_s + quantity(sumOf(*share, *rows).number(), Unit::Percent);
-            return content.caption.isEmpty() ? text : text + u"  ·  "_s + content.caption;
-        },
-        [this](const QString &text) { m_footer->setCaption(text); }, Job::forRows(rows->size()));
+    m_summing.start([content = m_content, source = m_model->source(), rows, isSelection = rows == selected](
+                        const Task &) { return totalsText(content, source.table, *rows, isSelection); },
+                    [this](const QString &text) { m_footer->setCaption(text); }, Job::forRows(rows->size()));
 }
 
 Table TablePanel::shown(Rows rows) const
 {
     Table table = m_model->source().table.select(std::move(rows));
-    for (int section = m_model->columnCount(); section-- > 0;) {
+    for (int section = m_model->columnCount() - 1; section >= 0; --section) {
         if (m_view->isColumnHidden(section))
             table.columns.erase(table.columns.begin() + section);
     }
@@ -185,13 +185,16 @@ Table TablePanel::shown(Rows rows) const
 void TablePanel::copy() const
 {
     const Rows selected = selectedRows();
-    QApplication::clipboard()->setText(
-        QString::fromUtf8(toCsv(shown(selected.empty() ? *m_model->rows() : selected), '\t')));
+    std::ostringstream text;
+    writeCsv(text, shown(selected.empty() ? *m_model->rows() : selected), '\t');
+    QApplication::clipboard()->setText(QString::fromStdString(text.str()));
 }
 
-QByteArray TablePanel::csv() const
+TableSource TablePanel::shownSource() const
 {
-    return toCsv(shown(*m_model->rows()), ',');
+    TableSource source = m_model->source();
+    source.table = shown(*m_model->rows());
+    return source;
 }
 
 } // namespace layerscope

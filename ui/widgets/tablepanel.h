@@ -1,9 +1,10 @@
 #pragma once
 
-#include "ui/job.h"
+#include "core/present/captions.h"
 #include "ui/models/tablemodel.h"
+#include "ui/paint/labels.h"
+#include "ui/session/job.h"
 #include "ui/widgets/itemviews.h"
-#include "ui/widgets/labels.h"
 
 #include <QTableView>
 #include <QTimer>
@@ -18,12 +19,12 @@ class TablePanel : public QWidget
     Q_OBJECT
 public:
     struct Content {
-        TableSource source;
+        TableSource source = {};
         /// Names the remembered choice of columns.
-        QString key;
+        QString key = {};
         std::string noun = "row";
         /// The column whose total the footer gives.
-        std::string totalOf = {};
+        ColumnId totalOf = {};
         QString caption = {};
         QString whyEmpty = {};
     };
@@ -40,8 +41,8 @@ public:
     /// Selects the rows that pass, without a signal.
     void markRows(std::function<bool(const Table &, size_t row)> test, bool reveal);
     void copy() const;
-    /// The rows and columns on show, as CSV.
-    QByteArray csv() const;
+    /// The rows and columns on show.
+    TableSource shownSource() const;
 
 signals:
     /// The user chose these rows of the table.

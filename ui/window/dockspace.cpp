@@ -1,21 +1,56 @@
 #include "ui/window/dockspace.h"
 
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
+
 #include <QDockWidget>
 #include <QEvent>
 #include <QLayout>
 #include <QMenu>
-#include <QSettings>
 
 namespace layerscope {
 
-using Place = ViewKind::Place;
+namespace {
+
+/// A column of docks, which may be split into an upper and a lower place.
+struct DockColumn {
+    DockPlace upper;
+    DockPlace lower;
+};
+
+constexpr std::array<DockColumn, 3> dockColumns = {{{.upper = DockPlace::Left, .lower = DockPlace::LowerLeft},
+                                                    {.upper = DockPlace::Centre, .lower = DockPlace::LowerCentre},
+                                                    {.upper = DockPlace::Right, .lower = DockPlace::LowerRight}}};
+
+/// How a workspace is divided at first, in percent of its width and its height.
+struct Proportions {
+    std::array<int, dockColumns.size()> columns;
+    int upper;
+    int lower;
+    int bottom;
+};
+
+Proportions proportionsOf(Workspace workspace, bool isComparing)
+{
+    if (workspace == Workspace::Inspect)
+        return {.columns = {27, 42, 31}, .upper = 42, .lower = 26, .bottom = 32};
+    if (workspace == Workspace::Overview)
+        return {.columns = {25, 40, 35}, .upper = 50, .lower = 50, .bottom = 30};
+    if (isComparing)
+        return {.columns = {27, 43, 30}, .upper = 50, .lower = 50, .bottom = 30};
+    // Until there is a second run, the list of runs at the bottom is all there is to see.
+    return {.columns = {27, 43, 30}, .upper = 10, .lower = 10, .bottom = 80};
+}
+
+} // namespace
 
 DockSpace::DockSpace(Session &session, Workspace workspace, const QString &settingsKey)
-    : m_session(session), m_workspace(workspace), m_key(u"layout/"_s + settingsKey)
+    : m_session(session), m_workspace(workspace), m_key(settingsKey)
 {
     setWindowFlags(Qt::Widget);
     setObjectName(settingsKey);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    const QSet<QString> closed = Settings().layout(m_key).closedDocks;
     for (ViewKind &kind : allViews()) {
         if (kind.workspace != workspace)
             continue;
@@ -28,8 +63,8 @@ DockSpace::DockSpace(Session &session, Workspace workspace, const QString &setti
         widget->setWidget(view);
         widget->installEventFilter(this);
         connect(view, &QWidget::windowTitleChanged, widget, &QWidget::setWindowTitle);
-        const bool wanted = QSettings().value(m_key + u"/open/"_s + kind.id, kind.openAtFirst).toBool();
-        m_docks.push_back({std::move(kind), widget, view, wanted});
+        const bool wanted = !closed.contains(kind.id);
+        m_docks.push_back({.kind = std::move(kind), .widget = widget, .view = view, .wanted = wanted});
     }
     placeDocks();
     connect(&session.comparer, &Comparer::started, this, [this] {
@@ -49,21 +84,27 @@ bool DockSpace::applies(const Dock &dock) const
 
 void DockSpace::placeDocks()
 {
-    std::map<Place, QDockWidget *> first;
+    // The first dock of each place goes there, and the others become its tabs.
+    std::map<DockPlace, QDockWidget *> first;
     for (const Dock &dock : m_docks) {
         dock.widget->setFloating(false);
         removeDockWidget(dock.widget);
         first.try_emplace(dock.kind.place, dock.widget);
     }
-    for (const auto &[place, widget] : first) {
-        const auto above = first.find(static_cast<Place>(static_cast<int>(place) - static_cast<int>(Place::LowerLeft)));
-        if (place == Place::Bottom)
-            addDockWidget(Qt::BottomDockWidgetArea, widget);
-        else if (place >= Place::LowerLeft && above != first.end())
-            splitDockWidget(above->second, widget, Qt::Vertical);
-        else
-            addDockWidget(Qt::TopDockWidgetArea, widget, Qt::Horizontal);
+    for (const DockColumn &column : dockColumns) {
+        if (first.contains(column.upper))
+            addDockWidget(Qt::TopDockWidgetArea, first[column.upper], Qt::Horizontal);
     }
+    for (const DockColumn &column : dockColumns) {
+        if (!first.contains(column.lower))
+            continue;
+        if (first.contains(column.upper))
+            splitDockWidget(first[column.upper], first[column.lower], Qt::Vertical);
+        else
+            addDockWidget(Qt::TopDockWidgetArea, first[column.lower], Qt::Horizontal);
+    }
+    if (first.contains(DockPlace::Bottom))
+        addDockWidget(Qt::BottomDockWidgetArea, first[DockPlace::Bottom]);
     for (const Dock &dock : m_docks) {
         dock.widget->show();
         if (first[dock.kind.place] != dock.widget)
@@ -71,34 +112,47 @@ void DockSpace::placeDocks()
     }
 }
 
+bool DockSpace::showsDockIn(DockPlace place) const
+{
+    return std::ranges::any_of(m_docks,
+                               [&](const Dock &dock) { return dock.kind.place == place && !dock.widget->isHidden(); });
+}
+
+QSize DockSpace::initialSize(DockPlace place) const
+{
+    const Proportions parts = proportionsOf(m_workspace, isComparing(m_session));
+    const auto percentOfSpace = [this](int across, int down) {
+        return QSize(width() * across / 100, height() * down / 100);
+    };
+    for (size_t i = 0; i < dockColumns.size(); ++i) {
+        if (place == dockColumns[i].lower)
+            return percentOfSpace(parts.columns[i], parts.lower);
+        if (place == dockColumns[i].upper) {
+            const bool hasWholeColumn = !showsDockIn(dockColumns[i].lower);
+            return percentOfSpace(parts.columns[i], hasWholeColumn ? parts.upper + parts.lower : parts.upper);
+        }
+    }
+    return percentOfSpace(100, parts.bottom);
+}
+
 void DockSpace::sizeDocks()
 {
-    // Percentages of the width and the height, by place.
-    const bool inspects = m_workspace == Workspace::Inspect;
-    const std::array widths = inspects                             ? std::array{27, 42, 31}
-                              : m_workspace == Workspace::Overview ? std::array{25, 40, 35}
-                                                                   : std::array{27, 43, 30};
-    const std::array heights = inspects                                                       ? std::array{42, 26, 32}
-                               : isComparing(m_session) || m_workspace == Workspace::Overview ? std::array{50, 50, 30}
-                                                                                              : std::array{10, 10, 80};
     QList<QDockWidget *> docks;
-    QList<int> across;
-    QList<int> down;
+    QList<int> widths;
+    QList<int> heights;
+    // Backwards, so that the first tab of each place ends up on top.
     for (auto dock = m_docks.rbegin(); dock != m_docks.rend(); ++dock) {
         if (dock->widget->isHidden())
             continue;
         dock->widget->raise();
-        const auto place = static_cast<size_t>(dock->kind.place);
-        const bool hasLower = std::ranges::any_of(m_docks, [&](const Dock &other) {
-            return static_cast<size_t>(other.kind.place) == place + 3 && !other.widget->isHidden();
-        });
+        const QSize size = initialSize(dock->kind.place);
         docks << dock->widget;
-        across << (dock->kind.place == Place::Bottom ? width() : width() * widths[place % 3] / 100);
-        down << height() * (heights[place / 3] + (place < 3 && !hasLower ? heights[1] : 0)) / 100;
+        widths << size.width();
+        heights << size.height();
     }
-    layout()->activate();
-    resizeDocks(docks, across, Qt::Horizontal);
-    resizeDocks(docks, down, Qt::Vertical);
+    layout()->activate(); // Docks that have just been shown are not in the layout until then.
+    resizeDocks(docks, widths, Qt::Horizontal);
+    resizeDocks(docks, heights, Qt::Vertical);
 }
 
 void DockSpace::showApplicable()
@@ -108,7 +162,10 @@ void DockSpace::showApplicable()
         const bool shown = dock.wanted && applies(dock);
         if (shown == dock.widget->isHidden())
             dock.widget->setVisible(shown);
-        hasNewcomer |= shown && !std::exchange(dock.isSized, true);
+        if (shown && !dock.isSized) {
+            dock.isSized = true;
+            hasNewcomer = true;
+        }
     }
     if (hasNewcomer)
         sizeDocks();
@@ -117,7 +174,7 @@ void DockSpace::showApplicable()
 void DockSpace::resetLayout()
 {
     for (Dock &dock : m_docks)
-        dock.wanted = dock.kind.openAtFirst;
+        dock.wanted = true;
     placeDocks();
     showApplicable();
     sizeDocks();
@@ -125,9 +182,10 @@ void DockSpace::resetLayout()
 
 void DockSpace::restoreLayout()
 {
-    const bool restored = restoreState(QSettings().value(m_key + u"/docks"_s).toByteArray());
+    const Settings::Layout stored = Settings().layout(m_key);
+    const bool restored = restoreState(stored.state);
     for (Dock &dock : m_docks)
-        dock.isSized = restored && QSettings().value(m_key + u"/sized/"_s + dock.kind.id).toBool();
+        dock.isSized = restored && stored.sizedDocks.contains(dock.kind.id);
     showApplicable();
 }
 
@@ -135,12 +193,16 @@ void DockSpace::saveLayout()
 {
     if (!m_laidOut)
         return;
-    QSettings settings;
-    settings.setValue(m_key + u"/docks"_s, saveState());
+    QStringList ids;
+    Settings::Layout layout{.state = saveState(), .closedDocks = {}, .sizedDocks = {}};
     for (const Dock &dock : m_docks) {
-        settings.setValue(m_key + u"/open/"_s + dock.kind.id, dock.wanted);
-        settings.setValue(m_key + u"/sized/"_s + dock.kind.id, dock.isSized);
+        ids << dock.kind.id;
+        if (!dock.wanted)
+            layout.closedDocks << dock.kind.id;
+        if (dock.isSized)
+            layout.sizedDocks << dock.kind.id;
     }
+    Settings().setLayout(m_key, ids, layout);
 }
 
 bool DockSpace::raiseView(const QString &id)
@@ -190,10 +252,11 @@ QMenu *DockSpace::createPopupMenu()
 
 void DockSpace::showEvent(QShowEvent *)
 {
-    if (std::exchange(m_laidOut, true))
-        showApplicable();
-    else // Once the workspace has its size.
-        QMetaObject::invokeMethod(this, &DockSpace::restoreLayout, Qt::QueuedConnection);
+    if (m_laidOut)
+        return showApplicable();
+    m_laidOut = true;
+    // Queued, because the workspace does not have its size yet.
+    QMetaObject::invokeMethod(this, &DockSpace::restoreLayout, Qt::QueuedConnection);
 }
 
 void DockSpace::hideEvent(QHideEvent *)

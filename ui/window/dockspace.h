@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/views/view.h"
+#include "ui/views/viewkind.h"
 
 #include <QMainWindow>
 
@@ -41,6 +42,8 @@ private:
     bool applies(const Dock &dock) const;
     void placeDocks();
     void sizeDocks();
+    bool showsDockIn(DockPlace place) const;
+    QSize initialSize(DockPlace place) const;
     void showApplicable();
     void restoreLayout();
 

@@ -1,26 +1,49 @@
-#include "ui/charts/htmlreport.h"
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
 #include "ui/window/dockspace.h"
 #include "ui/window/mainwindow.h"
 #include "ui/window/samples.h"
 #include "ui/window/scopecontrols.h"
 #include "ui/window/searchbox.h"
+#include "ui/window/shortcutlist.h"
 
 #include <QActionGroup>
 #include <QApplication>
 #include <QComboBox>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QSettings>
 #include <QToolBar>
 #include <QToolButton>
 
 namespace layerscope {
 namespace {
 
-const QStringList &themeNames()
+void fillThemeMenu(QMenu &menu)
 {
-    static const QStringList names = {u"System"_s, u"Light"_s, u"Dark"_s};
-    return names;
+    for (const auto &[choice, name] : {std::pair(ThemeChoice::System, u"System"_s),
+                                       {ThemeChoice::Light, u"Light"_s},
+                                       {ThemeChoice::Dark, u"Dark"_s}}) {
+        QAction *action = menu.addAction(name, [theme = choice] {
+            Settings().setTheme(theme);
+            applyTheme(theme);
+        });
+        action->setCheckable(true);
+        action->setChecked(choice == Settings().theme());
+    }
+}
+
+/// Goes to the dock after the one that has the focus, and from the last to the first.
+void focusNextDock(DockSpace &space)
+{
+    const std::vector<View *> views = space.visibleViews();
+    if (views.empty())
+        return;
+    size_t next = 0;
+    for (size_t i = 0; i + 1 < views.size(); ++i) {
+        if (views[i]->isAncestorOf(QApplication::focusWidget()))
+            next = i + 1;
+    }
+    space.raiseView(views[next]->objectName());
 }
 
 /// A menu that is filled anew each time it opens.
@@ -35,12 +58,6 @@ QMenu *addLiveMenu(QMenu *parent, const QString &title, const std::function<void
 }
 
 } // namespace
-
-ThemeChoice storedTheme()
-{
-    return static_cast<ThemeChoice>(
-        std::max<qsizetype>(0, themeNames().indexOf(QSettings().value(u"theme"_s).toString())));
-}
 
 void MainWindow::buildMenus()
 {
@@ -72,10 +89,11 @@ void MainWindow::buildFileMenu()
     file->addAction(u"&Open Files…"_s, QKeySequence::Open, this, &MainWindow::openFiles);
     file->addAction(u"Open &Folder…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::openFolder);
     addLiveMenu(file, u"Open &Recent"_s, [document](QMenu &menu) {
-        for (const QStringList &paths : recentItems())
+        const QList<QStringList> recent = Settings().recentItems();
+        for (const QStringList &paths : recent)
             menu.addAction(menuText(recentLabel(paths)), document, [document, paths] { document->open(paths); });
         menu.addSeparator();
-        menu.addAction(u"Clear"_s, forgetRecent)->setEnabled(!recentItems().isEmpty());
+        menu.addAction(u"Clear"_s, [] { Settings().clearRecentItems(); })->setEnabled(!recent.isEmpty());
     });
     addLiveMenu(file, u"Open &Sample"_s, [document](QMenu &menu) {
         for (const Sample &sample : installedSamples())
@@ -94,14 +112,12 @@ void MainWindow::buildFileMenu()
 
 void MainWindow::fillExportMenu()
 {
-    m_exportMenu->addAction(u"&HTML Report…"_s, this, [this] {
-        m_session.saveAs(
-            this, u"report.html"_s, u"HTML (*.html)"_s,
-            [state = m_session.document.state(), subjects = m_session.selection.highlight().chosen()](const QString &) {
-                return htmlReport({state.analysis, state.colours, subjects}, state.diagnostics);
-            });
+    m_exportMenu->addAction(u"&HTML Report…"_s, this, [this] { exportHtmlReport(m_session, this); });
+    m_exportMenu->addAction(u"&All Charts…"_s, this, [this] {
+        const QStringList folder = askForFolder(u"Export All Charts Into"_s);
+        if (!folder.isEmpty() && m_session.document.isOpen())
+            exportAllCharts(m_session, folder.front());
     });
-    m_exportMenu->addAction(u"&All Charts…"_s, this, &MainWindow::exportAllCharts);
     m_exportMenu->addSeparator();
     std::vector<View *> views = currentSpace()->visibleViews();
     std::erase_if(views, [](const View *view) { return !view->hasPicture(); });
@@ -126,20 +142,6 @@ void MainWindow::addCompareActions(QMenu &menu)
     m_needRun << &m_session.compareWithFolder << &m_session.compareWithFiles;
 }
 
-void MainWindow::exportAllCharts()
-{
-    const Document::State state = m_session.document.state();
-    const ChartRequest request{state.analysis, state.colours, m_session.selection.highlight().chosen()};
-    const QStringList folder = askForFolder(u"Export All Charts Into"_s);
-    try {
-        if (!folder.isEmpty())
-            emit m_session.announced(
-                u"Saved %1 charts, as PNG and SVG, in "_s.arg(saveAllCharts(request, folder.front())) + folder.front());
-    } catch (const std::exception &failure) {
-        emit m_session.failed(plainLines(failure.what()));
-    }
-}
-
 void MainWindow::buildViewMenu()
 {
     QMenu *view = menuBar()->addMenu(u"&View"_s);
@@ -156,25 +158,9 @@ void MainWindow::buildViewMenu()
     m_needRun << addLiveMenu(view, u"&Docks"_s, [this](QMenu &menu) {
                      currentSpace()->addToggleActions(menu);
                  })->menuAction();
-    m_needRun << view->addAction(u"&Next Dock"_s, Qt::Key_F6, this, [this] {
-        const std::vector<View *> views = currentSpace()->visibleViews();
-        const auto focused = std::ranges::find_if(
-            views, [](const View *entry) { return entry->isAncestorOf(QApplication::focusWidget()); });
-        if (!views.empty())
-            currentSpace()->raiseView(
-                (focused == views.end() || focused + 1 == views.end() ? views.front() : focused[1])->objectName());
-    });
+    m_needRun << view->addAction(u"&Next Dock"_s, Qt::Key_F6, this, [this] { focusNextDock(*currentSpace()); });
     m_needRun << view->addAction(u"&Reset Layout"_s, this, [this] { currentSpace()->resetLayout(); });
-    addLiveMenu(view, u"&Theme"_s, [](QMenu &menu) {
-        for (const QString &name : themeNames()) {
-            QAction *action = menu.addAction(name, [name] {
-                QSettings().setValue(u"theme"_s, name);
-                applyTheme(storedTheme());
-            });
-            action->setCheckable(true);
-            action->setChecked(name == themeNames()[static_cast<int>(storedTheme())]);
-        }
-    });
+    addLiveMenu(view, u"&Theme"_s, fillThemeMenu);
 }
 
 void MainWindow::buildToolBar()
@@ -210,31 +196,11 @@ void MainWindow::buildToolBar()
 
 void MainWindow::showShortcuts()
 {
-    QList<std::pair<QString, QString>> lines;
+
     QList<QAction *> actions = findChildren<QAction *>();
     actions << &m_session.back << &m_session.forward << &m_session.copyName << &m_session.clearSelection
             << &m_session.clearRange << &m_session.compareWithFolder;
-    for (const QAction *action : std::as_const(actions)) {
-        const QString where = action->shortcutContext() == Qt::WindowShortcut ? QString() : u"Timeline: "_s;
-        if (!action->shortcut().isEmpty())
-            lines.emplace_back(where + action->text().remove(u'&').remove(u'…'),
-                               action->shortcut().toString(QKeySequence::NativeText));
-    }
-    lines << std::pair(u"Timeline: Zoom, Pan"_s, u"W S, A D"_s)
-          << std::pair(u"Fusion map: Walk the Cards"_s, u"Arrow keys"_s)
-          << std::pair(u"Charts: Walk, Zoom the Treemap"_s, u"Arrow keys, Return"_s)
-          << std::pair(u"Graph: Pan, Zoom, Fit, Open a Node"_s, u"Arrow keys, + −, Home, Return"_s)
-          << std::pair(u"Table: Copy Rows"_s, u"Ctrl+C"_s) << std::pair(u"Any dock: Its Menu"_s, u"Menu key"_s);
-    std::ranges::stable_partition(lines, [](const auto &line) { return !line.first.contains(u':'); });
-    QString html;
-    for (const auto &[action, keys] : std::as_const(lines))
-        html +=
-            u"<tr><td style='white-space:pre'>%1</td><td style='padding-left:24px; white-space:pre'><b>%2</b></td></tr>"_s
-                .arg(action, keys);
-    auto *box = new QMessageBox(QMessageBox::NoIcon, u"Keyboard Shortcuts"_s, u"<table>"_s + html + u"</table>"_s,
-                                QMessageBox::Close, this);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
+    showShortcutList(this, actions);
 }
 
 } // namespace layerscope

@@ -1,8 +1,10 @@
 #include "ui/window/mainwindow.h"
 
 #include "core/support/containers.h"
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
 #include "ui/window/dockspace.h"
-#include "ui/window/samples.h"
+#include "ui/window/messagebar.h"
 #include "ui/window/statusline.h"
 #include "ui/window/welcomepage.h"
 
@@ -11,7 +13,6 @@
 #include <QFileDialog>
 #include <QMimeData>
 #include <QScreen>
-#include <QSettings>
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
@@ -30,7 +31,7 @@ QStringList localPaths(const QMimeData &data)
 
 QString startFolder()
 {
-    const QList<QStringList> recent = recentItems();
+    const QList<QStringList> recent = Settings().recentItems();
     return recent.isEmpty() ? QString() : QFileInfo(recent.front().front()).absolutePath();
 }
 
@@ -78,7 +79,7 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
     });
 
     connect(&m_session.comparer, &Comparer::started, this, [this] { showWorkspace(Workspace::Compare); });
-    if (!restoreGeometry(QSettings().value(u"window/geometry"_s).toByteArray()))
+    if (!restoreGeometry(Settings().windowGeometry()))
         resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
     showDocument(true);
 }
@@ -118,18 +119,19 @@ void MainWindow::showDocument(bool isNewRun)
     const Document &document = m_session.document;
     for (QAction *action : std::as_const(m_needRun))
         action->setEnabled(document.isOpen());
-    m_message->hide();
+    m_message->dismiss();
     m_runChooser->clear();
-    setWindowTitle(document.isOpen()
-                       ? plain(document.profile().name).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s
-                       : u"Layerscope"_s);
+    setWindowTitle(u"Layerscope"_s);
     if (document.isOpen()) {
-        rememberRecent(document.state().paths);
+        // Qt takes "[*]" in a title for the place of the mark for unsaved changes, unless it is doubled.
+        setWindowTitle(plain(document.profile().info.name).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s);
+        Settings().addRecentItem(document.state().paths);
         for (const RunSource &run : document.state().discovery->runs)
             m_runChooser->addItem(plain(run.name));
         m_runChooser->setCurrentIndex(static_cast<int>(document.state().run));
     }
-    offerToCompare(std::exchange(m_beforeDrop, {}));
+    offerToCompare(m_beforeDrop);
+    m_beforeDrop = {};
     m_runChooser->actions().front()->setVisible(m_runChooser->count() > 1);
     showWorkspace(m_workspace);
 }
@@ -139,9 +141,9 @@ void MainWindow::offerToCompare(const Document::State &earlier)
     const Document &document = m_session.document;
     // A dropped companion has joined the run, which then still has its first file.
     if (!earlier.analysis || !document.isOpen() ||
-        holds(document.profile().files, earlier.analysis->profile().files.front()))
+        hasElement(document.profile().info.files, earlier.analysis->profile().info.files.front()))
         return;
-    m_message->showMessage(u"This took the place of “%1”."_s.arg(plainShort(earlier.analysis->profile().name)),
+    m_message->showMessage(u"This took the place of “%1”."_s.arg(plainShort(earlier.analysis->profile().info.name)),
                            u"Compare the Two"_s, [this, earlier] { m_session.comparer.compareWithEarlier(earlier); });
 }
 
@@ -186,9 +188,8 @@ void MainWindow::dropEvent(QDropEvent *event)
 void MainWindow::closeEvent(QCloseEvent *)
 {
     m_session.document.cancel();
-    QSettings settings;
-    settings.setValue(u"version"_s, 1);
-    settings.setValue(u"window/geometry"_s, saveGeometry());
+    finishExports(m_session);
+    Settings().setWindowGeometry(saveGeometry());
     for (DockSpace *space : m_spaces)
         space->saveLayout();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/views/view.h"
+#include "ui/views/viewkind.h"
 
 #include <QMainWindow>
 
@@ -37,7 +37,7 @@ private:
     void buildToolBar();
     void fillExportMenu();
     void addCompareActions(QMenu &menu);
-    void exportAllCharts();
+
     void showShortcuts();
 
     DockSpace *currentSpace() const;
@@ -62,8 +62,5 @@ private:
     QComboBox *m_runChooser = nullptr;
     SearchBox *m_search = nullptr;
 };
-
-/// The stored choice, or System.
-ThemeChoice storedTheme();
 
 } // namespace layerscope

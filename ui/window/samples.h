@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <vector>
+
 namespace layerscope {
 
 struct Sample {
@@ -12,11 +14,5 @@ struct Sample {
 
 /// The sample profiles that were built or installed with the program.
 std::vector<Sample> installedSamples();
-
-/// What was opened lately, the newest first. Each entry is the paths that were opened together.
-QList<QStringList> recentItems();
-void rememberRecent(const QStringList &paths);
-void forgetRecent();
-QString recentLabel(const QStringList &paths);
 
 } // namespace layerscope

@@ -1,6 +1,6 @@
 #include "ui/window/scopecontrols.h"
 
-#include "ui/text.h"
+#include "ui/style/text.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -42,12 +42,14 @@ ScopeControls::ScopeControls(Session &session, QToolBar *bar)
 void ScopeControls::showScope(bool isNewRun)
 {
     const Document &document = m_session.document;
-    const Profile *profile = document.isOpen() ? &document.profile() : nullptr;
-    const int stepCount = profile && !profile->averagesOnly ? static_cast<int>(profile->steps.size()) : 0;
+    int stepCount = 0;
+    if (document.isOpen() && !document.profile().costModel.lacksCalls())
+        stepCount = static_cast<int>(document.profile().timeline.steps.size());
     const Scope &scope = document.scope();
-    if (isNewRun) {
+    if (isNewRun)
         m_metric->clear();
-        for (const Metric &metric : profile ? profile->metrics : std::vector<Metric>())
+    if (isNewRun && document.isOpen()) {
+        for (const Metric &metric : document.analysis()->run()->metrics)
             m_metric->addItem(plain(metric.label));
     }
     m_metric->setCurrentIndex(static_cast<int>(scope.metric));
@@ -74,9 +76,10 @@ void ScopeControls::applyChoice()
     Scope scope = m_session.document.scope();
     scope.metric = static_cast<size_t>(std::max(m_metric->currentIndex(), 0));
     const bool all = m_firstStep->value() == 0 && m_lastStep->value() == m_lastStep->maximum();
-    scope.steps = all ? std::nullopt
-                      : std::optional(StepRange{static_cast<size_t>(m_firstStep->value()),
-                                                static_cast<size_t>(m_lastStep->value())});
+    scope.steps =
+        StepRange{.first = static_cast<size_t>(m_firstStep->value()), .last = static_cast<size_t>(m_lastStep->value())};
+    if (all)
+        scope.steps.reset();
     m_session.document.setScope(scope);
 }
 

@@ -1,7 +1,8 @@
 #include "ui/window/searchbox.h"
 
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/paint/keys.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -24,11 +25,11 @@ SearchBox::SearchBox(Session &session) : m_session(session)
 void SearchBox::find(bool thenChoose)
 {
     constexpr size_t mostHits = 100;
-    m_session.selection.setSearchText(text());
+
     if (!m_session.document.isOpen() || text().trimmed().isEmpty())
         return hideHits();
-    m_job.start([analysis = m_session.document.analysis(), wanted = m_session.selection.searchText().toStdString()](
-                    const Task &task) { return search(*analysis, wanted, mostHits, task); },
+    m_job.start([analysis = m_session.document.analysis(),
+                 wanted = text().toStdString()](const Task &task) { return search(*analysis, wanted, mostHits, task); },
                 [this, thenChoose](const SearchResult &result) {
                     showHits(result);
                     if (thenChoose)
@@ -58,13 +59,17 @@ void SearchBox::showHits(const SearchResult &result)
     m_hits.clear();
     for (const SearchHit &hit : result.hits) {
         m_hits.push_back(hit.subject);
-        (new QTreeWidgetItem(m_list, {plainShort(hit.name), plain(hit.note)}))
-            ->setForeground(1, Theme::current().muted);
+        auto *item = new QTreeWidgetItem(m_list, {plainShort(hit.name), plain(hit.note)});
+        item->setForeground(1, Theme::current().muted);
     }
-    if (result.total == 0 || result.total > result.hits.size())
-        (new QTreeWidgetItem(m_list, {result.total ? u"and %1 more"_s.arg(result.total - result.hits.size())
-                                                   : u"Nothing in this run has that name or uid"_s}))
-            ->setFlags({});
+    const auto addRemark = [this](const QString &remark) {
+        auto *item = new QTreeWidgetItem(m_list, {remark});
+        item->setFlags({});
+    };
+    if (result.total == 0)
+        addRemark(u"Nothing in this run has that name or uid"_s);
+    else if (result.total > result.hits.size())
+        addRemark(u"and %1 more"_s.arg(result.total - result.hits.size()));
     m_list->setCurrentItem(m_list->topLevelItem(0));
     const int listWidth = std::min(620, window()->width());
     const QPoint corner = mapTo(window(), rect().bottomRight());
@@ -94,9 +99,12 @@ void SearchBox::keyPressEvent(QKeyEvent *event)
 {
     const bool listed = m_list && m_list->isVisible() && !m_job.isRunning();
     const int row = listed ? m_list->currentIndex().row() : 0;
-    const int step = (event->key() == Qt::Key_Down) - (event->key() == Qt::Key_Up);
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
-        listed ? choose(row) : find(true);
+    const int step = stepOfKey(event->key(), Qt::Key_Up, Qt::Key_Down);
+    const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (isReturn && listed)
+        choose(row);
+    else if (isReturn)
+        find(true);
     else if (step != 0 && !listed)
         find(false);
     else if (step != 0 && !m_hits.empty())

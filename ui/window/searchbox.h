@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/search.h"
-#include "ui/session.h"
+#include "core/present/search.h"
+#include "ui/session/session.h"
 
 #include <QLineEdit>
 

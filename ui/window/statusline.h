@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session.h"
+#include "ui/session/session.h"
 
 #include <QFrame>
 #include <QStatusBar>
@@ -29,22 +29,6 @@ private:
     QToolButton *m_warnings;
     QProgressBar *m_progress;
     QToolButton *m_cancel;
-};
-
-/// A strip above the docks for what went wrong. It blocks nothing, and what was open stays usable below it.
-class MessageBar : public QFrame
-{
-    Q_OBJECT
-public:
-    MessageBar();
-
-    /// With an action, a button offers it.
-    void showMessage(const QString &text, const QString &actionText = {}, std::function<void()> action = {});
-
-private:
-    QLabel *m_text;
-    QToolButton *m_button;
-    std::function<void()> m_action;
 };
 
 } // namespace layerscope

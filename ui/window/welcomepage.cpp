@@ -1,10 +1,11 @@
 #include "ui/window/welcomepage.h"
 
 #include "core/readers/reader.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/paint/labels.h"
+#include "ui/session/settings.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 #include "ui/widgets/folderbrowser.h"
-#include "ui/widgets/labels.h"
 #include "ui/window/samples.h"
 
 #include <QEvent>
@@ -32,8 +33,11 @@ WelcomePage::WelcomePage() : m_text(new QTextBrowser)
     layout->setColumnStretch(1, 1);
     layout->setRowStretch(1, 1);
     connect(browser, &FolderBrowser::opened, this, [this](const QString &folder) { emit openRequested({folder}); });
-    connect(m_text, &QTextBrowser::anchorClicked, this,
-            [this](const QUrl &url) { std::function(m_actions.at(url.fragment().toUInt()))(); });
+    connect(m_text, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
+        // A copy, because an action may render the page again, which replaces the list.
+        const std::function<void()> action = m_actions.at(url.fragment().toUInt());
+        action();
+    });
 }
 
 QString WelcomePage::link(const QString &text, std::function<void()> action)
@@ -49,10 +53,14 @@ QString WelcomePage::formatList()
     QStringList names;
     for (size_t i = 0; i < allReaders().size(); ++i) {
         const QString title = plain(allReaders()[i]->info().title);
-        names << (i == m_shownFormat ? u"<b>"_s + title + u"</b>"_s : link(title, [this, i] {
+        const auto showFormat = [this, i] {
             m_shownFormat = i;
             render();
-        }));
+        };
+        if (i == m_shownFormat)
+            names << u"<b>"_s + title + u"</b>"_s;
+        else
+            names << link(title, showFormat);
     }
     const FormatInfo info = allReaders()[m_shownFormat]->info();
     return names.join(u" &nbsp;·&nbsp; "_s) + u"<p>Drop "_s + escaped(info.files) +
@@ -74,7 +82,7 @@ void WelcomePage::render()
     const auto heading = [&html](const QString &text) {
         html += u"<p style='margin-top:20px; margin-bottom:6px; font-size:14px; font-weight:600'>"_s + text + u"</p>"_s;
     };
-    const QList<QStringList> recent = recentItems().mid(0, 4);
+    const QList<QStringList> recent = Settings().recentItems().mid(0, 4);
     if (!recent.isEmpty())
         heading(u"Recent"_s);
     for (const QStringList &paths : recent)

@@ -1,18 +1,54 @@
-#include "core/model/builders.h"
-#include "core/readers/trace/nesting.h"
-#include "core/readers/trace/tracereader.h"
-#include "core/readers/trace/tracestore.h"
+#include "core/analysis/statistics.h"
+#include "core/readers/common/calltreebuilder.h"
+#include "core/readers/common/nesting.h"
+#include "core/readers/common/tracereader.h"
+#include "core/readers/common/tracestore.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::chrome {
 
 const Reader &reader();
 
 namespace {
+
+class Extension : public FormatExtension
+{
+public:
+    /// Where a slice was written as a begin and an end, both may have arguments.
+    using EndOffsets = std::unordered_map<EventId, uint64_t>;
+
+    Extension(const Profile &profile, TraceArguments arguments, EndOffsets ends)
+        : FormatExtension(profile), m_arguments(std::move(arguments)), m_ends(std::move(ends))
+    {}
+
+    std::string howToFill(TableId id) const override
+    {
+        if (id == tables::layers)
+            return m_profile.network.originAdvice;
+        if (id == tables::deviceItems)
+            return "A generic trace does not say which of its tracks are devices.";
+        return {};
+    }
+
+    Fields eventDetails(EventId event, const Task &task) const override
+    {
+        Fields fields = m_arguments.of(event, task);
+        if (const auto end = lookUp(m_ends, event)) {
+            for (const Field &field : traceArgumentsAt(m_arguments.file, *end, m_arguments.dialect, task))
+                appendUnique(fields, field);
+        }
+        return fields;
+    }
+
+private:
+    TraceArguments m_arguments;
+    EndOffsets m_ends;
+};
 
 class Trace : public TraceStore
 {
@@ -21,21 +57,21 @@ public:
 
     void takeMember(std::string_view key, std::string_view) override
     {
-        for (const Reader *other : allReaders()) {
+        for (const TraceReader *other : allTraceReaders()) {
             if (other->claimsTraceKey(key))
                 throw WrongReader(other);
         }
     }
 
-    void finish()
+    FormatExtensionPtr finish()
     {
-        if (m_events.size() == 0 && m_profile.counters.empty())
+        if (m_events.size() == 0 && m_profile.timeline.counters.empty())
             throw FileError(m_file.path(), "the trace holds no slice, instant or counter.");
         pairEdges();
         const Nanos shift = finishTimeline();
         for (const auto &[track, title] : m_asyncTitles) {
-            m_profile.tracks[track].name = title;
-            m_profile.tracks[track].order = INT32_MAX;
+            m_profile.timeline.tracks[track].name = title;
+            m_profile.timeline.tracks[track].order = INT32_MAX;
         }
         std::vector<EventId> slices;
         std::optional<Span> extent;
@@ -43,14 +79,14 @@ public:
             if (m_events.role[event] == Role::Operator)
                 extend(extent, m_events.span(slices.emplace_back(event)));
         }
-        m_profile.eventCount = slices.size();
-        m_profile.duration = extent ? std::optional(extent->length()) : std::nullopt;
+        m_profile.info.eventCount = slices.size();
+        m_profile.info.duration = lengthOf(extent);
         Parents parents(m_events.size());
         Nesting nesting(m_events, slices, parents);
         addCalls(nesting, parents);
         addArrows(nesting, shift);
-        addEndArguments();
         shareAsyncTracks();
+        return std::make_unique<Extension>(m_profile, takeArguments(), std::move(m_endOffsets));
     }
 
 private:
@@ -74,7 +110,7 @@ private:
 
     void handle(const TraceEvent &event) override
     {
-        for (const Reader *other : allReaders()) {
+        for (const TraceReader *other : allTraceReaders()) {
             if (other->claimsTraceEvent(event))
                 throw WrongReader(other);
         }
@@ -172,16 +208,17 @@ private:
 
     void addCalls(const Nesting &nesting, const Parents &parents)
     {
-        const IdVector<EventId, Nanos> self = selfTimes(m_events, parents);
-        NodeMerger nodes(m_profile);
-        m_profile.operatorCalls.reserve(nesting.order().size());
+        CallTreeBuilder builder(m_profile);
+        builder.reserveOperatorCalls(nesting.order().size());
+        IdVector<EventId, OperatorCallId> calls(m_events.size());
         for (const EventId slice : nesting.order()) {
-            const NodeId above = parents[slice] ? m_events.node[parents[slice]] : NodeId();
-            const NodeId node = nodes.child(above, NodeKind::Operator, m_events.name[slice]);
-            m_events.node[slice] = node ? node : above;
-            m_profile.operatorCalls.push_back(
-                {.event = slice, .name = m_events.name[slice], .node = node, .hostSelf = self[slice]});
+            const EventId parent = parents[slice];
+            const StringId name = m_events.name[slice];
+            const NodeId node = builder.placeOperator(slice, name, parent ? m_events.node[parent] : NodeId());
+            calls[slice] = builder.addOperatorCall(
+                {.event = slice, .name = name, .parent = parent ? calls[parent] : OperatorCallId(), .node = node});
         }
+        builder.finish();
     }
 
     void addArrows(Nesting &nesting, Nanos shift)
@@ -199,24 +236,8 @@ private:
             const EventId slice = hasNext ? *next : nesting.innermostAt(point.track, time);
             const EventId from = std::exchange(lastOfChain[point.chain], point.phase == 'f' ? EventId() : slice);
             if (from && slice && from != slice && point.phase != 's')
-                m_profile.flows.push_back({from, slice});
+                m_profile.timeline.flows.push_back({from, slice});
         }
-    }
-
-    void addEndArguments()
-    {
-        m_profile.hooks.eventDetails = [file = m_file, ofBegin = m_profile.hooks.eventDetails,
-                                        ends = shared(std::move(m_endOffsets))](EventId event, const Task &task) {
-            Fields fields = ofBegin(event, task);
-            const auto end = lookUp(*ends, event);
-            for (const Field &field : end ? traceArgumentsAt(file, *end, {}, task) : Fields()) {
-                if (std::ranges::none_of(fields, [&](const Field &known) {
-                        return known.name == field.name && known.value == field.value;
-                    }))
-                    fields.push_back(field);
-            }
-            return fields;
-        };
     }
 
     /// Every async id nests on its own, but thousands of tracks of one slice each would be unreadable.
@@ -225,7 +246,7 @@ private:
         std::map<std::pair<std::string, std::string>, TrackId> byTitle;
         std::unordered_map<TrackId, TrackId> shownOn;
         for (const auto &[track, title] : m_asyncTitles)
-            shownOn[track] = byTitle.try_emplace({m_profile.tracks[track].group, title}, track).first->second;
+            shownOn[track] = byTitle.try_emplace({m_profile.timeline.tracks[track].group, title}, track).first->second;
         for (TrackId &track : m_events.track)
             track = lookUp(shownOn, track).value_or(track);
     }
@@ -234,7 +255,7 @@ private:
     std::vector<Edge> m_edges;
     std::vector<FlowPoint> m_flowPoints;
     std::map<TrackId, std::string> m_asyncTitles;
-    std::unordered_map<EventId, uint64_t> m_endOffsets;
+    Extension::EndOffsets m_endOffsets;
     Nanos m_lastMoment = INT64_MIN;
 };
 
@@ -258,16 +279,14 @@ public:
                                                                               : std::nullopt;
     }
 
-    void read(const RunSource &run, Profile &profile, const Task &task) const override
+    FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         Trace trace(run.files.front().file, profile);
         trace.read(task);
-        trace.finish();
-        profile.naturalGrouping = Grouping::None;
-        profile.originAdvice = "A generic trace has slices only: it does not say which layers they stand for.";
-        profile.hooks.emptyReasons = {
-            {TableId::Layers, profile.originAdvice},
-            {TableId::DeviceItems, "A generic trace does not say which of its tracks are devices."}};
+
+        profile.calls.naturalGrouping = Grouping::None;
+        profile.network.originAdvice = "A generic trace has slices only: it does not say which layers they stand for.";
+        return trace.finish();
     }
 };
 

@@ -1,224 +1,230 @@
 #include "core/readers/mediapipe/calculators.h"
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/names.h"
 #include "core/model/builders.h"
-#include "core/report/quantities.h"
+#include "core/model/shortname.h"
+#include "core/readers/mediapipe/tracedcalls.h"
 #include "core/support/containers.h"
-#include "core/support/text.h"
-
-#include <fmt/core.h>
-#include <numeric>
-#include <set>
-#include <unordered_set>
 
 namespace layerscope::mediapipe {
 
 namespace {
 
 using enum Unit;
-constexpr ColumnSpec figure(std::string_view id, std::string_view label, Unit unit, int decimals,
-                            Shown shown = Shown::OnRequest, Sums sums = Sums::No)
-{
-    return {id, label, unit, sums, shown, decimals};
-}
-constexpr ColumnSpec calculator{"calculator", "Calculator", Text, Sums::No, Shown::Main};
-constexpr ColumnSpec processTotal = figure("process_total_us", "Process total", Micros, 0, Shown::Main, Sums::Amount);
-constexpr ColumnSpec timeTotal = figure("time_total", "Timed total", Micros, 0, Shown::OnRequest, Sums::Amount);
+using enum Aggregation;
+using enum Shown;
 
-struct Calls {
-    double started = 0;
-    std::set<int32_t> threads;
-    Numbers times;
-    Numbers latencies;
-    std::optional<Nanos> first;
-    std::optional<Nanos> last;
-};
+constexpr ColumnSpec calculator{"calculator", "Calculator", Text, None, Main};
 
-Number sum(const Numbers &list)
+// From the histograms, which count every call.
+constexpr auto processCalls = ColumnSpec("process_calls", "Calls", Count, Sum, Main).withDecimals(0);
+constexpr auto processTotal = ColumnSpec("process_total_us", "Process total", Micros, Sum, Main).withDecimals(0);
+constexpr auto processAverage = ColumnSpec("process_avg_us", "Process average", Micros, None, Main).withDecimals(2);
+constexpr ColumnSpec processPercent{"process_percent", "Process percent", Percent, None, Main};
+constexpr auto openTime = ColumnSpec("open_us", "Open", Micros).withDecimals(0);
+constexpr auto closeTime = ColumnSpec("close_us", "Close", Micros).withDecimals(0);
+
+// From the trace. The keys and decimals are those of MediaPipe's own Reporter.
+constexpr ColumnSpec started{"counter", "Started", Count, Sum};
+constexpr ColumnSpec completed{"completed", "Completed", Count, Sum};
+constexpr ColumnSpec dropped{"dropped", "No output seen", Count, Sum};
+constexpr auto timeTotal = ColumnSpec("time_total", "Timed total", Micros, Sum).withDecimals(0);
+constexpr auto timeMean = ColumnSpec("time_mean", "Timed mean", Micros, None, Main).withDecimals(2);
+constexpr auto timeDeviation = ColumnSpec("time_stddev", "Timed deviation", Micros).withDecimals(2);
+constexpr ColumnSpec timePercent{"time_percent", "Timed percent", Percent};
+constexpr auto latencyTotal = ColumnSpec("input_latency_total", "Latency total", Micros).withDecimals(0);
+constexpr auto latencyMean = ColumnSpec("input_latency_mean", "Latency mean", Micros, None, Main).withDecimals(2);
+constexpr auto latencyDeviation = ColumnSpec("input_latency_stddev", "Latency deviation", Micros).withDecimals(2);
+constexpr ColumnSpec frameRate{"fps", "Frames", PerSecond};
+constexpr ColumnSpec processingRate{"processing_rate", "Processing rate", PerSecond};
+constexpr ColumnSpec frequency{"frequency", "Frequency", PerSecond, None, Main};
+constexpr auto threadCount = ColumnSpec("thread_count", "Thread count", Count).withDecimals(2);
+constexpr ColumnSpec threads{"threads", "Threads", Label};
+constexpr auto firstStart = ColumnSpec("first_us", "First start", Micros).withDecimals(0);
+constexpr auto lastFinish = ColumnSpec("last_us", "Last finish", Micros).withDecimals(0);
+
+constexpr double microsInSecond = 1e6;
+
+Number meanOf(const Numbers &list)
 {
-    return list.empty() ? Number() : std::accumulate(list.begin(), list.end(), 0.0);
-}
-Number mean(const Numbers &list)
-{
-    return quotient(sum(list), static_cast<double>(list.size()));
+    return quotient(sumOf(list), static_cast<double>(list.size()));
 }
 
-Number deviation(const Numbers &list)
+/// Of a sample; 0 for a single value.
+Number deviationOf(const Numbers &list)
 {
-    const Number middle = mean(list);
+    const Number mean = meanOf(list);
+    if (!mean)
+        return std::nullopt;
     double squares = 0;
     for (const double value : list)
-        squares += (value - *middle) * (value - *middle);
-    return middle ? Number(std::sqrt(quotient(squares, static_cast<double>(list.size()) - 1).value_or(0)))
-                  : std::nullopt;
+        squares += (value - *mean) * (value - *mean);
+    return std::sqrt(quotient(squares, static_cast<double>(list.size()) - 1).value_or(0));
 }
 
-/// The earliest time upstream of a call. As in MediaPipe's Reporter, each node is passed only once.
-Nanos originOf(const Record &call, const std::map<PacketId, const Record *> &producers)
+class CalculatorRows
 {
-    Nanos origin = INT64_MAX;
-    std::unordered_set<int32_t> passed;
-    for (std::vector open = {&call}; !open.empty();) {
-        const Record &record = *open.back();
-        open.pop_back();
-        origin = std::min(origin, record.start.value_or(record.finish.value_or(INT64_MAX)));
-        if (!passed.insert(record.node).second)
-            continue;
-        for (auto input = record.inputs.rbegin(); input != record.inputs.rend(); ++input) {
-            if (const auto producer = lookUp(producers, *input))
-                open.push_back(*producer);
+public:
+    CalculatorRows(const Log &log, Profile &profile) : m_log(log), m_profile(profile), m_traced(tracedCallsOf(log))
+    {
+        measureTrace();
+        measureHistograms();
+    }
+
+    Calculators build()
+    {
+        NodeMerger tree(m_profile);
+        for (const auto &[text, name] : m_names) {
+            tree.child({}, NodeKind::Operator, name);
+            addCalculatorRow(name);
+            addOperatorRow(name);
+        }
+        // A node of a subgraph is called `subgraph__node`.
+        const bool hasSubgraphs =
+            std::ranges::any_of(m_names, [](const auto &entry) { return contains(entry.first, "__"); });
+        m_profile.calls.naturalGrouping = hasSubgraphs ? Grouping::Scope : Grouping::None;
+
+        Table table = m_calculators.finish();
+        if (Column *names = table.find(calculator))
+            names->brief = [read = names->value](size_t row) { return shortName(*read(row).text()); };
+        return {.table = std::move(table), .operators = m_operators.finish(), .metric = metric()};
+    }
+
+private:
+    void measureTrace()
+    {
+        Nanos first = INT64_MAX;
+        Nanos last = INT64_MIN;
+        for (const auto &[name, calls] : m_traced) {
+            first = std::min(first, calls.first.value_or(INT64_MAX));
+            last = std::max(last, calls.last.value_or(INT64_MIN));
+            if (!name)
+                continue; // The graph's inputs widen the recording, but are no calculator.
+            m_names[m_profile.strings[name]] = name;
+            accumulate(m_tracedMicros, sumOf(calls.times));
+        }
+        if (last > first)
+            m_tracedSeconds = toMicros(last - first) / microsInSecond;
+    }
+
+    void measureHistograms()
+    {
+        for (const auto &[name, histogram] : m_log.histograms) {
+            accumulate(m_processMicros, histogram.totalMicros);
+            if (histogram.calls > 0) {
+                m_names[m_profile.strings[name]] = name;
+                m_hasHistograms = true;
+            }
         }
     }
-    return origin;
-}
 
-void count(const std::vector<Record> &file, std::map<StringId, Calls> &all)
-{
-    std::map<std::tuple<int32_t, int64_t, int32_t>, Nanos> open;
-    std::map<PacketId, const Record *> producers;
-    for (const Record &record : file) {
-        if (record.kind != Record::Kind::Process)
-            continue;
-        if (record.start && !record.finish)
-            open[{record.node, record.frame, record.thread}] = *record.start;
-        for (const PacketId &packet : record.outputs)
-            producers[packet] = &record;
+    void addCalculatorRow(StringId name)
+    {
+        m_calculators.addRow({Ref::toOperator(m_profile.id, name)}).set(calculator, m_profile.strings[name]);
+        if (const Histogram *histogram = pointerTo(m_log.histograms, name))
+            setHistogramFigures(*histogram);
+        if (const TracedCalls *calls = pointerTo(m_traced, name))
+            setTraceFigures(*calls);
+        m_calculators.set(col::type.onRequest(), lookUp(m_log.classes, name));
     }
-    for (const Record &record : file) {
-        if (record.kind != Record::Kind::Process)
-            continue;
-        Calls &calls = all[record.calculator];
-        calls.threads.insert(record.thread);
-        calls.started += record.start.has_value();
-        if (record.start)
-            calls.first = std::min(calls.first.value_or(INT64_MAX), *record.start);
-        calls.last = std::max(calls.last, record.finish);
-        const auto start =
-            record.start ? record.start : lookUp(open, std::tuple(record.node, record.frame, record.thread));
-        if (!start || !record.finish)
-            continue;
-        calls.times.push_back(toMicros(*record.finish - *start));
-        calls.latencies.push_back(record.start ? toMicros(*start - originOf(record, producers)) : 0);
+
+    void setHistogramFigures(const Histogram &histogram)
+    {
+        m_calculators.set(processCalls, histogram.calls);
+        m_calculators.set(processTotal, histogram.totalMicros);
+        m_calculators.set(processAverage, quotient(histogram.totalMicros, histogram.calls));
+        m_calculators.set(processPercent, percentOf(histogram.totalMicros, m_processMicros));
+        m_calculators.set(openTime, histogram.openMicros);
+        m_calculators.set(closeTime, histogram.closeMicros);
     }
-}
 
-void setReporterColumns(Sheet &sheet, const Calls &calls, Number allTime, Number seconds, Shown shown)
-{
-    const auto completed = static_cast<double>(calls.times.size());
-    Number perFrame = mean(calls.times);
-    accumulate(perFrame, mean(calls.latencies));
-    sheet.set(figure("counter", "Started", Count, 0, shown, Sums::Amount), calls.started)
-        .set(figure("completed", "Completed", Count, 0, shown, Sums::Amount), completed);
-    sheet.set(figure("dropped", "No output seen", Count, 0, shown, Sums::Amount), calls.started - completed)
-        .set(timeTotal, sum(calls.times));
-    sheet.set(figure("time_mean", "Timed mean", Micros, 2, Shown::Main), mean(calls.times))
-        .set(figure("time_stddev", "Timed deviation", Micros, 2), deviation(calls.times));
-    sheet.set(figure("time_percent", "Timed percent", Percent, 2, shown), percentOf(sum(calls.times), allTime));
-    sheet.set(figure("input_latency_total", "Latency total", Micros, 0), sum(calls.latencies))
-        .set(figure("input_latency_mean", "Latency mean", Micros, 2, Shown::Main), mean(calls.latencies));
-    sheet.set(figure("input_latency_stddev", "Latency deviation", Micros, 2), deviation(calls.latencies));
-    sheet.set(figure("fps", "Frames", PerSecond, 2), quotient(1e6, perFrame))
-        .set(figure("processing_rate", "Processing rate", PerSecond, 2), quotient(1e6, mean(calls.times)));
-    sheet.set(figure("frequency", "Frequency", PerSecond, 2, Shown::Main), quotient(completed, seconds))
-        .set(figure("thread_count", "Thread count", Count, 2), calls.threads.size());
-    sheet.set({"threads", "Threads", Label}, Numbers(calls.threads.begin(), calls.threads.end()));
-}
+    void setTraceFigures(const TracedCalls &calls)
+    {
+        // The histograms say these better, so they are shown at first only without those.
+        const auto unlessCovered = [this](const ColumnSpec &spec) { return m_hasHistograms ? spec : spec.main(); };
+        const auto timed = static_cast<double>(calls.times.size());
+        Number microsPerFrame = meanOf(calls.times);
+        accumulate(microsPerFrame, meanOf(calls.latencies));
 
-void findBottleneck(const Analysis &analysis, Findings &findings)
-{
-    const Table &table = analysis.table(TableId::Operators);
-    if (table.rowCount < 3)
-        return;
-    const uint32_t row =
-        std::ranges::max(table.allRows(), {}, [&](uint32_t at) { return table.number(col::hostTotal, at); });
-    const Number share = percentOf(table.number(col::hostTotal, row), table.sum(col::hostTotal.id));
-    if (share > std::max(30.0, 150.0 / static_cast<double>(table.rowCount)))
-        findings.push_back(
-            {"bottleneck-calculator", table.text(col::name, row), table.number(col::hostTotal, row),
-             fmt::format("It takes {} of all calculators' time, {} a call.", formatQuantity(*share, Percent),
-                         formatValue(table.value(col::hostAvg, row), Micros)),
-             "A calculator handles one packet at a time, so this one caps the frame rate: shrink its work, move it to "
-             "a delegate, or run it on fewer frames.",
-             table.subjectsOf(row)});
-}
+        m_calculators.set(unlessCovered(started), calls.started);
+        m_calculators.set(unlessCovered(completed), timed);
+        m_calculators.set(unlessCovered(dropped), static_cast<double>(calls.started) - timed);
+        m_calculators.set(timeTotal, sumOf(calls.times));
+        m_calculators.set(timeMean, meanOf(calls.times));
+        m_calculators.set(timeDeviation, deviationOf(calls.times));
+        m_calculators.set(unlessCovered(timePercent), percentOf(sumOf(calls.times), m_tracedMicros));
+        m_calculators.set(latencyTotal, sumOf(calls.latencies));
+        m_calculators.set(latencyMean, meanOf(calls.latencies));
+        m_calculators.set(latencyDeviation, deviationOf(calls.latencies));
+        m_calculators.set(frameRate, quotient(microsInSecond, microsPerFrame));
+        m_calculators.set(processingRate, quotient(microsInSecond, meanOf(calls.times)));
+        m_calculators.set(frequency, quotient(timed, m_tracedSeconds));
+        m_calculators.set(threadCount, calls.threads.size());
+        m_calculators.set(threads, Numbers(calls.threads.begin(), calls.threads.end()));
+        m_calculators.set(firstStart, sinceStart(calls.first));
+        m_calculators.set(lastFinish, sinceStart(calls.last));
+    }
+
+    Number sinceStart(std::optional<Nanos> time) const
+    {
+        if (!time || !m_log.extent)
+            return std::nullopt;
+        return toMicros(*time - m_log.extent->start);
+    }
+
+    /// All rows come from one source, or they could not be set against each other.
+    void addOperatorRow(StringId name)
+    {
+        double calls = 0;
+        Number micros;
+        if (!m_hasHistograms) {
+            const Numbers &times = m_traced.at(name).times;
+            calls = static_cast<double>(times.size());
+            micros = sumOf(times);
+        } else if (const Histogram *histogram = pointerTo(m_log.histograms, name)) {
+            calls = histogram->calls;
+            micros = histogram->totalMicros;
+        }
+        if (calls <= 0)
+            return;
+        m_operators.addRow({Ref::toOperator(m_profile.id, name)}).set(col::name, m_profile.strings[name]);
+        m_operators.set(col::calls, calls)
+            .set(col::hostTotal, micros)
+            .set(col::hostAvg.main(), quotient(micros, calls));
+    }
+
+    Metric metric() const
+    {
+        if (m_hasHistograms)
+            return {.key = "process-time",
+                    .label = "Process time",
+                    .unit = Micros,
+                    .own = {processTotal, col::hostTotal},
+                    .inclusive = col::hostTotal};
+        return {.key = "time-of-timed-calls",
+                .label = "Time of timed calls",
+                .unit = Micros,
+                .own = {timeTotal, col::hostTotal},
+                .inclusive = col::hostTotal};
+    }
+
+    const Log &m_log;
+    Profile &m_profile;
+    const std::map<StringId, TracedCalls> m_traced;
+    /// The calculators that ran, in alphabetical order.
+    std::map<std::string_view, StringId> m_names;
+    Number m_tracedMicros;
+    Number m_tracedSeconds;
+    Number m_processMicros;
+    bool m_hasHistograms = false;
+    TableBuilder m_calculators;
+    TableBuilder m_operators;
+};
 
 } // namespace
 
-void addCalculators(const Log &log, Profile &profile)
+Calculators addCalculators(const Log &log, Profile &profile)
 {
-    std::map<StringId, Calls> all;
-    for (const std::vector<Record> &file : log.files)
-        count(file, all);
-    Span extent{INT64_MAX, INT64_MIN};
-    Number allTime;
-    Number allProcessTime;
-    std::map<std::string_view, StringId> rows;
-    for (const auto &[name, calls] : all) {
-        extent = {std::min(extent.start, calls.first.value_or(INT64_MAX)),
-                  std::max(extent.end, calls.last.value_or(INT64_MIN))};
-        if (name)
-            accumulate(allTime, sum(all[rows[profile.strings[name]] = name].times));
-    }
-    bool hasHistograms = false;
-    for (const auto &[name, histogram] : log.histograms) {
-        accumulate(allProcessTime, histogram.totalMicros);
-        if (histogram.calls > 0)
-            rows[profile.strings[name]] = name;
-        hasHistograms |= histogram.calls > 0;
-    }
-    const Number seconds = extent.end > extent.start ? Number(toMicros(extent.length()) / 1e6) : std::nullopt;
-    const auto sinceStart = [&](std::optional<Nanos> time) {
-        return time ? Number(toMicros(*time - log.extent->start)) : std::nullopt;
-    };
-    NodeMerger tree(profile);
-    Sheet calculators;
-    Sheet operators;
-    for (const auto &[text, name] : rows) {
-        const Refs subject = {Ref::toOperator(profile.id, name)};
-        const Histogram *histogram = pointerTo(log.histograms, name);
-        const Calls *calls = pointerTo(all, name);
-        tree.child({}, NodeKind::Operator, name);
-        calculators.addRow(subject).set(calculator, text);
-        if (histogram) {
-            calculators.set(figure("process_calls", "Calls", Count, 0, Shown::Main, Sums::Amount), histogram->calls)
-                .set(processTotal, histogram->totalMicros);
-            calculators.set(figure("process_avg_us", "Process average", Micros, 2, Shown::Main),
-                            quotient(histogram->totalMicros, histogram->calls));
-            calculators.set(figure("process_percent", "Process percent", Percent, 2, Shown::Main),
-                            percentOf(histogram->totalMicros, allProcessTime));
-            calculators.set(figure("open_us", "Open", Micros, 0), histogram->openMicros)
-                .set(figure("close_us", "Close", Micros, 0), histogram->closeMicros);
-        }
-        if (calls) {
-            setReporterColumns(calculators, *calls, allTime, seconds, hasHistograms ? Shown::OnRequest : Shown::Main);
-            calculators.set(figure("first_us", "First start", Micros, 0), sinceStart(calls->first))
-                .set(figure("last_us", "Last finish", Micros, 0), sinceStart(calls->last));
-        }
-        calculators.set(col::type.onRequest(), lookUp(log.classes, name));
-        const double callCount =
-            hasHistograms ? (histogram ? histogram->calls : 0) : static_cast<double>(calls->times.size());
-        if (callCount > 0) {
-            const Number total = hasHistograms ? histogram->totalMicros : sum(calls->times);
-            operators.addRow(subject)
-                .set(col::name, text)
-                .set(col::calls, callCount)
-                .set(col::hostTotal, total)
-                .set(col::hostAvg.main(), quotient(total, callCount));
-        }
-    }
-    Table main = calculators.finish();
-    if (Column *names = main.find(calculator.id))
-        names->brief = [read = names->value](size_t row) { return shortName(*read(row).text()); };
-    const bool hasSubgraphs = std::ranges::any_of(rows, [](const auto &row) { return contains(row.first, "__"); });
-    profile.naturalGrouping = hasSubgraphs ? Grouping::Scope : Grouping::None;
-    profile.hooks.tables[TableId::Calculators] = [table = std::move(main)](const Analysis &) { return table; };
-    profile.hooks.tables[TableId::Operators] = [table = operators.finish()](const Analysis &) { return table; };
-    profile.hooks.findingRules.emplace_back(findBottleneck);
-    profile.metrics = {{hasHistograms ? "Process time" : "Time of timed calls",
-                        Micros,
-                        {hasHistograms ? processTotal.id : timeTotal.id, col::hostTotal.id},
-                        col::hostTotal.id}};
+    return CalculatorRows(log, profile).build();
 }
 
 } // namespace layerscope::mediapipe

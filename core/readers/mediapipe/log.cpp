@@ -1,15 +1,18 @@
 #include "core/readers/mediapipe/log.h"
 
-#include "core/io/protobuf.h"
-#include "core/io/wiremessage.h"
+#include "core/io/protobuf/protobuf.h"
+#include "core/io/protobuf/wiremessage.h"
 #include "core/model/builders.h"
 #include "core/readers/mediapipe/mediapipe.pb.h"
-#include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace layerscope::mediapipe {
 
@@ -69,7 +72,7 @@ public:
             if (entry.has_close_runtime())
                 sum.closeMicros = std::max(sum.closeMicros, Number(entry.close_runtime()));
         }
-        if (m_profile.graph.vertices.empty())
+        if (m_profile.network.graph.vertices.empty())
             addGraph(m_message.config());
     }
 
@@ -123,7 +126,7 @@ private:
 
     void addGraph(const pb::Config &config)
     {
-        GraphBuilder graph(m_profile.graph);
+        GraphBuilder graph(m_profile.network.graph);
         const auto streamOf = [](const std::string &text) { return validUtf8(afterLast(text, ":")); };
         for (int node = 0; node < config.node_size(); ++node) {
             const StringId name = nameOf(node);

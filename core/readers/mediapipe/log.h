@@ -3,6 +3,8 @@
 #include "core/io/inputfile.h"
 #include "core/model/profile.h"
 
+#include <map>
+
 namespace layerscope::mediapipe {
 
 /// A stream and a packet's timestamp. Timestamps are identities: some are markers, so none is computed with.

@@ -1,7 +1,9 @@
 #include "core/readers/reader.h"
-#include "core/io/protobuf.h"
-#include "core/io/wiremessage.h"
+#include "core/analysis/statistics.h"
+#include "core/io/protobuf/protobuf.h"
+#include "core/io/protobuf/wiremessage.h"
 #include "core/readers/mediapipe/calculators.h"
+#include "core/readers/mediapipe/extension.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -72,20 +74,18 @@ public:
         return runs;
     }
 
-    void read(const RunSource &run, Profile &profile, const Task &task) const override
+    std::vector<TableKind> ownTables() const override { return {calculatorsKind}; }
+
+    FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         const Log log = readLog(run.files.all({}), profile, task);
-        addCalculators(log, profile);
-        addTimeline(log, profile);
-        profile.eventCount = log.recordCount;
-        profile.duration = log.extent ? std::optional(log.extent->length()) : std::nullopt;
-        profile.mainTable = TableId::Calculators;
-        profile.averagesOnly = true;
-        profile.originAdvice = "MediaPipe fuses nothing: each calculator runs as you wrote it.";
-        profile.hooks.emptyReasons = {
-            {TableId::Layers, "See the calculators table."},
-            {TableId::Calculators, "Set trace_enabled and enable_profiler in profiler_config."},
-            {TableId::Events, "Set trace_enabled in profiler_config."}};
+        Calculators calculators = addCalculators(log, profile);
+        Frames frames = addTimeline(log, profile);
+        profile.info.eventCount = log.recordCount;
+        profile.info.duration = lengthOf(log.extent);
+        profile.costModel.figures = CostModel::Figures::RunTotals;
+        profile.network.originAdvice = "MediaPipe fuses nothing: each calculator runs as you wrote it.";
+        return makeExtension(profile, std::move(calculators), std::move(frames));
     }
 };
 

@@ -1,12 +1,13 @@
-#include "core/analysis/analysis.h"
+#include "core/readers/mediapipe/timeline.h"
+
 #include "core/model/builders.h"
-#include "core/readers/mediapipe/calculators.h"
-#include "core/report/quantities.h"
 #include "core/support/containers.h"
 #include "core/support/limits.h"
-#include "core/support/text.h"
+#include "core/support/quantities.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
 #include <set>
 
 namespace layerscope::mediapipe {
@@ -15,20 +16,14 @@ namespace {
 
 using Kind = Record::Kind;
 
-/// Which calls handled which frame. Every call is two events: by thread, and next to that by calculator.
-struct Frames {
-    std::unordered_map<EventId, int64_t> ofEvent;
-    std::unordered_map<int64_t, std::vector<EventId>> events;
-};
-
 class TimelineBuilder
 {
 public:
     TimelineBuilder(const Log &log, Profile &profile)
         : m_log(log), m_profile(profile), m_tracks(profile), m_zero(log.extent->start)
     {
-        for (const NodeId id : profile.nodes.ids())
-            m_nodes[profile.nodes[id].name] = id;
+        for (const NodeId id : profile.calls.nodes.ids())
+            m_nodes[profile.calls.nodes[id].name] = id;
     }
 
     void run()
@@ -53,7 +48,6 @@ public:
     }
 
     Frames frames;
-    std::vector<EventId> throttles;
 
 private:
     using CallKey = std::tuple<int32_t, int64_t, int32_t, std::string_view>;
@@ -83,14 +77,14 @@ private:
         const Track byThread = record.kind == Kind::Scheduler  ? Track{.name = "Scheduler", .folded = true, .order = 2}
                                : record.kind == Kind::Throttle ? Track{.name = "Throttling", .order = 1}
                                                                : Track{fmt::format("Thread {}", record.thread)};
-        const EventId event = m_profile.events.add(m_tracks.of(byThread), name, role, at, length, node);
+        const EventId event = m_profile.timeline.events.add(m_tracks.of(byThread), name, role, at, length, node);
         if (record.typeName == "THROTTLED")
-            throttles.push_back(event);
+            frames.throttles.push_back(event);
         if (!isCall(record))
             return;
-        const EventId twin =
-            m_profile.events.add(m_tracks.of({.name = nameOf(record), .axis = AxisId(1), .order = record.node}), name,
-                                 role, at, length, node);
+        const EventId twin = m_profile.timeline.events.add(
+            m_tracks.of({.name = nameOf(record), .axis = AxisId(1), .order = record.node}), name, role, at, length,
+            node);
         m_events[&record] = event;
         if (firstHalf)
             m_events[firstHalf] = event;
@@ -103,17 +97,18 @@ private:
     void addQueues(const Record &record)
     {
         for (const Record::QueueSample &sample : record.queues) {
-            const auto [entry, isNew] = m_queues.try_emplace({record.node, sample.stream}, m_profile.counters.size());
+            const auto [entry, isNew] =
+                m_queues.try_emplace({record.node, sample.stream}, m_profile.timeline.counters.size());
             const std::string stream = sample.stream >= 0 && sample.stream < std::ssize(m_log.streams)
                                            ? validUtf8(m_log.streams[sample.stream])
                                            : fmt::format("stream {}", sample.stream);
             if (isNew)
-                m_profile.counters.push_back({.name = fmt::format("{} → {}", stream, nameOf(record)),
-                                              .group = "Queued packets",
-                                              .unit = Unit::Count,
-                                              .folded = true});
+                m_profile.timeline.counters.push_back({.name = fmt::format("{} → {}", stream, nameOf(record)),
+                                                       .group = "Queued packets",
+                                                       .unit = Unit::Count,
+                                                       .folded = true});
             if (sample.time)
-                m_profile.counters[entry->second].samples.push_back(
+                m_profile.timeline.counters[entry->second].samples.push_back(
                     {*sample.time - m_zero, static_cast<double>(sample.size)});
         }
     }
@@ -133,7 +128,7 @@ private:
             }
         }
         for (const auto &[from, to] : arrows)
-            appendAll(m_profile.flows,
+            appendAll(m_profile.timeline.flows,
                       std::array{Flow{from, to}, Flow{EventId(from.index() + 1), EventId(to.index() + 1)}});
     }
 
@@ -149,42 +144,17 @@ private:
 
 } // namespace
 
-void addTimeline(const Log &log, Profile &profile)
+Frames addTimeline(const Log &log, Profile &profile)
 {
     if (!log.extent)
-        return;
+        return {};
+    profile.timeline.clockOrigin = log.extent->start;
     const std::string caveat = "A call that gave or took no packet has no known length, and is a marker.";
-    profile.axes.add({"By thread", caveat});
-    profile.axes.add({.title = "By calculator", .caveat = caveat, .repeatsFirst = true});
+    profile.timeline.axes.add({"By thread", caveat});
+    profile.timeline.axes.add({.title = "By calculator", .caveat = caveat, .repeatsFirst = true});
     TimelineBuilder builder(log, profile);
     builder.run();
-    const auto frames = shared(std::move(builder.frames));
-    profile.hooks.relatedEvents = [frames](EventId event) {
-        const auto frame = lookUp(frames->ofEvent, event);
-        return frame ? frames->events.at(*frame) : std::vector<EventId>();
-    };
-    profile.hooks.eventDetails = [&profile, frames](EventId event, const Task &) {
-        const auto frame = lookUp(frames->ofEvent, event);
-        if (!frame)
-            return Fields();
-        std::optional<Span> extent;
-        for (const EventId call : frames->events.at(*frame))
-            extend(extent, profile.events.span(call));
-        return Fields{{"End-to-end latency", formatQuantity(toMicros(extent->length()), Unit::Micros)},
-                      {"Calls on this frame", std::to_string(frames->events.at(*frame).size() / 2)},
-                      {"Input timestamp", std::to_string(*frame)}};
-    };
-    profile.hooks.findingRules.emplace_back([throttles = builder.throttles](const Analysis &analysis,
-                                                                            Findings &findings) {
-        if (!throttles.empty())
-            findings.push_back({"throttling",
-                                "The graph's sources",
-                                {},
-                                fmt::format("A full queue stopped the sources {}.", counted(throttles.size(), "time")),
-                                "Frames come faster than the slowest calculator takes them: speed it up, or drop "
-                                "frames early with a FlowLimiterCalculator.",
-                                {Ref(analysis.profile().id, throttles.front())}});
-    });
+    return std::move(builder.frames);
 }
 
 } // namespace layerscope::mediapipe

@@ -3,6 +3,9 @@
 #include "core/model/builders.h"
 #include "core/model/profile.h"
 #include "core/readers/netrans/files.h"
+#include "core/support/parallel.h"
+#include "core/table/columns.h"
+#include "core/table/table.h"
 
 namespace layerscope::netrans {
 
@@ -14,23 +17,19 @@ struct Costs {
     Number cycles() const;
     Number busiestCore() const;
     void add(const Costs &other);
-    /// Sets the cost columns of the sheet's last row.
-    void write(Sheet &sheet, Number runCycles) const;
+    /// Sets the cost columns of the builder's last row.
+    void write(TableBuilder &builder, Number runCycles) const;
 };
 
 namespace column {
 inline constexpr ColumnSpec fusedUids{"fused_uids", "Fused uids", Unit::Label};
-inline constexpr ColumnSpec nodeCount{"node_count", "Nodes", Unit::Count, Sums::Cost};
-inline constexpr ColumnSpec unmeasuredNodes{"unmeasured_nodes", "Nodes without counters", Unit::Count, Sums::Cost};
-inline constexpr ColumnSpec coreCount{"core_count", "Cores", Unit::Count, Sums::No, Shown::Main};
-inline constexpr ColumnSpec cyclesPerCore{"cycles_per_core", "Cycles per core", Unit::Cycles, Sums::Cost};
+inline constexpr ColumnSpec nodeCount{"node_count", "Nodes", Unit::Count, Aggregation::Cost};
+inline constexpr ColumnSpec unmeasuredNodes{"unmeasured_nodes", "Nodes without counters", Unit::Count,
+                                            Aggregation::Cost};
+inline constexpr ColumnSpec coreCount{"core_count", "Cores", Unit::Count, Aggregation::None, Shown::Main};
+inline constexpr auto cyclesPerCore =
+    ColumnSpec("cycles_per_core", "Cycles per core", Unit::Cycles, Aggregation::Cost).splitting(col::cycles);
 } // namespace column
-
-/// For tables that no scope changes.
-void setTable(Profile &profile, TableId id, Table table);
-void addToSummary(Profile &profile, const Table &oneRow);
-/// What both forms with counters share: ranking in cycles, and the axis on which work is laid end to end.
-void rankByCycles(Profile &profile, size_t coreCount);
 
 /// Lays work end to end on the timeline, each piece as long as its busiest core.
 class CycleTimeline

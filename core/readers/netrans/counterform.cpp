@@ -1,15 +1,16 @@
+#include "core/readers/netrans/extension.h"
 #include "core/readers/netrans/forms.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 #include "core/support/unionfind.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::netrans {
 
 namespace {
 
-constexpr ColumnSpec recordCount{"record_count", "Records", Unit::Count, Sums::Amount};
+constexpr ColumnSpec recordCount{"record_count", "Records", Unit::Count, Aggregation::Sum};
 constexpr size_t never = SIZE_MAX;
 
 struct Node {
@@ -132,23 +133,25 @@ void nameLayer(Layer &layer, const Cluster &cluster, const std::vector<Node> &no
     Names types;
     for (const FusedUid uid : cluster.uids) {
         const auto owner = lookUp(owners, uid);
-        labels.push_back(owner ? profile.origins[*owner].name : fmt::format("uid_{}", static_cast<int64_t>(uid)));
+        labels.push_back(owner ? profile.network.origins[*owner].name
+                               : fmt::format("uid_{}", static_cast<int64_t>(uid)));
         if (owner)
-            types.push_back(profile.origins[*owner].type);
+            types.push_back(profile.network.origins[*owner].type);
     }
     layer.name = labels.empty() ? nodes[cluster.nodes.front()].name() : join(labels, " + ");
     layer.type = join(types, " + ");
     Names origins;
     for (size_t i = 0; types.empty() && i < layer.origins.size(); ++i)
-        origins.push_back(profile.origins[layer.origins[i]].name);
+        origins.push_back(profile.network.origins[layer.origins[i]].name);
     if (!origins.empty() && origins != labels)
         layer.alias = fmt::format("{} ({})", layer.name, joinSome(origins, 3));
     std::vector<Engine> engines;
     engines.reserve(cluster.nodes.size());
     for (const size_t node : cluster.nodes)
         engines.push_back(nodes[node].shownEngine());
-    layer.device = engineNames(engines);
+    setEngines(layer, engines);
     layer.unmeasured = !cluster.isMeasured && !cluster.nodes.empty();
+    layer.handsOverToHost = layer.processor == Processor::Cpu && layer.unmeasured;
     // The runtime library numbers its own layers from 10000.
     layer.inserted = layer.origins.empty() && !cluster.uids.empty() && cluster.uids.front() >= FusedUid{10'000};
 }
@@ -167,27 +170,28 @@ void warnAboutNodes(const std::vector<Node> &nodes, bool hasTrace, Diagnostics &
               [&](const Node &node) { return hasTrace && node.entry == never; });
 }
 
-void writeCosts(Sheet &sheet, const std::vector<Node> &nodes, const std::vector<size_t> &chosen, Number runCycles)
+void writeCosts(TableBuilder &builder, const std::vector<Node> &nodes, const std::vector<size_t> &chosen,
+                Number runCycles)
 {
     Costs costs;
     for (const size_t node : chosen)
         costs.add(nodes[node].costs());
-    costs.write(sheet, runCycles);
-    sheet.set(column::nodeCount, chosen.size())
+    costs.write(builder, runCycles);
+    builder.set(column::nodeCount, chosen.size())
         .set(column::unmeasuredNodes,
              std::ranges::count_if(chosen, [&](size_t node) { return !nodes[node].measured; }));
 }
 
 } // namespace
 
-void readCounterForm(const std::optional<Counters> &counters,
-                     const std::optional<std::vector<NodeTraceEntry>> &nodeTrace, const Companions &companions,
-                     Profile &profile)
+FormatExtensionPtr readCounterForm(const std::optional<Counters> &counters,
+                                   const std::optional<std::vector<NodeTraceEntry>> &nodeTrace,
+                                   const Companions &companions, Profile &profile)
 {
     const Linker linked(counters, nodeTrace ? *nodeTrace : std::vector<NodeTraceEntry>(), companions);
     std::map<FusedUid, std::vector<LayerId>> holders;
     for (const Cluster &cluster : linked.clusters) {
-        const LayerId id = profile.layers.add({});
+        const LayerId id = profile.network.layers.add({});
         for (const FusedUid uid : cluster.uids)
             holders[uid].push_back(id);
     }
@@ -200,15 +204,15 @@ void readCounterForm(const std::optional<Counters> &counters,
         total.add(node.costs());
         records += node.measured ? node.measured->recordCount : 0;
     }
-    rankByCycles(profile, counters ? counters->coreCount : 0);
+    profile.costModel.figures = CostModel::Figures::StepAverages;
     NodeMerger tree(profile);
     CycleTimeline timeline(profile, total);
-    Sheet layers;
-    Sheet items;
+    TableBuilder layers;
+    TableBuilder items;
     std::vector<LayerId> layerOfItem;
-    for (const LayerId id : profile.layers.ids()) {
+    for (const LayerId id : profile.network.layers.ids()) {
         const Cluster &cluster = linked.clusters[id.index()];
-        nameLayer(profile.layers[id], cluster, linked.nodes, owners, profile);
+        nameLayer(profile.network.layers[id], cluster, linked.nodes, owners, profile);
         Numbers uids;
         for (const FusedUid uid : cluster.uids)
             uids.push_back(static_cast<double>(static_cast<int64_t>(uid)));
@@ -233,20 +237,23 @@ void readCounterForm(const std::optional<Counters> &counters,
             timeline.addLayer(root, *span, cluster.isMeasured);
     }
 
-    setTable(profile, TableId::Layers, layers.finish());
     Table itemRows = items.finish();
     // On demand: a layer of many nodes has a name as long as their number.
     itemRows.add(col::layer, [&profile, list = shared(std::move(layerOfItem))](size_t row) {
-        return profile.layers[(*list)[row]].name;
+        return profile.network.layers[(*list)[row]].name;
     });
-    setTable(profile, TableId::DeviceItems, std::move(itemRows));
-    Sheet summary;
+
+    TableBuilder summary;
     summary.addRow().set(column::coreCount, counters ? Value(counters->coreCount) : Value());
     std::vector<size_t> all(linked.nodes.size());
     std::iota(all.begin(), all.end(), size_t(0));
     writeCosts(summary, linked.nodes, all, {});
-    addToSummary(profile, summary.finish());
-    profile.eventCount = counters ? std::optional(records) : std::nullopt;
+    if (counters)
+        profile.info.eventCount = records;
+    return makeCountedExtension(profile, {.layers = layers.finish(),
+                                          .nodes = std::move(itemRows),
+                                          .summary = summary.finish(),
+                                          .coreCount = counters ? counters->coreCount : 0});
 }
 
 } // namespace layerscope::netrans

@@ -1,10 +1,14 @@
 #include "core/readers/netrans/driverlog.h"
 
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
+#include "core/table/value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <tuple>
 
 namespace layerscope::netrans {
 

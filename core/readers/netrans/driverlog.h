@@ -2,6 +2,8 @@
 
 #include "core/readers/netrans/files.h"
 
+#include <algorithm>
+
 namespace layerscope::netrans {
 
 /// One operation in one pass.

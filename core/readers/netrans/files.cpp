@@ -1,6 +1,6 @@
 #include "core/readers/netrans/files.h"
 
-#include "core/io/json.h"
+#include "core/io/json/json.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
@@ -35,6 +35,16 @@ std::string engineNames(std::vector<Engine> engines)
     for (const Engine engine : engines)
         names.emplace_back(all[static_cast<size_t>(engine)]);
     return join(names, "+");
+}
+
+void setEngines(Layer &layer, const std::vector<Engine> &engines)
+{
+    layer.device = engineNames(engines);
+    if (layer.device.empty())
+        return;
+    const bool isAllSoftware = std::ranges::all_of(
+        engines, [](Engine engine) { return engine == Engine::Software || engine == Engine::None; });
+    layer.processor = isAllSoftware ? Processor::Cpu : Processor::OtherAccelerator;
 }
 
 std::optional<FusedUid> fusedUidOf(std::optional<int64_t> number)
@@ -76,7 +86,7 @@ FusedTrace readFusedTrace(const InputFile &file, Diagnostics &diagnostics, const
         for (const FusedUid partner : fusedUids(map["share_uids"]))
             entry.partners.push_back(static_cast<OriginUid>(partner));
         if (!map["output_shapes"].isNull())
-            entry.shapes = map["input_shapes"].text() + " → " + map["output_shapes"].text();
+            entry.shapes = {.input = map["input_shapes"].text(), .output = map["output_shapes"].text()};
     }
     return trace;
 }

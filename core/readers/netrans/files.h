@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/io/inputfile.h"
-#include "core/model/profile.h"
+#include "core/model/network.h"
+#include "core/support/text.h"
+
+#include <map>
 
 namespace layerscope::netrans {
 
@@ -17,6 +20,9 @@ enum class NodeNumber : uint64_t {};
 enum class Engine : uint8_t { None, Shader, Nn, Tp, Software, Scaler, Nbg };
 /// The distinct engines, as `SHADER+NN`.
 std::string engineNames(std::vector<Engine> engines);
+
+/// Sets the layer's device and processor.
+void setEngines(Layer &layer, const std::vector<Engine> &engines);
 
 struct ModelLayer {
     std::string lid;
@@ -39,7 +45,7 @@ struct FusedTrace {
     struct Entry {
         std::vector<FusedUid> became;
         std::vector<OriginUid> partners;
-        std::string shapes;
+        Shapes shapes;
     };
     std::vector<FusedUid> fusedUids;
     std::map<OriginUid, Entry> entries;

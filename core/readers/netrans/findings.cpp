@@ -2,10 +2,10 @@
 
 #include "core/analysis/analysis.h"
 #include "core/readers/netrans/costs.h"
-#include "core/report/quantities.h"
+#include "core/support/quantities.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace layerscope::netrans {
@@ -16,18 +16,18 @@ void findUnmeasured(const Profile &profile, Findings &findings)
 {
     Refs subjects;
     Names names;
-    for (const LayerId id : profile.layers.ids()) {
-        if (profile.layers[id].unmeasured) {
+    for (const LayerId id : profile.network.layers.ids()) {
+        if (profile.network.layers[id].unmeasured) {
             subjects.emplace_back(profile.id, id);
-            names.push_back(profile.layers[id].shownName());
+            names.push_back(profile.network.layers[id].shownName());
         }
     }
-    if (!names.empty() && names.size() < profile.layers.size())
+    if (!names.empty() && names.size() < profile.network.layers.size())
         findings.push_back({"no-counters",
                             joinSome(names, 2),
                             {},
                             fmt::format("{} of {} ran without counters, outside the NN engine.", names.size(),
-                                        counted(profile.layers.size(), "layer")),
+                                        counted(profile.network.layers.size(), "layer")),
                             "They are in no total and can take far longer than all the rest. Time them with a driver "
                             "log (VIV_VX_DEBUG_LEVEL=1 CNN_PERF=1).",
                             subjects,
@@ -37,10 +37,10 @@ void findUnmeasured(const Profile &profile, Findings &findings)
 void findUnbalanced(const Analysis &analysis, Findings &findings)
 {
     const Table &layers = analysis.layerCosts();
-    const Number whole = layers.sum(col::maxCoreCycles.id);
+    const Number whole = layers.total(col::maxCoreCycles.id);
     std::vector<std::pair<double, LayerId>> waits;
     double waiting = 0;
-    for (const LayerId id : analysis.profile().layers.ids()) {
+    for (const LayerId id : analysis.profile().network.layers.ids()) {
         const Value value = layers.value(column::cyclesPerCore, id.index());
         if (const Numbers *cores = value.numbers()) {
             const double busiest = std::ranges::max(*cores);
@@ -59,7 +59,7 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
         subjects.emplace_back(analysis.profile().id, wait.second);
     findings.push_back(
         {"unbalanced-cores",
-         analysis.profile().layers[waits.front().second].shownName(),
+         analysis.profile().network.layers[waits.front().second].shownName(),
          {},
          fmt::format("In {} one core does much more than the others; an even spread would save {} cycles ({}).",
                      counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/profile.h"
+#include "core/analysis/analysis.h"
 
 namespace layerscope::netrans {
 

@@ -1,19 +1,19 @@
 #include "core/analysis/analysis.h"
 #include "core/analysis/statistics.h"
-#include "core/analysis/tables.h"
+#include "core/analysis/tables/builders.h"
 #include "core/readers/netrans/driverlog.h"
+#include "core/readers/netrans/extension.h"
 #include "core/readers/netrans/forms.h"
 #include "core/support/containers.h"
 #include "core/support/limits.h"
-#include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::netrans {
 
 namespace {
 
-constexpr ColumnSpec passCount{"pass_count", "Passes", Unit::Count, Sums::No, Shown::Main};
+constexpr ColumnSpec passCount{"pass_count", "Passes", Unit::Count, Aggregation::None, Shown::Main};
 constexpr std::array counterSpecs = {col::cycles, col::readBytes, col::writeBytes};
 
 /// What the tables add up. Each pass is a step, so that warm-up can be left out.
@@ -36,25 +36,25 @@ struct Passes {
     const Block &at(size_t pass, size_t place) const { return log.blocks[pass * log.passLength + place]; }
 };
 
-void setTimes(Sheet &sheet, const Numbers &micros)
+void setTimes(TableBuilder &builder, const Numbers &micros)
 {
     Tally tally;
     for (const double time : micros)
         tally.add(fromMicros(time));
-    sheet.set(col::total, tally.total())
+    builder.set(col::total, tally.total())
         .set(col::avg, tally.average())
         .set(col::median, median(micros))
         .set(col::min, tally.min())
         .set(col::max, tally.max());
 }
 
-Table layerColumns(const Analysis &analysis, const Passes &passes)
+Table layerFigures(const Analysis &analysis, const Passes &passes)
 {
     struct Row {
         Numbers times;
         std::array<Number, 3> counters;
     };
-    IdVector<LayerId, Row> rows(analysis.profile().layers.size());
+    IdVector<LayerId, Row> rows(analysis.profile().network.layers.size());
     const std::vector<size_t> chosen = passes.inScope(analysis);
     for (const size_t pass : chosen) {
         IdVector<LayerId, Number> times(rows.size());
@@ -70,15 +70,15 @@ Table layerColumns(const Analysis &analysis, const Passes &passes)
                 rows[id].times.push_back(*times[id]);
         }
     }
-    Sheet sheet;
+    TableBuilder builder;
     for (const LayerId id : rows.ids()) {
-        setTimes(sheet.addRow().set(col::calls, chosen.size()), rows[id].times);
+        setTimes(builder.addRow().set(col::calls, chosen.size()), rows[id].times);
         for (size_t i = 0; i < counterSpecs.size(); ++i)
-            sheet.set(counterSpecs[i], quotient(rows[id].counters[i], static_cast<double>(chosen.size())));
-        sheet.set(column::fusedUids, passes.uids[id]);
+            builder.set(counterSpecs[i], quotient(rows[id].counters[i], static_cast<double>(chosen.size())));
+        builder.set(column::fusedUids, passes.uids[id]);
     }
-    Table table = sheet.finish();
-    addPercent(table, table.sum(col::total.id) ? col::total : col::cycles);
+    Table table = builder.finish();
+    addPercent(table, table.hasNumbers(col::total) ? col::total : col::cycles);
     return table;
 }
 
@@ -89,7 +89,7 @@ Table itemRows(const Analysis &analysis, const Passes &passes)
     for (size_t place = 0; place < passes.items.size(); ++place)
         places[passes.items[place]].push_back(place);
     const std::vector<size_t> chosen = passes.inScope(analysis);
-    Sheet sheet;
+    TableBuilder builder;
     for (const auto &[name, list] : places) {
         const Block &first = passes.at(0, list.front());
         Numbers times;
@@ -99,16 +99,16 @@ Table itemRows(const Analysis &analysis, const Passes &passes)
                     times.push_back(*time);
             }
         }
-        sheet.addRow({Ref::toItem(profile.id, name)})
+        builder.addRow({Ref::toItem(profile.id, name)})
             .set(col::name, profile.strings[name])
             .set(col::kind.onRequest(), "node")
-            .set(col::layer.onRequest(), profile.layers[passes.layers[list.front()]].name);
-        sheet.set(col::type, Value::unlessEmpty(first.op))
+            .set(col::layer.onRequest(), profile.network.layers[passes.layers[list.front()]].name);
+        builder.set(col::type, Value::unlessEmpty(first.op))
             .set(col::device.main(), Value::unlessEmpty(engineNames({first.engine})))
             .set(col::calls, list.size() * chosen.size());
-        setTimes(sheet, times);
+        setTimes(builder, times);
     }
-    Table table = sheet.finish();
+    Table table = builder.finish();
     addPercent(table, col::total);
     table.rankedBy = col::total.id;
     return table;
@@ -125,14 +125,14 @@ void addLayers(Passes &passes, const Companions &companions, Profile &profile)
             passes.log.hasHeaders ? fmt::format("{} #{}", block.layerName, block.layerId) : fmt::format("op_{}", place);
         LayerId &id = byName[name];
         if (!id) {
-            id = profile.layers.add({.name = name, .type = block.layerName});
+            id = profile.network.layers.add({.name = name, .type = block.layerName});
             passes.uids.emplace_back();
             engines.emplace_back();
         }
         passes.layers.push_back(id);
         engines[id].push_back(block.engine);
-        if (profile.layers[id].tactic.empty())
-            profile.layers[id].tactic = block.kernel;
+        if (profile.network.layers[id].tactic.empty())
+            profile.network.layers[id].tactic = block.kernel;
         if (const auto uid = block.engine == Engine::Nbg ? std::nullopt : fusedUidOf(block.uid)) {
             appendUnique(passes.uids[id], static_cast<double>(*block.uid));
             appendUnique(holders[*uid], id);
@@ -141,12 +141,12 @@ void addLayers(Passes &passes, const Companions &companions, Profile &profile)
             passes.items.push_back(profile.strings.intern(fmt::format("{} op {}", name, block.index)));
     }
     linkOrigins(passes.log.hasHeaders ? companions : Companions(), holders, profile);
-    for (const LayerId id : profile.layers.ids()) {
-        Layer &layer = profile.layers[id];
-        layer.device = engineNames(engines[id]);
+    for (const LayerId id : profile.network.layers.ids()) {
+        Layer &layer = profile.network.layers[id];
+        setEngines(layer, engines[id]);
         if (companions.model && !layer.origins.empty())
-            layer.alias = fmt::format("{} ({})", profile.origins[layer.origins.front()].name, layer.name);
-        if (holds(engines[id], Engine::Nbg))
+            layer.alias = fmt::format("{} ({})", profile.network.origins[layer.origins.front()].name, layer.name);
+        if (hasElement(engines[id], Engine::Nbg))
             profile.diagnostics.warn({}, "The network ran as one precompiled binary. For figures per layer, export "
                                          "without --pack-nbg-unify, or record an .npd.");
     }
@@ -154,13 +154,13 @@ void addLayers(Passes &passes, const Companions &companions, Profile &profile)
 
 void addTimeline(const Passes &passes, bool hasTimes, Profile &profile)
 {
-    profile.axes.add({"Passes",
-                      hasTimes ? "Laid end to end: the log has no timestamps, and profiling slows the run."
-                               : "Laid end to end in cycles: the log has no times.",
-                      hasTimes ? Unit::Micros : Unit::Cycles, false});
+    profile.timeline.axes.add({"Passes",
+                               hasTimes ? "Laid end to end: the log has no timestamps, and profiling slows the run."
+                                        : "Laid end to end in cycles: the log has no times.",
+                               hasTimes ? Unit::Micros : Unit::Cycles, false});
     TrackIndex tracks(profile);
     NodeMerger tree(profile);
-    Events &events = profile.events;
+    Events &events = profile.timeline.events;
     Nanos now = 0;
     for (size_t pass = 0; pass < passes.log.blocks.size() / passes.log.passLength; ++pass) {
         const Nanos passStart = now;
@@ -183,48 +183,87 @@ void addTimeline(const Passes &passes, bool hasTimes, Profile &profile)
             events.duration[layerEvent] = now - events.start[layerEvent];
         }
         const std::string name = fmt::format("Pass {}", pass);
-        profile.steps.push_back(
+        profile.timeline.steps.push_back(
             {name,
              {passStart, now},
              events.add(tracks.of({"Passes"}), profile.strings.intern(name), Role::Step, passStart, now - passStart)});
     }
 }
 
+class LogExtension : public Extension
+{
+public:
+    LogExtension(const Profile &profile, Passes passes, bool hasTimes)
+        : Extension(profile), m_passes(std::move(passes)), m_hasTimes(hasTimes)
+    {}
+
+    std::vector<Metric> metrics() const override
+    {
+        std::vector<Metric> found;
+        if (m_hasTimes)
+            found.push_back(Metric::layerTime());
+        if (m_hasTimes && !m_passes.log.blocks.front().cycles())
+            return found;
+        // The log's counters are added up by layer, so device items have no part in them.
+        for (const auto &[key, spec] :
+             {std::pair("cycles", col::cycles), {"ddr-read", col::readBytes}, {"ddr-written", col::writeBytes}})
+            found.push_back({.key = key, .label = spec.label, .unit = spec.unit, .own = {spec}});
+        return found;
+    }
+
+    std::optional<Table> buildTable(TableId id, const Analysis &analysis) const override
+    {
+        if (id == tables::deviceItems)
+            return itemRows(analysis, m_passes);
+        return std::nullopt;
+    }
+
+    void amendTable(TableId id, const Analysis &analysis, Table &table) const override
+    {
+        if (id == tables::steps && !m_hasTimes)
+            turnLengthsIntoCycles(table);
+        else if (id == tables::summary)
+            amendSummary(analysis, table);
+        Extension::amendTable(id, analysis, table);
+    }
+
+    Table layerColumns(const Analysis &analysis) const override { return layerFigures(analysis, m_passes); }
+
+private:
+    /// Without times, the passes were laid end to end in cycles.
+    static void turnLengthsIntoCycles(Table &steps)
+    {
+        if (const Column *length = steps.find(col::stepLength))
+            steps.add(col::cycles, CellReader(length->value));
+        steps.remove(col::stepLength);
+        steps.remove(col::start);
+        steps.rankedBy = col::cycles;
+    }
+
+    void amendSummary(const Analysis &analysis, Table &summary) const
+    {
+        const size_t count = m_passes.inScope(analysis).size();
+        summary.add(col::eventCount, std::vector<Value>{count * m_passes.log.passLength});
+        summary.add(col::duration, std::vector<Value>{analysis.layerCosts().total(col::total)});
+        summary.add(passCount, std::vector<Value>{count});
+        for (const ColumnSpec &spec : counterSpecs)
+            summary.add(spec.unsummed(), std::vector<Value>{analysis.layerCosts().total(spec)});
+    }
+
+    Passes m_passes;
+    bool m_hasTimes;
+};
+
 } // namespace
 
-void readLogForm(const InputFile &file, const Companions &companions, Profile &profile, const Task &task)
+FormatExtensionPtr readLogForm(const InputFile &file, const Companions &companions, Profile &profile, const Task &task)
 {
-    const auto passes = std::make_shared<Passes>(Passes{readDriverLog(file, profile.diagnostics, task)});
+    Passes passes{.log = readDriverLog(file, profile.diagnostics, task)};
     const bool hasTimes =
-        std::ranges::any_of(passes->log.blocks, [](const Block &block) { return block.micros.has_value(); });
-    addLayers(*passes, companions, profile);
-    addTimeline(*passes, hasTimes, profile);
-    if (hasTimes)
-        profile.metrics.push_back(Metric::layerTime());
-    if (!hasTimes || passes->log.blocks.front().cycles()) {
-        for (const ColumnSpec &spec : counterSpecs)
-            profile.metrics.push_back({spec.label, spec.unit, {spec.id}});
-    }
-    FormatHooks &hooks = profile.hooks;
-    hooks.tables[TableId::Layers] = [passes](const Analysis &analysis) { return layerColumns(analysis, *passes); };
-    hooks.tables[TableId::DeviceItems] = [passes](const Analysis &analysis) { return itemRows(analysis, *passes); };
-    if (!hasTimes) {
-        hooks.amendments[TableId::Steps] = [](const Analysis &, Table &table) { // Their lengths are cycles.
-            if (const Column *length = table.find(col::stepTotal.id))
-                table.add(col::cycles, CellReader(length->value));
-            table.remove(col::stepTotal.id);
-            table.remove(col::start.id);
-            table.rankedBy = col::cycles.id;
-        };
-    }
-    hooks.amendments[TableId::Summary] = [passes](const Analysis &analysis, Table &table) {
-        const size_t count = passes->inScope(analysis).size();
-        table.add(col::eventCount, std::vector<Value>{count * passes->log.passLength});
-        table.add(col::duration, std::vector<Value>{analysis.layerCosts().sum(col::total.id)});
-        table.add(passCount, std::vector<Value>{count});
-        for (const ColumnSpec &spec : counterSpecs)
-            table.add(spec.unsummed(), std::vector<Value>{analysis.layerCosts().sum(spec.id)});
-    };
+        std::ranges::any_of(passes.log.blocks, [](const Block &block) { return block.micros.has_value(); });
+    addLayers(passes, companions, profile);
+    addTimeline(passes, hasTimes, profile);
+    return std::make_unique<LogExtension>(profile, std::move(passes), hasTimes);
 }
 
 } // namespace layerscope::netrans

@@ -1,9 +1,13 @@
 #include "core/readers/netrans/npd.h"
 
+#include "core/support/errors.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
-#include <fmt/core.h>
 
 namespace layerscope::netrans {
 

@@ -1,25 +1,22 @@
 #include "core/readers/netrans/origins.h"
 
-#include "core/analysis/analysis.h"
 #include "core/model/builders.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::netrans {
 
 namespace {
-
-constexpr ColumnSpec groupColumn{"group", "Group"};
 
 void addOriginsWithoutModel(const Companions &companions, const std::map<FusedUid, std::vector<LayerId>> &holders,
                             Profile &profile)
 {
     const auto addAll = [&](const auto &byUid) {
         for (const auto &entry : byUid)
-            profile.origins.add({.name = fmt::format("uid_{}", static_cast<int64_t>(entry.first)),
-                                 .uid = static_cast<int64_t>(entry.first)});
+            profile.network.origins.add({.name = fmt::format("uid_{}", static_cast<int64_t>(entry.first)),
+                                         .uid = static_cast<int64_t>(entry.first)});
     };
     if (companions.fusedTrace)
         addAll(companions.fusedTrace->entries);
@@ -33,12 +30,12 @@ IdVector<OriginId, std::vector<OriginId>> addModelOrigins(const Model &model, Pr
 {
     std::unordered_map<std::string_view, OriginId> byLid;
     for (const ModelLayer &layer : model.layers) {
-        byLid[layer.lid] =
-            profile.origins.add({.name = layer.lid,
-                                 .type = layer.op,
-                                 .uid = layer.uid ? std::optional(static_cast<int64_t>(*layer.uid)) : std::nullopt,
-                                 .index = profile.origins.size(),
-                                 .fields = layer.parameters});
+        byLid[layer.lid] = profile.network.origins.add(
+            {.name = layer.lid,
+             .type = layer.op,
+             .uid = layer.uid ? std::optional(static_cast<int64_t>(*layer.uid)) : std::nullopt,
+             .index = profile.network.origins.size(),
+             .fields = layer.parameters});
     }
     IdVector<OriginId, std::vector<OriginId>> sources;
     for (const ModelLayer &layer : model.layers) {
@@ -62,16 +59,16 @@ std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
     else
         addOriginsWithoutModel(companions, holders, profile);
     std::map<OriginUid, std::vector<OriginId>> byUid;
-    for (const OriginId id : profile.origins.ids()) {
-        if (const auto uid = profile.origins[id].uid)
+    for (const OriginId id : profile.network.origins.ids()) {
+        if (const auto uid = profile.network.origins[id].uid)
             byUid[OriginUid{*uid}].push_back(id);
     }
 
     std::map<FusedUid, OriginId> owners;
     Names unmapped;
     Names repeated;
-    for (const OriginId id : profile.origins.ids()) {
-        Origin &origin = profile.origins[id];
+    for (const OriginId id : profile.network.origins.ids()) {
+        Origin &origin = profile.network.origins[id];
         const auto *entry = origin.uid && companions.fusedTrace
                                 ? pointerTo(companions.fusedTrace->entries, OriginUid{*origin.uid})
                                 : nullptr;
@@ -87,7 +84,7 @@ std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
                                   : companions.fusedTrace ? std::vector<FusedUid>()
                                                           : std::vector{own}) {
             for (const LayerId layer : lookUp(holders, uid).value_or(std::vector<LayerId>()))
-                profile.layers[layer].origins.push_back(id);
+                profile.network.layers[layer].origins.push_back(id);
             if (uid == own && isAlone && companions.model)
                 owners[uid] = id;
         }
@@ -109,39 +106,22 @@ std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
             fmt::format(
                 "The model repeats uids, which the traces cannot tell apart, so each stands for all its layers: {}.",
                 joinSome(repeated, 4)));
-    for (Layer &layer : profile.layers) {
+    const auto byUidAndName = [&origins = profile.network.origins](OriginId a, OriginId b) {
+        return std::tie(origins[a].uid, origins[a].name) < std::tie(origins[b].uid, origins[b].name);
+    };
+    for (Layer &layer : profile.network.layers) {
         layer.evidence = Evidence::Recorded;
-        std::ranges::sort(layer.origins, {},
-                          [&](OriginId id) { return std::tie(profile.origins[id].uid, profile.origins[id].name); });
+        std::ranges::sort(layer.origins, byUidAndName);
         layer.origins.erase(std::ranges::unique(layer.origins).begin(), layer.origins.end());
     }
     if (!companions.model)
-        profile.originAdvice = "Put the model's .json beside the profile to see the layers' names.";
+        profile.network.originAdvice = "Put the model's .json beside the profile to see the layers' names.";
     else if (!companions.fusedTrace)
-        profile.originAdvice = "Without the exporter's fused trace, layers that it folded into others are not traced.";
+        profile.network.originAdvice =
+            "Without the exporter's fused trace, layers that it folded into others are not traced.";
     if (companions.model)
         linkLayersThroughOrigins(profile, sources);
     return owners;
-}
-
-void costOriginsByGroup(Profile &profile)
-{
-    profile.originsCostTheirGroup = true;
-    auto &amend = profile.hooks.amendments[TableId::Origins];
-    amend = [earlier = amend](const Analysis &analysis, Table &table) {
-        const Profile &run = analysis.profile();
-        if (earlier)
-            earlier(analysis, table);
-        const auto rank = [&](OriginId id) {
-            return std::pair(run.origins[id].uid.value_or(INT64_MAX), std::string_view(run.origins[id].name));
-        };
-        IdVector<GroupId, OriginId> leaders;
-        for (const FusionGroup &group : run.groups)
-            leaders.push_back(group.origins.empty() ? OriginId() : std::ranges::min(group.origins, {}, rank));
-        table.add(groupColumn, [&run, leaders = shared(std::move(leaders))](size_t row) {
-            return run.origins[(*leaders)[run.origins[OriginId(row)].group]].name;
-        });
-    };
 }
 
 } // namespace layerscope::netrans

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/model/profile.h"
 #include "core/readers/netrans/files.h"
+
+#include <map>
 
 namespace layerscope::netrans {
 
@@ -16,8 +19,5 @@ IdVector<OriginId, std::vector<OriginId>> addModelOrigins(const Model &model, Pr
 /// only one that has its number and maps to it.
 std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
                                          const std::map<FusedUid, std::vector<LayerId>> &holders, Profile &profile);
-
-/// Origins cost their whole group, which the `group` column names.
-void costOriginsByGroup(Profile &profile);
 
 } // namespace layerscope::netrans

@@ -1,6 +1,5 @@
 #include "core/readers/reader.h"
-#include "core/io/json.h"
-#include "core/readers/netrans/findings.h"
+#include "core/io/json/json.h"
 #include "core/readers/netrans/forms.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
@@ -105,18 +104,14 @@ public:
         return runs;
     }
 
-    void read(const RunSource &run, Profile &profile, const Task &task) const override
+    FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
-        const RunFiles &files = run.files;
-        if (const auto report = files.first(Kind::Report))
-            readReportForm(*report, profile, task);
-        else if (const auto log = files.first(Kind::Log))
-            readLogForm(*log, companionsOf(files, profile, task), profile, task);
-        else
-            readCounted(run, profile, task);
-        costOriginsByGroup(profile);
-        profile.hooks.findingRules.emplace_back(addFindings);
-        profile.hooks.emptyReasons[TableId::Origins] = profile.originAdvice;
+        profile.costModel.origins = CostModel::Origins::WholeGroup;
+        if (const auto report = run.files.first(Kind::Report))
+            return readReportForm(*report, profile, task);
+        if (const auto log = run.files.first(Kind::Log))
+            return readLogForm(*log, companionsOf(run.files, profile, task), profile, task);
+        return readCounted(run, profile, task);
     }
 
 private:
@@ -130,7 +125,7 @@ private:
         return companions;
     }
 
-    static void readCounted(const RunSource &run, Profile &profile, const Task &task)
+    static FormatExtensionPtr readCounted(const RunSource &run, Profile &profile, const Task &task)
     {
         const auto npd = run.files.first(Kind::Counters);
         const auto trace = run.files.first(Kind::NodeTrace);
@@ -142,10 +137,12 @@ private:
                 npd->path(), "Without node_trace_db.json nothing links the counters to the model, which was not used.");
         const auto counters = npd ? std::optional(readCounters(*npd, run.part, profile, task)) : std::nullopt;
         const auto entries = trace ? std::optional(readNodeTrace(*trace, profile.diagnostics, task)) : std::nullopt;
-        readCounterForm(counters, entries, isUnlinked ? Companions() : companionsOf(run.files, profile, task), profile);
+        FormatExtensionPtr extension = readCounterForm(
+            counters, entries, isUnlinked ? Companions() : companionsOf(run.files, profile, task), profile);
         if (isUnlinked)
-            profile.originAdvice =
+            profile.network.originAdvice =
                 "Export with VIV_VX_DUMP_NODE_TRACE_DB=1, and put node_trace_db.json and the model beside the .npd.";
+        return extension;
     }
 };
 

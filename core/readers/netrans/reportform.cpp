@@ -1,10 +1,11 @@
+#include "core/readers/netrans/extension.h"
 #include "core/readers/netrans/forms.h"
 #include "core/support/containers.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 #include "core/support/unionfind.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::netrans {
 
@@ -31,13 +32,13 @@ Costs costsIn(const Fields &fields, std::string_view read, std::string_view writ
 
 } // namespace
 
-void readReportForm(const InputFile &file, Profile &profile, const Task &task)
+FormatExtensionPtr readReportForm(const InputFile &file, Profile &profile, const Task &task)
 {
     const Model model = readModel(file, profile.diagnostics, task);
     const auto sources = addModelOrigins(model, profile);
     std::map<double, std::vector<size_t>> byUid;
-    for (const OriginId id : profile.origins.ids()) {
-        if (const auto uid = profile.origins[id].uid)
+    for (const OriginId id : profile.network.origins.ids()) {
+        if (const auto uid = profile.network.origins[id].uid)
             byUid[static_cast<double>(*uid)].push_back(id.index());
     }
     UnionFind sets(model.layers.size());
@@ -45,10 +46,10 @@ void readReportForm(const InputFile &file, Profile &profile, const Task &task)
     Names borrowers;
     for (size_t i = 0; i < model.layers.size(); ++i) {
         const Numbers sharers = listOf(model.layers[i].parameters, "share_uids");
-        const auto uid = profile.origins[OriginId(i)].uid;
+        const auto uid = profile.network.origins[OriginId(i)].uid;
         if (sharers.empty())
             continue;
-        if (!uid || !holds(sharers, static_cast<double>(*uid))) {
+        if (!uid || !hasElement(sharers, static_cast<double>(*uid))) {
             borrowers.push_back(model.layers[i].lid);
             continue;
         }
@@ -84,7 +85,7 @@ void readReportForm(const InputFile &file, Profile &profile, const Task &task)
         layer.unmeasured = !greatest->isMeasured();
         if (differs)
             disputed.push_back(layer.name);
-        profile.layers.add(std::move(layer));
+        profile.network.layers.add(std::move(layer));
         layerCosts.push_back(*greatest);
     }
     if (!borrowers.empty())
@@ -98,24 +99,25 @@ void readReportForm(const InputFile &file, Profile &profile, const Task &task)
                 "The members of {} disagree about its cost. The greatest was taken, and the truth may be higher.",
                 joinSome(disputed, 3)));
 
-    rankByCycles(profile, total.perCore[0].size());
+    profile.costModel.figures = CostModel::Figures::StepAverages;
     NodeMerger tree(profile);
     CycleTimeline timeline(profile, total);
-    Sheet layers;
-    for (const LayerId id : profile.layers.ids()) {
+    TableBuilder layers;
+    for (const LayerId id : profile.network.layers.ids()) {
         const Costs &cost = layerCosts[id.index()];
         cost.write(layers.addRow(), total.cycles());
         const NodeId node = tree.layer({}, id);
         timeline.addLayer(node, timeline.addWork(node, cost, Engine::None), cost.isMeasured());
     }
-    setTable(profile, TableId::Layers, layers.finish());
-    Sheet summary;
+
+    TableBuilder summary;
     total.write(summary.addRow().set(column::coreCount, total.isMeasured() ? Value(total.perCore[0].size()) : Value()),
                 {});
-    addToSummary(profile, summary.finish());
+
     linkLayersThroughOrigins(profile, sources);
-    profile.hooks.emptyReasons[TableId::DeviceItems] =
-        "A report has no nodes. Open the .npd and the node trace that it was made from.";
+    return makeCountedExtension(
+        profile,
+        {.layers = layers.finish(), .nodes = {}, .summary = summary.finish(), .coreCount = total.perCore[0].size()});
 }
 
 } // namespace layerscope::netrans

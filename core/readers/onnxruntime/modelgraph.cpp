@@ -4,7 +4,7 @@
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::onnxruntime {
 

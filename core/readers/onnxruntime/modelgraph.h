@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/ids.h"
-#include "core/readers/onnx/onnxmodel.h"
+#include "core/readers/common/onnxmodel.h"
 
 #include <unordered_map>
 #include <unordered_set>

@@ -6,7 +6,7 @@
 #include "core/support/text.h"
 
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::onnxruntime {
 
@@ -36,9 +36,9 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
 {
     IdVector<LayerId, NodeId> nodes;
     std::map<std::pair<std::string_view, std::string_view>, LayerId> waiting;
-    for (const LayerId id : profile.layers.ids()) {
-        if (!nodes.emplace_back(optimized.named(profile.layers[id].name)))
-            waiting.try_emplace({profile.layers[id].name, profile.layers[id].type}, id);
+    for (const LayerId id : profile.network.layers.ids()) {
+        if (!nodes.emplace_back(optimized.named(profile.network.layers[id].name)))
+            waiting.try_emplace({profile.network.layers[id].name, profile.network.layers[id].type}, id);
     }
     std::map<std::string_view, std::deque<NodeId>> spare;
     for (const NodeId id : optimized.nodes.ids()) {
@@ -56,8 +56,8 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
         else
             spare[node.type].push_back(id);
     }
-    for (const LayerId id : profile.layers.ids()) {
-        std::deque<NodeId> &left = spare[profile.layers[id].type];
+    for (const LayerId id : profile.network.layers.ids()) {
+        std::deque<NodeId> &left = spare[profile.network.layers[id].type];
         if (nodes[id])
             continue;
         if (left.empty())
@@ -70,13 +70,13 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
 
 void addGraph(Profile &profile, const ModelGraph &optimized, const IdVector<LayerId, NodeId> &nodes)
 {
-    GraphBuilder graph(profile.graph);
-    for (const LayerId id : profile.layers.ids()) {
-        const size_t vertex = graph.addVertex(profile.layers[id].name, Ref(profile.id, id));
+    GraphBuilder graph(profile.network.graph);
+    for (const LayerId id : profile.network.layers.ids()) {
+        const size_t vertex = graph.addVertex(profile.network.layers[id].name, Ref(profile.id, id));
         for (const std::string &tensor : nodes[id] ? optimized.nodes[nodes[id]].outputs : Names())
             graph.write(vertex, tensor);
     }
-    for (const LayerId id : profile.layers.ids()) {
+    for (const LayerId id : profile.network.layers.ids()) {
         for (const std::string &name : nodes[id] ? optimized.nodes[nodes[id]].inputs : Names()) {
             if (name.empty() || optimized.initializers.contains(name))
                 continue;
@@ -84,9 +84,10 @@ void addGraph(Profile &profile, const ModelGraph &optimized, const IdVector<Laye
                 graph.write(graph.addVertex(name), name);
             if (!graph.read(id.index(), {name}))
                 continue;
-            Graph::Edge &edge = profile.graph.edges.back();
-            if (edge.from < profile.layers.size() && profile.layers[LayerId(edge.from)].outputs.size() == 1) {
-                edge.tensor = profile.layers[LayerId(edge.from)].outputs.front();
+            Graph::Edge &edge = profile.network.graph.edges.back();
+            if (edge.from < profile.network.layers.size() &&
+                profile.network.layers[LayerId(edge.from)].outputs.size() == 1) {
+                edge.tensor = profile.network.layers[LayerId(edge.from)].outputs.front();
                 edge.tensor.name = name;
             }
         }
@@ -100,15 +101,15 @@ bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &o
     const auto nodes = nodesOfLayers(profile, original, optimized, replaced);
     if (!nodes)
         return false;
-    for (const LayerId id : profile.layers.ids()) {
-        Layer &layer = profile.layers[id];
+    for (const LayerId id : profile.network.layers.ids()) {
+        Layer &layer = profile.network.layers[id];
         for (const NodeId old : replaced[(*nodes)[id]])
             layer.origins.emplace_back(old.index());
         layer.evidence = Evidence::Derived;
         layer.inserted = layer.origins.empty();
     }
     for (const NodeId id : original.nodes.ids())
-        profile.origins[OriginId(id.index())].absence =
+        profile.network.origins[OriginId(id.index())].absence =
             std::ranges::all_of(original.nodes[id].outputs,
                                 [&](const std::string &tensor) { return original.isConstant(tensor); })
                 ? Fate::Folded
@@ -128,7 +129,7 @@ public:
     void run()
     {
         IdVector<LayerId, ModelGraph::Hint> hints;
-        for (Layer &layer : m_profile.layers) {
+        for (Layer &layer : m_profile.network.layers) {
             const NodeId hint =
                 hints.emplace_back(layer.inserted ? ModelGraph::Hint() : m_model.hintOf(layer.name)).node;
             layer.evidence = hint || layer.inserted ? Evidence::Estimated : Evidence::Unknown;
@@ -136,11 +137,11 @@ public:
                 take(layer, hint);
         }
         for (const LayerId id : hints.ids()) {
-            if (hints[id].isPlainTensor && m_profile.layers[id].type == "Conv")
-                extendUpstream(m_profile.layers[id], hints[id].node);
+            if (hints[id].isPlainTensor && m_profile.network.layers[id].type == "Conv")
+                extendUpstream(m_profile.network.layers[id], hints[id].node);
         }
         for (const LayerId id : hints.ids()) {
-            Layer &layer = m_profile.layers[id];
+            Layer &layer = m_profile.network.layers[id];
             if (hints[id].node && isAnyOf(layer.type, {"Conv", "FusedConv", "Gemm", "FusedGemm", "FusedMatMul"}))
                 extendDownstream(layer, hints[id].node);
             std::ranges::sort(layer.origins);
@@ -213,44 +214,45 @@ void addEstimatedOrigins(Profile &profile, ModelGraph &model)
 
 void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Task &task)
 {
-    profile.originAdvice = exactAdvice;
+    profile.network.originAdvice = exactAdvice;
     std::optional<Candidate> original;
     std::optional<Candidate> optimized;
     for (const InputFile &file : models) {
         OnnxModel model = readOnnxModel(file, profile.diagnostics, task);
-        const bool isOptimized = holds(model.opsetDomains, "com.microsoft.nchwc");
+        const bool isOptimized = hasElement(model.opsetDomains, "com.microsoft.nchwc");
         Candidate candidate{file.path(), ModelGraph(std::move(model), !isOptimized)};
-        for (const Layer &layer : profile.layers)
+        for (const Layer &layer : profile.network.layers)
             candidate.score +=
                 bool(isOptimized ? candidate.graph.named(layer.name) : candidate.graph.hintOf(layer.name).node);
         // Of optimized models that name as many layers, the one with no further nodes is this session's.
-        candidate.score = 2 * candidate.score + (isOptimized && candidate.graph.nodes.size() == profile.layers.size());
+        candidate.score =
+            2 * candidate.score + (isOptimized && candidate.graph.nodes.size() == profile.network.layers.size());
         keepBetter(isOptimized ? optimized : original, std::move(candidate));
     }
     if (original && original->score == 0)
         profile.diagnostics.warn(original->path, "The model has none of the profile's nodes, so it was not used.");
     if (!original || original->score == 0) {
         IdVector<LayerId, NodeId> nodes;
-        for (const Layer &layer : profile.layers)
+        for (const Layer &layer : profile.network.layers)
             nodes.push_back(optimized ? optimized->graph.named(layer.name) : NodeId());
         if (optimized && optimized->score > 1)
             addGraph(profile, optimized->graph, nodes);
         return;
     }
     for (const OnnxNode &node : original->graph.nodes)
-        profile.origins.add(
-            {.name = node.name, .type = node.type, .index = profile.origins.size(), .fields = node.fields()});
+        profile.network.origins.add(
+            {.name = node.name, .type = node.type, .index = profile.network.origins.size(), .fields = node.fields()});
     profile.addFact("Models", "Original", std::string(afterLast(original->path, "/")));
     if (optimized && addExactOrigins(profile, original->graph, optimized->graph)) {
         profile.addFact("Models", "Optimized", std::string(afterLast(optimized->path, "/")));
-        profile.originAdvice.clear();
+        profile.network.originAdvice.clear();
         return;
     }
     if (optimized)
         profile.diagnostics.warn(
             optimized->path,
             "Some layers are no node of this optimized model, so it is from another session and was not used.");
-    profile.diagnostics.note({}, "Origins are estimated, and may be incomplete. " + profile.originAdvice);
+    profile.diagnostics.note({}, "Origins are estimated, and may be incomplete. " + profile.network.originAdvice);
     addEstimatedOrigins(profile, original->graph);
 }
 

@@ -47,7 +47,7 @@ private:
             m_same.try_emplace(renamed, tensor);
     }
     std::string pairOf(const std::string &renamed) const { return lookUp(m_same, renamed).value_or(""); }
-    bool isType(NodeId old, Words types) const { return old && isAnyOf(m_old.nodes[old].type, types); }
+    bool isType(NodeId old, TextList types) const { return old && isAnyOf(m_old.nodes[old].type, types); }
 
     /// A carrier only moves or re-lays data. A twin is the original's node that a new one still is.
     void findCarriers()
@@ -118,7 +118,7 @@ private:
     NodeId lastFused(const OnnxNode &node, NodeId old) const
     {
         const NodeId first = old;
-        const auto advance = [&](Words types) {
+        const auto advance = [&](TextList types) {
             old = old ? nextWorking(old) : old;
             old = isType(old, types) ? old : NodeId();
         };

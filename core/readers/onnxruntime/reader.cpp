@@ -1,8 +1,10 @@
-#include "core/io/traceevent.h"
-#include "core/readers/onnx/onnxmodel.h"
+#include "core/analysis/analysis.h"
+#include "core/io/trace/traceevent.h"
+#include "core/readers/common/devices.h"
+#include "core/readers/common/onnxmodel.h"
+#include "core/readers/common/tracereader.h"
 #include "core/readers/onnxruntime/origins.h"
-#include "core/readers/onnxruntime/session.h"
-#include "core/readers/trace/tracereader.h"
+#include "core/readers/onnxruntime/sessiontrace.h"
 #include "core/support/text.h"
 
 namespace layerscope::onnxruntime {
@@ -10,6 +12,28 @@ namespace layerscope::onnxruntime {
 namespace {
 
 enum class Kind : uint8_t { Profile, Model };
+
+class Extension : public FormatExtension
+{
+public:
+    Extension(const Profile &profile, SessionExtras extras) : FormatExtension(profile), m_extras(std::move(extras)) {}
+
+    std::vector<Metric> metrics() const override { return metricsOfLayers(m_profile); }
+    Table layerColumns(const Analysis &) const override { return m_extras.layerBytes; }
+    Fields eventDetails(EventId event, const Task &task) const override { return m_extras.arguments.of(event, task); }
+
+    std::string howToFill(TableId id) const override
+    {
+        if (id == tables::origins)
+            return m_profile.network.originAdvice;
+        if (id == tables::deviceItems)
+            return "Kernel records need a runtime built with --enable_cuda_profiling.";
+        return {};
+    }
+
+private:
+    SessionExtras m_extras;
+};
 
 class OnnxRuntimeReader : public TraceReader
 {
@@ -51,16 +75,11 @@ public:
         return runs;
     }
 
-    void read(const RunSource &run, Profile &profile, const Task &task) const override
+    FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
-        readSession(*run.files.first(Kind::Profile), profile, task);
+        SessionExtras extras = readSessionTrace(*run.files.first(Kind::Profile), profile, task);
         addOrigins(run.files.all(Kind::Model), profile, task);
-        profile.metrics = {Metric::layerTime()};
-        if (!profile.itemCalls.empty())
-            profile.metrics = {Metric::layerTime(), Metric::hostTime(), Metric::deviceTime()};
-        profile.hooks.emptyReasons = {
-            {TableId::Origins, std::string(profile.originAdvice)},
-            {TableId::DeviceItems, "Kernel records need a runtime built with --enable_cuda_profiling."}};
+        return std::make_unique<Extension>(profile, std::move(extras));
     }
 };
 

@@ -1,11 +1,14 @@
-#include "core/io/json.h"
+#include "core/io/json/json.h"
+#include "core/readers/common/devices.h"
+#include "core/readers/common/tracestore.h"
 #include "core/readers/paddle/recording.h"
-#include "core/readers/trace/tracestore.h"
 #include "core/support/containers.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <cmath>
 
 namespace layerscope::paddle {
 
@@ -92,8 +95,11 @@ public:
         const Nanos shift = finishTimeline();
         for (Recording::MemoryEvent &event : m_result.memory)
             event.time = std::clamp(event.time - origin, -limits::timeNanos / 2, limits::timeNanos / 2) - shift;
+        if (m_profile.timeline.clockOrigin) // It has been counted from `origin`, and not from the zero of `ts`.
+            m_profile.timeline.clockOrigin = std::clamp(origin + shift, -limits::timeNanos, limits::timeNanos);
         nameTracks();
         link();
+        m_result.arguments = takeArguments();
         return std::move(m_result);
     }
 
@@ -104,7 +110,7 @@ private:
             return;
         m_leastTime = std::min(m_leastTime, *event.time);
         const TrackId track = lane(event.pid, before(event.tid, "("));
-        m_latestHost.resize(m_profile.tracks.size());
+        m_latestHost.resize(m_profile.timeline.tracks.size());
         if (event.phase != 'X')
             return addMemory(event, track);
 
@@ -165,13 +171,13 @@ private:
 
     void nameTracks()
     {
-        IdVector<TrackId, bool> isDevice(m_profile.tracks.size());
+        IdVector<TrackId, bool> isDevice(m_profile.timeline.tracks.size());
         for (const EventId event : m_events.ids()) {
             if (isItem(m_result.category[event]))
                 isDevice[m_events.track[event]] = true;
         }
-        for (const TrackId id : m_profile.tracks.ids()) {
-            Track &track = m_profile.tracks[id];
+        for (const TrackId id : m_profile.timeline.tracks.ids()) {
+            Track &track = m_profile.timeline.tracks[id];
             if (isDevice[id]) {
                 markAsDevice(track, fmt::format("Device {}", pidOf(id)), parseInteger(pidOf(id)).value_or(0));
                 track.name = fmt::format("Stream {}", tidOf(id));
@@ -223,13 +229,12 @@ private:
 Recording readJsonForm(const InputFile &file, Profile &profile, const Task &task)
 {
     Trace trace(file, profile);
-    const bool isValid = trace.read(task);
-    if (std::ranges::any_of(profile.diagnostics,
-                            [](const Diagnostic &diagnostic) { return contains(diagnostic.message, "cut short"); }))
+    const JsonFaults faults = trace.read(task);
+    if (faults.has(JsonFault::CutShort))
         profile.diagnostics.warn(
             file.path(),
             "Device times are incomplete: Paddle writes the deepest levels, which launch the kernels, last.");
-    return trace.finish(isValid);
+    return trace.finish(!faults.any());
 }
 
 } // namespace layerscope::paddle

@@ -1,12 +1,16 @@
-#include "core/io/wiremessage.h"
+#include "core/io/protobuf/wiremessage.h"
 #include "core/model/builders.h"
+#include "core/readers/common/devices.h"
 #include "core/readers/paddle/recording.h"
-#include "core/readers/trace/tracestore.h"
 #include "core/support/containers.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
 
 namespace layerscope::paddle {
 
@@ -27,7 +31,7 @@ public:
 
     Recording parse(const WireMessage &trace)
     {
-        m_profile.axes.add({"Recorded"});
+        m_profile.timeline.axes.add({"Recorded"});
         m_profile.addFact("Trace", "Schema", validUtf8(trace[1].bytes));
         m_profile.addFact("Trace", "Span", std::to_string(trace[2].value));
         for (const WireField &entry : trace.all(4)) {
@@ -43,12 +47,10 @@ public:
                               validUtf8(WireMessage(device.bytes)[2].bytes));
         for (const WireField &field : trace.all(3))
             thread(WireMessage(field.bytes));
-        const Nanos shift = startAtZero(m_profile);
+        const Nanos shift = m_profile.timeline.startAtZero();
         for (Recording::MemoryEvent &event : m_result.memory)
             event.time -= shift;
-        m_profile.hooks.eventDetails = [details = shared(std::move(m_details))](EventId event, const Task &) {
-            return lookUp(*details, event).value_or(Fields());
-        };
+
         return std::move(m_result);
     }
 
@@ -82,8 +84,9 @@ private:
     {
         const Nanos start = timeOf(event[startField]);
         m_result.add(category, parent, shapes);
-        return m_profile.events.add(track, m_profile.strings.intern(validUtf8(event[1].bytes)), roleOf(category), start,
-                                    std::clamp<Nanos>(timeOf(event[startField + 1]) - start, 0, limits::durationNanos));
+        return m_profile.timeline.events.add(
+            track, m_profile.strings.intern(validUtf8(event[1].bytes)), roleOf(category), start,
+            std::clamp<Nanos>(timeOf(event[startField + 1]) - start, 0, limits::durationNanos));
     }
 
     EventId host(const WireMessage &node, TrackId track, EventId parent)
@@ -96,8 +99,8 @@ private:
         const StringId shapes = shapesOf(WireMessage(details[5].bytes));
         const EventId id = m_result.hostOrder.emplace_back(add(event, 3, track, category, parent, shapes));
         if (shapes)
-            m_details[id] = {{"input_shapes", std::string(m_profile.strings[shapes])},
-                             {"callstack", validUtf8(details[7].bytes)}};
+            m_result.details[id] = {{"input_shapes", std::string(m_profile.strings[shapes])},
+                                    {"callstack", validUtf8(details[7].bytes)}};
         return id;
     }
 
@@ -133,11 +136,11 @@ private:
             if (kernel[17].number)
                 m_result.addLaunch(event, 100.0 * kernel[17].real(), kernel[15].real());
             if (category != Category::Kernel)
-                m_details[event] = {
+                m_result.details[event] = {
                     {"bytes",
                      std::to_string(WireMessage(item[category == Category::Memcpy ? 10 : 11].bytes)[1].value)}};
             else
-                m_details[event] = {
+                m_result.details[event] = {
                     {"grid", fmt::format("[{}, {}, {}]", kernel[4].value, kernel[5].value, kernel[6].value)},
                     {"block", fmt::format("[{}, {}, {}]", kernel[1].value, kernel[2].value, kernel[3].value)},
                     {"registers per thread", std::to_string(kernel[9].value)}};
@@ -157,7 +160,6 @@ private:
     TrackIndex m_tracks;
     Recording m_result;
     std::map<std::string, std::string> m_threadNames;
-    std::unordered_map<EventId, Fields> m_details;
 };
 
 } // namespace

@@ -1,8 +1,9 @@
 #include "core/readers/paddle/recording.h"
 
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::paddle {
 

@@ -2,7 +2,11 @@
 
 #include "core/io/inputfile.h"
 #include "core/model/profile.h"
-#include "core/readers/trace/nesting.h"
+#include "core/readers/common/nesting.h"
+#include "core/readers/common/tracestore.h"
+
+#include <map>
+#include <unordered_map>
 
 namespace layerscope::paddle {
 
@@ -64,6 +68,10 @@ struct Recording {
     /// Of the kernels whose occupancy is valid.
     std::unordered_map<EventId, Launch> launches;
     std::vector<MemoryEvent> memory;
+
+    /// An event's arguments: in the JSON file, or as copied from the protobuf one.
+    std::optional<TraceArguments> arguments;
+    std::unordered_map<EventId, Fields> details;
 
     /// Extends the columns for the profile's newest event.
     void add(Category ofEvent, EventId under = {}, StringId withShapes = {});

@@ -2,7 +2,8 @@
 
 #include "core/analysis/analysis.h"
 #include "core/analysis/statistics.h"
-#include "core/analysis/tables.h"
+#include "core/analysis/tables/steptables.h"
+#include "core/readers/paddle/tables.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
@@ -41,13 +42,13 @@ bool namesCommunication(std::string_view name)
 /// The same index as the profile's steps.
 std::vector<StepFigures> figuresOf(const Profile &profile, const Recording &recording)
 {
-    const Events &events = profile.events;
-    std::vector<StepFigures> steps(profile.steps.size());
+    const Events &events = profile.timeline.events;
+    std::vector<StepFigures> steps(profile.timeline.steps.size());
     IdVector<EventId, Membership> members(events.size());
     std::unordered_set<TrackId> tracksWithSteps;
     for (uint32_t i = 0; i < steps.size(); ++i) {
-        members[profile.steps[i].event].step = i;
-        tracksWithSteps.insert(events.track[profile.steps[i].event]);
+        members[profile.timeline.steps[i].event].step = i;
+        tracksWithSteps.insert(events.track[profile.timeline.steps[i].event]);
     }
     IdVector<StringId, std::pair<bool, bool>> names;
     for (const StringId name : profile.strings.ids())
@@ -73,7 +74,7 @@ std::vector<StepFigures> figuresOf(const Profile &profile, const Recording &reco
         } else if (const auto step = tracksWithSteps.contains(events.track[event])
                                          ? std::nullopt
                                          : stepAt(profile, events.start[event]);
-                   step && isWithin(event, profile.steps[*step].event)) {
+                   step && isWithin(event, profile.timeline.steps[*step].event)) {
             member.step = static_cast<uint32_t>(*step);
             for (const auto &[stageEvent, stage] : steps[*step].stageEvents)
                 member.stage = isWithin(event, stageEvent) ? stage : member.stage;
@@ -84,7 +85,7 @@ std::vector<StepFigures> figuresOf(const Profile &profile, const Recording &reco
         if (member.communicates && member.step < steps.size())
             steps[member.step].communication.push_back(events.span(event));
     }
-    for (const ItemCall &item : profile.itemCalls) {
+    for (const ItemCall &item : profile.calls.items) {
         const EventId owner = item.launch ? recording.parent[item.launch] : EventId();
         if (!owner || members[owner].step >= steps.size() || events.role[item.event] != Role::Kernel)
             continue;
@@ -104,16 +105,11 @@ std::array<Nanos, 5> stageTimes(const Profile &profile, size_t step, const StepF
     std::array<Nanos, 5> times = {};
     Nanos inStages = 0;
     for (const auto &[event, stage] : figures.stageEvents) {
-        addTime(times[stage], profile.events.duration[event]);
-        addTime(inStages, profile.events.duration[event]);
+        addTime(times[stage], profile.timeline.events.duration[event]);
+        addTime(inStages, profile.timeline.events.duration[event]);
     }
-    times[otherStage] = profile.steps[step].span.length() - inStages;
+    times[otherStage] = profile.timeline.steps[step].span.length() - inStages;
     return times;
-}
-
-Value onDevice(const Profile &profile, Nanos time)
-{
-    return profile.itemCalls.empty() ? Value() : Value(toMicros(time));
 }
 
 } // namespace
@@ -122,25 +118,25 @@ void addStepColumns(const Analysis &analysis, const Recording &recording, Table 
 {
     const Profile &profile = analysis.profile();
     const std::vector<StepFigures> figures = figuresOf(profile, recording);
-    Sheet sheet;
+    TableBuilder builder;
     for (size_t i = 0; i < figures.size(); ++i) {
-        if (!isStepShown(analysis, i))
+        if (!analysis.showsStep(i))
             continue;
-        sheet.addRow();
+        builder.addRow();
         const std::array<Nanos, 5> times = stageTimes(profile, i, figures[i]);
         Spans kernels;
         for (size_t stage = 0; stage < times.size(); ++stage) {
-            sheet.set(stageSpecs[stage], toMicros(times[stage]));
+            builder.set(stageSpecs[stage], toMicros(times[stage]));
             appendAll(kernels, figures[i].kernels[stage]);
         }
         const Spans communication = merged(figures[i].communication);
         const Spans computation = merged(figures[i].computation);
-        sheet.set(col::kernelBusy, onDevice(profile, lengthOf(merged(kernels))))
+        builder.set(col::kernelBusy, onDevice(profile, lengthOf(merged(kernels))))
             .set(col::communication, onDevice(profile, lengthOf(communication)));
-        sheet.set(col::computation, onDevice(profile, lengthOf(computation)))
+        builder.set(col::computation, onDevice(profile, lengthOf(computation)))
             .set(col::overlap, onDevice(profile, overlapOf(communication, computation)));
     }
-    steps.addAll(sheet.finish());
+    steps.addAll(builder.finish());
 }
 
 Table stageRows(const Analysis &analysis, const Recording &recording)
@@ -151,32 +147,27 @@ Table stageRows(const Analysis &analysis, const Recording &recording)
     std::array<Spans, 5> kernels;
     std::array<Refs, 5> subjects;
     for (size_t i = 0; i < figures.size(); ++i) {
-        if (!isStepShown(analysis, i))
+        if (!analysis.showsStep(i))
             continue;
         for (const auto &[event, stage] : figures[i].stageEvents) {
-            tallies[stage].add(profile.events.duration[event]);
+            tallies[stage].add(profile.timeline.events.duration[event]);
             subjects[stage].emplace_back(profile.id, event);
         }
         tallies[otherStage].add(stageTimes(profile, i, figures[i])[otherStage]);
         for (size_t stage = 0; stage < kernels.size(); ++stage)
             appendAll(kernels[stage], figures[i].kernels[stage]);
     }
-    Sheet sheet;
+    TableBuilder builder;
     for (size_t stage = 0; stage < tallies.size(); ++stage) {
         const Tally &tally = tallies[stage];
         if (tally.count == 0)
             continue;
-        sheet.addRow(subjects[stage])
-            .set(col::name, stageNames[stage])
-            .set(col::calls, tally.count)
-            .set(col::stepTotal.labelled("Total"), tally.total());
-        sheet.set(col::hostAvg.main(), tally.average())
-            .set(col::hostMin.main(), tally.min())
-            .set(col::hostMax.main(), tally.max());
-        sheet.set(col::kernelBusy, onDevice(profile, lengthOf(merged(kernels[stage]))));
+        builder.addRow(subjects[stage]).set(col::name, stageNames[stage]);
+        setStageFigures(builder, tally);
+        builder.set(col::kernelBusy, onDevice(profile, lengthOf(merged(kernels[stage]))));
     }
-    Table table = sheet.finish();
-    table.rankedBy = col::stepTotal.id;
+    Table table = builder.finish();
+    table.rankedBy = col::stageTotal;
     return table;
 }
 

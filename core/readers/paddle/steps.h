@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/analysis.h"
 #include "core/readers/paddle/recording.h"
 
 namespace layerscope::paddle {

@@ -1,17 +1,24 @@
 #pragma once
 
+#include "core/analysis/analysis.h"
+#include "core/readers/paddle/calls.h"
 #include "core/readers/paddle/recording.h"
 
 namespace layerscope::paddle {
 
-/// The time of the device items under each host event.
-struct DeviceTimes {
-    IdVector<EventId, Nanos> all;
-    IdVector<EventId, Nanos> kernels;
-};
+inline constexpr TableKind modulesKind{.id = TableId("modules"),
+                                       .title = "Modules",
+                                       .noun = "module",
+                                       .place = 360,
+                                       .isOrdered = true,
+                                       .isInHtmlReport = true};
+inline constexpr TableKind memoryKind{
+    .id = TableId("memory"), .title = "Memory", .noun = "row", .place = 850, .isInHtmlReport = true};
 
-/// Registers `modules`, `steps`, `stages` and `memory`, and the added columns of other tables.
-void addTables(const std::shared_ptr<const Recording> &recording, const std::shared_ptr<const DeviceTimes> &device,
-               Profile &profile);
+Table moduleTable(const Analysis &analysis, const Recording &recording, const ModuleTimes &device);
+Table memoryTable(const Analysis &analysis, const Recording &recording);
+
+/// A device time as a cell: null in a run without device items.
+Value onDevice(const Profile &profile, Nanos time);
 
 } // namespace layerscope::paddle

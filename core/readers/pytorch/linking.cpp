@@ -1,10 +1,7 @@
 #include "core/readers/pytorch/linking.h"
 
-#include "core/model/builders.h"
 #include "core/readers/pytorch/names.h"
-#include "core/readers/trace/nesting.h"
 #include "core/support/containers.h"
-#include "core/support/text.h"
 
 #include <unordered_set>
 
@@ -12,67 +9,81 @@ namespace layerscope::pytorch {
 
 namespace {
 
-constexpr uint32_t noCall = UINT32_MAX;
-
-std::vector<EventId> eventsIn(const Events &events, Role one, Role other)
+std::vector<EventId> eventsIn(const Events &events, std::initializer_list<Role> roles)
 {
     std::vector<EventId> found;
     for (const EventId event : events.ids()) {
-        if (events.role[event] == one || events.role[event] == other)
+        if (hasElement(roles, events.role[event]))
             found.push_back(event);
     }
     return found;
 }
 
+/// A trace has three kinds of host slice, each of which nests on its own: modules, operators with the user's
+/// annotations, and calls of the device's runtime. They are joined by time, and device items by their correlation.
 class Linker
 {
 public:
     Linker(Recording &recording, Profile &profile)
-        : m_recording(recording), m_profile(profile), m_events(profile.events), m_parents(m_events.size()),
-          m_operators(m_events, eventsIn(m_events, Role::Operator, Role::Annotation), m_parents,
+        : m_recording(recording), m_profile(profile), m_events(profile.timeline.events), m_parents(m_events.size()),
+          m_operators(m_events, eventsIn(m_events, {Role::Operator, Role::Annotation}), m_parents,
                       Nesting::Rule::Contained, [&recording](EventId event) { return recording.key[event]; }),
-          m_calls(m_events, eventsIn(m_events, Role::Call, Role::Call), m_parents),
-          m_modules(m_events, eventsIn(m_events, Role::Layer, Role::Layer), m_parents),
-          m_place(m_events.size(), noCall), m_nodes(profile)
+          m_runtimeCalls(m_events, eventsIn(m_events, {Role::Call}), m_parents),
+          m_modules(m_events, eventsIn(m_events, {Role::Layer}), m_parents), m_callIndex(m_events.size()),
+          m_builder(profile)
     {}
 
-    std::vector<SourceCharge> run(const Task &task)
+    Attribution run(const Task &task)
     {
-        for (const EventId call : m_calls.order()) {
-            if (!m_parents[call])
-                m_parents[call] = m_operators.innermostAt(m_events.track[call], m_events.start[call]);
-        }
+        putRuntimeCallsIntoOperators();
         addModules();
         task.check();
         addOperators();
         addRuntimeCalls();
         task.check();
         addItems();
-        rollUp();
-        addBackwardTime();
-        return chargeSourceLines();
+        m_builder.finish();
+        return {.sourceCharges = chargeSourceLines(m_recording, m_builder, m_parents, m_profile),
+                .backwardTimes = backwardTimes()};
     }
 
 private:
-    /// What linking needs to know about an operator call; the same index as in the profile's list.
+    /// Where an operator or annotation stands.
     struct Context {
-        /// The nearest call that is an operator, itself included.
-        uint32_t nearestOperator;
+        /// Itself; or for an annotation, the nearest operator around it.
+        OperatorCallId nearestOperator;
         EventId module;
     };
 
-    OperatorCall &callOf(EventId event) { return m_profile.operatorCalls[m_place[event]]; }
-    LayerCall &moduleCall(EventId event) { return m_profile.layerCalls[m_place[event]]; }
-    EventId moduleAt(EventId event) { return m_modules.innermostAt(m_events.track[event], m_events.start[event]); }
-    Nanos costOf(const OperatorCall &call) const
+    // Both give none for no event.
+    OperatorCallId operatorCallOf(EventId event) const
     {
-        return m_profile.itemCalls.empty() ? m_events.duration[call.event] : call.deviceTotal;
+        return event ? OperatorCallId(m_callIndex[event]) : OperatorCallId();
+    }
+    LayerCallId layerCallOf(EventId module) const { return module ? LayerCallId(m_callIndex[module]) : LayerCallId(); }
+
+    template <class CallId>
+    void remember(EventId event, CallId call)
+    {
+        m_callIndex[event] = static_cast<uint32_t>(call.index());
     }
 
-    static void takeOff(Nanos &self, Nanos child) { self = std::max<Nanos>(0, self - child); }
+    EventId moduleAround(EventId event) { return m_modules.innermostAt(m_events.track[event], m_events.start[event]); }
+
+    void putRuntimeCallsIntoOperators()
+    {
+        for (const EventId call : m_runtimeCalls.order()) {
+            if (!m_parents[call])
+                m_parents[call] = m_operators.innermostAt(m_events.track[call], m_events.start[call]);
+        }
+    }
 
     void addModules()
     {
+        using LayerCost = CallTreeBuilder::LayerCost;
+        const LayerCost cost =
+            std::ranges::any_of(m_events.role, isDeviceItem) ? LayerCost::DeviceTime : LayerCost::HostTime;
+        // Layers come in order of execution, whichever thread ran them.
         std::vector<EventId> byStart = m_modules.order();
         std::ranges::stable_sort(byStart, {}, [&](EventId event) { return m_events.start[event]; });
         std::unordered_map<StringId, LayerId> layers;
@@ -80,235 +91,189 @@ private:
             const StringId name = m_events.name[event];
             LayerId &layer = layers[name];
             if (!layer)
-                layer = m_profile.layers.add(
+                layer = m_profile.network.layers.add(
                     {.name = std::string(m_profile.strings[name]), .type = m_recording.moduleTypes[name]});
-            const EventId parent = m_parents[event];
-            const NodeId above = parent ? m_events.node[parent] : NodeId();
-            const NodeId node = m_nodes.layer(above, layer);
-            m_events.node[event] = node ? node : above;
-            if (parent)
-                takeOff(moduleCall(parent).hostSelf, m_events.duration[event]);
-            m_place[event] = static_cast<uint32_t>(m_profile.layerCalls.size());
-            m_profile.layerCalls.push_back(
-                {.event = event, .layer = layer, .node = node, .hostSelf = m_events.duration[event]});
+            remember(event, m_builder.addLayerCall(event, layer, layerCallOf(m_parents[event]), cost));
         }
     }
 
-    /// Where something in `module` hangs, if `owner` is the call above it.
-    NodeId nodeAbove(uint32_t owner, EventId module) const
+    /// What runs in `module`, inside the call `around`, hangs under whichever of the two is the inner.
+    NodeId nodeAbove(OperatorCallId around, EventId module) const
     {
-        const uint32_t above = owner == noCall ? noCall : m_contexts[owner].nearestOperator;
-        if (above != noCall && m_contexts[above].module == module)
-            return m_events.node[m_profile.operatorCalls[above].event];
+        const OperatorCallId nearest = around ? m_contexts[around].nearestOperator : OperatorCallId();
+        if (nearest && m_contexts[nearest].module == module)
+            return m_events.node[m_builder[nearest].event];
         return module ? m_events.node[module] : NodeId();
+    }
+
+    /// For each event: 0, 1, or 2 for more.
+    IdVector<EventId, uint8_t> childCounts() const
+    {
+        IdVector<EventId, uint8_t> counts(m_events.size());
+        for (const EventId parent : m_parents) {
+            if (parent && counts[parent] < 2)
+                ++counts[parent];
+        }
+        return counts;
+    }
+
+    bool isStep(EventId event) const
+    {
+        return m_events.role[event] == Role::Annotation &&
+               m_profile.strings[m_events.name[event]].starts_with("ProfilerStep#");
     }
 
     void addOperators()
     {
-        IdVector<EventId, uint8_t> childCount(m_events.size());
-        for (const EventId parent : m_parents) {
-            if (parent && childCount[parent] < 2)
-                ++childCount[parent];
-        }
-        const StringId stepName = m_profile.strings.intern("ProfilerStep*");
+        const IdVector<EventId, uint8_t> children = childCounts();
+        const StringId anyStep = m_profile.strings.intern("ProfilerStep*");
         m_noShapes = m_profile.strings.intern("[]");
-        std::vector<OperatorCall> &calls = m_profile.operatorCalls;
-        calls.reserve(m_operators.order().size() + m_calls.order().size());
+        m_builder.reserveOperatorCalls(m_operators.order().size() + m_runtimeCalls.order().size());
         m_contexts.reserve(m_operators.order().size());
+
         for (const EventId event : m_operators.order()) {
+            StringId name = m_events.name[event];
+            if (isStep(event)) {
+                m_profile.timeline.steps.push_back(
+                    {.name = std::string(m_profile.strings[name]), .span = m_events.span(event), .event = event});
+                name = anyStep;
+            }
+            // An operator that only dispatches to another of its own name is one call, as in PyTorch's own table.
             const EventId parent = m_parents[event];
-            const bool isAnnotation = m_events.role[event] == Role::Annotation;
-            const bool isStep = isAnnotation && m_profile.strings[m_events.name[event]].starts_with("ProfilerStep#");
-            const StringId name = isStep ? stepName : m_events.name[event];
-            const uint32_t above = parent ? m_place[parent] : noCall;
-            if (isStep)
-                m_profile.steps.push_back(
-                    {std::string(m_profile.strings[m_events.name[event]]), m_events.span(event), event});
-            if (parent && childCount[parent] == 1 && calls[above].name == name) { // Folded into its parent.
-                m_place[event] = above;
+            if (parent && children[parent] == 1 && m_builder[operatorCallOf(parent)].name == name) {
+                remember(event, operatorCallOf(parent));
                 m_events.node[event] = m_events.node[parent];
-                continue;
+            } else {
+                addOperator(event, name);
             }
-            if (parent)
-                takeOff(calls[above].hostSelf, m_events.duration[event]);
-            const auto place = m_place[event] = static_cast<uint32_t>(calls.size());
-            const EventId module = moduleAt(event);
-            NodeId node;
-            if (!isAnnotation) {
-                const NodeId under = nodeAbove(above, module);
-                node = m_nodes.child(under, NodeKind::Operator, name);
-                m_events.node[event] = node ? node : under;
-            }
-            m_contexts.push_back({!isAnnotation ? place : parent ? m_contexts[above].nearestOperator : noCall, module});
-            const StringId shapes = m_recording.shapes[event];
-            calls.push_back({event, name, node, shapes ? shapes : m_noShapes, m_events.duration[event]});
         }
         release(m_recording.shapes);
     }
 
+    void addOperator(EventId event, StringId name)
+    {
+        const OperatorCallId parent = operatorCallOf(m_parents[event]);
+        const EventId module = moduleAround(event);
+        // An annotation has a row in the tables, but no node: it would split the tree by step and by label.
+        const bool isAnnotation = m_events.role[event] == Role::Annotation;
+        const NodeId node = isAnnotation ? NodeId() : m_builder.placeOperator(event, name, nodeAbove(parent, module));
+        const StringId shapes = m_recording.shapes[event];
+        const OperatorCallId call = m_builder.addOperatorCall(
+            {.event = event, .name = name, .shapes = shapes ? shapes : m_noShapes, .parent = parent, .node = node});
+        remember(event, call);
+
+        Context context{.nearestOperator = call, .module = module};
+        if (isAnnotation)
+            context.nearestOperator = parent ? m_contexts[parent].nearestOperator : OperatorCallId();
+        m_contexts.push_back(context);
+    }
+
     void addRuntimeCalls()
     {
-        m_owners.reserve(m_calls.order().size());
-        for (const EventId event : m_calls.order()) {
+        m_owners.reserve(m_runtimeCalls.order().size());
+        for (const EventId event : m_runtimeCalls.order()) {
             const EventId parent = m_parents[event];
-            if (parent)
-                takeOff(callOf(parent).hostSelf, m_events.duration[event]);
-            m_owners.push_back(!parent                               ? noCall
-                               : m_events.role[parent] == Role::Call ? ownerOf(parent)
-                                                                     : m_place[parent]);
-            m_place[event] = static_cast<uint32_t>(m_profile.operatorCalls.size());
-            m_profile.operatorCalls.push_back({event, m_events.name[event], {}, m_noShapes, m_events.duration[event]});
+            m_owners.push_back(ownerBelow(parent));
+            remember(event, m_builder.addOperatorCall({.event = event,
+                                                       .name = m_events.name[event],
+                                                       .shapes = m_noShapes,
+                                                       .parent = operatorCallOf(parent)}));
         }
     }
 
-    uint32_t ownerOf(EventId call) const { return m_owners[m_place[call] - m_contexts.size()]; }
+    /// A runtime call inside another, as when the runtime calls the driver, shares that one's owner.
+    OperatorCallId ownerBelow(EventId parent) const
+    {
+        if (parent && m_events.role[parent] == Role::Call)
+            return ownerOf(parent);
+        return operatorCallOf(parent);
+    }
+
+    /// The runtime calls follow the operators in the profile's list.
+    OperatorCallId ownerOf(EventId runtimeCall) const
+    {
+        return m_owners[operatorCallOf(runtimeCall).index() - m_contexts.size()];
+    }
 
     void addItems()
     {
         Correlator correlator;
-        size_t itemCount = 0;
         for (const EventId event : m_events.ids()) {
-            itemCount += isDeviceItem(m_events.role[event]);
             if (m_events.role[event] == Role::Call && m_recording.key[event] != 0)
                 correlator.addCall(m_recording.key[event], event);
         }
-        m_profile.itemCalls.reserve(itemCount);
+        m_profile.calls.items.reserve(static_cast<size_t>(std::ranges::count_if(m_events.role, isDeviceItem)));
         for (const EventId item : m_events.ids()) {
             if (!isDeviceItem(m_events.role[item]))
                 continue;
-            const EventId call = correlator.callOf(m_recording.key[item]);
-            const uint32_t owner = call ? ownerOf(call) : noCall;
-            const EventId module = call ? moduleAt(call) : EventId();
-            const Nanos length = m_events.duration[item];
-            m_profile.itemCalls.push_back({item, call});
-            m_events.node[item] = m_nodes.child(nodeAbove(owner, module), NodeKind::DeviceItem, m_events.name[item]);
-            if (module)
-                addTime(moduleCall(module).deviceSelf, length);
-            if (owner != noCall) {
-                addTime(m_profile.operatorCalls[owner].deviceSelf, length);
-                addTime(m_profile.operatorCalls[owner].kernelTotal, m_events.role[item] == Role::Kernel ? length : 0);
-            }
+            const EventId launch = correlator.callOf(m_recording.key[item]);
+            const OperatorCallId owner = launch ? ownerOf(launch) : OperatorCallId();
+            const EventId module = launch ? moduleAround(launch) : EventId();
+            m_builder.addItem({.event = item, .launch = launch, .owner = owner, .layer = layerCallOf(module)});
+            m_builder.placeItem(item, nodeAbove(owner, module));
         }
         release(m_recording.key);
     }
 
-    void rollUp()
+    /// For each operator call, the evaluation of an autograd node that it is or lies in.
+    IdVector<OperatorCallId, OperatorCallId> enclosingEvaluations() const
     {
-        for (size_t i = m_contexts.size(); i-- > 0;) {
-            OperatorCall &call = m_profile.operatorCalls[i];
-            addTime(call.deviceTotal, call.deviceSelf);
-            if (const EventId parent = m_parents[call.event]) {
-                addTime(callOf(parent).deviceTotal, call.deviceTotal);
-                addTime(callOf(parent).kernelTotal, call.kernelTotal);
-            }
-        }
-        for (size_t i = m_profile.layerCalls.size(); i-- > 0;) {
-            LayerCall &call = m_profile.layerCalls[i];
-            addTime(call.deviceTotal, call.deviceSelf);
-            call.cost = m_profile.itemCalls.empty() ? call.hostSelf : call.deviceSelf;
-            if (const EventId parent = m_parents[call.event])
-                addTime(moduleCall(parent).deviceTotal, call.deviceTotal);
-        }
-    }
-
-    /// For each operator call, the nearest one at or above it that passes the test on its name.
-    template <class Test>
-    std::vector<uint32_t> nearestNamed(Test test)
-    {
-        IdVector<StringId, bool> passes;
+        IdVector<StringId, bool> isEvaluation;
         for (const StringId name : m_profile.strings.ids())
-            passes.push_back(test(m_profile.strings[name]));
-        std::vector<uint32_t> nearest(m_contexts.size());
-        for (uint32_t i = 0; i < nearest.size(); ++i) {
-            const OperatorCall &call = m_profile.operatorCalls[i];
-            nearest[i] = passes[call.name]       ? i
-                         : m_parents[call.event] ? nearest[m_place[m_parents[call.event]]]
-                                                 : noCall;
+            isEvaluation.push_back(isBackwardNode(m_profile.strings[name]));
+        IdVector<OperatorCallId, OperatorCallId> enclosing(m_contexts.size());
+        for (const OperatorCallId call : enclosing.ids()) {
+            if (isEvaluation[m_builder[call].name])
+                enclosing[call] = call;
+            else if (const OperatorCallId parent = m_builder.parentOf(call))
+                enclosing[call] = enclosing[parent];
         }
-        return nearest;
+        return enclosing;
     }
 
-    void addBackwardTime()
+    /// A link leads from a moment in the forward pass, and so from a module, to a moment in the backward pass.
+    std::vector<Nanos> backwardTimes()
     {
-        if (m_recording.backwardLinks.empty() || m_profile.layerCalls.empty())
-            return;
-        const std::vector<uint32_t> evaluations = nearestNamed(isBackwardNode);
-        std::vector<Nanos> backward(m_profile.layerCalls.size());
-        std::unordered_set<uint32_t> charged;
-        for (const auto &[from, to] : m_recording.backwardLinks) {
-            const EventId module = from && to ? m_modules.innermostAt(from->track, from->time) : EventId();
-            const EventId inner = module ? m_operators.innermostAt(to->track, to->time) : EventId();
-            const uint32_t evaluation = inner ? evaluations[m_place[inner]] : noCall;
-            if (evaluation != noCall && charged.insert(evaluation).second)
-                addTime(backward[m_place[module]], costOf(m_profile.operatorCalls[evaluation]));
-        }
-        m_profile.layerCallMeasures.push_back(
-            {col::backward, [times = shared(std::move(backward))](size_t call) { return toMicros((*times)[call]); }});
-    }
-
-    StringId firstUserFrame(StringId stack)
-    {
-        for (const std::string_view frame : split(m_profile.strings[stack], ";")) {
-            if (userFrame(trimmed(frame)))
-                return m_profile.strings.intern(trimmed(frame));
-        }
-        return {};
-    }
-
-    std::vector<SourceCharge> chargeSourceLines()
-    {
-        std::vector<EventId> frames = eventsIn(m_events, Role::Frame, Role::Frame);
-        const bool hasFrames = !frames.empty();
-        if (!hasFrames && m_recording.callStacks.empty())
+        if (m_recording.backwardLinks.empty() || m_profile.calls.layers.empty())
             return {};
-        std::unordered_map<StringId, bool> isUsers;
-        std::erase_if(frames, [&](EventId frame) {
-            const auto [entry, isNew] = isUsers.try_emplace(m_events.name[frame]);
-            if (isNew)
-                entry->second = userFrame(m_profile.strings[entry->first]).has_value();
-            return !entry->second;
-        });
-        Nesting userFrames(m_events, frames, m_parents);
-        const std::vector<uint32_t> nearest =
-            nearestNamed([](std::string_view name) { return contains(name, "::") || name.starts_with("triton_"); });
-        std::vector<SourceCharge> charges;
-        std::vector<bool> covered(nearest.size());
-        for (uint32_t i = 0; i < nearest.size(); ++i) {
-            const OperatorCall &call = m_profile.operatorCalls[i];
-            const bool hasOneAbove = m_parents[call.event] && covered[m_place[m_parents[call.event]]];
-            const bool counts = nearest[i] == i && m_events.role[call.event] == Role::Operator;
-            covered[i] = hasOneAbove || counts;
-            if (hasOneAbove || !counts)
+        const IdVector<OperatorCallId, OperatorCallId> evaluations = enclosingEvaluations();
+        std::vector<Nanos> times(m_profile.calls.layers.size());
+        std::unordered_set<OperatorCallId> charged;
+        for (const auto &[forward, backward] : m_recording.backwardLinks) {
+            if (!forward || !backward)
                 continue;
-            const EventId frame = userFrames.innermostAt(m_events.track[call.event], m_events.start[call.event]);
-            const StringId text = frame ? m_events.name[frame]
-                                  : hasFrames
-                                      ? StringId()
-                                      : firstUserFrame(lookUp(m_recording.callStacks, call.event).value_or(StringId()));
-            if (text)
-                charges.push_back({call.event, text, costOf(call)});
+            const EventId module = m_modules.innermostAt(forward->track, forward->time);
+            const EventId inner = m_operators.innermostAt(backward->track, backward->time);
+            if (!module || !inner)
+                continue;
+            // Several links may end in one evaluation, whose cost counts once.
+            const OperatorCallId evaluation = evaluations[operatorCallOf(inner)];
+            if (evaluation && charged.insert(evaluation).second)
+                addTime(times[layerCallOf(module).index()], costOf(m_profile, m_builder[evaluation]));
         }
-        return charges;
+        return times;
     }
 
     Recording &m_recording;
     Profile &m_profile;
     Events &m_events;
+    /// The three nestings share this, as no event is in two of them.
     Parents m_parents;
     Nesting m_operators;
-    Nesting m_calls;
+    Nesting m_runtimeCalls;
     Nesting m_modules;
-    /// An event's index in the profile's operator or layer calls; for a folded one, its parent's.
-    IdVector<EventId, uint32_t> m_place;
-    std::vector<Context> m_contexts;
-    std::vector<uint32_t> m_owners;
-    NodeMerger m_nodes;
+    /// A module's index among the layer calls, or another host event's among the operator calls.
+    IdVector<EventId, uint32_t> m_callIndex;
+    IdVector<OperatorCallId, Context> m_contexts;
+    /// For each runtime call, the operator that is charged with what it launches.
+    std::vector<OperatorCallId> m_owners;
+    CallTreeBuilder m_builder;
     StringId m_noShapes;
 };
 
 } // namespace
 
-std::vector<SourceCharge> link(Recording &recording, Profile &profile, const Task &task)
+Attribution link(Recording &recording, Profile &profile, const Task &task)
 {
     return Linker(recording, profile).run(task);
 }

@@ -1,18 +1,19 @@
 #pragma once
 
 #include "core/readers/pytorch/recording.h"
+#include "core/readers/pytorch/sourcelines.h"
 
 namespace layerscope::pytorch {
 
-/// An outermost operator call, charged to the user's code.
-struct SourceCharge {
-    EventId call;
-    /// The text of a user frame.
-    StringId frame;
-    Nanos cost;
+/// What linking finds beside the profile's calls.
+struct Attribution {
+    std::vector<SourceCharge> sourceCharges;
+    /// For each layer call, the cost of the backward pass of what it ran. Empty where the trace does not link the
+    /// passes.
+    std::vector<Nanos> backwardTimes;
 };
 
 /// Nests, folds and correlates the recording into the profile's calls, layers and tree.
-std::vector<SourceCharge> link(Recording &recording, Profile &profile, const Task &task);
+Attribution link(Recording &recording, Profile &profile, const Task &task);
 
 } // namespace layerscope::pytorch

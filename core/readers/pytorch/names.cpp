@@ -3,6 +3,8 @@
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace layerscope::pytorch {
 
 namespace {

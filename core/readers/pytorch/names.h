@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/network.h"
+#include "core/support/text.h"
 
 namespace layerscope::pytorch {
 

@@ -1,12 +1,14 @@
 #include "core/readers/pytorch/recording.h"
 
-#include "core/io/json.h"
-#include "core/readers/trace/tracestore.h"
-#include "core/report/quantities.h"
+#include "core/io/json/json.h"
+#include "core/readers/common/devices.h"
+#include "core/readers/common/tracestore.h"
 #include "core/support/containers.h"
+#include "core/support/quantities.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
 #include <set>
 
 namespace layerscope::pytorch {
@@ -59,7 +61,7 @@ public:
             for (const Json &device : value.elements())
                 m_devices[device["id"].text()] = device;
         } else if (key == "distributedInfo") {
-            m_profile.rank = value["rank"].integer();
+            m_profile.info.rank = value["rank"].integer();
             for (const char *fact : {"backend", "rank", "world_size"})
                 m_profile.addFact("Distributed", fact, value[fact].text());
         } else if (!value.isNull() && text.size() < 300) {
@@ -79,23 +81,24 @@ public:
             }
         }
         std::set<std::string> described;
-        for (const TrackId id : m_profile.tracks.ids()) {
+        for (const TrackId id : m_profile.timeline.tracks.ids()) {
             if (isAnyOf(pidOf(id), {"Spans", "Traces"}))
-                m_profile.tracks[id].groupOrder = INT64_MAX; // The profiler's own.
+                m_profile.timeline.tracks[id].groupOrder = INT64_MAX; // The profiler's own.
             if (id.index() >= m_isDevice.size() || !m_isDevice[id])
                 continue;
             const std::string pid(pidOf(id));
             const Json device = lookUp(m_devices, pid).value_or(Json());
             const std::string name = device["name"].string();
-            markAsDevice(m_profile.tracks[id], fmt::format("GPU {}{}{}", pid, name.empty() ? "" : " · ", name),
+            markAsDevice(m_profile.timeline.tracks[id], fmt::format("GPU {}{}{}", pid, name.empty() ? "" : " · ", name),
                          parseInteger(pid).value_or(0));
-            m_profile.tracks[id].name = fmt::format("Stream {}", afterLast(tidOf(id), " "));
+            m_profile.timeline.tracks[id].name = fmt::format("Stream {}", afterLast(tidOf(id), " "));
             if (const Number memory = device["totalGlobalMem"].number(); memory && described.insert(pid).second)
                 m_profile.addFact("Devices", "GPU " + pid,
                                   fmt::format("{} {}", name, formatQuantity(*memory, Unit::Bytes)));
         }
         m_result.key.resize(m_events.size());
         m_result.shapes.resize(m_events.size());
+        m_result.arguments = takeArguments();
         return std::move(m_result);
     }
 
@@ -144,7 +147,7 @@ private:
         const EventId id = add(event, track, role, event.name);
         const bool isOperator = role == Role::Operator || role == Role::Annotation;
         if (isDeviceItem(role) || (role == Role::Other && event.category == "gpu_user_annotation")) {
-            m_isDevice.resize(m_profile.tracks.size());
+            m_isDevice.resize(m_profile.timeline.tracks.size());
             m_isDevice[track] = true;
         }
         // Markers and modules leave gaps in these columns.
@@ -205,15 +208,16 @@ private:
             samples.push_back({*event.time, (samples.empty() ? 0 : samples.back().value) + static_cast<double>(bytes)});
         }
         if (const Number reserved = parseNumber(event.text(Key::Reserved)); reserved > 0.0)
-            counter(place + " reserved").push_back({*event.time, *reserved});
+            counter(place + " reserved", true).push_back({*event.time, *reserved});
     }
 
-    std::vector<Counter::Sample> &counter(const std::string &name)
+    std::vector<Counter::Sample> &counter(const std::string &name, bool isReserve = false)
     {
-        const auto [entry, isNew] = m_memoryCounters.try_emplace(name, m_profile.counters.size());
+        const auto [entry, isNew] = m_memoryCounters.try_emplace(name, m_profile.timeline.counters.size());
         if (isNew)
-            m_profile.counters.push_back({name, "Memory", Unit::Bytes});
-        return m_profile.counters[entry->second].samples;
+            m_profile.timeline.counters.push_back(
+                {.name = name, .group = "Memory", .unit = Unit::Bytes, .isReserve = isReserve});
+        return m_profile.timeline.counters[entry->second].samples;
     }
 
     Recording m_result;

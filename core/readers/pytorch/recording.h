@@ -2,6 +2,9 @@
 
 #include "core/io/inputfile.h"
 #include "core/model/profile.h"
+#include "core/readers/common/tracestore.h"
+
+#include <unordered_map>
 
 namespace layerscope::pytorch {
 
@@ -32,6 +35,7 @@ struct Recording {
     std::unordered_map<StringId, std::string> moduleTypes;
     Number peakHostBytes;
     Number peakDeviceBytes;
+    std::optional<TraceArguments> arguments;
 };
 
 /// Reads the events, tracks, counters and facts into the profile.

@@ -1,7 +1,9 @@
 #include "core/readers/tensorflow/recording.h"
 #include "core/readers/tensorflow/tensorflow.pb.h"
-#include "core/support/containers.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
+
+#include <algorithm>
 
 namespace layerscope::tensorflow {
 

@@ -1,7 +1,7 @@
 #include "core/readers/reader.h"
-#include "core/io/json.h"
-#include "core/io/wiremessage.h"
+#include "core/io/protobuf/wiremessage.h"
 #include "core/readers/tensorflow/recording.h"
+#include "core/support/errors.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
@@ -129,7 +129,7 @@ public:
         return runs;
     }
 
-    void read(const RunSource &run, Profile &profile, const Task &task) const override
+    FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         const RunFile &source = run.files.front();
         Recording recording(profile);
@@ -139,7 +139,7 @@ public:
             readXSpace(source.file, recording, task);
         else
             readSingleStep(source, recording, task);
-        if (recording.executions.empty() && (source.kind != Kind::XSpace || profile.events.size() == 0))
+        if (recording.executions.empty() && (source.kind != Kind::XSpace || profile.timeline.events.size() == 0))
             throw FileError(
                 source.file.path(),
                 source.kind == Kind::Events
@@ -163,17 +163,10 @@ public:
         } catch (const FileError &failure) {
             profile.diagnostics.warn(failure.file(), "Not used: " + failure.cause());
         }
-        assemble(recording, positions);
-        profile.metrics = {Metric::layerTime()};
-        if (!profile.itemCalls.empty())
-            profile.metrics = {Metric::layerTime(), Metric::hostTime(), Metric::deviceTime()};
         if (!recording.graph)
-            profile.originAdvice =
+            profile.network.originAdvice =
                 "Origins need the graph as you built it: save it beside the profile with tf.io.write_graph().";
-        profile.hooks.emptyReasons = {
-            {TableId::Origins, profile.originAdvice},
-            {TableId::SourceLines, "Write tfprof_log beside the profile with tf.profiler.write_op_log(), or save with "
-                                   "save_debug_info=True."}};
+        return assemble(recording, positions);
     }
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/analysis/formatextension.h"
 #include "core/io/inputfile.h"
-#include "core/io/protobuf.h"
+#include "core/io/protobuf/protobuf.h"
 #include "core/model/builders.h"
 
 #include <unordered_set>
@@ -39,7 +40,7 @@ struct Recording {
         Names inputs = {};
     };
 
-    explicit Recording(Profile &run) : profile(run), tracks(run) { run.axes.add({"Recorded"}); }
+    explicit Recording(Profile &run) : profile(run), tracks(run) { run.timeline.axes.add({.title = "Recorded"}); }
     /// Keys count from 0, and each has its entry in `nodes`.
     StringId keyOf(std::string_view device, std::string_view node);
 
@@ -74,6 +75,6 @@ Positions readOpLog(const InputFile &file, Diagnostics &diagnostics, const Task 
 Positions readDebugInfo(const InputFile &file, Diagnostics &diagnostics, const Task &task);
 
 /// Makes layers, calls, steps, origins and the graph.
-void assemble(Recording &recording, const Positions &positions);
+FormatExtensionPtr assemble(Recording &recording, const Positions &positions);
 
 } // namespace layerscope::tensorflow

@@ -1,13 +1,15 @@
-#include "core/io/wiremessage.h"
+#include "core/io/protobuf/wiremessage.h"
+#include "core/readers/common/devices.h"
 #include "core/readers/tensorflow/recording.h"
 #include "core/readers/tensorflow/tensorflow.pb.h"
-#include "core/readers/trace/tracestore.h"
 #include "core/support/containers.h"
 #include "core/support/limits.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
 #include <set>
 
 namespace layerscope::tensorflow {
@@ -97,8 +99,9 @@ private:
                 continue;
             const StringId key = m_recording.keyOf(name, validUtf8(stats.node_name()));
             Recording::Node &node = m_recording.nodes[key];
-            const EventId event = m_profile.events.add(track, m_profile.strings.intern(node.layer.name), Role::Layer,
-                                                       startOf(stats), lengthOf(stats.all_end_rel_micros()));
+            const EventId event =
+                m_profile.timeline.events.add(track, m_profile.strings.intern(node.layer.name), Role::Layer,
+                                              startOf(stats), lengthOf(stats.all_end_rel_micros()));
             m_recording.executions.push_back(
                 {event, key,
                  std::max<Nanos>(0, lengthOf(stats.op_end_rel_micros()) - lengthOf(stats.op_start_rel_micros())),
@@ -143,8 +146,8 @@ private:
                 name = before(label, role == Role::Memcpy ? " " : " regs:");
             }
             const EventId event =
-                m_profile.events.add(track, m_profile.strings.intern(name), holdsItems ? role : Role::Other,
-                                     startOf(stats), lengthOf(stats.all_end_rel_micros()));
+                m_profile.timeline.events.add(track, m_profile.strings.intern(name), holdsItems ? role : Role::Other,
+                                              startOf(stats), lengthOf(stats.all_end_rel_micros()));
             if (holdsItems) {
                 m_recording.items.push_back({event, m_recording.keyOf(gpu, before(text, ":")), step()});
                 m_recording.devicesWithItems.insert(gpu);

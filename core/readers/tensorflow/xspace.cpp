@@ -1,12 +1,14 @@
+#include "core/readers/common/devices.h"
 #include "core/readers/tensorflow/recording.h"
 #include "core/readers/tensorflow/tensorflow.pb.h"
-#include "core/readers/trace/tracestore.h"
-#include "core/support/containers.h"
 #include "core/support/limits.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace layerscope::tensorflow {
 
@@ -40,7 +42,7 @@ public:
                        m_isHost ? "Host" : validUtf8(plane.name())};
             if (!m_gpu.empty())
                 markAsDevice(lane, m_gpu, 0);
-            const TrackId track = m_profile.tracks.add(lane);
+            const TrackId track = m_profile.timeline.tracks.add(lane);
             for (const pb::XEvent &event : line.events())
                 add(event, track, std::clamp<Nanos>(line.timestamp_ns(), 0, limits::timeNanos),
                     !m_gpu.empty() && line.name().starts_with("Stream #"));
@@ -68,12 +70,12 @@ private:
 
         const Role role = match ? Role::Layer : !isItem ? Role::Other : itemRoleOf(name);
         const EventId event =
-            m_profile.events.add(track, m_profile.strings.intern(match ? (*match)[1] : name), role,
-                                 lineStart + fromPicos(source.offset_ps()), fromPicos(source.duration_ps()));
+            m_profile.timeline.events.add(track, m_profile.strings.intern(match ? (*match)[1] : name), role,
+                                          lineStart + fromPicos(source.offset_ps()), fromPicos(source.duration_ps()));
         if (match) {
             const StringId key = m_recording.keyOf("CPU:0", (*match)[1]);
             m_recording.nodes[key].layer.type = (*match)[2];
-            m_recording.executions.push_back({event, key, m_profile.events.duration[event], 0});
+            m_recording.executions.push_back({event, key, m_profile.timeline.events.duration[event], 0});
         } else if (isItem) {
             // The host plane does not say where a node ran; that its kernels name it does.
             const StringId key = m_recording.keyOf("CPU:0", before(stat(source, "tf_op").value_or(""), ":"));
@@ -81,7 +83,7 @@ private:
             m_recording.items.push_back({event, key, 0});
             m_recording.devicesWithItems.insert(m_gpu);
         } else if (const auto step = m_isHost ? stat(source, "step_num") : std::nullopt) {
-            m_profile.steps.push_back({fmt::format("{} {}", name, *step), {}, event});
+            m_profile.timeline.steps.push_back({fmt::format("{} {}", name, *step), {}, event});
         }
     }
 

@@ -1,9 +1,11 @@
 #include "core/readers/tensorrt/engine.h"
 
+#include "core/io/json/json.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace layerscope::tensorrt {
 namespace {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/io/json.h"
+#include "core/io/inputfile.h"
 #include "core/model/network.h"
 #include "core/support/task.h"
+#include "core/support/text.h"
 
 #include <map>
 

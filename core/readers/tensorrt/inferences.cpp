@@ -1,10 +1,11 @@
 #include "core/readers/tensorrt/inferences.h"
 
 #include "core/analysis/statistics.h"
-#include "core/io/json.h"
+#include "core/io/json/json.h"
 #include "core/support/text.h"
+#include "core/table/columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace layerscope::tensorrt {
 namespace {
@@ -18,10 +19,10 @@ struct Phase {
 };
 
 constexpr Phase phases[] = {
-    {"Enqueue", "Enq", "Enq", {"enqueue_us", "Enqueue", Unit::Micros, Sums::Amount, Shown::Main}},
-    {"Copy in", "H2d", "In", {"h2d_us", "Copy in", Unit::Micros, Sums::Amount, Shown::Main}},
-    {"Compute", "Compute", "Compute", {"compute_us", "Compute", Unit::Micros, Sums::Amount, Shown::Main}},
-    {"Copy out", "D2h", "Out", {"d2h_us", "Copy out", Unit::Micros, Sums::Amount, Shown::Main}},
+    {"Enqueue", "Enq", "Enq", {"enqueue_us", "Enqueue", Unit::Micros, Aggregation::Sum, Shown::Main}},
+    {"Copy in", "H2d", "In", {"h2d_us", "Copy in", Unit::Micros, Aggregation::Sum, Shown::Main}},
+    {"Compute", "Compute", "Compute", {"compute_us", "Compute", Unit::Micros, Aggregation::Sum, Shown::Main}},
+    {"Copy out", "D2h", "Out", {"d2h_us", "Copy out", Unit::Micros, Aggregation::Sum, Shown::Main}},
 };
 
 /// `form` is "start", "end", or empty for the duration.
@@ -42,19 +43,19 @@ std::string sectionTitle(std::string_view key)
 
 } // namespace
 
-Number readInferences(const InputFile &file, Profile &profile, const Task &task)
+Inferences readInferences(const InputFile &file, Profile &profile, const Task &task)
 {
-    const AxisId axis = profile.axes.add({"Recorded inferences"});
+    const AxisId axis = profile.timeline.axes.add({"Recorded inferences"});
     std::vector<TrackId> tracks;
     for (const Phase &phase : phases)
         tracks.push_back(
-            profile.tracks.add({.name = std::string(phase.track), .axis = axis, .order = std::ssize(tracks)}));
-    Sheet sheet;
+            profile.timeline.tracks.add({.name = std::string(phase.track), .axis = axis, .order = std::ssize(tracks)}));
+    TableBuilder builder;
     Numbers latencies;
     std::optional<Span> whole;
     const std::vector<Json> records = Json::read(file, profile.diagnostics, task).elements();
     for (const Json &record : records) {
-        Step step{fmt::format("Inference {}", profile.steps.size()), {}};
+        Step step{fmt::format("Inference {}", profile.timeline.steps.size()), {}};
         std::optional<Span> span;
         std::vector<Number> lengths;
         for (size_t i = 0; i < std::size(phases); ++i) {
@@ -69,41 +70,44 @@ Number readInferences(const InputFile &file, Profile &profile, const Task &task)
                 extend(span, {fromMicros(*start), fromMicros(std::max(*start, end.value_or(*start + *micros)))});
             if (*micros == 0)
                 continue;
-            const EventId event = profile.events.add(tracks[i], profile.strings.intern(phases[i].track),
-                                                     Role::Annotation, fromMicros(*start), fromMicros(*micros));
+            const EventId event =
+                profile.timeline.events.add(tracks[i], profile.strings.intern(phases[i].track), Role::Annotation,
+                                            fromMicros(*start), fromMicros(*micros));
             if (phases[i].key == "Compute")
                 step.event = event;
         }
         const Number latency = scaled(record["latencyMs"].number(), 1000);
         if (latency)
             latencies.push_back(*latency);
-        sheet.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs())
+        builder.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs())
             .set(col::name, step.name)
-            .set(col::stepTotal.labelled("Latency"), latency);
+            .set(col::stepLength.labelled("Latency"), latency);
         for (size_t i = 0; i < std::size(phases); ++i)
-            sheet.set(phases[i].column, lengths[i]);
+            builder.set(phases[i].column, lengths[i]);
         if (span) {
             extend(whole, step.span = *span);
-            profile.steps.push_back(std::move(step));
+            profile.timeline.steps.push_back(std::move(step));
         }
     }
-    profile.eventCount = records.size();
+    profile.info.eventCount = records.size();
     if (whole)
-        profile.duration = whole->length();
-    profile.stageColumns = {phases[1].column.id, phases[2].column.id, phases[3].column.id};
-    Table steps = sheet.finish();
-    steps.rankedBy = col::stepTotal.id;
-    profile.hooks.tables[TableId::Steps] = [steps](const Analysis &) { return steps; };
-    return median(std::move(latencies));
+        profile.info.duration = whole->length();
+
+    Table steps = builder.finish();
+    steps.rankedBy = col::stepLength.id;
+    // Enqueueing overlaps the other phases, so it is no stage.
+    return {.steps = std::move(steps),
+            .stageColumns = {phases[1].column, phases[2].column, phases[3].column},
+            .medianLatency = median(std::move(latencies))};
 }
 
 Number readRunFacts(const InputFile &file, Profile &profile, const Task &task)
 {
     const Json root = Json::read(file, profile.diagnostics, task);
     for (const Json &device : root.elements())
-        profile.facts.push_back({"Device properties", device.fields()});
+        profile.info.facts.push_back({"Device properties", device.fields()});
     for (const auto &[key, section] : root.members())
-        profile.facts.push_back({sectionTitle(key), section.fields()});
+        profile.info.facts.push_back({sectionTitle(key), section.fields()});
     constexpr size_t medianPlace = 3;
     const std::vector<Json> latency = root["performance_summary"]["Latency"].elements();
     return latency.size() > medianPlace ? scaled(latency[medianPlace].number(), 1000) : std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/readers/tensorrt/engine.h"
+#include "core/support/diagnostics.h"
 
 namespace layerscope::tensorrt {
 

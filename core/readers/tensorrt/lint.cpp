@@ -4,7 +4,7 @@
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -68,8 +68,8 @@ void checkConversion(const Layer &layer, const Report &report)
 void addLintFindings(const Analysis &analysis, Findings &findings)
 {
     const Profile &profile = analysis.profile();
-    for (const LayerId id : profile.layers.ids()) {
-        const Layer &layer = profile.layers[id];
+    for (const LayerId id : profile.network.layers.ids()) {
+        const Layer &layer = profile.network.layers[id];
         const Report report = [&](std::string_view rule, std::string evidence, std::string advice) {
             findings.push_back({rule,
                                 layer.name,

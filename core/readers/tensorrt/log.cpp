@@ -1,7 +1,7 @@
 #include "core/readers/tensorrt/engine.h"
-
 #include "core/support/pattern.h"
 #include "core/support/text.h"
+#include "core/table/table.h"
 
 #include <algorithm>
 

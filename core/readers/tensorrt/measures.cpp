@@ -1,14 +1,17 @@
 #include "core/readers/tensorrt/measures.h"
 
+#include "core/io/json/json.h"
+#include "core/support/containers.h"
 #include "core/support/text.h"
+#include "core/table/columns.h"
 
 namespace layerscope::tensorrt {
 namespace {
 
 constexpr ColumnSpec subtype{"subtype", "Implementation"};
-constexpr ColumnSpec biasBytes{"bias_bytes", "Bias", Unit::Bytes, Sums::Amount};
-constexpr ColumnSpec activationBytes{"activation_bytes", "Activations", Unit::Bytes, Sums::Amount};
-constexpr ColumnSpec totalBytes{"total_bytes", "All bytes", Unit::Bytes, Sums::Amount};
+constexpr ColumnSpec biasBytes{"bias_bytes", "Bias", Unit::Bytes, Aggregation::Sum};
+constexpr ColumnSpec activationBytes{"activation_bytes", "Activations", Unit::Bytes, Aggregation::Sum};
+constexpr ColumnSpec totalBytes{"total_bytes", "All bytes", Unit::Bytes, Aggregation::Sum};
 constexpr ColumnSpec intensity{"intensity", "MACs per byte", Unit::Ratio};
 constexpr ColumnSpec kernelSize{"kernel_size", "Kernel size"};
 constexpr ColumnSpec groups{"groups", "Groups", Unit::Count};
@@ -82,7 +85,7 @@ Number unpooledElements(const EngineLayer &layer, const std::vector<int64_t> &ke
     return elements;
 }
 
-Number convolutionMacs(const EngineLayer &layer, const std::string &type, Sheet &sheet)
+Number convolutionMacs(const EngineLayer &layer, const std::string &type, TableBuilder &builder)
 {
     const std::string prefix = type == "ConvActPool" ? "Conv" : "";
     const Tensor kernel{.extents = jsonField(layer, prefix + "Kernel").integers()};
@@ -90,20 +93,20 @@ Number convolutionMacs(const EngineLayer &layer, const std::string &type, Sheet 
         return std::nullopt;
     const double groupCount = parseNumber(layer.field(prefix + "Groups")).value_or(1);
     const Number outMaps = parseNumber(layer.field(prefix + "OutMaps"));
-    sheet.set(kernelSize, kernel.shapeText()).set(groups, groupCount);
+    builder.set(kernelSize, kernel.shapeText()).set(groups, groupCount);
     if (type == "Deconvolution")
         return times(times(elementsOfFirst(layer.inputs), quotient(outMaps, groupCount)), elementCount(kernel));
     const Number outputs = prefix.empty() ? elementsOfFirst(layer.outputs) : unpooledElements(layer, *kernel.extents);
     const Number perOutput = times(quotient(extentOfFirst(layer.inputs, 1), groupCount), elementCount(kernel));
-    sheet.set(gemmM, quotient(outputs, outMaps)).set(gemmN, outMaps).set(gemmK, perOutput);
+    builder.set(gemmM, quotient(outputs, outMaps)).set(gemmN, outMaps).set(gemmK, perOutput);
     return times(outputs, perOutput);
 }
 
-Number macsOf(const EngineLayer &layer, Sheet &sheet)
+Number macsOf(const EngineLayer &layer, TableBuilder &builder)
 {
     const std::string type = layer.type();
     if (isAnyOf(type, {"Convolution", "Deconvolution", "ConvActPool"}))
-        return convolutionMacs(layer, type, sheet);
+        return convolutionMacs(layer, type, builder);
     if (type == "MatrixMultiply")
         return times(elementsOfFirst(layer.outputs),
                      extentOfFirst(layer.inputs, layer.field("MatrixOpA") == "TRANSPOSE" ? -2 : -1));
@@ -112,7 +115,7 @@ Number macsOf(const EngineLayer &layer, Sheet &sheet)
 
 } // namespace
 
-void addMeasures(const EngineLayer &layer, Sheet &sheet)
+void addMeasures(const EngineLayer &layer, TableBuilder &builder)
 {
     const Number input = layer.detailed ? bytesOf(layer.inputs) : std::nullopt;
     const Number output = layer.detailed ? bytesOf(layer.outputs) : std::nullopt;
@@ -121,16 +124,17 @@ void addMeasures(const EngineLayer &layer, Sheet &sheet)
         weights = bytesOf(layer.constants);
     const Number activations = input && output ? Number(*input + *output) : std::nullopt;
     const Number all = activations ? Number(*activations + weights.value_or(0)) : std::nullopt;
-    sheet.set(subtype, Value::unlessEmpty(layer.field("LayerType")));
-    sheet.set(col::inputBytes, input).set(col::outputBytes, output).set(col::weightBytes, weights);
-    sheet.set(biasBytes, parameterBytes(layer, "Bias")).set(activationBytes, activations).set(totalBytes, all);
-    const Number macs = macsOf(layer, sheet);
-    sheet.set(col::macs, macs).set(intensity, quotient(macs, all));
-    sheet.set(reformatOrigin, Value::unlessEmpty(layer.field("Origin")));
-    sheet.set(operations, parseInteger(layer.field("NbOperations"))).set(stream, parseInteger(layer.field("StreamId")));
+    builder.set(subtype, Value::unlessEmpty(layer.field("LayerType")));
+    builder.set(col::inputBytes, input).set(col::outputBytes, output).set(col::weightBytes, weights);
+    builder.set(biasBytes, parameterBytes(layer, "Bias")).set(activationBytes, activations).set(totalBytes, all);
+    const Number macs = macsOf(layer, builder);
+    builder.set(col::macs, macs).set(intensity, quotient(macs, all));
+    builder.set(reformatOrigin, Value::unlessEmpty(layer.field("Origin")));
+    builder.set(operations, parseInteger(layer.field("NbOperations")))
+        .set(stream, parseInteger(layer.field("StreamId")));
 }
 
-void addRates(const Analysis &, Table &layers)
+void addRates(Table &layers)
 {
     const auto source = shared(layers);
     const auto addRate = [&](const ColumnSpec &rate, const ColumnSpec &dividend, const ColumnSpec &divisor) {

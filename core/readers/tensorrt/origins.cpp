@@ -102,12 +102,12 @@ OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &mod
             continue;
         const OriginId id =
             m_index.named(node.name.empty() && !node.outputs.empty() ? "node_of_" + node.outputs[0] : node.name);
-        Origin &origin = profile.origins[id];
+        Origin &origin = profile.network.origins[id];
         origin.type = node.type;
         origin.index = id.index();
         origin.fields = node.fields();
-        m_producers.resize(profile.origins.size());
-        m_consumers.resize(profile.origins.size());
+        m_producers.resize(profile.network.origins.size());
+        m_consumers.resize(profile.network.origins.size());
         for (const std::string &input : node.inputs) {
             if (const auto writer = lookUp(writers, input); writer && !input.empty()) {
                 m_producers[id].push_back(*writer);
@@ -117,7 +117,7 @@ OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &mod
         for (const std::string &output : node.outputs)
             writers[output] = id;
     }
-    m_modelNodeCount = profile.origins.size();
+    m_modelNodeCount = profile.network.origins.size();
 }
 
 void OriginFinder::describe(const EngineLayer &source, Layer &layer)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/builders.h"
-#include "core/readers/onnx/onnxmodel.h"
+#include "core/readers/common/onnxmodel.h"
 #include "core/readers/tensorrt/engine.h"
 
 namespace layerscope::tensorrt {

@@ -1,4 +1,5 @@
-#include "core/readers/onnx/onnxmodel.h"
+#include "core/io/folderscan.h"
+#include "core/readers/common/onnxmodel.h"
 #include "core/readers/tensorrt/runs.h"
 
 namespace layerscope::tensorrt {
@@ -53,7 +54,10 @@ public:
         return tensorrt::formRuns(folderName, files, diagnostics);
     }
 
-    void read(const RunSource &run, Profile &profile, const Task &task) const override { readRun(run, profile, task); }
+    FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
+    {
+        return readRun(run, profile, task);
+    }
 };
 
 } // namespace

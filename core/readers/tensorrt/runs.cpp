@@ -1,11 +1,14 @@
 #include "core/readers/tensorrt/runs.h"
 
+#include "core/io/folderscan.h"
 #include "core/readers/tensorrt/engine.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
+#include <tuple>
 
 namespace layerscope::tensorrt {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/readers/reader.h"
+#include "core/readers/tensorrt/engine.h"
 
 namespace layerscope::tensorrt {
 
@@ -10,7 +11,7 @@ enum class Kind : uint8_t { LayerFile, Timings, Times, Log, Facts, Model };
 std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files, Diagnostics &diagnostics);
 
 /// Reads one of those runs.
-void readRun(const RunSource &run, Profile &profile, const Task &task);
+FormatExtensionPtr readRun(const RunSource &run, Profile &profile, const Task &task);
 
 inline constexpr std::string_view recipe =
     "trtexec --onnx=m.onnx --saveEngine=m.engine --profilingVerbosity=detailed\n"

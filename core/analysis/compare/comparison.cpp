@@ -1,0 +1,115 @@
+#include "core/analysis/compare/comparison.h"
+
+#include "core/analysis/compare/difftable.h"
+#include "core/support/containers.h"
+#include "core/support/errors.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+
+namespace {
+
+TableId suitableTable(const Analysis &base, const Analysis &next)
+{
+    const auto bothOffer = [&](TableId id) { return base.offers(id) && next.offers(id); };
+    if (bothOffer(tables::layers) && comparesByLayer(base) && comparesByLayer(next))
+        return tables::layers;
+    if (bothOffer(tables::deviceItems))
+        return tables::deviceItems;
+    return tables::operators;
+}
+
+Number latencyOf(const Analysis &run)
+{
+    const Table &summary = run.table(tables::summary);
+    if (const Number recorded = summary.number(col::latencyMedian, 0))
+        return recorded;
+    return summary.number(col::stepMedian, 0);
+}
+
+void measureSide(Comparison &comparison, size_t side)
+{
+    const Analysis &run = *comparison.runs[side];
+    comparison.costs[side] = stepCostsOf(run, comparison.rowsOf);
+    comparison.totals[side] = comparison.costs[side].costOf(run.table(comparison.rowsOf).allRows());
+    if (!comparison.totals[side])
+        throw FileError(run.profile().info.files.front(),
+                        fmt::format("it has no {}s with a cost to compare.", comparison.noun()));
+    comparison.latencies[side] = latencyOf(run);
+}
+
+Unit commonUnit(const Comparison &comparison)
+{
+    const Unit unit = comparison.costs[baseSide].unit;
+    if (unit == comparison.costs[newSide].unit)
+        return unit;
+    const size_t inCycles = unit == Unit::Micros ? newSide : baseSide;
+    throw FileError(comparison.runs[inCycles]->profile().info.files.front(),
+                    "it holds cycles and no clock rate, so it cannot be compared with times.");
+}
+
+void addWarnings(Comparison &comparison)
+{
+    const auto matchedBy = [&](Match match) {
+        return static_cast<size_t>(std::ranges::count(comparison.sets, match, &MatchedSet::match));
+    };
+    if (comparison.rowsOf == tables::layers && matchedBy(Match::Origins) == 0 &&
+        matchedBy(Match::Name) < comparison.sets.size())
+        comparison.diagnostics.warn(
+            {}, "The runs share no origins, so layers were matched by name and shape. The models may differ.");
+
+    const Profile &base = comparison.runs[baseSide]->profile();
+    const Profile &next = comparison.runs[newSide]->profile();
+    if (!base.costModel.lacksCalls() && !next.costModel.lacksCalls() &&
+        base.timeline.steps.empty() != next.timeline.steps.empty())
+        comparison.diagnostics.warn(
+            {}, "Only one run marks steps, so one step of it is set against the whole of the other.");
+
+    for (const size_t side : {baseSide, newSide}) {
+        const Profile &profile = comparison.runs[side]->profile();
+        if (const double outside = comparison.costs[side].percentOutside; outside >= 1)
+            comparison.diagnostics.warn(
+                {}, fmt::format("{} of the cost of “{}” lies outside its steps, and is not compared.",
+                                formatQuantity(outside, Unit::Percent), profile.info.name));
+        if (const auto count = std::ranges::count_if(profile.network.layers, &Layer::unmeasured))
+            comparison.diagnostics.warn({},
+                                        fmt::format("“{}” has {} without a cost, which no total includes.",
+                                                    profile.info.name, counted(static_cast<size_t>(count), "layer")));
+    }
+}
+
+} // namespace
+
+bool comparesByLayer(const Analysis &run)
+{
+    return !run.profile().network.layers.empty() && !run.profile().costModel.layersAreModules();
+}
+
+Number deltaOf(const Sides<Number> &costs)
+{
+    if (!costs[baseSide] && !costs[newSide])
+        return std::nullopt;
+    return costs[newSide].value_or(0) - costs[baseSide].value_or(0);
+}
+
+Sides<Number> Comparison::costsOf(const MatchedSet &set) const
+{
+    return {costs[baseSide].costOf(set.rows[baseSide]), costs[newSide].costOf(set.rows[newSide])};
+}
+
+ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table)
+{
+    Comparison result{.runs = {base, next}, .rowsOf = table ? *table : suitableTable(*base, *next)};
+    for (const size_t side : {baseSide, newSide})
+        measureSide(result, side);
+    result.unit = commonUnit(result);
+    result.sets = matchRows(result.runs, result.rowsOf);
+    std::ranges::stable_sort(result.sets, std::greater(),
+                             [&](const MatchedSet &set) { return std::abs(deltaOf(result.costsOf(set)).value_or(0)); });
+    result.table = diffTable(result);
+    addWarnings(result);
+    return shared(std::move(result));
+}
+
+} // namespace layerscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/analysis/compare/matching.h"
+#include "core/analysis/compare/stepcosts.h"
+
+namespace layerscope {
+
+struct Comparison {
+    Sides<AnalysisPtr> runs;
+    /// Whose rows were matched.
+    TableId rowsOf;
+    Unit unit = Unit::Micros;
+    Sides<StepCosts> costs = {};
+    /// Row n of `table` is set n; the greatest change comes first.
+    std::vector<MatchedSet> sets = {};
+    Table table = {};
+    /// The sum of each side's rows, and the recorded latency of a step, which that sum need not equal.
+    Sides<Number> totals = {};
+    Sides<Number> latencies = {};
+    Diagnostics diagnostics = {};
+
+    /// What one of the matched rows is.
+    std::string_view noun() const { return runs[baseSide]->kindOf(rowsOf).noun; }
+    Sides<Number> costsOf(const MatchedSet &set) const;
+};
+
+using ComparisonPtr = std::shared_ptr<const Comparison>;
+
+/// Without a table, takes the one that suits both runs. Throws FileError if they have no measure in common.
+ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table = {});
+
+/// Whether the run's layers suit a comparison. Modules do not: they may hold only a small part of the cost.
+bool comparesByLayer(const Analysis &run);
+
+/// New less base. A side that is missing counts as 0, unless both are.
+Number deltaOf(const Sides<Number> &costs);
+
+} // namespace layerscope

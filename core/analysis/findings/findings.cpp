@@ -1,0 +1,30 @@
+#include "core/analysis/findings/findings.h"
+
+#include "core/analysis/findings/rules.h"
+
+namespace layerscope {
+
+Findings gatherFindings(const Analysis &analysis)
+{
+    Findings findings;
+    for (const auto rule : {findFakeQuantisation, findDataMovement, findDeviceCopies, findCpuFallback, findLaunchTimes,
+                            findIdleDevice, findLoaderStall, findExposedCommunication, findWarmUp})
+        rule(analysis, findings);
+    analysis.format().addFindings(analysis, findings);
+    std::ranges::stable_sort(findings, std::greater(),
+                             [](const Finding &finding) { return std::pair(finding.leads, finding.cost); });
+    return findings;
+}
+
+Table findingTable(const Analysis &analysis)
+{
+    TableBuilder builder;
+    for (const Finding &finding : analysis.findings()) {
+        builder.addRow(finding.subjects);
+        builder.set(col::rule, finding.rule).set(col::subject, finding.subject).set(col::cost, finding.cost);
+        builder.set(col::message, finding.evidence + " " + finding.advice);
+    }
+    return builder.finish();
+}
+
+} // namespace layerscope

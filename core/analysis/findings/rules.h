@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+// The rules that hold for every format. Each keeps its sentences beside its thresholds, which docs/findings.md lists.
+
+namespace layerscope {
+
+// About layers.
+void findFakeQuantisation(const Analysis &analysis, Findings &findings);
+void findDataMovement(const Analysis &analysis, Findings &findings);
+void findCpuFallback(const Analysis &analysis, Findings &findings);
+void findLaunchTimes(const Analysis &analysis, Findings &findings);
+
+// About how the device and the steps spend their time.
+void findDeviceCopies(const Analysis &analysis, Findings &findings);
+void findIdleDevice(const Analysis &analysis, Findings &findings);
+void findLoaderStall(const Analysis &analysis, Findings &findings);
+void findExposedCommunication(const Analysis &analysis, Findings &findings);
+void findWarmUp(const Analysis &analysis, Findings &findings);
+
+} // namespace layerscope

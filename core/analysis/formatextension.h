@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/analysis/findings/finding.h"
+#include "core/analysis/metric.h"
+#include "core/analysis/tablekind.h"
+#include "core/model/profile.h"
+#include "core/support/task.h"
+
+namespace layerscope {
+
+enum class CallList : uint8_t { Layers, Operators, Items };
+
+/// A further measure that a format has for each call of one list.
+struct CallMeasure {
+    enum class Combine : uint8_t { Sum, Mean };
+
+    ColumnSpec spec;
+    /// By the call's index in its list.
+    std::function<Number(size_t call)> value;
+    /// How the calls of one row give its cell.
+    Combine combine = Combine::Sum;
+};
+
+/// What a format adds to the shared analysis, so that analysis never asks which format it has.
+///
+/// Reader::read() makes one, and it lives as long as the profile. It never changes afterwards, because any thread may
+/// call it, and several at once. Analysis keeps each table that it is given. A table may ask the analysis for other
+/// tables, but never for itself, not even through them: it would wait for its own result.
+class FormatExtension
+{
+public:
+    explicit FormatExtension(const Profile &profile) : m_profile(profile) {}
+    FormatExtension(const FormatExtension &) = delete;
+    FormatExtension &operator=(const FormatExtension &) = delete;
+    virtual ~FormatExtension() = default;
+
+    /// What can rank the run. Never empty; the first is the default.
+    virtual std::vector<Metric> metrics() const { return {Metric::hostTime()}; }
+    /// The table to start with.
+    virtual TableId mainTable() const { return m_profile.network.layers.empty() ? tables::operators : tables::layers; }
+
+    /// One of the reader's own tables, or one in place of a shared table. None leaves it to the shared code.
+    virtual std::optional<Table> buildTable(TableId, const Analysis &) const { return std::nullopt; }
+    /// Changes the columns of a table that has just been built. The rows must stay as they are.
+    virtual void amendTable(TableId, const Analysis &, Table &) const {}
+    /// Further figures of the layers, which origins and the tree show too. Row n is layer n, whatever the scope.
+    virtual Table layerColumns(const Analysis &) const { return {}; }
+    virtual std::vector<CallMeasure> callMeasures(CallList) const { return {}; }
+    /// The columns of `steps` that divide a step.
+    virtual std::vector<ColumnId> stageColumns() const { return {}; }
+    /// For a table without rows: why, and which file or flag would fill it.
+    virtual std::string howToFill(TableId) const { return {}; }
+
+    virtual void addFindings(const Analysis &, Findings &) const {}
+
+    /// An event's arguments. This may read the file again, so call it off the GUI thread. Throws FileError.
+    virtual Fields eventDetails(EventId, const Task &) const { return {}; }
+    /// Events that light up with this one, such as the calls that handled the same frame.
+    virtual std::vector<EventId> relatedEvents(EventId) const { return {}; }
+    /// Whether any name can say what was fused into a kernel; and the operators that this name lists.
+    virtual bool namesShowFusion() const { return false; }
+    virtual std::optional<Names> fusedOperators(std::string_view) const { return std::nullopt; }
+
+protected:
+    const Profile &m_profile;
+};
+
+using FormatExtensionPtr = std::unique_ptr<const FormatExtension>;
+
+} // namespace layerscope

@@ -1,0 +1,119 @@
+#include "core/analysis/tables/calltotals.h"
+
+#include "core/support/errors.h"
+
+namespace layerscope {
+
+CallTotals::CallTotals(const Analysis &analysis, size_t rowCount)
+    : m_analysis(analysis), m_events(analysis.profile().timeline.events),
+      m_rows(std::make_shared<std::vector<Row>>(rowCount))
+{}
+
+void CallTotals::MeasureSums::add(size_t row, size_t call)
+{
+    const Number value = measure.value(call);
+    if (!value)
+        return;
+    rows.resize(std::max(rows.size(), row + 1));
+    accumulate(rows[row].value, value);
+    ++rows[row].count;
+}
+
+CallTotals::Row &CallTotals::rowAt(size_t row, size_t call)
+{
+    if (row >= m_rows->size())
+        m_rows->resize(row + 1);
+    Row &found = (*m_rows)[row];
+    if (found.calls() == 0)
+        found.firstCall = call;
+    return found;
+}
+
+/// A runtime call has none of its own: what it launches is charged to the operator around it.
+bool CallTotals::hasDeviceTime(EventId call) const
+{
+    return !m_analysis.profile().calls.items.empty() && m_events.role[call] != Role::Call;
+}
+
+template <class Call>
+void CallTotals::addHostCall(Row &row, const Call &call) const
+{
+    row.host.add(m_events.duration[call.event]);
+    addTime(row.hostSelf, call.hostSelf);
+    if (hasDeviceTime(call.event)) {
+        row.device.add(call.deviceTotal);
+        addTime(row.deviceSelf, call.deviceSelf);
+    }
+}
+
+void CallTotals::addCall(Row &row, const LayerCall &call) const
+{
+    row.own.add(call.cost);
+    addHostCall(row, call);
+}
+
+void CallTotals::addCall(Row &row, const OperatorCall &call) const
+{
+    addHostCall(row, call);
+    if (hasDeviceTime(call.event))
+        row.kernel.add(call.kernelTotal);
+}
+
+void CallTotals::addCall(Row &row, const ItemCall &call) const
+{
+    row.own.add(m_events.duration[call.event]);
+}
+
+void CallTotals::addTally(Table &table, Tally Row::*tally, const TallyColumns &columns) const
+{
+    const auto tallyAt = [rows = m_rows, tally](size_t row) -> const Tally & { return (*rows)[row].*tally; };
+    table.add(columns.total, [tallyAt](size_t row) { return tallyAt(row).total(); });
+    table.add(columns.average, [tallyAt](size_t row) { return tallyAt(row).average(); });
+    table.add(columns.least, [tallyAt](size_t row) { return tallyAt(row).min(); });
+    table.add(columns.greatest, [tallyAt](size_t row) { return tallyAt(row).max(); });
+}
+
+void CallTotals::addCallsColumn(Table &table) const
+{
+    LAYERSCOPE_ASSERT(table.rowCount == rowCount());
+    table.add(col::calls, [rows = m_rows](size_t row) { return (*rows)[row].calls(); });
+}
+
+void CallTotals::addOwnColumns(Table &table) const
+{
+    addTally(table, &Row::own, {.total = col::total, .average = col::avg, .least = col::min, .greatest = col::max});
+}
+
+void CallTotals::addHostAndDeviceColumns(Table &table) const
+{
+    // Each self time stands right after its total. Adding the total a second time leaves it in its place.
+    table.add(col::hostTotal, [rows = m_rows](size_t row) { return (*rows)[row].host.total(); });
+    table.add(col::hostSelf, [rows = m_rows](size_t row) { return (*rows)[row].host.ifAny((*rows)[row].hostSelf); });
+    addTally(table, &Row::host,
+             {.total = col::hostTotal, .average = col::hostAvg, .least = col::hostMin, .greatest = col::hostMax});
+    table.add(col::deviceTotal, [rows = m_rows](size_t row) { return (*rows)[row].device.total(); });
+    table.add(col::deviceSelf,
+              [rows = m_rows](size_t row) { return (*rows)[row].device.ifAny((*rows)[row].deviceSelf); });
+    addTally(
+        table, &Row::device,
+        {.total = col::deviceTotal, .average = col::deviceAvg, .least = col::deviceMin, .greatest = col::deviceMax});
+    addTally(
+        table, &Row::kernel,
+        {.total = col::kernelTotal, .average = col::kernelAvg, .least = col::kernelMin, .greatest = col::kernelMax});
+}
+
+void CallTotals::addMeasureColumns(Table &table) const
+{
+    for (const auto &[measure, rows] : m_measures) {
+        std::vector<Value> values;
+        for (const MeasureSums::Sum &sum : rows) {
+            if (measure.combine == CallMeasure::Combine::Mean)
+                values.emplace_back(quotient(sum.value, static_cast<double>(sum.count)));
+            else
+                values.emplace_back(sum.value);
+        }
+        table.add(measure.spec, std::move(values));
+    }
+}
+
+} // namespace layerscope

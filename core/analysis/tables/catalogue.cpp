@@ -1,0 +1,117 @@
+#include "core/analysis/findings/findings.h"
+#include "core/analysis/tables/builders.h"
+#include "core/analysis/tree/tree.h"
+
+// Each shared table is declared here, and nowhere else.
+
+namespace layerscope {
+
+namespace {
+
+Table treeTable(const Analysis &analysis)
+{
+    return buildTree(analysis, {}).table;
+}
+
+bool hasNodes(const Analysis &analysis)
+{
+    return !analysis.profile().calls.nodes.empty();
+}
+
+bool hasRecordedEvents(const Analysis &analysis)
+{
+    return std::ranges::any_of(analysis.profile().timeline.axes, &Axis::recorded);
+}
+
+bool hasShapes(const Analysis &analysis)
+{
+    const Profile &profile = analysis.profile();
+    const StringId noInputs = profile.strings.find("[]");
+    return std::ranges::any_of(profile.calls.operators,
+                               [&](const OperatorCall &call) { return call.shapes && call.shapes != noInputs; });
+}
+
+} // namespace
+
+const std::vector<TableKind> &sharedTables()
+{
+    static const std::vector<TableKind> kinds = {
+        {.id = tables::summary,
+         .title = "Summary",
+         .noun = "run",
+         .place = 100,
+         .build = summaryTable,
+         .hasOwnDock = true},
+        {.id = tables::layers,
+         .title = "Layers",
+         .noun = "layer",
+         .place = 200,
+         .build = layerTable,
+         .isOrdered = true,
+         .isInHtmlReport = true},
+        {.id = tables::origins,
+         .title = "Origins",
+         .noun = "origin",
+         .place = 300,
+         .build = originTable,
+         .isOrdered = true},
+        {.id = tables::operators,
+         .title = "Operators",
+         .noun = "operator",
+         .place = 400,
+         .build = operatorTable,
+         .rowsGoByName = true,
+         .isInHtmlReport = true},
+        {.id = tables::operatorsByShape,
+         .title = "Operators by input shape",
+         .noun = "operator",
+         .place = 410,
+         .build = operatorTableByShape,
+         .wouldHaveRows = hasShapes,
+         .refines = tables::operators},
+        {.id = tables::deviceItems,
+         .title = "Device items",
+         .noun = "device item",
+         .place = 500,
+         .build = itemTable,
+         .rowsGoByName = true,
+         .isInHtmlReport = true},
+        {.id = tables::sourceLines,
+         .title = "Source lines",
+         .noun = "line",
+         .place = 600,
+         .build = sourceLineTable,
+         .isInHtmlReport = true},
+        {.id = tables::steps, .title = "Steps", .noun = "step", .place = 700, .build = stepTable, .isOrdered = true},
+        {.id = tables::stages,
+         .title = "Stages",
+         .noun = "stage",
+         .place = 800,
+         .build = stageTable,
+         .isOrdered = true,
+         .isInHtmlReport = true},
+        {.id = tables::events,
+         .title = "Events",
+         .noun = "event",
+         .place = 900,
+         .build = eventTable,
+         .wouldHaveRows = hasRecordedEvents,
+         .isOrdered = true},
+        {.id = tables::findings,
+         .title = "Findings",
+         .noun = "finding",
+         .place = 1000,
+         .build = findingTable,
+         .hasOwnDock = true},
+        {.id = tables::tree,
+         .title = "Tree",
+         .noun = "node",
+         .place = 1100,
+         .build = treeTable,
+         .wouldHaveRows = hasNodes,
+         .hasOwnDock = true},
+    };
+    return kinds;
+}
+
+} // namespace layerscope

@@ -1,0 +1,137 @@
+#include "core/analysis/tables/builders.h"
+#include "core/analysis/tables/calltotals.h"
+#include "core/model/shortname.h"
+#include "core/support/containers.h"
+
+#include <array>
+#include <unordered_map>
+
+// The tables whose rows go by name: operators and device items.
+
+namespace layerscope {
+
+namespace {
+
+/// Gives out rows in order of first use, and remembers the name of each.
+struct NamedRows {
+    /// A place where a caller keeps the row of one key.
+    struct Slot {
+        uint32_t row = CallTotals::noRow;
+    };
+
+    size_t rowIn(Slot &slot, StringId name)
+    {
+        if (slot.row == CallTotals::noRow) {
+            slot.row = static_cast<uint32_t>(names.size());
+            names.push_back(name);
+        }
+        return slot.row;
+    }
+
+    std::vector<StringId> names;
+};
+
+/// A table with the `name` column and its subjects.
+Table tableOfNames(const Profile &profile, NamedRows rows, Ref (*refTo)(RunId, StringId))
+{
+    const auto names = shared(std::move(rows.names));
+    const auto nameAt = [&profile, names](size_t row) { return profile.strings[(*names)[row]]; };
+    Table table{.rowCount = names->size()};
+    table.add(col::name, nameAt).brief = [nameAt](size_t row) { return shortName(nameAt(row)); };
+    table.subjects = [run = profile.id, names, refTo](size_t row) { return Refs{refTo(run, (*names)[row])}; };
+    return table;
+}
+
+void addFusedOperators(const FormatExtension &format, Table &table)
+{
+    if (!format.namesShowFusion())
+        return;
+    table.add(col::fusedOps, [&format, nameAt = table.at(col::name).value](size_t row) {
+        return format.fusedOperators(*nameAt(row).text());
+    });
+}
+
+enum class ShapeRows : uint8_t { Merged, Apart };
+
+Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
+{
+    const Profile &profile = analysis.profile();
+    NamedRows rows;
+    IdVector<StringId, NamedRows::Slot> byName(profile.strings.size());
+    std::unordered_map<uint64_t, NamedRows::Slot> byNameAndShapes;
+    CallTotals totals(analysis);
+    totals.add(profile.calls.operators, analysis.format().callMeasures(CallList::Operators),
+               [&](const OperatorCall &call) {
+                   if (!call.name)
+                       return CallTotals::noRow;
+                   if (shapes == ShapeRows::Apart)
+                       return rows.rowIn(byNameAndShapes[pairKey(call.name, call.shapes)], call.name);
+                   return rows.rowIn(byName[call.name], call.name);
+               });
+
+    std::vector<Value> inputShapes;
+    std::vector<Value> categories;
+    for (size_t row = 0; row < totals.rowCount(); ++row) {
+        const OperatorCall &first = profile.calls.operators[totals.firstCallOf(row)];
+        if (shapes == ShapeRows::Apart)
+            inputShapes.push_back(Value::unlessEmpty(profile.strings[first.shapes]));
+        // Where one event is both a layer's call and its operator's, it is listed here as the operator's.
+        const Role role = profile.timeline.events.role[first.event];
+        categories.emplace_back(nameOf(role == Role::Layer ? Role::Operator : role));
+    }
+
+    Table table = tableOfNames(profile, std::move(rows), Ref::toOperator);
+    table.rankedBy = col::hostSelf;
+    if (shapes == ShapeRows::Apart)
+        table.add(col::inputShapes, std::move(inputShapes));
+    table.add(col::category.onRequest(), std::move(categories));
+    totals.addCallsColumn(table);
+    totals.addHostAndDeviceColumns(table);
+    totals.addMeasureColumns(table);
+    addFusedOperators(analysis.format(), table);
+    return table;
+}
+
+} // namespace
+
+Table operatorTable(const Analysis &analysis)
+{
+    return operatorsWith(analysis, ShapeRows::Merged);
+}
+
+Table operatorTableByShape(const Analysis &analysis)
+{
+    return operatorsWith(analysis, ShapeRows::Apart);
+}
+
+Table itemTable(const Analysis &analysis)
+{
+    const Profile &profile = analysis.profile();
+    const Events &events = profile.timeline.events;
+    // A kernel and a copy of the same name are two rows.
+    constexpr auto firstRole = static_cast<size_t>(Role::Kernel);
+    constexpr size_t roleCount = static_cast<size_t>(Role::NpuNode) - firstRole + 1;
+    IdVector<StringId, std::array<NamedRows::Slot, roleCount>> byNameAndRole(profile.strings.size());
+    NamedRows rows;
+    CallTotals totals(analysis);
+    totals.add(profile.calls.items, analysis.format().callMeasures(CallList::Items), [&](const ItemCall &call) {
+        const StringId name = events.name[call.event];
+        return rows.rowIn(byNameAndRole[name][static_cast<size_t>(events.role[call.event]) - firstRole], name);
+    });
+
+    std::vector<Value> kinds(totals.rowCount());
+    for (size_t row = 0; row < kinds.size(); ++row)
+        kinds[row] = nameOf(events.role[profile.calls.items[totals.firstCallOf(row)].event]);
+
+    Table table = tableOfNames(profile, std::move(rows), Ref::toItem);
+    table.rankedBy = col::total;
+    table.add(col::kind, std::move(kinds));
+    totals.addCallsColumn(table);
+    totals.addOwnColumns(table);
+    addPercent(table, col::total);
+    totals.addMeasureColumns(table);
+    addFusedOperators(analysis.format(), table);
+    return table;
+}
+
+} // namespace layerscope

@@ -1,0 +1,158 @@
+#include "core/analysis/tree/tree.h"
+
+#include "core/analysis/ranking.h"
+#include "core/analysis/tree/treeshape.h"
+#include "core/support/containers.h"
+#include "core/support/errors.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+namespace {
+
+using SharedEntries = std::shared_ptr<const Entries>;
+
+/// The list in which an entry with this parent stands.
+Rows &siblingsUnder(uint32_t parent, Entries &entries, Rows &roots)
+{
+    return parent == Tree::noParent ? roots : entries[parent].children;
+}
+
+void putInDepthFirstOrder(Entries entries, Tree &tree)
+{
+    Rows roots;
+    for (uint32_t i = 0; i < entries.size(); ++i) {
+        LAYERSCOPE_ASSERT(entries[i].parent == Tree::noParent || entries[i].parent < i);
+        siblingsUnder(entries[i].parent, entries, roots).push_back(i);
+    }
+
+    Entries ordered;
+    ordered.reserve(entries.size());
+    Rows newPlace(entries.size());
+    Rows toVisit(roots.rbegin(), roots.rend());
+    while (!toVisit.empty()) {
+        const uint32_t old = toVisit.back();
+        toVisit.pop_back();
+        Tree::Entry entry = std::move(entries[old]);
+        toVisit.insert(toVisit.end(), entry.children.rbegin(), entry.children.rend());
+
+        newPlace[old] = static_cast<uint32_t>(ordered.size());
+        entry.children.clear();
+        if (entry.parent != Tree::noParent)
+            entry.parent = newPlace[entry.parent];
+        siblingsUnder(entry.parent, ordered, tree.roots).push_back(newPlace[old]);
+        ordered.push_back(std::move(entry));
+    }
+    tree.entries = shared(std::move(ordered));
+}
+
+/// Visits the entry; or for a group, the entries that it gathers.
+template <class Visit>
+void forEachMember(const Entries &entries, size_t row, const Visit &visit)
+{
+    if (entries[row].kind != NodeKind::Group) {
+        visit(entries[row]);
+        return;
+    }
+    for (const uint32_t child : entries[row].children)
+        forEachMember(entries, child, visit);
+}
+
+Refs subjectsOf(const Entries &entries, size_t row, RunId run)
+{
+    Refs subjects;
+    forEachMember(entries, row, [&](const Tree::Entry &member) {
+        if (member.node)
+            subjects.emplace_back(run, member.node);
+        appendAll(subjects, member.subjects);
+    });
+    return subjects;
+}
+
+/// `column` is one of Analysis::nodeCosts().
+Value cellOf(const Entries &entries, size_t row, const Column &column, Overlap ofRoots)
+{
+    if (const NodeId node = entries[row].node)
+        return column.value(node.index());
+    Rows nodes;
+    forEachMember(entries, row, [&](const Tree::Entry &member) {
+        if (member.node)
+            nodes.push_back(static_cast<uint32_t>(member.node.index()));
+    });
+    return aggregate(column, nodes, ofRoots);
+}
+
+Table tableOf(const Analysis &analysis, const SharedEntries &entries)
+{
+    Table table{.rowCount = entries->size()};
+    table.subjects = [entries, run = analysis.profile().id](size_t row) { return subjectsOf(*entries, row, run); };
+    table.add(col::path, [entries](size_t row) {
+        Names path;
+        for (auto at = static_cast<uint32_t>(row); at != Tree::noParent; at = (*entries)[at].parent)
+            path.push_back((*entries)[at].name);
+        std::ranges::reverse(path);
+        return path;
+    });
+    table.add(col::kind, [entries](size_t row) { return nameOf((*entries)[row].kind); });
+    table.add(col::name.onRequest(), [entries](size_t row) { return (*entries)[row].name; });
+    const Overlap ofRoots = analysis.profile().costModel.rootsOverlap() ? Overlap::Possible : Overlap::None;
+    for (const Column &column : analysis.nodeCosts().columns) {
+        if (table.find(column.spec))
+            continue;
+        // Parents and children are rows of one table, so no column of it has a total.
+        const ColumnSpec spec = column.spec.id == col::origins.id ? column.spec.onRequest() : column.spec.unsummed();
+        table.add(spec, [entries, column, ofRoots](size_t row) { return cellOf(*entries, row, column, ofRoots); });
+    }
+    return table;
+}
+
+void findWhole(const Analysis &analysis, const TreeOptions &options, Tree &tree)
+{
+    const Profile &profile = analysis.profile();
+    Number inRoots;
+    for (const uint32_t root : tree.roots)
+        accumulate(inRoots, tree[root].cost);
+    Number inLayers;
+    for (const Tree::Entry &entry : *tree.entries) {
+        if (entry.kind == NodeKind::Layer && entry.node && !profile.calls.nodes[entry.node].parent)
+            accumulate(inLayers, entry.cost);
+    }
+    // A device item that nothing launched may have no node, and then the roots miss it.
+    const bool rootsAreTheWhole = !profile.costModel.rootsOverlap() && !analysis.metric().ofItems;
+    tree.whole = rootsAreTheWhole ? inRoots : runCost(analysis);
+    tree.percentInLayers = percentOf(inLayers, tree.whole);
+    tree.rootsOverlap = profile.costModel.rootsOverlap() && options.layout == TreeLayout::TopDown;
+}
+
+Entries arrange(const Analysis &analysis, const TreeOptions &options)
+{
+    if (options.layout == TreeLayout::ByShape)
+        return byShape(analysis);
+    Entries entries = topDown(analysis, options.forWindow);
+    if (options.layout == TreeLayout::BottomUp)
+        return bottomUp(analysis, entries);
+    if (options.grouping == Grouping::None)
+        return entries;
+    return grouped(analysis.profile(), entries, options.grouping, options.forWindow);
+}
+
+} // namespace
+
+Rows Tree::hottestPath() const
+{
+    Rows path;
+    for (const Rows *level = &roots; !level->empty(); level = &(*this)[path.back()].children)
+        path.push_back(std::ranges::max(*level, {}, [&](uint32_t entry) { return (*this)[entry].cost; }));
+    return path;
+}
+
+Tree buildTree(const Analysis &analysis, const TreeOptions &options)
+{
+    Tree tree;
+    putInDepthFirstOrder(arrange(analysis, options), tree);
+    tree.table = tableOf(analysis, tree.entries);
+    findWhole(analysis, options, tree);
+    return tree;
+}
+
+} // namespace layerscope

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/support/containers.h"
+
+namespace layerscope {
+
+enum class TreeLayout : uint8_t {
+    TopDown,
+    /// Roots are where the cost arises, and their children are who called them.
+    BottomUp,
+    /// Operators, each with its input shapes.
+    ByShape,
+};
+
+struct TreeOptions {
+    Grouping grouping = Grouping::None;
+    TreeLayout layout = TreeLayout::TopDown;
+    /// Adds tactics, uses the layers' telling names, and leaves out groups of one.
+    bool forWindow = false;
+};
+
+/// The merged tree in one scope. Row n of the table is entry n; entries are in depth-first order.
+struct Tree {
+    static constexpr uint32_t noParent = UINT32_MAX;
+
+    struct Entry {
+        uint32_t parent = noParent;
+        NodeKind kind = NodeKind::Group;
+        std::string name;
+        /// The profile's node that it shows, if it is exactly one.
+        NodeId node = {};
+        /// By the chosen metric, with all that is under it.
+        Number cost = {};
+        /// What it stands for where that is not `node`. A group stands for its children.
+        Refs subjects = {};
+        Rows children = {};
+    };
+
+    std::shared_ptr<const std::vector<Entry>> entries = shared(std::vector<Entry>());
+    Rows roots;
+    Table table;
+    /// What shares are of, in the unit of the chosen metric.
+    Number whole;
+    /// The percentage of that which lies in the outermost layers.
+    Number percentInLayers;
+    /// The roots add up to more than the whole.
+    bool rootsOverlap = false;
+
+    const Entry &operator[](size_t entry) const { return (*entries)[entry]; }
+
+    /// From the costliest root down through each costliest child.
+    Rows hottestPath() const;
+};
+
+Tree buildTree(const Analysis &analysis, const TreeOptions &options);
+
+/// Whichever grouping gives this run a real hierarchy.
+Grouping naturalGrouping(const Profile &profile);
+
+} // namespace layerscope

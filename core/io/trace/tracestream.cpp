@@ -1,0 +1,165 @@
+#include "core/io/trace/tracestream.h"
+
+#include "core/io/json/json.h"
+#include "core/io/trace/tracemender.h"
+#include "core/support/errors.h"
+#include "core/support/limits.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+namespace layerscope {
+
+namespace {
+
+/// A stretch of the file, with room around it to be dressed as an array.
+struct Window {
+    std::string buffer;
+    size_t length = 0;
+    uint64_t offset = 0;
+    size_t number = 0;
+    /// The comma after its last event, where it seems to end between two.
+    std::optional<size_t> comma;
+    bool isLast = false;
+    double progress = 0;
+
+    char *data() { return buffer.data() + 1; }
+    std::string_view text() { return {data(), length}; }
+
+    bool parse(TraceParser &parser)
+    {
+        if (!comma || *data() != '{')
+            return false;
+        buffer[0] = '[';
+        data()[*comma] = ']';
+        const bool valid = parser.parse({buffer.data(), *comma + 2}, offset - 1);
+        data()[*comma] = ',';
+        return valid;
+    }
+};
+
+class Pipeline
+{
+public:
+    Pipeline(const InputFile &file, const TraceDialect &dialect, TraceSink &sink, const Task &task, size_t windowBytes)
+        : source(file.open()), mender(file.path(), dialect, sink), m_dialect(dialect), m_sink(sink), m_task(task),
+          m_windowBytes(windowBytes)
+    {}
+
+    /// Every thread reads a window, parses it, and waits for its turn to hand it over.
+    void work()
+    {
+        try {
+            TraceParser parser(m_dialect.arguments);
+            for (Window window; read(window);) {
+                const bool parsed = window.parse(parser);
+                std::unique_lock lock(m_turnMutex);
+                m_turnChanged.wait(lock, [&] { return m_failed || m_turn == window.number; });
+                if (m_failed)
+                    return;
+                m_task.report(window.progress);
+                if (parsed && mender.isBetweenEvents())
+                    m_sink.take(parser.events(), window.progress);
+                else
+                    mender.feed(window.text(), window.offset, window.isLast, window.progress);
+                ++m_turn;
+                m_turnChanged.notify_all();
+            }
+        } catch (...) {
+            const std::scoped_lock lock(m_turnMutex);
+            m_failed = true;
+            m_turnChanged.notify_all();
+            throw;
+        }
+    }
+
+    ByteSourcePtr source;
+    TraceMender mender;
+
+private:
+    bool read(Window &window)
+    {
+        const std::scoped_lock lock(m_sourceMutex);
+        if (m_ended)
+            return false;
+        window.buffer.resize(std::max(window.buffer.size(), 1 + m_tail.size() + m_windowBytes + TraceParser::padding));
+        m_tail.copy(window.data(), m_tail.size());
+        const size_t count = source->read(window.data() + m_tail.size(), m_windowBytes);
+        window.length = m_tail.size() + count;
+        window.isLast = m_ended = count < m_windowBytes;
+        window.comma.reset();
+        m_tail.clear();
+        const std::string_view text = window.text();
+        for (size_t brace = m_ended ? 0 : text.rfind('{'); brace != std::string_view::npos && brace > 0;
+             brace = text.rfind('{', brace - 1)) {
+            window.comma = commaBeforeEvent(text, brace);
+            if (window.comma) {
+                m_tail = text.substr(brace);
+                window.length = brace;
+                break;
+            }
+        }
+        window.offset = std::exchange(m_offset, m_offset + window.length);
+        window.number = m_windowCount++;
+        window.progress = source->progress();
+        return true;
+    }
+
+    const TraceDialect &m_dialect;
+    TraceSink &m_sink;
+    const Task &m_task;
+    size_t m_windowBytes;
+
+    std::mutex m_sourceMutex;
+    std::string m_tail;
+    uint64_t m_offset = 0;
+    size_t m_windowCount = 0;
+    bool m_ended = false;
+
+    std::mutex m_turnMutex;
+    std::condition_variable m_turnChanged;
+    size_t m_turn = 0;
+    bool m_failed = false;
+};
+
+} // namespace
+
+JsonFaults streamTrace(const InputFile &file, const TraceDialect &dialect, TraceSink &sink, Diagnostics &diagnostics,
+                       const Task &task, const StreamOptions &options)
+{
+    Pipeline pipeline(file, dialect, sink, task, options.windowBytes);
+    const size_t threads = file.storedSize() > options.windowBytes / 2 ? options.threads : 1;
+    parallelFor(threads, [&](size_t) { pipeline.work(); }, threads);
+    pipeline.mender.faults().report(file.path(), diagnostics);
+    file.warnIfEndedEarly(*pipeline.source, diagnostics);
+    return pipeline.mender.faults();
+}
+
+Fields traceArgumentsAt(const InputFile &file, uint64_t offset, const TraceDialect &dialect, const Task &task)
+{
+    if (file.changedOnDisk())
+        throw FileError(file.path(), "it has changed since it was read.");
+    const ByteSourcePtr source = file.open();
+    for (uint64_t left = offset, skipped = 1; left > 0 && skipped > 0; left -= skipped) {
+        task.check();
+        skipped = source->skip(std::min<uint64_t>(left, 16 * limits::mebibyte));
+    }
+    std::string text;
+    source->append(text, limits::mebibyte);
+    JsonFaults faults;
+    std::string repaired;
+    if (repairJsonValue(text, repaired, faults).outcome != JsonRepair::Outcome::Complete) {
+        repaired.clear();
+        repairJsonValue(text, repaired, faults, dialect.loose);
+    }
+    const Json event = Json::parse(repaired).value_or(Json());
+    Fields fields = event["args"].fields();
+    if (!event["args"].isObject() && !event["args"].isNull())
+        fields.push_back({"args", event["args"].text()});
+    if (event["cat"].isString())
+        fields.push_back({"Category", event["cat"].string()});
+    return fields;
+}
+
+} // namespace layerscope

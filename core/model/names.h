@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/profile.h"
+
+namespace layerscope {
+
+/// How many entries of a list a cell on the screen shows.
+constexpr size_t briefListLength = 12;
+
+/// Past `limit`, one last entry says how many more there are.
+Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size_t limit = SIZE_MAX);
+
+std::string_view fullNameOf(const Profile &profile, Ref ref);
+/// What a view calls the thing.
+std::string labelOf(const Profile &profile, Ref ref);
+
+/// The scopes in `/layer1/0/conv1`, `a.b.c` or `a__b`, outermost first, without the last part.
+std::vector<std::string_view> scopesOf(std::string_view name);
+
+} // namespace layerscope

@@ -1,0 +1,50 @@
+
+
+#include "core/model/timeline.h"
+
+#include <algorithm>
+#include <array>
+
+namespace layerscope {
+
+std::string_view nameOf(Role role)
+{
+    constexpr std::array names = {"layer",  "operator", "annotation", "annotation", "call",   "frame",     "kernel",
+                                  "memcpy", "memset",   "node",       "other",      "marker", "unmeasured"};
+    static_assert(names.size() == static_cast<size_t>(Role::Unmeasured) + 1);
+    return names[static_cast<size_t>(role)];
+}
+
+Nanos Timeline::startAtZero()
+{
+    Nanos first = INT64_MAX;
+    for (const Nanos start : events.start)
+        first = std::min(first, start);
+    for (const Counter &counter : counters) {
+        for (const Counter::Sample &sample : counter.samples)
+            first = std::min(first, sample.time);
+    }
+    if (first == INT64_MAX)
+        return 0;
+
+    for (Nanos &start : events.start)
+        start -= first;
+    for (Counter &counter : counters) {
+        for (Counter::Sample &sample : counter.samples)
+            sample.time -= first;
+    }
+    clockOrigin = first;
+    return first;
+}
+
+void Events::reserve(size_t count)
+{
+    start.reserve(count);
+    duration.reserve(count);
+    name.reserve(count);
+    track.reserve(count);
+    role.reserve(count);
+    node.reserve(count);
+}
+
+} // namespace layerscope

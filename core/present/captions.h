@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/analysis/ranking.h"
+#include "core/analysis/tree/tree.h"
+#include "core/runs/runset.h"
+
+// The sentences that stand beside tables and charts.
+
+namespace layerscope {
+
+/// The run's name, and ", steps 1–4" or the like unless the scope is the whole run.
+std::string titleOf(const Analysis &analysis);
+
+/// Why a table has no rows, and what would fill it. The table may be another format's.
+std::string whyEmpty(const Analysis &analysis, const TableKind &kind);
+std::string whyEmpty(const Analysis &analysis, TableId id);
+
+/// "Shares are of 1.2 ms host time; 30% of the run's lies outside any layer". Empty where there are no shares.
+std::string shareCaption(const Ranking &ranking, const TableKind &kind);
+std::string shareCaption(const Tree &tree, const Metric &metric);
+
+/// The format, the sizes and the main figures, for the status line.
+Names headlineOf(const Analysis &analysis);
+
+/// Names the straggler, if there is one.
+std::optional<std::string> stragglerNote(const RunSet &runs);
+
+/// How a layer's origins are known, in a sentence.
+std::string_view explain(Evidence evidence);
+/// What became of an origin, to follow "This origin was".
+std::string_view explain(Fate fate);
+
+} // namespace layerscope

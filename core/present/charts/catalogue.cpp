@@ -1,0 +1,271 @@
+#include "core/present/captions.h"
+#include "core/present/charts/chartspec.h"
+#include "core/present/charts/comparisoncharts.h"
+#include "core/present/charts/controls.h"
+#include "core/present/charts/distributions.h"
+#include "core/present/charts/rollup.h"
+#include "core/present/comparisontext.h"
+#include "core/support/errors.h"
+
+// Each chart is declared here, and nowhere else.
+
+namespace layerscope {
+
+namespace {
+
+std::string measureOf(const ChartOptions &options)
+{
+    return options.measures.empty() ? std::string() : options.measures.front();
+}
+
+BarOptions barOptionsOf(const ChartOptions &options)
+{
+    return {.measure = measureOf(options), .colourBy = options.colourBy, .maxBars = options.maxBars};
+}
+
+Refs focusOf(const ChartInput &input)
+{
+    return chosenOrCostliest(*input.analysis, input.chosen);
+}
+
+ChartSpec layersChart()
+{
+    const auto titleFor = [](const Analysis &analysis) {
+        return "Costliest " + lowerCase(analysis.kindOf(analysis.mainTable()).title);
+    };
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return layerBars(*input.analysis, barOptionsOf(options));
+    };
+    return {.name = "layers",
+            .build = build,
+            .controls = layerControls,
+            .fillsHeight = true,
+            .dock = {
+                {.id = "layers-chart", .title = "Costliest layers", .place = DockPlace::Centre, .titleFor = titleFor}}};
+}
+
+template <const ColumnSpec &category>
+ChartSpec rollUpChart(std::string_view name, std::string_view title)
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return rollUp(*input.analysis, options.category ? options.category : category.id, barOptionsOf(options));
+    };
+    const auto controls = [](const ChartInput &input) { return rollUpControls(*input.analysis, category); };
+    const auto applies = [](const Analysis &analysis) { return hasCategory(analysis, category); };
+    return {.name = name,
+            .build = build,
+            .controls = controls,
+            .fillsHeight = true,
+            .dock = {{.id = name, .title = title, .place = DockPlace::LowerCentre, .applies = applies}}};
+}
+
+ChartSpec treemapChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return treemapOf(input.analysis,
+                         options.grouping ? *options.grouping : naturalGrouping(input.analysis->profile()));
+    };
+    return {.name = "treemap",
+            .build = build,
+            .controls = treemapControls,
+            .dock = {{.id = "treemap", .title = "Treemap", .place = DockPlace::Centre}}};
+}
+
+ChartSpec rooflineChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return rooflinePlot(*input.analysis, options.peaks, options.colourBy);
+    };
+    return {.name = "roofline",
+            .build = build,
+            .controls = rooflineControls,
+            .dock = {{.id = "roofline", .title = "Roofline", .place = DockPlace::Right, .applies = hasRoofline}}};
+}
+
+ChartSpec scatterChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        if (options.measures.size() != 2)
+            throw NothingToDraw("Name its two columns: --measure X --measure Y.");
+        return scatterPlot(*input.analysis, options.measures[0], options.measures[1], options.colourBy);
+    };
+    const auto applies = [](const Analysis &analysis) { return chartableMeasures(analysis).size() > 1; };
+    return {.name = "scatter",
+            .build = build,
+            .controls = scatterControls,
+            .dock = {{.id = "scatter", .title = "Scatter", .place = DockPlace::Right, .applies = applies}}};
+}
+
+ChartData stepHistogram(const ChartInput &input, const ChartOptions &)
+{
+    return rowHistogram(*input.analysis, tables::steps, {});
+}
+
+ChartSpec stepsChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        constexpr size_t mostBars = 120;
+        if (options.isSecondForm)
+            return stepHistogram(input, options);
+        BarData bars = stepBars(*input.analysis);
+        if (bars.categories.size() > mostBars)
+            return asLines(bars);
+        return bars;
+    };
+    const auto applies = [](const Analysis &analysis) {
+        return analysis.table(tables::steps).rowCount > 1 || !analysis.format().stageColumns().empty();
+    };
+    return {.name = "steps",
+            .build = build,
+            .controls = stepControls,
+            .dock = {{.id = "steps", .title = "Steps", .place = DockPlace::LowerRight, .applies = applies}}};
+}
+
+ChartData callsHistogram(const ChartInput &input, const ChartOptions &)
+{
+    return callHistogram(*input.analysis, focusOf(input));
+}
+
+ChartSpec distributionChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        if (options.isSecondForm)
+            return callsHistogram(input, options);
+        return rowHistogram(*input.analysis, input.analysis->mainTable(), measureOf(options));
+    };
+    const auto applies = [](const Analysis &analysis) { return !chartableMeasures(analysis).empty(); };
+    return {.name = "distribution",
+            .build = build,
+            .controls = distributionControls,
+            .isInHtmlReport = false,
+            .dock = {{.id = "distribution",
+                      .title = "Distribution",
+                      .place = DockPlace::LowerRight,
+                      .applies = applies,
+                      .followsSelection = true}}};
+}
+
+ChartSpec memoryChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &) -> ChartData {
+        return memoryPlot(*input.analysis);
+    };
+    const auto applies = [](const Analysis &analysis) {
+        return std::ranges::count(analysis.profile().timeline.counters, Unit::Bytes, &Counter::unit) > 0;
+    };
+    return {.name = "memory",
+            .build = build,
+            .dock = {{.id = "memory", .title = "Memory", .place = DockPlace::LowerCentre, .applies = applies}}};
+}
+
+ChartData fusionChart(const ChartInput &input, const ChartOptions &)
+{
+    return fusionMapOf(*input.analysis, Highlight(input.analysis->run(), focusOf(input)));
+}
+
+ChartData timelineChart(const ChartInput &input, const ChartOptions &)
+{
+    const Analysis &analysis = *input.analysis;
+    return TimelineChart{.profile = profileOf(analysis.run()), .span = spanOf(analysis.profile(), analysis.scope())};
+}
+
+ChartData graphChart(const ChartInput &input, const ChartOptions &)
+{
+    return GraphChart{.analysis = input.analysis, .centre = focusOf(input)};
+}
+
+ChartSpec runsChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        // Which measure tells most depends on the runs, so the default is the dock's.
+        const std::string measure = measureOf(options.measures.empty() ? initialOptions(runControls(input)) : options);
+        return runBars(*input.runs, measure, options.maxBars);
+    };
+    return {
+        .name = "runs", .subject = ChartSubject::AllRuns, .build = build, .controls = runControls, .fillsHeight = true};
+}
+
+ChartSpec changesChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return changeBars(*input.comparison, options.maxBars);
+    };
+    return {.name = "changes",
+            .subject = ChartSubject::Comparison,
+            .build = build,
+            .fillsHeight = true,
+            .dock = {{.id = "diff-changes", .title = "Greatest changes", .place = DockPlace::LowerCentre}}};
+}
+
+template <const ColumnSpec &category>
+ChartSpec comparedRollUpChart(std::string_view name, const ChartDock &dock)
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        // Two bars a row need half as much room again.
+        return rollUpBoth(*input.comparison, category, options.maxBars * 2 / 3);
+    };
+    return {.name = name, .subject = ChartSubject::Comparison, .build = build, .fillsHeight = true, .dock = dock};
+}
+
+bool comparesPrecisions(const Analysis &analysis)
+{
+    return comparesByLayer(analysis) && hasPrecisions(analysis);
+}
+
+/// That of the greatest change.
+ChartData comparedFusionChart(const ChartInput &input, const ChartOptions &)
+{
+    return fusionMapOf(*input.comparison, 0);
+}
+
+} // namespace
+
+const std::vector<ChartSpec> &allCharts()
+{
+    static const std::vector<ChartSpec> charts = {
+        layersChart(),
+        rollUpChart<col::type>("types", "Types"),
+        rollUpChart<col::precision>("precision", "Precision"),
+        treemapChart(),
+        rooflineChart(),
+        scatterChart(),
+        stepsChart(),
+        {.name = "step-histogram", .build = stepHistogram},
+        {.name = "calls", .build = callsHistogram},
+        distributionChart(),
+        memoryChart(),
+        {.name = "fusion", .build = fusionChart},
+        {.name = "timeline", .build = timelineChart},
+        {.name = "graph", .build = graphChart},
+        runsChart(),
+        changesChart(),
+        comparedRollUpChart<col::type>(
+            "types",
+            {.id = "diff-types", .title = "By type", .place = DockPlace::LowerRight, .applies = comparesByLayer}),
+        comparedRollUpChart<col::precision>("precision", {.id = "diff-precision",
+                                                          .title = "By precision",
+                                                          .place = DockPlace::LowerRight,
+                                                          .applies = comparesPrecisions}),
+        {.name = "fusion", .subject = ChartSubject::Comparison, .build = comparedFusionChart},
+    };
+    return charts;
+}
+
+const ChartSpec &chartCalled(std::string_view name, ChartSubject subject)
+{
+    const auto chart = std::ranges::find_if(
+        allCharts(), [&](const ChartSpec &spec) { return spec.name == name && spec.subject == subject; });
+    LAYERSCOPE_ASSERT(chart != allCharts().end());
+    return *chart;
+}
+
+std::string subjectTitle(const ChartSpec &chart, const ChartInput &input)
+{
+    if (chart.subject == ChartSubject::Comparison)
+        return titleOf(*input.comparison);
+    if (chart.subject == ChartSubject::AllRuns)
+        return counted(input.runs->digests().size(), "run");
+    return titleOf(*input.analysis);
+}
+
+} // namespace layerscope

@@ -1,0 +1,128 @@
+#include "core/present/charts/chartdata.h"
+
+#include "core/analysis/ranking.h"
+#include "core/present/captions.h"
+#include "core/support/quantities.h"
+#include "core/support/text.h"
+#include "core/table/query.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+
+void BarData::set(const std::string &seriesName, Number value)
+{
+    auto found = std::ranges::find(series, seriesName, &Series::name);
+    if (found == series.end())
+        found = series.insert(found, {seriesName, {}});
+    found->values.resize(categories.size());
+    found->values.back() = value;
+}
+
+TreemapData treemapOf(const AnalysisPtr &analysis, Grouping grouping)
+{
+    Tree tree = buildTree(*analysis, {.grouping = grouping, .forWindow = true});
+    if (std::ranges::none_of(tree.roots, [&](uint32_t root) { return tree[root].cost > 0.0; }))
+        throw NothingToDraw("This run has no costs to draw.");
+    std::string subtitle = "Area is cost. " + shareCaption(tree, analysis->metric());
+    return {.analysis = analysis,
+            .tree = std::move(tree),
+            .title = "Treemap of " + inSentence(analysis->metric().label),
+            .subtitle = std::move(subtitle)};
+}
+
+std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis)
+{
+    const Table &table = analysis.table(analysis.mainTable());
+    std::vector<ColumnSpec> measures;
+    for (const Column &column : table.columns) {
+        // Bars grow from zero, so a column that is zero or negative on the whole would draw nothing.
+        if (isMeasure(column.spec.unit) && sumOf(table.numbers(column.spec)) > 0.0)
+            measures.push_back(column.spec);
+    }
+    return measures;
+}
+
+std::string shownNameOf(const Table &table, size_t row)
+{
+    return formatValue(table.columns.front().shown(row), Unit::Text);
+}
+
+ColumnId colourColumn(ColourBy colourBy)
+{
+    return colourBy == ColourBy::Precision ? col::precision : col::type;
+}
+
+BarData layerBars(const Analysis &analysis, const BarOptions &options)
+{
+    const TableId id = analysis.mainTable();
+    const std::string_view noun = analysis.kindOf(id).noun;
+    const Table &table = analysis.table(id);
+    const Ranking ranking = rankingOf(analysis, id);
+    const Column *column = options.measure.empty() ? ranking.column : table.findByKey(options.measure);
+    if (!column || !table.hasNumbers(column->spec))
+        throw NothingToDraw(fmt::format("This run has no such figure for any {}.", noun));
+
+    Rows measured = filterRows(table, [&](size_t row) { return column->number(row).has_value(); });
+    sortRows(measured, column->value, true);
+    const auto cut = measured.begin() + static_cast<ptrdiff_t>(std::min(measured.size(), options.maxBars));
+    const Rows drawn(measured.begin(), cut);
+    const Rows others(cut, measured.end());
+    const Number whole = aggregate(*column, measured).number();
+
+    const std::string label(options.measure.empty() ? ranking.label : column->spec.label);
+    BarData data{.title = fmt::format("{} by {}", label, noun),
+                 .subtitle = "All " + counted(drawn.size(), noun),
+                 .valueLabel = label,
+                 .unit = column->spec.unit,
+                 .colourBy = options.colourBy};
+    // Only layers have colours by type or precision.
+    const ColumnId series = id == tables::layers ? colourColumn(options.colourBy) : col::category.id;
+    for (const uint32_t row : drawn) {
+        const Number share = percentOf(column->number(row), whole);
+        data.categories.push_back({.label = shownNameOf(table, row),
+                                   .subjects = table.subjectsOf(row),
+                                   .note = share ? formatQuantity(share, Unit::Percent) + " of all" : ""});
+        data.set(table.text(series, row), column->number(row));
+    }
+
+    if (!others.empty())
+        data.subtitle = fmt::format("The greatest {} of {}", drawn.size(), counted(measured.size(), noun));
+    if (const Number share = percentOf(aggregate(*column, others).number(), whole))
+        data.subtitle += fmt::format("; the others hold {}", formatQuantity(share, Unit::Percent));
+    if (measured.size() < table.rowCount)
+        data.subtitle += fmt::format("; {} without a figure", counted(table.rowCount - measured.size(), noun));
+    return data;
+}
+
+BarData stepBars(const Analysis &analysis)
+{
+    const Table &steps = analysis.table(tables::steps);
+    const Column *length = steps.find(steps.rankedBy);
+    if (steps.rowCount == 0 || !length)
+        throw NothingToDraw(whyEmpty(analysis, tables::steps));
+    std::vector<ColumnId> stages = analysis.format().stageColumns();
+    std::erase_if(stages, [&](ColumnId stage) { return steps.total(stage) <= 0.0; });
+
+    const Unit unit = length->spec.unit;
+    BarData data{.title = "Steps",
+                 .subtitle = fmt::format("{}, median {}", counted(steps.rowCount, "step"),
+                                         formatQuantity(median(steps.numbers(length->spec)), unit)),
+                 .valueLabel = std::string(length->spec.label),
+                 .unit = unit,
+                 .layout = BarData::Layout::Columns,
+                 .categoryLabel = "Step"};
+    for (size_t row = 0; row < steps.rowCount; ++row) {
+        const Number onDevice = steps.number(col::deviceSpan, row);
+        data.categories.push_back({.label = steps.text(col::name, row),
+                                   .subjects = steps.subjectsOf(row),
+                                   .note = onDevice ? "Device span: " + formatQuantity(onDevice, Unit::Micros) : ""});
+        for (const ColumnId stage : stages)
+            data.set(std::string(steps.at(stage).spec.label), steps.number(stage, row));
+        if (stages.empty())
+            data.set("", length->number(row));
+    }
+    return data;
+}
+
+} // namespace layerscope

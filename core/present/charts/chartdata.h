@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/analysis/tree/tree.h"
+
+#include <stdexcept>
+
+// The numbers behind the charts, free of any drawing. A run that cannot fill a chart throws NothingToDraw.
+namespace layerscope {
+
+class NothingToDraw : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+
+enum class ColourBy : uint8_t { Type, Precision, Series, Verdict };
+
+struct BarData {
+    struct Category {
+        std::string label;
+        Refs subjects;
+        /// Further lines for its tooltip.
+        std::string note = {};
+    };
+    /// Stacked on one another; a category has no bar where a value is absent.
+    struct Series {
+        std::string name;
+        std::vector<Number> values;
+    };
+    enum class Layout : uint8_t { Rows, Columns, RowsSideBySide };
+
+    std::string title;
+    std::string subtitle;
+    std::string valueLabel;
+    Unit unit = Unit::Micros;
+    ColourBy colourBy = ColourBy::Series;
+    Layout layout = Layout::Rows;
+    std::string categoryLabel = {};
+    std::vector<Category> categories = {};
+    std::vector<Series> series = {};
+    /// False where the series only repeat the categories.
+    bool hasLegend = true;
+
+    /// Sets the last category's value in the series of that name.
+    void set(const std::string &seriesName, Number value);
+};
+
+/// The merged tree, for drawing as nested rectangles.
+struct TreemapData {
+    /// The tree points into it.
+    AnalysisPtr analysis;
+    Tree tree;
+    std::string title;
+    std::string subtitle;
+};
+
+TreemapData treemapOf(const AnalysisPtr &analysis, Grouping grouping);
+
+/// The columns of the run's main table that can be charted.
+std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis);
+
+/// What a chart calls a row.
+std::string shownNameOf(const Table &table, size_t row);
+
+/// The column of a table whose text gives a row its colour.
+ColumnId colourColumn(ColourBy colourBy);
+
+struct BarOptions {
+    /// A column's key, as the user gave it; empty for the chosen metric.
+    std::string measure = {};
+    ColourBy colourBy = ColourBy::Type;
+    size_t maxBars = 20;
+};
+
+/// The greatest rows of the main table; the subtitle says what the others hold.
+BarData layerBars(const Analysis &analysis, const BarOptions &options);
+
+/// Each step, split into its stages where those are known.
+BarData stepBars(const Analysis &analysis);
+
+} // namespace layerscope

@@ -1,0 +1,175 @@
+#include "core/present/charts/controls.h"
+
+#include "core/analysis/ranking.h"
+#include "core/present/charts/rollup.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+
+namespace {
+
+using Choice = ChartControl::Choice;
+
+template <class T>
+Choice setting(std::string label, T ChartOptions::*option, std::type_identity_t<T> value)
+{
+    return {.label = std::move(label), .apply = [option, value](ChartOptions &options) { options.*option = value; }};
+}
+
+/// Sets the first or the second measure.
+Choice measuring(std::string_view label, std::string_view key, size_t slot = 0)
+{
+    return {.label = std::string(label), .apply = [key, slot](ChartOptions &options) {
+                options.measures.resize(std::max(options.measures.size(), slot + 1));
+                options.measures[slot] = key;
+            }};
+}
+
+std::vector<Choice> measureChoices(const std::vector<ColumnSpec> &measures, size_t slot = 0)
+{
+    std::vector<Choice> choices;
+    choices.reserve(measures.size());
+    for (const ColumnSpec &measure : measures)
+        choices.push_back(measuring(measure.label, measure.id.key(), slot));
+    return choices;
+}
+
+std::optional<size_t> placeOf(const std::vector<ColumnSpec> &columns, ColumnId id)
+{
+    const auto found = std::ranges::find(columns, id, &ColumnSpec::id);
+    if (found == columns.end())
+        return std::nullopt;
+    return found - columns.begin();
+}
+
+ChartControl rankedOrOtherMeasure(const Analysis &analysis)
+{
+    ChartControl control{.name = "Measure", .choices = {measuring("As ranked", "")}, .initial = 0};
+    appendAll(control.choices, measureChoices(chartableMeasures(analysis)));
+    return control;
+}
+
+ChartControl colourControl(const std::string &lead)
+{
+    return {.name = "Colour",
+            .choices = {setting(lead + " type", &ChartOptions::colourBy, ColourBy::Type),
+                        setting(lead + " precision", &ChartOptions::colourBy, ColourBy::Precision)}};
+}
+
+} // namespace
+
+bool hasPrecisions(const Analysis &analysis)
+{
+    return !std::ranges::all_of(analysis.profile().network.layers, &std::string::empty, &Layer::precision);
+}
+
+ChartControls layerControls(const ChartInput &input)
+{
+    ChartControls controls = {rankedOrOtherMeasure(*input.analysis)};
+    if (hasPrecisions(*input.analysis)) {
+        controls.push_back(colourControl("Colour by"));
+        controls.back().initial = 0;
+    }
+    return controls;
+}
+
+ChartControls rollUpControls(const Analysis &analysis, ColumnId category)
+{
+    const std::vector<ColumnSpec> categories = categoryColumns(analysis);
+    ChartControl by{.name = "Added up by", .initial = placeOf(categories, category).value_or(0)};
+    for (const ColumnSpec &spec : categories)
+        by.choices.push_back(setting(std::string(spec.label), &ChartOptions::category, spec.id));
+    ChartControl measure = rankedOrOtherMeasure(analysis);
+    measure.choices.insert(measure.choices.begin() + 1, measuring("Count", countMeasure));
+    return {by, measure};
+}
+
+ChartControls treemapControls(const ChartInput &input)
+{
+    // The choices are in the order of the enum.
+    return {{.name = "Grouping",
+             .choices = {setting("Ungrouped", &ChartOptions::grouping, Grouping::None),
+                         setting("By name scope", &ChartOptions::grouping, Grouping::Scope),
+                         setting("By type", &ChartOptions::grouping, Grouping::Type)},
+             .initial = static_cast<size_t>(naturalGrouping(input.analysis->profile()))}};
+}
+
+ChartControls rooflineControls(const ChartInput &input)
+{
+    const bool inCycles = isRooflineInCycles(*input.analysis);
+    return {colourControl("By"),
+            {.name = inCycles ? "Peak MACs/cycle" : "Peak GMAC/s", .peak = &Peaks::compute},
+            {.name = inCycles ? "Peak bytes/cycle" : "Peak GB/s", .peak = &Peaks::bandwidth}};
+}
+
+ChartControls scatterControls(const ChartInput &input)
+{
+    // At first, time against the amount of work, where the run has both.
+    const std::vector<ColumnSpec> measures = chartableMeasures(*input.analysis);
+    const size_t second = measures.size() > 1 ? 1 : 0;
+    const size_t up = std::max(placeOf(measures, col::avg).value_or(0), second);
+    const size_t across = std::max(placeOf(measures, col::macs), placeOf(measures, col::outputBytes)).value_or(0);
+    return {{.name = "Vertical measure", .choices = measureChoices(measures, 1), .initial = up},
+            {.name = "Horizontal measure", .choices = measureChoices(measures, 0), .initial = across},
+            colourControl("By")};
+}
+
+ChartControls stepControls(const ChartInput &)
+{
+    return {{.name = "Form",
+             .choices = {setting("Each step", &ChartOptions::isSecondForm, false),
+                         setting("Histogram", &ChartOptions::isSecondForm, true)}}};
+}
+
+ChartControls distributionControls(const ChartInput &input)
+{
+    const Analysis &analysis = *input.analysis;
+    const Profile &profile = analysis.profile();
+    const std::vector<ColumnSpec> measures = chartableMeasures(analysis);
+    ChartControl control{.name = "What is spread", .initial = 0};
+
+    const bool layersAreAverages = profile.costModel.lacksCalls() && !profile.network.layers.empty();
+    if (!layersAreAverages)
+        control.choices.push_back(setting("Calls of the selection", &ChartOptions::isSecondForm, true));
+    else if (const Column *ranked = rankColumn(analysis, analysis.table(analysis.mainTable())))
+        control.initial = placeOf(measures, ranked->spec).value_or(0);
+
+    const std::string_view rows = analysis.kindOf(analysis.mainTable()).title;
+    for (const ColumnSpec &measure : measures)
+        control.choices.push_back(
+            measuring(fmt::format("{} by {}", rows, inSentence(measure.label)), measure.id.key()));
+    return {control};
+}
+
+ChartControls runControls(const ChartInput &input)
+{
+    const Table &runs = input.runs->table();
+    std::vector<ColumnSpec> measures;
+    const auto offer = [&](const ColumnSpec &spec) {
+        if (isMeasure(spec.unit) && runs.hasNumbers(spec) && !placeOf(measures, spec))
+            measures.push_back(spec);
+    };
+    for (const ColumnSpec &mostTelling : {col::latencyMedian, col::stepMedian, col::duration})
+        offer(mostTelling);
+    for (const Column &column : runs.columns)
+        offer(column.spec);
+
+    ChartControl control{.name = "Measure of the chart", .initial = 0};
+    if (runs.hasNumbers(col::commExposed))
+        control.choices.push_back(measuring("Compute and communication", ""));
+    appendAll(control.choices, measureChoices(measures));
+    return {control};
+}
+
+ChartOptions initialOptions(const ChartControls &controls)
+{
+    ChartOptions options;
+    for (const ChartControl &control : controls) {
+        if (!control.choices.empty())
+            control.choices.at(control.initial.value_or(0)).apply(options);
+    }
+    return options;
+}
+
+} // namespace layerscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/analysis/compare/comparison.h"
+
+namespace layerscope {
+
+/// A run's name, with its folder where both have the same.
+std::string nameOfSide(const Comparison &comparison, size_t side);
+
+/// "base → new".
+std::string titleOf(const Comparison &comparison);
+
+/// The latency, where both runs have it, and the sums, in a sentence each.
+Names headlinesOf(const Comparison &comparison);
+
+/// Both runs' summaries, a figure a row. Each row has a unit of its own, so the cells are text.
+Table summariesSideBySide(const Comparison &comparison);
+
+} // namespace layerscope

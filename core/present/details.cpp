@@ -1,0 +1,282 @@
+#include "core/present/details.h"
+
+#include "core/model/names.h"
+#include "core/present/captions.h"
+#include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/quantities.h"
+#include "core/support/text.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+namespace {
+
+using Lines = std::vector<Details::Line>;
+constexpr size_t longestList = 200;
+
+class Describer
+{
+public:
+    Describer(const Analysis &analysis, const Task &task)
+        : m_analysis(analysis), m_profile(analysis.profile()), m_task(task)
+    {}
+
+    Details of(Ref ref)
+    {
+        if (ref.layer())
+            layer(ref.layer());
+        else if (ref.origin())
+            origin(ref.origin());
+        else if (ref.node())
+            node(ref.node());
+        else if (ref.event())
+            event(ref.event());
+        else
+            named(ref);
+        return std::move(m_details);
+    }
+
+    Details ofRun()
+    {
+        m_details = {m_profile.info.formatTitle + " run", m_profile.info.name};
+        add("Summary", row(m_analysis.table(tables::summary), 0), Details::Part::Kind::Summary);
+        for (const Section &section : m_profile.info.facts)
+            add(section.title, lines(section.fields));
+        Lines files;
+        for (const std::string &path : m_profile.info.files)
+            files.push_back({std::string(afterLast(path, "/")), path});
+        add("Files", std::move(files), Details::Part::Kind::Files);
+        return std::move(m_details);
+    }
+
+private:
+    void add(std::string title, Lines list, Details::Part::Kind kind = Details::Part::Kind::Other)
+    {
+        std::erase_if(list, [](const Details::Line &line) { return line.text().empty() && !line.link; });
+        if (!list.empty())
+            m_details.parts.push_back({.title = std::move(title), .lines = std::move(list), .kind = kind});
+    }
+
+    Details::Line linkTo(std::string name, Ref ref) const
+    {
+        return {.name = std::move(name), .value = labelOf(m_profile, ref), .link = ref};
+    }
+
+    Details::Line linkTo(NodeId node) const
+    {
+        return linkTo(std::string(nameOf(m_profile.calls.nodes[node].kind)), Ref(m_profile.id, node));
+    }
+
+    static Lines lines(const Fields &fields)
+    {
+        Lines result;
+        for (const Field &field : fields)
+            result.push_back({field.name, field.value});
+        return result;
+    }
+
+    /// Lists of names are left to the parts that make links of them.
+    static Lines row(const Table &table, size_t index, std::vector<ColumnId> leftOut = {})
+    {
+        leftOut.insert(leftOut.end(), {col::name, col::origins, col::layers, col::sharesWith, col::estimatedOrigins,
+                                       col::originSource});
+        Lines result;
+        for (const Column &column : table.columns) {
+            if (hasElement(leftOut, column.spec.id))
+                continue;
+            if (Value value = column.value(index); !value.isNull())
+                result.push_back(
+                    {.name = std::string(column.spec.label), .value = std::move(value), .unit = column.spec.unit});
+        }
+        return result;
+    }
+
+    std::string noteOn(LayerId id) const { return m_profile.network.layers[id].type; }
+
+    std::string noteOn(OriginId id) const
+    {
+        const Origin &origin = m_profile.network.origins[id];
+        return origin.uid ? fmt::format("uid {} {}", *origin.uid, origin.type) : origin.type;
+    }
+
+    template <class IdType>
+    Lines links(const std::vector<IdType> &ids) const
+    {
+        Lines result;
+        for (size_t i = 0; i < std::min(ids.size(), longestList); ++i)
+            result.push_back(linkTo(noteOn(ids[i]), Ref(m_profile.id, ids[i])));
+        if (ids.size() > longestList)
+            result.push_back({"", fmt::format("and {} more; the fusion map has them all", ids.size() - longestList)});
+        return result;
+    }
+
+    static Lines tensors(const std::vector<Tensor> &list)
+    {
+        Lines result;
+        for (const Tensor &tensor : list) {
+            const std::string size = tensor.bytes ? formatQuantity(tensor.bytes, Unit::Bytes) : "";
+            const std::string about = joinNonEmpty({tensor.name, size, tensor.layout}, " · ");
+            // An empty line would be dropped, and with it the shape.
+            result.push_back({.name = tensor.summary(), .value = about.empty() ? " " : about});
+        }
+        return result;
+    }
+
+    void position(const std::optional<SourcePosition> &at)
+    {
+        if (at)
+            add("Source", {{fmt::format("{}:{}({})", afterLast(at->file, "/"), at->line, at->function), at->file}});
+    }
+
+    void fusedOperators(std::string_view name)
+    {
+        if (const auto fused = m_analysis.format().fusedOperators(name))
+            add("Fused operators", {{"Read from the name", join(*fused, ", ")}});
+    }
+
+    void layer(LayerId id)
+    {
+        const Layer &layer = m_profile.network.layers[id];
+        m_details = {layer.inserted ? "Layer, inserted by the runtime" : "Layer", layer.shownName()};
+        Lines figures = row(m_analysis.layerCosts(), id.index());
+        figures.insert(figures.begin(), {"Runtime's name", layer.alias.empty() ? "" : layer.name});
+        add("Layer", std::move(figures));
+        add("Inputs", tensors(layer.inputs));
+        add("Outputs", tensors(layer.outputs));
+        Lines origins = links(layer.origins);
+        if (!origins.empty())
+            origins.push_back({"Known how", std::string(explain(layer.evidence))});
+        add("Origins", std::move(origins));
+        add("Further origins (estimated)", links(layer.estimatedOrigins));
+        position(layer.position);
+        add("Raw fields", lines(layer.fields));
+    }
+
+    void origin(OriginId id)
+    {
+        const Origin &origin = m_profile.network.origins[id];
+        m_details = {"Origin", origin.name};
+        add("Origin", {{"uid", origin.uid ? std::to_string(*origin.uid) : ""},
+                       {"Index in model", origin.index ? std::to_string(*origin.index) : ""},
+                       {"Type", origin.type},
+                       {"Fate", std::string(explain(origin.fate))},
+                       {"Shapes", origin.shapes.text()}});
+        add("Went into", links(origin.layers));
+        Lines cost = row(m_analysis.table(tables::origins), id.index(), {col::uid, col::index, col::type, col::fate});
+        std::vector<OriginId> partners = m_profile.network.groups[origin.group].origins;
+        std::erase(partners, id);
+        add(partners.empty() ? "Cost" : "Cost, shared with other origins", std::move(cost));
+        add("In the same group", links(partners));
+        position(origin.position);
+        add("Raw fields", lines(origin.fields));
+    }
+
+    void node(NodeId id)
+    {
+        const Node &node = m_profile.calls.nodes[id];
+        if (node.kind == NodeKind::Layer)
+            return layer(node.layer);
+        m_details.title = m_profile.strings[node.name];
+        if (node.detail)
+            m_details.kind = "Tactic";
+        else
+            m_details.kind = node.kind == NodeKind::Operator ? "Operator" : "Device item";
+        add("At this place in the tree", row(m_analysis.nodeCosts(), id.index()));
+        fusedOperators(m_details.title);
+        callers(node.parent);
+    }
+
+    void callers(NodeId innermost)
+    {
+        Lines chain;
+        for (NodeId at = innermost; at; at = m_profile.calls.nodes[at].parent)
+            chain.push_back(linkTo(at));
+        add("Within", std::move(chain));
+    }
+
+    /// Its row in the first table that has one.
+    Lines figuresOf(Ref name) const
+    {
+        for (const TableKind &kind : m_analysis.run()->tables) {
+            if (!kind.rowsGoByName)
+                continue;
+            const Table &table = m_analysis.table(kind.id);
+            for (size_t i = 0; i < table.rowCount; ++i) {
+                if (hasElement(table.subjectsOf(i), name))
+                    return row(table, i);
+            }
+        }
+        return {};
+    }
+
+    EventId launchOf(EventId event) const
+    {
+        const auto item = std::ranges::find(m_profile.calls.items, event, &ItemCall::event);
+        return item == m_profile.calls.items.end() ? EventId() : item->launch;
+    }
+
+    void named(Ref ref)
+    {
+        const bool isOperator = ref.kind() == Ref::Kind::Operator;
+        m_details = {isOperator ? "Operator" : "Device item", std::string(m_profile.strings[ref.name()])};
+        add("All its calls", figuresOf(ref));
+        Lines users;
+        for (const Node &node : m_profile.calls.nodes) {
+            if (node.name == ref.name() && node.kind != NodeKind::Layer && node.parent && users.size() < longestList)
+                users.push_back(linkTo(node.parent));
+        }
+        add("Used by", std::move(users));
+    }
+
+    void event(EventId id)
+    {
+        const Events &events = m_profile.timeline.events;
+        const Track &track = m_profile.timeline.tracks[events.track[id]];
+        const Axis &axis = m_profile.timeline.axes[track.axis];
+        const NodeId at = events.node[id];
+        if (at && !axis.recorded)
+            return node(at); // Laid end to end, it is no execution of its own.
+        m_details = {"Event", std::string(m_profile.strings[events.name[id]])};
+        Lines when = {
+            {"Kind", std::string(nameOf(events.role[id]))},
+            {"Track", std::string(trimmed(track.group + " " + track.name))},
+            {"Start", exactNumber(toMicros(events.start[id])) + " µs"},
+            {"Duration", events.role[id] == Role::Marker ? "" : exactNumber(toMicros(events.duration[id])) + " µs"}};
+        if (const EventId launch = isDeviceItem(events.role[id]) ? launchOf(id) : EventId())
+            when.push_back(linkTo("Launched by", Ref(m_profile.id, launch)));
+        add("Event", std::move(when));
+        const Table &steps = m_analysis.table(tables::steps);
+        for (size_t i = 0; i < steps.rowCount; ++i) {
+            if (hasElement(steps.subjectsOf(i), Ref(m_profile.id, id)))
+                add("Step", row(steps, i));
+        }
+        try {
+            add("Arguments", lines(m_analysis.format().eventDetails(id, m_task)));
+        } catch (const FileError &failure) {
+            add("Arguments", {{"Not available", failure.what()}});
+        }
+        fusedOperators(m_details.title);
+        callers(at);
+    }
+
+    const Analysis &m_analysis;
+    const Profile &m_profile;
+    const Task &m_task;
+    Details m_details;
+};
+
+} // namespace
+
+Details describe(const Analysis &analysis, const Refs &refs, const Task &task)
+{
+    Describer describer(analysis, task);
+    if (refs.empty())
+        return describer.ofRun();
+    Details details = describer.of(refs.front());
+    if (refs.size() > 1)
+        details.kind += fmt::format(", first of {} selected", refs.size());
+    return details;
+}
+
+} // namespace layerscope

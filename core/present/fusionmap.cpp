@@ -1,0 +1,334 @@
+#include "core/present/fusionmap.h"
+
+#include "core/analysis/ranking.h"
+#include "core/model/shortname.h"
+#include "core/present/captions.h"
+#include "core/support/containers.h"
+#include "core/support/quantities.h"
+#include "core/support/text.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace layerscope {
+namespace {
+
+using Card = FusionMap::Card;
+enum : uint8_t { Origins, Layers, Items };
+
+std::string dotted(Names parts)
+{
+    return joinNonEmpty(std::move(parts), " · ");
+}
+
+std::vector<FusionMap::CoreBars> coreBars(const Table &table, size_t row)
+{
+    std::vector<FusionMap::CoreBars> bars;
+    for (const Column &column : table.columns) {
+        if (!column.spec.perCoreOf)
+            continue;
+        const Value perCore = column.value(row);
+        if (const Numbers *values = perCore.numbers())
+            bars.push_back({.label = std::string(table.at(column.spec.perCoreOf).spec.label),
+                            .unit = column.spec.unit,
+                            .values = *values});
+    }
+    return bars;
+}
+
+void setCost(Card &card, const Column *column, size_t row)
+{
+    if (!column)
+        return;
+    card.cost = column->number(row);
+    card.unit = column->spec.unit;
+}
+
+void markUnmeasured(Card &card)
+{
+    card.look = Card::Look::Unmeasured;
+    card.remark = Card::Remark::Unmeasured;
+}
+
+/// A device item shows its length even where the metric is the host's time.
+ColumnId costColumnOf(NodeKind kind, const Metric &metric)
+{
+    if (kind == NodeKind::Operator)
+        return metric.inclusive;
+    return metric.ofItems ? metric.ofItems : col::total.id;
+}
+
+Card nodeCard(const Analysis &analysis, NodeId id)
+{
+    const Profile &profile = analysis.profile();
+    const Node &node = profile.calls.nodes[id];
+    const Table &costs = analysis.nodeCosts();
+    Card card{.subject = Ref(profile.id, id), .title = shortName(profile.strings[node.name])};
+    if (node.detail) {
+        card.subtitle = "tactic";
+        return card;
+    }
+    const Number calls = costs.number(col::calls, id.index());
+    card.subtitle =
+        dotted({costs.text(col::device, id.index()), calls ? counted(static_cast<size_t>(*calls), "call") : ""});
+    setCost(card, costs.find(costColumnOf(node.kind, analysis.metric())), id.index());
+    card.bars = coreBars(costs, id.index());
+    if (!card.cost && node.kind == NodeKind::DeviceItem)
+        markUnmeasured(card);
+    return card;
+}
+
+class GroupDrawer
+{
+public:
+    explicit GroupDrawer(const Analysis &analysis) : m_analysis(analysis), m_profile(analysis.profile()) {}
+
+    FusionMap draw(const FusionGroup &group)
+    {
+        m_map.columns = {{{"Origins"}, {"Layers"}, {"Device items"}}};
+        const Column *cost = rankColumn(m_analysis, m_analysis.table(tables::origins));
+        for (const OriginId id : group.origins) {
+            Card &card = addOrigin(id);
+            setCost(card, cost, id.index());
+            if (sharesItsCost(m_profile.network.origins[id]))
+                card.remark = Card::Remark::Shared;
+        }
+        for (const LayerId id : group.layers)
+            addLayer(id);
+        addItems();
+        m_map.title = group.layers.empty() ? m_profile.network.origins[group.origins.front()].name
+                                           : m_profile.network.layers[group.layers.front()].shownName();
+        m_map.note = noteOn(group);
+        return std::move(m_map);
+    }
+
+private:
+    bool sharesItsCost(const Origin &origin) const
+    {
+        const Network &network = m_profile.network;
+        if (m_profile.costModel.originsCostTheirGroup())
+            return network.groups[origin.group].origins.size() > 1;
+        return std::ranges::any_of(origin.layers,
+                                   [&](LayerId layer) { return network.layers[layer].origins.size() > 1; });
+    }
+
+    Card &addOrigin(OriginId id)
+    {
+        m_originPlaces[id] = m_map.columns[Origins].cards.size();
+        return m_map.columns[Origins].cards.emplace_back(originCard(m_profile, id));
+    }
+
+    void addLayer(LayerId id)
+    {
+        const Layer &layer = m_profile.network.layers[id];
+        const size_t place = m_map.columns[Layers].cards.size();
+        m_layerPlaces[id] = place;
+        m_map.columns[Layers].cards.push_back(layerCard(m_analysis, id));
+        for (const OriginId origin : layer.origins)
+            m_map.columns[Origins].links.push_back({m_originPlaces[origin], place, layer.evidence});
+        for (const OriginId origin : layer.estimatedOrigins) {
+            if (!m_originPlaces.contains(origin)) {
+                Card &card = addOrigin(origin);
+                card.look = Card::Look::Estimated;
+                card.remark = Card::Remark::Estimated;
+            }
+            m_map.columns[Origins].links.push_back({m_originPlaces[origin], place, Evidence::Estimated});
+        }
+    }
+
+    /// A layer shows its device items; or, in a run that has none, its outermost operators.
+    void addItems()
+    {
+        const bool hasItems = std::ranges::any_of(m_profile.calls.nodes,
+                                                  [](const Node &node) { return node.kind == NodeKind::DeviceItem; });
+        if (!hasItems && !m_profile.network.origins.empty())
+            return;
+        FusionMap::Column &column = m_map.columns[Items];
+        for (const NodeId id : m_profile.calls.nodes.ids()) {
+            const Node &node = m_profile.calls.nodes[id];
+            if (hasItems ? node.kind != NodeKind::DeviceItem : !isOutermostOperator(node))
+                continue;
+            const auto layer = lookUp(m_layerPlaces, node.layer);
+            if (!layer)
+                continue;
+            m_map.columns[Layers].links.push_back(
+                {.left = *layer, .right = column.cards.size(), .evidence = Evidence::Recorded});
+            column.cards.push_back(nodeCard(m_analysis, id));
+            if (node.detail)
+                column.title = "Tactics";
+            else if (!hasItems)
+                column.title = "Operators";
+        }
+    }
+
+    bool isOutermostOperator(const Node &node) const
+    {
+        return node.kind == NodeKind::Operator && node.parent &&
+               m_profile.calls.nodes[node.parent].kind == NodeKind::Layer;
+    }
+
+    std::string noteOnLinks(const Layer &layer) const
+    {
+        if (layer.inserted)
+            return "The runtime inserted this layer; the model has nothing like it.";
+        if (!layer.origins.empty())
+            return "Links: " + inSentence(explain(layer.evidence));
+        // A module is what the author wrote, so it is no gap that it has no origins.
+        const bool couldHaveOrigins = !m_profile.costModel.layersAreModules() &&
+                                      (!m_profile.network.origins.empty() || !m_profile.network.originAdvice.empty());
+        return couldHaveOrigins ? std::string(explain(Evidence::Unknown)) : std::string();
+    }
+
+    std::string noteOn(const FusionGroup &group) const
+    {
+        Names notes;
+        if (group.layers.empty())
+            notes.push_back(
+                fmt::format("This origin was {}.", explain(m_profile.network.origins[group.origins.front()].fate)));
+        bool exact = !group.layers.empty();
+        for (const LayerId id : group.layers) {
+            const Layer &layer = m_profile.network.layers[id];
+            const bool isKnown = layer.evidence == Evidence::Recorded || layer.evidence == Evidence::Derived;
+            exact = exact && (isKnown || layer.inserted);
+            appendUnique(notes, noteOnLinks(layer));
+            appendUnique(notes, layer.originAdvice);
+        }
+        if (!exact)
+            notes.push_back(m_profile.network.originAdvice);
+        return joinNonEmpty(std::move(notes), " ");
+    }
+
+    const Analysis &m_analysis;
+    const Profile &m_profile;
+    FusionMap m_map;
+    std::unordered_map<OriginId, size_t> m_originPlaces;
+    std::unordered_map<LayerId, size_t> m_layerPlaces;
+};
+
+/// The node itself, or the operator that launched it; none for an item that no operator launched.
+NodeId operatorAt(const CallTree &calls, NodeId id)
+{
+    const Node &node = calls.nodes[id];
+    if (node.kind != NodeKind::DeviceItem)
+        return id;
+    if (node.parent && calls.nodes[node.parent].kind == NodeKind::Operator)
+        return node.parent;
+    return {};
+}
+
+/// Around one operator or kernel: what a compiler fused into it, and what it launched.
+FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
+{
+    const Profile &profile = analysis.profile();
+    const Node &node = profile.calls.nodes[chosen];
+    const NodeId owner = operatorAt(profile.calls, chosen);
+    FusionMap map{{{{"Fused operators"}, {"Operator"}, {"Device items"}}}, shortName(profile.strings[node.name]), {}};
+    if (owner)
+        map.columns[Layers].cards.push_back(nodeCard(analysis, owner));
+    FusionMap::Column &items = map.columns[owner ? Items : Layers];
+    items.title = "Device items";
+    IdVector<NodeId, bool> inside(profile.calls.nodes.size());
+    for (const NodeId id : profile.calls.nodes.ids()) {
+        inside[id] = id == chosen || (profile.calls.nodes[id].parent && inside[profile.calls.nodes[id].parent]);
+        if (!inside[id] || profile.calls.nodes[id].kind != NodeKind::DeviceItem)
+            continue;
+        if (owner)
+            map.columns[Layers].links.push_back({0, items.cards.size(), Evidence::Recorded});
+        items.cards.push_back(nodeCard(analysis, id));
+    }
+    const auto fused = analysis.format().fusedOperators(profile.strings[node.name]);
+    for (const std::string &name : fused.value_or(Names())) {
+        map.columns[Origins].links.push_back({map.columns[Origins].cards.size(), 0, Evidence::ReadFromName});
+        map.columns[Origins].cards.push_back({std::nullopt, name});
+    }
+    if (fused)
+        map.note = "The fused operators are read from the kernel's name, which keeps neither their order nor repeats.";
+    else if (items.cards.empty())
+        map.note = "It launched nothing on a device, and its name shows no fusion.";
+    return map;
+}
+
+} // namespace
+
+std::string FusionMap::Card::costText() const
+{
+    switch (remark) {
+    case Remark::Estimated:
+        return "estimated";
+    case Remark::Unmeasured:
+        return "not measured";
+    case Remark::Absent:
+        return std::string(absentMark);
+    case Remark::Shared:
+        return cost ? formatQuantity(cost, unit) + " shared" : std::string();
+    case Remark::None:
+        break;
+    }
+    return cost ? formatQuantity(cost, unit) : std::string();
+}
+
+FusionMap::Card layerCard(const Analysis &analysis, LayerId id)
+{
+    const Layer &layer = analysis.profile().network.layers[id];
+    const Table &costs = analysis.layerCosts();
+    Card card{.subject = Ref(analysis.profile().id, id),
+              .title = layer.shownName(),
+              .subtitle = dotted({layer.inserted ? "inserted" : "", layer.type, layer.precisionText()}),
+              .type = layer.type,
+              .bars = coreBars(costs, id.index())};
+    if (!layer.inputs.empty())
+        card.shapes.input = layer.inputs.front().shapeText();
+    if (!layer.outputs.empty())
+        card.shapes.output = layer.outputs.front().shapeText();
+    setCost(card, rankColumn(analysis, costs), id.index());
+    if (layer.unmeasured)
+        markUnmeasured(card);
+    else if (layer.inserted)
+        card.look = Card::Look::Inserted;
+    return card;
+}
+
+FusionMap::Card originCard(const Profile &profile, OriginId id)
+{
+    const Origin &origin = profile.network.origins[id];
+    Names parts;
+    if (origin.uid)
+        parts.push_back(fmt::format("uid {}", *origin.uid));
+    else if (origin.index)
+        parts.push_back(fmt::format("#{}", *origin.index));
+    parts.push_back(origin.type);
+    if (origin.layers.empty())
+        parts.emplace_back(nameOf(origin.fate));
+    return {.subject = Ref(profile.id, id),
+            .title = origin.name,
+            .subtitle = dotted(std::move(parts)),
+            .shapes = origin.shapes};
+}
+
+FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
+{
+    const Profile &profile = analysis.profile();
+    const std::vector<LayerId> layers = selected.layers();
+    const std::vector<NodeId> nodes = selected.nodes();
+    if (const OriginId origin = selected.isEmpty() ? OriginId() : selected.chosen().front().origin())
+        return GroupDrawer(analysis).draw(profile.network.groups[profile.network.origins[origin].group]);
+    const bool aroundNode = !nodes.empty() && profile.calls.nodes[nodes.front()].kind != NodeKind::Layer &&
+                            (layers.empty() || profile.costModel.layersAreModules());
+    if (aroundNode) {
+        const Column *cost =
+            analysis.nodeCosts().find(costColumnOf(profile.calls.nodes[nodes.front()].kind, analysis.metric()));
+        return mapOfNode(analysis, std::ranges::max(nodes, {}, [&](NodeId node) {
+                             return cost ? cost->number(node.index()) : std::nullopt;
+                         }));
+    }
+    if (!layers.empty())
+        return GroupDrawer(analysis).draw(profile.network.groups[profile.network.layers[layers.front()].group]);
+    return {{},
+            {},
+            profile.network.layers.empty()
+                ? "Select an operator or a kernel to see what it launched, and what was fused into it."
+                : "Select a layer to see which of your own layers went into it."};
+}
+
+} // namespace layerscope

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/analysis/metric.h"
+#include "core/model/profile.h"
+
+// What formats with a host and a device have in common.
+
+namespace layerscope {
+
+/// For formats that tell a copy or a fill from a kernel only by how its name starts.
+Role itemRoleOf(std::string_view name);
+
+/// From a word such as `CPU:0`, `CUDA` or `QNN`.
+Processor processorNamed(std::string_view device);
+
+/// A device track stands under its device's heading, above the host's, whose deep stacks would push it out of sight.
+void markAsDevice(Track &track, std::string device, int64_t number);
+
+/// For a trace of operators: host and device time, first the one that bounds the run.
+std::vector<Metric> metricsOfOperators(const Profile &profile);
+
+/// For a runtime that executes layers: their time; and where kernels were recorded, its two sides.
+std::vector<Metric> metricsOfLayers(const Profile &profile);
+
+} // namespace layerscope

@@ -1,0 +1,181 @@
+#include "core/readers/common/tracestore.h"
+
+#include "core/io/json/json.h"
+#include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/limits.h"
+#include "core/support/text.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+
+Fields TraceArguments::of(EventId event, const Task &task) const
+{
+    if (!offsets.has(event))
+        return {}; // The reader made this event itself.
+    return traceArgumentsAt(file, offsets[event], dialect, task);
+}
+
+TraceStore::TraceStore(InputFile file, TraceDialect dialect, Profile &profile)
+    : m_file(std::move(file)), m_profile(profile), m_events(profile.timeline.events), m_dialect(std::move(dialect))
+{
+    profile.timeline.axes.add({"Recorded"});
+}
+
+JsonFaults TraceStore::read(const Task &task)
+{
+    const JsonFaults faults = streamTrace(m_file, m_dialect, *this, m_profile.diagnostics, task);
+    if (m_badTimes)
+        m_profile.diagnostics.warn(m_file.path(),
+                                   fmt::format("Left out {} whose time or length is negative, enormous or no number.",
+                                               counted(m_badTimes, "event")));
+    return faults;
+}
+
+TraceArguments TraceStore::takeArguments()
+{
+    return {.file = m_file, .dialect = m_dialect, .offsets = std::move(m_offsets)};
+}
+
+void TraceStore::take(std::span<const TraceEvent> events, double progress)
+{
+    constexpr size_t enoughToGuess = 20'000;
+    if (!m_reserved && m_events.size() > enoughToGuess && progress > 0) {
+        m_reserved = true;
+        reserve(static_cast<size_t>(std::min(1.25 * static_cast<double>(m_events.size()) / progress, 2e7)));
+    }
+    for (const TraceEvent &event : events)
+        handle(event);
+    if (m_events.size() > limits::eventCount)
+        throw FileError(m_file.path(), "it holds more than the limit of " + counted(limits::eventCount, "event") + ".");
+}
+
+void TraceStore::reserve(size_t count)
+{
+    m_events.reserve(count);
+    m_offsets.reserve(count);
+}
+
+TrackId TraceStore::lane(std::string_view pid, std::string_view tid)
+{
+    for (const TrackId recent : m_recentLanes) {
+        if (recent && m_laneNames[recent].second == tid && m_laneNames[recent].first == pid)
+            return recent;
+    }
+    const StringId key = m_laneKeys.intern(m_laneKey.assign(pid).append(1, '\0').append(tid));
+    if (key.index() == m_lanes.size()) {
+        m_lanes.add(m_profile.timeline.tracks.add({}));
+        m_laneNames.emplace_back(pid, tid);
+    }
+    m_recentLanes = {m_lanes[key], m_recentLanes[0]};
+    return m_lanes[key];
+}
+
+std::string_view TraceStore::pidOf(TrackId lane) const
+{
+    return m_laneNames[lane].first;
+}
+
+std::string_view TraceStore::tidOf(TrackId lane) const
+{
+    return m_laneNames[lane].second;
+}
+
+bool TraceStore::hasTime(const TraceEvent &event)
+{
+    const bool isBad = event.badTime && (event.phase == 'X' || !event.time);
+    m_badTimes += isBad;
+    return event.time && !isBad;
+}
+
+EventId TraceStore::add(const TraceEvent &event, TrackId track, Role role, std::string_view name)
+{
+    m_offsets.push_back(event.offset);
+    return m_events.add(track, m_profile.strings.intern(name), role, event.time.value_or(0),
+                        event.phase == 'X' ? event.duration : 0);
+}
+
+void TraceStore::addDecoration(const TraceEvent &event)
+{
+    switch (event.phase) {
+    case 'M':
+        return addMetadata(event);
+    case 'C':
+        return addCounter(event);
+    case 'i':
+    case 'I':
+    case 'R':
+    case 'n':
+    case 'T':
+    case 'p':
+        if (hasTime(event))
+            add(event, lane(event.pid, event.tid), Role::Marker, event.name);
+        break;
+    default:
+        break;
+    }
+}
+
+void TraceStore::addMetadata(const TraceEvent &event)
+{
+    const Json arguments = Json::parse(event.argumentText).value_or(Json());
+    std::string_view what = event.name;
+    const bool isThread = stripPrefix(what, "thread_");
+    if (!isThread && !stripPrefix(what, "process_"))
+        return;
+    Title &title =
+        isThread ? m_threads[{std::string(event.pid), std::string(event.tid)}] : m_processes[std::string(event.pid)];
+    if (what == "name")
+        title.name = trimmed(arguments["name"].text());
+    else if (what == "labels")
+        title.labels = arguments["labels"].text();
+    else if (what == "sort_index")
+        title.order = arguments["sort_index"].integer();
+}
+
+void TraceStore::addCounter(const TraceEvent &event)
+{
+    if (!hasTime(event))
+        return;
+    const Json arguments = Json::parse(event.argumentText).value_or(Json());
+    for (const auto &[series, value] : arguments.members()) {
+        const Number number = value.number();
+        if (!number)
+            continue;
+        std::string name = fmt::format("{}{}{}", event.name, event.id.empty() ? "" : " ", event.id);
+        if (series != event.name && series != "value")
+            name += fmt::format(": {}", series);
+        const auto [entry, isNew] =
+            m_counters.try_emplace({std::string(event.pid), name}, m_profile.timeline.counters.size());
+        if (isNew)
+            m_profile.timeline.counters.push_back({name, {}});
+        m_profile.timeline.counters[entry->second].samples.push_back({*event.time, *number});
+    }
+}
+
+std::string TraceStore::processTitle(std::string_view pid) const
+{
+    const Title *title = pointerTo(m_processes, pid);
+    if (!title || title->name.empty())
+        return parseInteger(pid) || pid.empty() ? fmt::format("Process {}", pid) : std::string(pid);
+    return fmt::format("{}{}{} ({})", title->name, title->labels.empty() ? "" : " · ", title->labels, pid);
+}
+
+Nanos TraceStore::finishTimeline()
+{
+    for (const TrackId id : m_laneNames.ids()) {
+        const auto &[pid, tid] = m_laneNames[id];
+        const Title thread = lookUp(m_threads, m_laneNames[id]).value_or(Title());
+        Track &track = m_profile.timeline.tracks[id];
+        track.name = !thread.name.empty() ? thread.name : tid.empty() || isDigit(tid[0]) ? "Thread " + tid : tid;
+        track.order = thread.order.value_or(0);
+        track.group = processTitle(pid);
+        track.groupOrder = lookUp(m_processes, pid).value_or(Title()).order.value_or(0);
+    }
+    for (const auto &[key, counter] : m_counters)
+        m_profile.timeline.counters[counter].group = processTitle(key.first);
+    return m_profile.timeline.startAtZero();
+}
+
+} // namespace layerscope

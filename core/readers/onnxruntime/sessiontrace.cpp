@@ -1,0 +1,323 @@
+#include "core/readers/onnxruntime/sessiontrace.h"
+
+#include "core/io/json/json.h"
+#include "core/readers/common/calltreebuilder.h"
+#include "core/readers/common/devices.h"
+#include "core/readers/common/tracestore.h"
+#include "core/support/containers.h"
+#include "core/support/errors.h"
+#include "core/support/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <numeric>
+
+namespace layerscope::onnxruntime {
+
+namespace {
+
+enum class Key : uint8_t {
+    Op,
+    Provider,
+    NodeIndex,
+    GraphIndex,
+    InputBytes,
+    WeightBytes,
+    OutputBytes,
+    Inputs,
+    Outputs,
+    Parent,
+    Stream,
+    CacheKey
+};
+constexpr std::array<std::string_view, 12> keyNames = {
+    "op_name",     "provider",         "node_index",        "graph_index", "activation_size", "parameter_size",
+    "output_size", "input_type_shape", "output_type_shape", "parent_name", "stream",          "cache_key"};
+constexpr std::string_view callSuffix = "_kernel_time";
+constexpr size_t eventLimit = 1'000'000;
+
+std::vector<Tensor> tensorsIn(std::string_view json)
+{
+    static const std::map<std::string_view, std::string> names = {
+        {"float", "FP32"}, {"float16", "FP16"}, {"bfloat16", "BF16"}, {"double", "FP64"}};
+    std::vector<Tensor> tensors;
+    for (const Json &entry : Json::parse(json).value_or(Json()).elements()) {
+        for (const auto &[type, extents] : entry.members())
+            tensors.push_back(
+                {.extents = extents.integers(), .precision = lookUp(names, type).value_or(upperCase(type))});
+    }
+    return tensors;
+}
+
+bool isContainer(std::string_view type)
+{
+    return isAnyOf(
+        type, {"If", "Loop", "Scan", "SequenceMap", "BeamSearch", "GreedySearch", "Sampling", "WhisperBeamSearch"});
+}
+
+/// What the runtime's operator types say about a layer.
+void setProperties(Layer &layer)
+{
+    layer.processor = processorNamed(layer.device);
+    layer.inserted = isAnyOf(layer.type, {"ReorderInput", "ReorderOutput", "MemcpyFromHost", "MemcpyToHost"});
+    layer.movesData = layer.inserted || isAnyOf(layer.type, {"Transpose", "Cast"});
+    layer.isQuantisedOperator = contains(layer.type, "QLinear");
+    layer.isBookkeeping = contains(layer.type, "Const");
+    layer.handsOverToHost = layer.type == "MemcpyToHost";
+}
+
+class SessionTrace : public TraceStore
+{
+public:
+    SessionTrace(const InputFile &file, Profile &profile)
+        : TraceStore(file, {keyNames, "cat", {{"name", "args", true}}, true}, profile)
+    {}
+
+    SessionExtras finish(bool isValidJson)
+    {
+        if (m_calls.empty())
+            throw FileError(m_file.path(), "the profile holds no node call: run the session before end_profiling().");
+        if (m_eventCount >= eventLimit)
+            m_profile.diagnostics.warn(
+                m_file.path(),
+                "ONNX Runtime stops recording at 1,000,000 events, so the last step is probably incomplete.");
+        if (m_strangers)
+            m_profile.diagnostics.warn(m_file.path(), "The timeline alone has " + counted(m_strangers, "node event") +
+                                                          " of an unknown kind.");
+        finishTimeline();
+        for (const auto &[track, stream] : m_streams) {
+            markAsDevice(m_profile.timeline.tracks[track], "GPU", 0);
+            m_profile.timeline.tracks[track].name = "Stream " + stream;
+        }
+        m_profile.info.eventCount = m_eventCount;
+        m_profile.info.duration = m_extent->length();
+        addSteps();
+        // By start, longer first, later in the file first: parents are written after their children.
+        std::vector<uint32_t> order(m_calls.size());
+        std::iota(order.rbegin(), order.rend(), 0U);
+        std::ranges::stable_sort(order, {}, [&](uint32_t call) {
+            return std::pair(m_events.start[m_calls[call].event], -m_events.duration[m_calls[call].event]);
+        });
+        Table layerBytes = addLayers(order, isValidJson);
+        addCalls(order);
+        return {.arguments = takeArguments(), .layerBytes = std::move(layerBytes)};
+    }
+
+private:
+    struct Node {
+        std::string name;
+        std::string literalName;
+        std::string type;
+        std::string index;
+        /// The arguments of its latest call.
+        std::array<std::string, keyNames.size()> last = {};
+        Nanos lastStart = INT64_MIN;
+        LayerId layer = {};
+    };
+    struct Call {
+        EventId event;
+        StringId node;
+        StringId shapes;
+        bool isOnCpu;
+    };
+    struct Item {
+        EventId event;
+        std::optional<size_t> call;
+        bool namesItsParent;
+    };
+
+    void handle(const TraceEvent &event) override
+    {
+        if (event.phase != 'X' || !hasTime(event))
+            return;
+        ++m_eventCount;
+        extend(m_extent, {*event.time, *event.time + event.duration});
+        if (event.category == "Kernel" || (event.category == "Api" && !event.text(Key::CacheKey).empty()))
+            return addItem(event);
+        m_followsCall = event.category == "Node" && event.name.ends_with(callSuffix);
+        if (m_followsCall)
+            return addCall(event);
+        m_strangers += event.category == "Node" && !endsWithAny(event.name, {"_fence_before", "_fence_after"});
+        const Role role = event.category != "Session" ? Role::Other
+                          : event.name == "model_run" ? Role::Step
+                                                      : Role::Annotation;
+        add(event, lane(event.pid, event.tid), role, event.name);
+        m_firstOfStep = role == Role::Step ? m_calls.size() : m_firstOfStep;
+    }
+
+    void addCall(const TraceEvent &event)
+    {
+        std::string_view name = event.name;
+        std::string_view literalName = event.literalName;
+        stripSuffix(name, callSuffix);
+        stripSuffix(literalName, callSuffix);
+        const std::string_view type = event.text(Key::Op);
+        const std::string_view index =
+            event.text(Key::NodeIndex).empty() ? event.text(Key::GraphIndex) : event.text(Key::NodeIndex);
+        const std::string unnamed = name.empty() ? fmt::format("{}_{}", type, m_calls.size() - m_firstOfStep) : "";
+        name = name.empty() ? unnamed : name;
+        const StringId key =
+            m_nodeKeys.intern(m_key.assign(name).append(1, '\0').append(type).append(1, '\0').append(index));
+        if (key.index() == m_nodes.size())
+            m_nodes.add({std::string(name), std::string(literalName), std::string(type), std::string(index)});
+        if (Node &node = m_nodes[key]; *event.time >= node.lastStart) {
+            node.lastStart = *event.time;
+            for (std::string &text : node.last)
+                text.clear();
+            for (const TraceEvent::Argument &argument : event.arguments)
+                node.last[argument.key] = argument.value;
+        }
+        const EventId id = add(event, lane(event.pid, event.tid), Role::Layer, name);
+        m_latestCall[m_events.name[id]] = m_calls.size();
+        m_calls.push_back({id, key, shapesOf(event.text(Key::Inputs)),
+                           event.text(Key::Provider).empty() || event.text(Key::Provider) == "CPUExecutionProvider"});
+    }
+
+    StringId shapesOf(std::string_view json)
+    {
+        const StringId spelling = m_spellings.intern(json);
+        if (spelling.index() == m_shapes.size()) {
+            Names lists;
+            for (const Tensor &tensor : tensorsIn(json))
+                lists.push_back(fmt::format("[{}]", fmt::join(*tensor.extents, ",")));
+            m_shapes.add(json.empty() ? StringId() : m_profile.strings.intern("[" + join(lists, ",") + "]"));
+        }
+        return m_shapes[spelling];
+    }
+
+    void addItem(const TraceEvent &event)
+    {
+        const bool isShader = event.category == "Api";
+        const std::string_view name = isShader ? afterLast(event.name, "&") : event.name;
+        std::string_view parent = isShader ? before(event.name, "&") : event.text(Key::Parent);
+
+        const Role role = parent == "session_initialization" ? Role::Other : itemRoleOf(name);
+        const TrackId track = lane("GPU", event.text(Key::Stream));
+        m_streams.try_emplace(track, event.text(Key::Stream));
+        Item item{add(event, track, role, name), {}, !parent.empty()};
+        if (isShader || stripSuffix(parent, callSuffix))
+            item.call = lookUp(m_latestCall, m_profile.strings.find(parent));
+        else if (parent.empty() && m_followsCall && m_nodes[m_calls.back().node].type == event.text(Key::Op))
+            item.call = m_calls.size() - 1;
+        if (role != Role::Other)
+            m_items.push_back(item);
+    }
+
+    void addSteps()
+    {
+        for (const EventId event : m_events.ids()) {
+            if (m_events.role[event] == Role::Step)
+                m_profile.timeline.steps.push_back({"", m_events.span(event), event});
+        }
+        std::ranges::stable_sort(m_profile.timeline.steps, {}, &Step::span);
+        for (size_t i = 0; i < m_profile.timeline.steps.size(); ++i)
+            m_profile.timeline.steps[i].name = fmt::format("model_run #{}", i);
+        std::erase_if(m_items, [&](const Item &item) {
+            const bool isStartUp = !item.namesItsParent && !m_profile.timeline.steps.empty() &&
+                                   m_events.start[item.event] < m_profile.timeline.steps.front().span.start;
+            if (isStartUp)
+                m_events.role[item.event] = Role::Other;
+            return isStartUp;
+        });
+    }
+
+    /// Gives the layers' sizes.
+    Table addLayers(const std::vector<uint32_t> &order, bool isValidJson)
+    {
+        TableBuilder bytes;
+        for (const uint32_t call : order) {
+            Node &node = m_nodes[m_calls[call].node];
+            if (node.layer)
+                continue;
+            const auto last = [&](Key key) { return std::string_view(node.last[static_cast<size_t>(key)]); };
+            Layer layer{.name = isValidJson || node.literalName.empty() ? node.name : node.literalName,
+                        .type = node.type,
+                        .device = std::string(before(last(Key::Provider), "ExecutionProvider"))};
+            layer.inputs = tensorsIn(last(Key::Inputs));
+            layer.outputs = tensorsIn(last(Key::Outputs));
+            layer.precision = layer.outputs.empty() ? "" : layer.outputs.front().precision;
+            setProperties(layer);
+            layer.fields = {{"Node index", node.index}, {"Provider", std::string(last(Key::Provider))}};
+            node.layer = m_profile.network.layers.add(std::move(layer));
+            bytes.addRow();
+            bytes.set(col::inputBytes, parseNumber(last(Key::InputBytes)));
+            bytes.set(col::outputBytes, parseNumber(last(Key::OutputBytes)));
+            bytes.set(col::weightBytes, parseNumber(last(Key::WeightBytes)));
+        }
+        return bytes.finish();
+    }
+
+    /// The profile's times are whole microseconds, so a child may seem to outlast its container by one.
+    bool liesWithin(EventId inner, EventId outer) const
+    {
+        constexpr Nanos rounding = 1000;
+        return m_events.start[inner] < m_events.end(outer) && m_events.end(inner) <= m_events.end(outer) + rounding;
+    }
+
+    void addCalls(const std::vector<uint32_t> &order)
+    {
+        using LayerCost = CallTreeBuilder::LayerCost;
+        CallTreeBuilder builder(m_profile);
+        m_profile.calls.layers.reserve(order.size());
+        builder.reserveOperatorCalls(order.size());
+
+        // Only a node with a subgraph holds others. Nodes that merely overlap ran in parallel.
+        std::vector<LayerCallId> layerCalls(m_calls.size());
+        IdVector<TrackId, std::vector<uint32_t>> openContainers(m_profile.timeline.tracks.size());
+        for (const uint32_t index : order) {
+            const Call &call = m_calls[index];
+            const Node &node = m_nodes[call.node];
+            std::vector<uint32_t> &open = openContainers[m_events.track[call.event]];
+            while (!open.empty() && !liesWithin(call.event, m_calls[open.back()].event))
+                open.pop_back();
+            const LayerCallId parent = open.empty() ? LayerCallId() : layerCalls[open.back()];
+            const LayerCost cost = m_items.empty() || call.isOnCpu ? LayerCost::HostTime : LayerCost::DeviceTime;
+            layerCalls[index] = builder.addLayerCall(call.event, node.layer, parent, cost);
+            // The layer may have taken its name literally, where the event had read escapes into it.
+            if (const NodeId own = m_profile.calls.layers.back().node)
+                m_events.name[call.event] = m_profile.calls.nodes[own].name;
+            if (isContainer(node.type))
+                open.push_back(index);
+        }
+
+        for (const uint32_t index : order) {
+            const Call &call = m_calls[index];
+            builder.addOperatorOfLayer(layerCalls[index], m_profile.strings.intern(m_nodes[call.node].type),
+                                       call.shapes);
+        }
+        for (const Item &item : m_items) {
+            if (item.call)
+                builder.addItemOfLayer(item.event, layerCalls[*item.call]);
+            else
+                builder.addItem({.event = item.event});
+        }
+        builder.finish();
+    }
+
+    StringPool m_nodeKeys;
+    std::string m_key;
+    IdVector<StringId, Node> m_nodes;
+    std::vector<Call> m_calls;
+    std::vector<Item> m_items;
+    std::unordered_map<StringId, size_t> m_latestCall;
+    StringPool m_spellings;
+    IdVector<StringId, StringId> m_shapes;
+    std::map<TrackId, std::string> m_streams;
+    std::optional<Span> m_extent;
+    size_t m_eventCount = 0;
+    size_t m_strangers = 0;
+    size_t m_firstOfStep = 0;
+    bool m_followsCall = false;
+};
+
+} // namespace
+
+SessionExtras readSessionTrace(const InputFile &file, Profile &profile, const Task &task)
+{
+    SessionTrace trace(file, profile);
+    const JsonFaults faults = trace.read(task);
+    return trace.finish(!faults.any());
+}
+
+} // namespace layerscope::onnxruntime

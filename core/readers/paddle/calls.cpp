@@ -1,0 +1,55 @@
+#include "core/readers/paddle/calls.h"
+
+#include "core/readers/common/calltreebuilder.h"
+
+namespace layerscope::paddle {
+
+ModuleTimes addCalls(const Recording &recording, Profile &profile)
+{
+    const Events &events = profile.timeline.events;
+    CallTreeBuilder builder(profile);
+    builder.reserveOperatorCalls(recording.hostOrder.size());
+
+    // Only operators take time from their parents. Every other host event passes its time on, as a phase.
+    IdVector<EventId, OperatorCallId> calls(events.size());
+    for (const EventId event : recording.hostOrder) {
+        CallTreeBuilder::NewOperatorCall call{.event = event, .name = {}, .shapes = recording.shapes[event]};
+        const EventId parent = recording.parent[event];
+        if (parent)
+            call.parent = calls[parent];
+        if (recording.category[event] == Category::Operator) {
+            call.name = events.name[event];
+            call.node = builder.placeOperator(event, events.name[event], {});
+        } else {
+            call.isPhase = true;
+            if (parent && events.node[parent])
+                call.node = builder.placeOperator(event, events.name[event], events.node[parent]);
+        }
+        calls[event] = builder.addOperatorCall(call);
+        if (recording.category[event] == Category::ProfileStep)
+            profile.timeline.steps.push_back(
+                {.name = std::string(profile.strings[events.name[event]]), .span = events.span(event), .event = event});
+    }
+
+    for (const EventId item : events.ids()) {
+        if (!isItem(recording.category[item]))
+            continue;
+        const EventId launch = recording.parent[item];
+        const EventId owner = launch ? recording.parent[launch] : EventId();
+        builder.addItem({.event = item, .launch = launch, .owner = owner ? calls[owner] : OperatorCallId()});
+        if (owner && events.node[owner])
+            builder.placeItem(item, events.node[owner]);
+    }
+    builder.finish();
+
+    ModuleTimes modules;
+    for (const OperatorCall &call : profile.calls.operators) {
+        if (recording.category[call.event] == Category::Forward)
+            modules[call.event] = {.all = call.deviceTotal, .kernels = call.kernelTotal};
+    }
+    // What lies outside every operator was only needed for adding up.
+    std::erase_if(profile.calls.operators, [&](const OperatorCall &call) { return !events.node[call.event]; });
+    return modules;
+}
+
+} // namespace layerscope::paddle

@@ -1,0 +1,141 @@
+#include "core/readers/pytorch/extension.h"
+
+#include "core/readers/common/devices.h"
+#include "core/readers/pytorch/names.h"
+#include "core/readers/pytorch/stages.h"
+#include "core/table/query.h"
+
+namespace layerscope::pytorch {
+
+namespace {
+
+constexpr ColumnSpec hostNetBytes{"host_net_bytes", "Host memory, net", Unit::Bytes};
+constexpr ColumnSpec deviceNetBytes{"device_net_bytes", "Device memory, net", Unit::Bytes};
+constexpr ColumnSpec peakHostBytes{"peak_host_bytes", "Peak host memory", Unit::Bytes, Aggregation::None, Shown::Main};
+constexpr ColumnSpec peakDeviceBytes{"peak_device_bytes", "Peak device memory", Unit::Bytes, Aggregation::None,
+                                     Shown::Main};
+
+/// Running sums of the allocations in one kind of memory, so that any call's share takes two searches.
+class NetBytes
+{
+public:
+    /// The allocations must be in order of thread and time.
+    NetBytes(const std::vector<Recording::Allocation> &allocations, bool onDevice)
+    {
+        for (const Recording::Allocation &allocation : allocations) {
+            if (allocation.onDevice != onDevice)
+                continue;
+            m_moments.push_back(allocation.at);
+            m_sums.push_back(m_sums.back() + static_cast<double>(allocation.bytes));
+        }
+    }
+
+    double during(TrackId track, Span span) const { return sumBefore(track, span.end) - sumBefore(track, span.start); }
+
+private:
+    double sumBefore(TrackId track, Nanos time) const
+    {
+        const auto next = std::ranges::lower_bound(m_moments, Recording::Moment{.track = track, .time = time});
+        return m_sums[next - m_moments.begin()];
+    }
+
+    std::vector<Recording::Moment> m_moments;
+    Numbers m_sums = {0};
+};
+
+class Extension : public FormatExtension
+{
+public:
+    Extension(const Profile &profile, Recording recording, Attribution attribution)
+        : FormatExtension(profile), m_arguments(std::move(recording.arguments.value())),
+          m_attribution(std::move(attribution)), m_stages(stagesOfSteps(profile)),
+          m_hasAllocations(!recording.allocations.empty()), m_hostBytes(recording.allocations, false),
+          m_deviceBytes(recording.allocations, true), m_peakHostBytes(recording.peakHostBytes),
+          m_peakDeviceBytes(recording.peakDeviceBytes)
+    {}
+
+    std::vector<Metric> metrics() const override { return metricsOfOperators(m_profile); }
+
+    std::optional<Table> buildTable(TableId id, const Analysis &analysis) const override
+    {
+        if (id == tables::sourceLines)
+            return sourceTable(analysis, m_attribution.sourceCharges);
+        return std::nullopt;
+    }
+
+    void amendTable(TableId id, const Analysis &analysis, Table &table) const override
+    {
+        if (id == tables::summary) {
+            table.add(peakHostBytes, std::vector<Value>{m_peakHostBytes});
+            table.add(peakDeviceBytes, std::vector<Value>{m_peakDeviceBytes});
+        } else if (id == tables::steps) {
+            table.addAll(m_stages.select(filterRows(m_stages, [&](size_t step) { return analysis.showsStep(step); })));
+        }
+    }
+
+    std::vector<CallMeasure> callMeasures(CallList list) const override
+    {
+        if (list == CallList::Layers && !m_attribution.backwardTimes.empty())
+            return {{.spec = col::backward,
+                     .value = [this](size_t call) { return toMicros(m_attribution.backwardTimes[call]); }}};
+        if (list == CallList::Operators && m_hasAllocations)
+            return {memoryMeasure(hostNetBytes, m_hostBytes), memoryMeasure(deviceNetBytes, m_deviceBytes)};
+        return {};
+    }
+
+    std::vector<ColumnId> stageColumns() const override
+    {
+        std::vector<ColumnId> ids(m_stages.columns.size());
+        std::ranges::transform(m_stages.columns, ids.begin(), [](const Column &column) { return column.spec.id; });
+        return ids;
+    }
+
+    std::string howToFill(TableId id) const override
+    {
+        if (id == tables::layers || id == tables::sourceLines)
+            return "Record with with_stack=True (PyTorch 1.11 or later); with_modules does not add them.";
+        if (id == tables::origins)
+            return m_profile.network.originAdvice;
+        if (id == tables::deviceItems)
+            return "Record with ProfilerActivity.CUDA.";
+        if (id == tables::steps)
+            return "Give the profiler a schedule, and call its step() after each iteration.";
+        return {};
+    }
+
+    Fields eventDetails(EventId event, const Task &task) const override { return m_arguments.of(event, task); }
+    bool namesShowFusion() const override { return true; }
+    std::optional<Names> fusedOperators(std::string_view name) const override { return pytorch::fusedOperators(name); }
+
+private:
+    CallMeasure memoryMeasure(const ColumnSpec &spec, const NetBytes &bytes) const
+    {
+        const auto netBytesOf = [this, &bytes](size_t call) -> Number {
+            const Events &events = m_profile.timeline.events;
+            const EventId event = m_profile.calls.operators[call].event;
+            if (events.role[event] == Role::Call)
+                return std::nullopt; // Only PyTorch's own allocator reports, and the device's runtime does not use it.
+            return bytes.during(events.track[event], events.span(event));
+        };
+        return {.spec = spec, .value = netBytesOf};
+    }
+
+    TraceArguments m_arguments;
+    Attribution m_attribution;
+    Table m_stages;
+    bool m_hasAllocations;
+    NetBytes m_hostBytes;
+    NetBytes m_deviceBytes;
+    Number m_peakHostBytes;
+    Number m_peakDeviceBytes;
+};
+
+} // namespace
+
+FormatExtensionPtr makeExtension(const Profile &profile, Recording recording, Attribution attribution)
+{
+    std::ranges::stable_sort(recording.allocations, {}, &Recording::Allocation::at);
+    return std::make_unique<Extension>(profile, std::move(recording), std::move(attribution));
+}
+
+} // namespace layerscope::pytorch

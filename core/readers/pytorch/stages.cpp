@@ -1,0 +1,66 @@
+#include "core/readers/pytorch/stages.h"
+
+#include "core/analysis/scope.h"
+#include "core/readers/pytorch/names.h"
+#include "core/support/containers.h"
+#include "core/table/columns.h"
+
+#include <array>
+
+namespace layerscope::pytorch {
+
+namespace {
+
+enum Stage : uint8_t { Loading, Backward, Optimizer, StageCount };
+constexpr std::array<ColumnSpec, StageCount> stageSpecs = {col::dataloader, col::backward, col::optimization};
+
+std::optional<Stage> stageNamed(std::string_view name)
+{
+    if (name.starts_with("enumerate(DataLoader)"))
+        return Loading;
+    if (isBackwardNode(name))
+        return Backward;
+    if (name.starts_with("Optimizer."))
+        return Optimizer;
+    return std::nullopt;
+}
+
+} // namespace
+
+Table stagesOfSteps(const Profile &profile)
+{
+    IdVector<StringId, std::optional<Stage>> stageOf;
+    for (const StringId name : profile.strings.ids())
+        stageOf.push_back(stageNamed(profile.strings[name]));
+
+    const Timeline &timeline = profile.timeline;
+    std::vector<std::array<Spans, StageCount>> spans(timeline.steps.size());
+    std::array<bool, StageCount> occurs = {};
+    for (const OperatorCall &call : profile.calls.operators) {
+        const std::optional<Stage> stage = stageOf[call.name];
+        if (!stage)
+            continue;
+        if (const auto step = stepAt(profile, timeline.events.start[call.event])) {
+            spans[*step][*stage].push_back(timeline.events.span(call.event));
+            occurs[*stage] = true;
+        }
+    }
+    if (!hasElement(occurs, true))
+        return {};
+
+    TableBuilder builder;
+    for (size_t step = 0; step < spans.size(); ++step) {
+        builder.addRow();
+        Spans inAnyStage;
+        for (size_t stage = 0; stage < StageCount; ++stage) {
+            appendAll(inAnyStage, spans[step][stage]);
+            if (occurs[stage])
+                builder.set(stageSpecs[stage], toMicros(lengthOf(merged(spans[step][stage]))));
+        }
+        const Nanos remainder = timeline.steps[step].span.length() - lengthOf(merged(inAnyStage));
+        builder.set(col::other.labelled("Forward and other"), toMicros(std::max<Nanos>(0, remainder)));
+    }
+    return builder.finish();
+}
+
+} // namespace layerscope::pytorch

@@ -1,0 +1,78 @@
+#include "core/readers/tensorrt/extension.h"
+
+#include "core/readers/tensorrt/lint.h"
+#include "core/readers/tensorrt/measures.h"
+
+namespace layerscope::tensorrt {
+
+namespace {
+
+constexpr ColumnSpec iterations{"iterations", "Profiled inferences", Unit::Count, Aggregation::None, Shown::Main};
+
+class Extension : public FormatExtension
+{
+public:
+    Extension(const Profile &profile, Figures figures) : FormatExtension(profile), m_figures(std::move(figures)) {}
+
+    std::vector<Metric> metrics() const override
+    {
+        std::vector<Metric> found;
+        if (m_figures.hasTimings)
+            found.push_back(Metric::layerTime(col::avg));
+        for (const Metric &metric :
+             {Metric::of("macs", "MACs", col::macs), Metric::of("weight-bytes", "Weight bytes", col::weightBytes),
+              Metric::of("output-bytes", "Output bytes", col::outputBytes)}) {
+            if (m_figures.layers.total(metric.own.front()) > 0.0)
+                found.push_back(metric);
+        }
+        if (found.empty())
+            return FormatExtension::metrics();
+        return found;
+    }
+
+    std::optional<Table> buildTable(TableId id, const Analysis &) const override
+    {
+        if (id == tables::steps)
+            return m_figures.inferences.steps;
+        return std::nullopt;
+    }
+
+    void amendTable(TableId id, const Analysis &, Table &table) const override
+    {
+        if (id == tables::layers) {
+            addRates(table);
+        } else if (id == tables::summary) {
+            table.add(iterations, std::vector<Value>{m_figures.iterations});
+            table.add(col::latencyMedian, std::vector<Value>{m_figures.inferences.medianLatency});
+        }
+    }
+
+    Table layerColumns(const Analysis &) const override { return m_figures.layers; }
+    std::vector<ColumnId> stageColumns() const override { return m_figures.inferences.stageColumns; }
+
+    std::string howToFill(TableId id) const override
+    {
+        if (id == tables::operators || id == tables::deviceItems)
+            return "TensorRT reports whole layers only; a layer's kernel is its tactic.";
+        if (id == tables::steps || id == tables::events)
+            return "Add the file that trtexec writes with --exportTimes.";
+        return {};
+    }
+
+    void addFindings(const Analysis &analysis, Findings &findings) const override
+    {
+        addLintFindings(analysis, findings);
+    }
+
+private:
+    Figures m_figures;
+};
+
+} // namespace
+
+FormatExtensionPtr makeExtension(const Profile &profile, Figures figures)
+{
+    return std::make_unique<Extension>(profile, std::move(figures));
+}
+
+} // namespace layerscope::tensorrt

@@ -1,0 +1,76 @@
+#include "tests/support/support.h"
+
+#include <fmt/format.h>
+
+namespace layerscope::test {
+namespace {
+
+AnalysisPtr edited(const std::string &name, std::string_view from, std::string_view to)
+{
+    return analysisOf({{"file", replaced(contentsOf(fixture(name)), json(std::string(from)), json(std::string(to)))}});
+}
+
+AnalysisPtr launches(int length, int gap)
+{
+    Names events = {"{'ph':'X','cat':'cpu_op','name':'op','ts':0,'dur':1,'args':{'External id':1}}"};
+    for (int i = 0; i < 40; ++i)
+        events.push_back(
+            fmt::format("{{'ph':'X','cat':'kernel','name':'k','ts':{},'dur':{}}}", i * (length + gap), length));
+    return analysisOf({{"t", json("[" + join(events, ",") + "]")}});
+}
+
+AnalysisPtr engine(const std::string &precision)
+{
+    const auto layer = [&](const char *name) {
+        return fmt::format("{{'Name':'{}','LayerType':'PointWise','Inputs':[{{'Name':'x','Dimensions':[1],'Format/"
+                           "Datatype':'Row major linear {}'}}]}}",
+                           name, precision);
+    };
+    return analysisOf(
+        {{"g", json("{'Layers':[" + layer("a_quantizer/Round") + "," + layer("b_quantizer/Round") + "]}")}});
+}
+
+} // namespace
+
+class FindingsTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aRuleFiresOnlyWhereItShould_data()
+    {
+        QTest::addColumn<AnalysisPtr>("fires");
+        QTest::addColumn<AnalysisPtr>("quiet");
+        const auto at = [](const char *name) { return analysisAt(fixture(name)); };
+        const std::string runtime = "onnxruntime-gpu/profile.json";
+        addRow("quantization-not-applied", engine("FP32"), engine("Int8"));
+        addRow("data-movement", edited(runtime, "'Relu'", "'ReorderOutput'"), at("onnxruntime-gpu"));
+        addRow("device-copies", edited("tensorflow-gpu/stats.pbtxt", "micros: 6 ", "micros: 6000 "),
+               at("tensorflow-gpu"));
+        addRow("cpu-fallback", at("onnxruntime-gpu"), edited(runtime, "CPUExec", "CUDAExec"));
+        addRow("launch-times-only", edited(runtime, "'Kernel'", "'Other'"), at("onnxruntime-gpu"));
+        addRow("launch-bound", launches(2, 20), launches(2, 1));
+        addRow("device-idle", launches(50, 500), launches(50, 5));
+        addRow("data-loader-stall", at("paddle"), at("paddle-protobuf"));
+        addRow("exposed-communication", at("pytorch"), edited("pytorch/gpu.pt.trace.json", "'ts': 240", "'ts': 205"));
+        addRow("warm-up-step", at("netrans-log"), analysisAt(fixture("netrans-log"), {.steps = StepRange{.first = 1}}));
+        addRow("no-counters", analysisAt(sample("npu-synthetic")), at("netrans-report"));
+        addRow("unbalanced-cores", edited("netrans-report/net.profile.json", "(20)", "(2)"), at("netrans-report"));
+        addRow("bottleneck-calculator", at("mediapipe"), edited("mediapipe/trace.pbtxt", "total: 60", "total: 30"));
+        addRow("throttling", at("mediapipe"), edited("mediapipe/trace.pbtxt", "THROTTLED", "A_TYPE_FROM_THE_FUTURE"));
+    }
+
+    void aRuleFiresOnlyWhereItShould()
+    {
+        QFETCH(AnalysisPtr, fires);
+        QFETCH(AnalysisPtr, quiet);
+        QVERIFY(hasFinding(fires, QTest::currentDataTag()));
+        QVERIFY(!hasFinding(quiet, QTest::currentDataTag()));
+    }
+};
+
+LAYERSCOPE_SUITE("core/analysis/findings", FindingsTest)
+
+} // namespace layerscope::test
+
+#include "tst_findings.moc"

@@ -1,0 +1,62 @@
+#include "tests/support/support.h"
+#include "ui/style/text.h"
+
+namespace layerscope::test {
+
+class OnnxRuntimeTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void namesOfAnInvalidFileAreLiteral()
+    {
+        const std::string valid = replaced(contentsOf(fixture("onnxruntime-gpu/profile.json")), "inner_k", "a\\tb_k");
+        CHECK_CONTAINS(outline(analysisOf({{"p", valid}}), tables::layers, {"name"}), "a\tb");
+        const auto broken = analysisOf({{"p", replaced(valid, "loop_k", "say \"hi\"\\0_k")}});
+        QCOMPARE(outline(broken, tables::layers, {"name"}), u"conv\nsay \"hi\"\\0\na\\tb"_s);
+        CHECK_CONTAINS(warningsOf(broken), "unescaped");
+    }
+
+    void onnxRuntimeChargesKernelsAndSubgraphs()
+    {
+        const auto run = analysisAt(fixture("onnxruntime-gpu"));
+        QCOMPARE(outline(run, tables::layers, {"name", "device", "precision", "total_us", "host_total_us", "origins"}),
+                 u"conv|CUDA|FP16|8|50|-\nloop|CPU|FP16|20|30|-\ninner|CPU|FP16|10|10|-"_s);
+        QCOMPARE(outline(run, tables::deviceItems, {"name"}), u"gemm"_s);
+        CHECK_CONTAINS(outline(run, tables::tree, {"path"}), "loop, inner, Relu");
+        CHECK_CONTAINS(refusalOf({{"onnxruntime_profile_1.json", ""}}), "end_profiling");
+    }
+
+    void aLoopIncludesTheDeviceTimeOfItsBody()
+    {
+        const auto run = analysisOf(
+            {{"p",
+              json("[{'cat':'Node','ph':'X','name':'inner_kernel_time','ts':4,'dur':10,'args':{'op_name':'Relu','"
+                   "provider':'CUDAExecutionProvider'}},"
+                   "{'cat':'Kernel','ph':'X','name':'relu','ts':40,'dur':8,'args':{'parent_name':'inner_kernel_time'}},"
+                   "{'cat':'Node','ph':'X','name':'loop_kernel_time','ts':2,'dur':30,'args':{'op_name':'Loop','"
+                   "provider':'CUDAExecutionProvider'}},"
+                   "{'cat':'Session','ph':'X','name':'model_run','ts':1,'dur':60}]")}});
+        CHECK_CONTAINS(outline(run, tables::layers, {"name", "device_total_us"}), "loop|8\ninner|8");
+        CHECK_CONTAINS(outline(run, tables::operators, {"name", "device_total_us", "device_self_us"}),
+                       "Loop|8|0\nRelu|8|8");
+    }
+
+    void onnxRuntimeFindsOriginsExactlyOrSaysItEstimates()
+    {
+        const std::string folder = sample("onnxruntime-fused/");
+        const char *fused = "/block1/conv2/Conv, /block1/bn2/BatchNormalization, /block1/Add, /block1/relu2/Relu|";
+        CHECK_CONTAINS(outline(analysisAt(folder), tables::layers, {"origins", "origin_source"}),
+                       fused + std::string(nameOf(Evidence::Derived)));
+        const auto estimated =
+            analysisOf({{"p", contentsOf(folder + "convnet-fused.json")}, {"m", contentsOf(folder + "convnet.onnx")}});
+        CHECK_CONTAINS(outline(estimated, tables::layers, {"origins", "origin_source"}),
+                       fused + std::string(nameOf(Evidence::Estimated)));
+    }
+};
+
+LAYERSCOPE_SUITE("core/readers/onnxruntime", OnnxRuntimeTest)
+
+} // namespace layerscope::test
+
+#include "tst_onnxruntime.moc"

@@ -1,0 +1,83 @@
+"""Checks the direction of includes, and runs clang-format and clang-tidy on all the C++ code. A file that passed
+clang-tidy is not checked again until it, a header that it includes, its flags or the configuration changes.
+
+usage: run.py BUILD_FOLDER
+"""
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import layers
+
+ROOT = Path(__file__).resolve().parents[2]
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "layerscope-lint"
+INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+
+
+def sources(pattern: str) -> list[Path]:
+    return sorted(path for folder in ("app", "core", "ui", "tests") for path in (ROOT / folder).rglob(pattern))
+
+
+def with_headers(file: Path, found: set[Path]) -> set[Path]:
+    if file.is_file() and file not in found:
+        found.add(file)
+        for name in INCLUDE.findall(file.read_text(encoding="utf-8")):
+            with_headers(ROOT / name.replace(".pb.h", ".proto"), found)
+    return found
+
+
+def clang_flags(command: str) -> list[str]:
+    """The compiler's flags, less GCC's precompiled header and what only GCC knows."""
+    words = shlex.split(re.sub(r" -include \S+cmake_pch\S+| -o \S+| -c \S+", "", command))[1:]
+    return [word for word in words if word.startswith(("-I", "-isystem", "-D", "-std", "-fPI", "/"))]
+
+
+def tidy(file: Path, flags: list[str], tool_version: bytes) -> str:
+    digest = hashlib.sha256(tool_version + (ROOT / ".clang-tidy").read_bytes() + " ".join(flags).replace(str(ROOT), "").encode())
+    for path in sorted(with_headers(file, set())):
+        digest.update(path.read_bytes())
+    passed = CACHE / digest.hexdigest()
+    if passed.exists():
+        return ""
+    done = subprocess.run(["clang-tidy-19", "--quiet", str(file), "--", *flags], capture_output=True, text=True)
+    if done.returncode != 0:
+        return done.stdout or done.stderr or f"{file}: clang-tidy failed\n"
+    passed.touch()
+    return ""
+
+
+def includes_run_one_way(build: Path) -> bool:
+    paths = [path for path in sources("*.cpp") + sources("*.h") if not path.is_relative_to(ROOT / "tests")]
+    texts = {path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+    faults = layers.faults_in(texts, (build / "layers.txt").read_text(encoding="utf-8"))
+    for fault in faults:
+        print(fault)
+    return not faults
+
+
+def main() -> int:
+    if not includes_run_one_way(Path(sys.argv[1])):
+        return 1
+    database = json.loads((Path(sys.argv[1]) / "compile_commands.json").read_text(encoding="utf-8"))
+    flags = {Path(entry["file"]).resolve(): clang_flags(entry["command"]) for entry in database}
+    files = sources("*.cpp")
+    formatted = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *files, *sources("*.h")]).returncode == 0
+    CACHE.mkdir(parents=True, exist_ok=True)
+    version = subprocess.run(["clang-tidy-19", "--version"], capture_output=True, check=True).stdout
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        faults = 0
+        for report in pool.map(lambda file: tidy(file, flags[file], version), files):
+            print(report, end="", flush=True)
+            faults += bool(report)
+    print(f"lint: format {'clean' if formatted else 'differs'}; clang-tidy found faults in {faults} of {len(files)} files")
+    return 0 if formatted and faults == 0 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

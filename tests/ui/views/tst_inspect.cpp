@@ -1,0 +1,167 @@
+#include "tests/support/driver.h"
+#include "tests/support/support.h"
+#include "ui/models/listingmodel.h"
+#include "ui/style/text.h"
+#include "ui/timeline/timelinewidget.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QLatin1StringView>
+#include <QLineEdit>
+#include <QSettings>
+#include <QTableView>
+#include <QWheelEvent>
+
+namespace layerscope::test {
+namespace {
+
+constexpr QLatin1StringView firstLayer("/body/a/Conv + /body/a/Relu");
+constexpr QLatin1StringView secondLayer("/body/b/Conv + /body/b/Relu");
+
+} // namespace
+
+class InspectTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void everyViewFollowsAClickInAnother()
+    {
+        Driver app(fixture("tensorrt"));
+        app.clickRow(app.table(), 1);
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"a/Conv + a/Relu"_s));
+        QCOMPARE(app.cards(0), QStringList({u"/body/a/Conv"_s, u"/body/a/Relu"_s}));
+        QCOMPARE(app.cards(2), QStringList(u"first_layer_simt"_s));
+        CHECK_CONTAINS(app.details(), "1×16×8×8 FP16");
+
+        app.clickCard(0, 1);
+        CHECK_CONTAINS(app.details(), "fused with others");
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList(firstLayer));
+
+        QTest::mouseClick(app.timeline()->viewport(), Qt::LeftButton, {}, app.sliceAt(secondLayer.data()));
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList(secondLayer));
+        QCOMPARE(app.cards(1), QStringList(secondLayer));
+
+        QTest::keyClick(&app.window, Qt::Key_Left, Qt::AltModifier);
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList(firstLayer));
+        QTest::keyClick(&app.window, Qt::Key_Right, Qt::AltModifier);
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"b/Conv + b/Relu"_s));
+
+        app.clickRow(app.tree(), 1); // The scope `body`.
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList({firstLayer, secondLayer}));
+        CHECK_CONTAINS(app.totalsIn("table"), "2 of 5 layers selected: 70.0 µs, 70.0%");
+    }
+
+    void twoClicksLeadToAUidAndBack()
+    {
+        Driver app(sample("npu-synthetic"));
+        QCOMPARE(Driver::column(app.table()).mid(0, 2),
+                 QStringList({u"pool_4"_s, u"scores_16"_s})); // They have no counters.
+        app.clickRow(app.table(), 2);
+        app.clickCard(0, 1);
+        QVERIFY(app.details().startsWith(u"stem_bn_2"_s));
+        CHECK_CONTAINS(app.details(), "shared with other origins");
+        app.clickCard(1, 0);
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"stem_1"_s));
+        QTest::keyClick(&app.window, Qt::Key_F, Qt::ControlModifier);
+        app.type(QApplication::focusWidget(), u"12"_s);
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        Driver::settle();
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList(u"conv3_11"_s));
+    }
+
+    void tableSortsFiltersAndCopies()
+    {
+        Driver app(fixture("tensorrt"));
+        const QStringList executionOrder = Driver::column(app.table());
+        app.clickHeading(u"Average"_s);
+        QCOMPARE(Driver::column(app.table()).front(), firstLayer);
+        app.clickHeading(u"Average"_s);
+        QCOMPARE(Driver::column(app.table()).front(), u"/head/pool/AveragePool"_s);
+        app.clickHeading(u"Average"_s);
+        QCOMPARE(Driver::column(app.table()), executionOrder);
+
+        app.type(app.in<QLineEdit>("table"), u"relu avg_us>35"_s);
+        QTRY_COMPARE(Driver::column(app.table()), QStringList(firstLayer));
+        app.table()->setFocus();
+        QTest::keyClick(app.table(), Qt::Key_C, Qt::ControlModifier);
+        CHECK_CONTAINS(QApplication::clipboard()->text(), "/body/a/Conv + /body/a/Relu\tConvolution\tFP16\t40\t");
+    }
+
+    void theTreeTurnsBottomUp()
+    {
+        Driver app(fixture("pytorch"));
+        QVERIFY(!Driver::column(app.tree()).contains(u"gemm"_s));
+        app.choose(app.in<QComboBox>("tree"), u"Bottom-up"_s);
+        QCOMPARE(Driver::column(app.tree(), 0).front(), u"gemm"_s);
+        QCOMPARE(Driver::column(app.tree(), 1).front(), u"100 µs"_s); // 40 forward and 60 backward.
+        QCOMPARE(app.tree()->model()->rowCount(app.tree()->model()->index(0, 0)), 2);
+    }
+
+    void timelineZoomsAboutThePointer()
+    {
+        const Driver app(fixture("tensorrt"));
+        TimelineWidget *timeline = app.timeline();
+        const QPoint point = app.sliceAt(secondLayer.data());
+        const Nanos under = timeline->frame().timeAt(point.x());
+        const Nanos whole = timeline->frame().span().length();
+        QWheelEvent wheel(point, point, {}, {0, 480}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(timeline->viewport(), &wheel);
+        QVERIFY(timeline->frame().span().length() < whole / 3);
+        QVERIFY(std::abs(timeline->frame().timeAt(point.x()) - under) <= 1);
+        QTest::keyClick(timeline, Qt::Key_A);
+        QVERIFY(timeline->frame().timeAt(point.x()) < under);
+
+        QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, app.sliceAt(secondLayer.data()));
+        timeline->setFocus();
+        QTest::keyClick(timeline, Qt::Key_F);
+        QVERIFY(timeline->frame().span().contains(50'000) && timeline->frame().span().contains(80'000) &&
+                !timeline->frame().span().contains(45'000));
+    }
+
+    void draggingARangeRestrictsTheTables()
+    {
+        Driver app(fixture("pytorch"));
+        QCOMPARE(Driver::column(app.table()).size(), 2);
+        QWidget *viewport = app.timeline()->viewport();
+        const TimelineFrame &frame = app.timeline()->frame();
+        const auto onRuler = [&](Nanos time) {
+            return QPoint(static_cast<int>(frame.xOf(time)), frame.rows.top() - 6);
+        };
+        QTest::mousePress(viewport, Qt::LeftButton, {}, onRuler(105'000));
+        QTest::mouseMove(viewport, onRuler(140'000));
+        QTest::mouseRelease(viewport, Qt::LeftButton, {}, onRuler(140'000));
+        Driver::settle();
+        app.choose(app.in<QComboBox>("table"), u"Device items"_s);
+        QCOMPARE(Driver::column(app.table()), QStringList(u"gemm"_s));
+        app.window.session().clearRange.trigger();
+        Driver::settle();
+        QCOMPARE(Driver::column(app.table()).size(), 3);
+    }
+
+    void sourceLinesAndLayersSelectEachOther()
+    {
+        Driver app(sample("tensorflow"));
+        app.clickRow(app.table(), static_cast<int>(Driver::column(app.table()).indexOf(u"conv1/Relu"_s)));
+        app.show("source");
+        auto *listing = app.in<QTableView>("source");
+        QVERIFY(listing->selectionModel()->isRowSelected(15));
+        QCOMPARE(Driver::column(listing, ListingModel::Counts)[13], u"fused → 16"_s);
+        app.clickRow(listing, 13);
+        app.clickRow(listing, 15);
+        app.type(app.in<QLineEdit>("source"), u"name~conv1"_s);
+        QCOMPARE(Driver::column(listing, ListingModel::Counts)[15], u"1(1)"_s);
+        app.show("table");
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList({u"conv1/Relu"_s, u"conv2/Relu"_s}));
+    }
+};
+
+LAYERSCOPE_SUITE("ui/views/inspect", InspectTest)
+
+} // namespace layerscope::test
+
+#include "tst_inspect.moc"

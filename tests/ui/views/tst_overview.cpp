@@ -1,0 +1,125 @@
+#include "tests/support/driver.h"
+#include "tests/support/support.h"
+#include "ui/graph/graphwidget.h"
+#include "ui/paint/figurewidget.h"
+#include "ui/style/text.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSettings>
+#include <QTextBrowser>
+
+namespace layerscope::test {
+namespace {
+
+/// A point of the chart whose tooltip holds the text.
+QPoint pointOn(FigureWidget *chart, const QString &text)
+{
+    chart->repaint();
+    for (int y = 0; y < chart->height(); y += 4) {
+        for (int x = 0; x < chart->width(); x += 4) {
+            if (const auto hit = chart->figure()->hitAt({x, y}); hit && hit->toolTip.contains(text))
+                return {x, y};
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+class OverviewTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void chartsGraphAndFindingsShareTheSelection()
+    {
+        Driver app(sample("onnxruntime-fused"));
+        const auto chosen = [&] {
+            return plain(app.window.session()
+                             .document.profile()
+                             .network.layers[app.window.session().selection.highlight().layers().at(0)]
+                             .type);
+        };
+        app.show("types");
+        auto *chart = app.in<FigureWidget>("types");
+        QTest::mouseClick(chart, Qt::LeftButton, {}, pointOn(chart, u"MaxPool"_s));
+        QCOMPARE(chosen(), u"MaxPool"_s);
+
+        QTest::keyClick(chart, Qt::Key_Down);
+        QCOMPARE(chosen(), u"Conv"_s); // The first bar.
+        QTest::keyClick(chart, Qt::Key_Down);
+        QCOMPARE(chosen(), u"MaxPool"_s);
+
+        auto *graph = app.in<GraphWidget>("graph");
+        QVERIFY(graph->reveal([](const GraphScene::Card &card) { return card.originCount == 4; }));
+        const auto fused = [&] {
+            return *std::ranges::find(graph->drawing()->scene.cards, 4U, &GraphScene::Card::originCount);
+        };
+        QTest::mouseClick(graph, Qt::LeftButton, {},
+                          graph->transform().map(GraphPainter::rectOf(fused()).center()).toPoint());
+        QCOMPARE(chosen(), u"Conv"_s);
+        QTest::mouseDClick(graph, Qt::LeftButton, {},
+                           graph->transform().map(GraphPainter::rectOf(fused()).center()).toPoint());
+        Driver::settle();
+        QCOMPARE(fused().shownOrigins.size(), 4U);
+        QTest::keyClick(graph, Qt::Key_Return);
+        Driver::settle();
+        QVERIFY(fused().shownOrigins.empty());
+
+        QTest::mouseClick(app.in<QTextBrowser>("findings")->viewport(), Qt::LeftButton, {}, {25, 15});
+        QCOMPARE(app.window.session().selection.refs().at(0).event(),
+                 app.window.session().document.profile().timeline.steps.front().event);
+    }
+
+    void everyChartWithADockIsInTheWindow()
+    {
+        const Driver app;
+        size_t docks = 0;
+        for (const ChartSpec &chart : allCharts()) {
+            if (!chart.dock)
+                continue;
+            QVERIFY2(app.window.findChild<View *>(plain(chart.dock->id)), chart.dock->id.data());
+            ++docks;
+        }
+        QCOMPARE(docks, 12U);
+    }
+
+    void aControlRebuildsItsChartInTheBackground()
+    {
+        Driver app(fixture("tensorrt"));
+        app.show("layers-chart");
+        const auto *chart = app.in<FigureWidget>("layers-chart");
+        const QString before = chart->figure()->title;
+        auto *measure = app.in<QComboBox>("layers-chart");
+        measure->setCurrentText(u"MACs"_s);
+        emit measure->activated(measure->currentIndex());
+        QCOMPARE(chart->figure()->title, before);
+        Driver::settle();
+        CHECK_CONTAINS(chart->figure()->title, "MACs");
+    }
+
+    void peaksAddTheCeilingAndGoWithTheRun()
+    {
+        Driver app(sample("npu-synthetic"));
+        app.show("roofline");
+        const auto *chart = app.in<FigureWidget>("roofline");
+        const auto boxes = [&] { return app.named<QWidget>("roofline")->findChildren<QLineEdit *>(); };
+        const size_t series = chart->figure()->legend.size();
+        app.type(boxes().at(0), u"1024"_s);
+        app.type(boxes().at(1), u"16"_s);
+        QCOMPARE(chart->figure()->legend.size(), series + 1);
+        app.open(fixture("tensorrt"));
+        QCOMPARE(boxes().size(), 2);
+        QCOMPARE(boxes().at(0)->placeholderText(), u"Peak GMAC/s"_s);
+        QCOMPARE(boxes().at(0)->text(), QString());
+    }
+};
+
+LAYERSCOPE_SUITE("ui/views/overview", OverviewTest)
+
+} // namespace layerscope::test
+
+#include "tst_overview.moc"

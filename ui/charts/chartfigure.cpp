@@ -1,0 +1,20 @@
+#include "ui/charts/chartfigure.h"
+
+#include "core/support/errors.h"
+#include "ui/charts/barfigure.h"
+#include "ui/charts/plotfigure.h"
+#include "ui/charts/treemapfigure.h"
+
+namespace layerscope {
+
+FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours)
+{
+    if (auto *bars = std::get_if<BarData>(&data))
+        return barFigure(std::move(*bars), *colours);
+    if (auto *plot = std::get_if<PlotData>(&data))
+        return plotFigure(std::move(*plot), *colours);
+    LAYERSCOPE_ASSERT(std::holds_alternative<TreemapData>(data));
+    return treemapFigure(std::get<TreemapData>(std::move(data)), colours);
+}
+
+} // namespace layerscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/present/charts/chartspec.h"
+#include "ui/paint/figure.h"
+#include "ui/style/colours.h"
+
+namespace layerscope {
+
+/// For bars, plots and treemaps. The other kinds have docks and painters of their own.
+FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours);
+
+} // namespace layerscope

@@ -1,0 +1,65 @@
+#include "ui/export/chartpictures.h"
+
+#include "ui/charts/barfigure.h"
+#include "ui/charts/chartfigure.h"
+#include "ui/fusion/fusionpainter.h"
+#include "ui/graph/graphlayout.h"
+#include "ui/graph/graphpainter.h"
+#include "ui/style/text.h"
+#include "ui/timeline/timelinepicture.h"
+
+namespace layerscope {
+namespace {
+
+GraphScene sceneThatFits(const GraphChart &chart, std::optional<int> height, const Task &task)
+{
+    constexpr int cardPitch = 70;
+    GraphScene whole = layOutGraph(*chart.analysis, chart.centre, {}, std::nullopt, task);
+    // Shrunk much further, no name could be read.
+    if (!height || whole.size.y <= 1.5 * *height)
+        return whole;
+    return layOutGraph(*chart.analysis, chart.centre, {}, std::max(3, *height / cardPitch), task);
+}
+
+} // namespace
+
+Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Task &task)
+{
+    constexpr int frameHeight = 130;
+    ChartOptions options = request.options;
+    if (request.height)
+        options.maxBars = barsThatFit(*request.height - frameHeight);
+    ChartData data = chart.build(request.input, options);
+    const QString subject = plain(subjectTitle(chart, request.input));
+
+    if (const auto *map = std::get_if<FusionMap>(&data))
+        return fusionPicture(*map, request.colours, subject);
+    if (const auto *timeline = std::get_if<TimelineChart>(&data))
+        return timelinePicture(std::make_shared<TimelineData>(timeline->profile, request.colours, task),
+                               timeline->span);
+    if (const auto *graph = std::get_if<GraphChart>(&data)) {
+        const GraphPainter painter{.analysis = graph->analysis,
+                                   .colours = request.colours,
+                                   .scene = sceneThatFits(*graph, request.height, task)};
+        return painter.picture(subject);
+    }
+    return toPicture(figureOf(std::move(data), request.colours), subject);
+}
+
+std::vector<NamedPicture> drawableCharts(const ChartRequest &request, ChartChoice choice, const Task &task)
+{
+    std::vector<NamedPicture> pictures;
+    for (const ChartSpec &chart : allCharts()) {
+        task.check();
+        if (chart.subject != ChartSubject::Run || (choice == ChartChoice::ForHtmlReport && !chart.isInHtmlReport))
+            continue;
+        try {
+            pictures.push_back({.name = chart.name, .picture = pictureOf(chart, request, task)});
+        } catch (const NothingToDraw &) {
+            continue; // No run fills every chart.
+        }
+    }
+    return pictures;
+}
+
+} // namespace layerscope

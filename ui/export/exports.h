@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/models/tablemodel.h"
+#include "ui/paint/picture.h"
+#include "ui/session/session.h"
+
+#include <QWidget>
+
+namespace layerscope {
+
+// Exporting from the window. Each function takes what is open now, and returns while the work goes on in the
+// background. The session announces the result, or the failure. A run must be open.
+
+/// Runs off the GUI thread, so it must own all that it uses. Throws NothingToDraw.
+using PictureMaker = std::function<Picture(const Task &)>;
+
+/// These three ask where to save. `name` is a part of the file name that they suggest.
+void exportPicture(Session &session, QWidget *parent, const QString &name, PictureMaker make);
+void exportCsv(Session &session, QWidget *parent, const QString &name, TableSource source);
+void exportHtmlReport(Session &session, QWidget *parent);
+
+void exportAllCharts(Session &session, const QString &folder);
+void copyPicture(Session &session, PictureMaker make);
+
+/// Returns once no export is under way, so that closing the window loses none.
+void finishExports(Session &session);
+
+} // namespace layerscope

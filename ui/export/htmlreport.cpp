@@ -1,0 +1,145 @@
+#include "ui/export/htmlreport.h"
+
+#include "core/analysis/ranking.h"
+#include "core/present/captions.h"
+#include "core/present/details.h"
+#include "core/present/showntables.h"
+#include "core/support/quantities.h"
+#include "core/support/text.h"
+#include "core/support/unicode.h"
+#include "core/table/query.h"
+#include "ui/export/picturefile.h"
+#include "ui/style/text.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+
+namespace {
+
+constexpr size_t topRows = 25;
+constexpr std::string_view head =
+    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src "
+    "data:\"/>\n"
+    "<style>body{font:14px/1.45 sans-serif;color:#14181d;background:#fff;max-width:1140px;margin:2em auto;padding:0 "
+    "1em}"
+    "h2{margin-top:1.8em;border-bottom:1px solid #d5dae1}table{border-collapse:collapse;margin:.6em 0}"
+    "th,td{padding:3px 10px;text-align:left;vertical-align:top;overflow-wrap:anywhere}th{border-bottom:1px solid "
+    "#d5dae1;white-space:nowrap}"
+    "tr:nth-child(even){background:#f5f7f9}.n{text-align:right;white-space:nowrap}.w{white-space:nowrap}.m{color:#"
+    "5c6673}svg{max-width:100%;"
+    "height:auto}</style>\n";
+
+QString tag(const QString &name, std::string_view text, const QString &cssClass = {})
+{
+    QString opening = name;
+    if (!cssClass.isEmpty())
+        opening += u" class=\"%1\""_s.arg(cssClass);
+    return u"<%1>%2</%3>\n"_s.arg(opening, escaped(text), name);
+}
+
+QString mutedTag(const QString &name, std::string_view text)
+{
+    return tag(name, text, u"m"_s);
+}
+
+/// Numbers stand to the right, and single words are not broken.
+QString classOf(const ColumnSpec &spec)
+{
+    if (spec.unit != Unit::Text)
+        return u"n"_s;
+    if (hasElement(std::array{col::type.id, col::precision.id, col::kind.id, col::rule.id}, spec.id))
+        return u"w"_s;
+    return {};
+}
+
+QString tableHtml(Table table)
+{
+    table.dropEmptyColumns();
+    std::erase_if(table.columns, [](const Column &column) {
+        return column.spec.shown != Shown::Main || column.spec.id == col::origins.id;
+    });
+    QString html = u"<table><tr>"_s;
+    for (const Column &column : table.columns)
+        html += tag(u"th"_s, column.spec.label, classOf(column.spec));
+    for (size_t row = 0; row < std::min(table.rowCount, topRows); ++row) {
+        html += u"</tr><tr>"_s;
+        for (const Column &column : table.columns)
+            html +=
+                tag(u"td"_s, elideMiddle(formatValue(column.shown(row), column.spec.unit), 400), classOf(column.spec));
+    }
+    html += u"</tr></table>"_s;
+    if (table.rowCount > topRows)
+        html += mutedTag(u"p"_s, fmt::format("The first {} of {}.", topRows, counted(table.rowCount, "row")));
+    return html;
+}
+
+QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind)
+{
+    const Table table = withShares(analysis, kind.id);
+    if (table.rowCount == 0)
+        return {};
+    Rows rows = table.allRows();
+    if (const Column *share = table.find(col::share))
+        sortRows(rows, share->value, true);
+    return tag(u"h2"_s, kind.title) + mutedTag(u"p"_s, shareCaption(rankingOf(analysis, kind.id), kind)) +
+           tableHtml(table.select(std::move(rows)));
+}
+
+QString factsHtml(const Details &facts, Details::Part::Kind kind)
+{
+    QString html;
+    for (const Details::Part &part : facts.parts) {
+        if (part.kind != kind)
+            continue;
+        html += tag(u"h2"_s, part.title) + u"<table>"_s;
+        for (const Details::Line &line : part.lines)
+            html += u"<tr>"_s + mutedTag(u"td"_s, line.name) + tag(u"td"_s, line.text()) + u"</tr>"_s;
+        html += u"</table>"_s;
+    }
+    return html;
+}
+
+QString chartHtml(const ReportChart &chart)
+{
+    constexpr int tallestUnfolded = 1200;
+    // Without the XML declaration, which may not stand inside a page.
+    const QString element = QString::fromUtf8(chart.svg.mid(chart.svg.indexOf("<svg")));
+    if (chart.height > tallestUnfolded)
+        return u"<details>"_s + tag(u"summary"_s, chart.name) + element + u"</details>"_s;
+    return u"<div>"_s + element + u"</div>"_s;
+}
+
+} // namespace
+
+ReportChart toReportChart(const NamedPicture &chart)
+{
+    return {
+        .name = chart.name, .svg = encode(chart.picture, PictureFormat::Svg), .height = chart.picture.size.height()};
+}
+
+QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, const std::vector<ReportChart> &charts)
+{
+    const std::string title = titleOf(analysis);
+    QString html = QString::fromUtf8(head) + tag(u"title"_s, title) + u"</head><body>"_s + tag(u"h1"_s, title) +
+                   mutedTag(u"p"_s, analysis.profile().info.formatTitle + " profile, read by Layerscope.");
+    for (const Diagnostic &diagnostic : diagnostics)
+        html += tag(u"p"_s, (diagnostic.severity == Severity::Warning ? "Warning: " : "Note: ") + diagnostic.message);
+    if (!analysis.findings().empty())
+        html += tag(u"h2"_s, "Findings") + tableHtml(analysis.table(tables::findings));
+
+    // The list of files is left out: paths say more about the sender's machine than a shared page should.
+    const Details facts = describe(analysis, {});
+    html += factsHtml(facts, Details::Part::Kind::Summary) + tag(u"h2"_s, "Charts");
+    for (const ReportChart &chart : charts)
+        html += chartHtml(chart);
+    for (const TableKind &kind : analysis.run()->tables) {
+        if (kind.isInHtmlReport)
+            html += costliestRowsHtml(analysis, kind);
+    }
+    html += factsHtml(facts, Details::Part::Kind::Other) + u"</body></html>\n"_s;
+    return html.toUtf8();
+}
+
+} // namespace layerscope

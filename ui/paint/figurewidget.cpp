@@ -1,0 +1,112 @@
+#include "ui/paint/figurewidget.h"
+
+#include "ui/paint/keys.h"
+#include "ui/paint/labels.h"
+#include "ui/style/text.h"
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace layerscope {
+
+FigureWidget::FigureWidget()
+{
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+}
+
+void FigureWidget::setFigure(FigurePtr figure, const QString &emptyText)
+{
+    m_figure = std::move(figure);
+    m_stop.reset();
+    m_emptyText = emptyText;
+    setAccessibleName(m_figure ? m_figure->title : u"Chart"_s);
+    setAccessibleDescription(m_figure ? m_figure->subtitle : emptyText);
+    update();
+}
+
+void FigureWidget::setSelected(Figure::IsSelected isSelected)
+{
+    m_isSelected = std::move(isSelected);
+    update();
+}
+
+bool FigureWidget::event(QEvent *event)
+{
+    if (event->type() == QEvent::ToolTip && m_figure) {
+        const auto *help = static_cast<QHelpEvent *>(event);
+        const auto hit = m_figure->hitAt(help->pos());
+        QToolTip::showText(
+            help->globalPos(),
+            hit ? hit->toolTip : toolTipOf(m_figure->title.toStdString(), {m_figure->subtitle.toStdString()}), this);
+        return true;
+    }
+    if (event->type() == QEvent::Resize)
+        emit resized();
+    return QWidget::event(event);
+}
+
+void FigureWidget::paintEvent(QPaintEvent *)
+{
+    if (!m_figure)
+        return drawEmptyState(*this, m_emptyText);
+    const Theme &theme = Theme::current();
+    QPainter painter(this);
+    QFont small = font();
+    small.setPixelSize(fontInfo().pixelSize() - 1);
+    painter.setFont(small);
+    QRect area = rect().adjusted(8, 4, -8, -4);
+    painter.setPen(theme.muted);
+    painter.drawText(area, Qt::AlignTop,
+                     painter.fontMetrics().elidedText(m_figure->subtitle, Qt::ElideRight, area.width()));
+    area.setTop(area.top() + painter.fontMetrics().height() + 3);
+    // In a small dock the legend gives way to the chart; tooltips still name the series.
+    Legend legend = m_figure->legend;
+    while (legend.size() > 1 && drawLegend(nullptr, small, area, legend, theme) > area.height() / 4)
+        legend.pop_back();
+    area.setTop(area.top() + drawLegend(&painter, small, area, legend, theme) + 2);
+    if (area.isValid())
+        m_figure->paint(painter, area, theme, m_isSelected);
+}
+
+void FigureWidget::mousePressEvent(QMouseEvent *event)
+{
+    if (!m_figure)
+        return;
+    const auto hit = m_figure->hitAt(event->pos());
+    if (hit && !hit->subjects.empty())
+        emit chosen(hit->subjects);
+}
+
+void FigureWidget::keyPressEvent(QKeyEvent *event)
+{
+    if (!m_figure)
+        return QWidget::keyPressEvent(event);
+    const std::vector<QPoint> stops = m_figure->stops();
+    const int key = event->key();
+    const int step = stepOfKey(key, Qt::Key_Left, Qt::Key_Right) + stepOfKey(key, Qt::Key_Up, Qt::Key_Down);
+    if (key == Qt::Key_Return && m_stop && *m_stop < stops.size()) {
+        const bool hasChanged = m_figure->activate(stops[*m_stop]);
+        if (hasChanged) {
+            m_stop = 0;
+            return update();
+        }
+    }
+    if (step == 0 || stops.empty())
+        return QWidget::keyPressEvent(event);
+    m_stop = m_stop ? (*m_stop + stops.size() + step) % stops.size() : 0;
+    if (const auto hit = m_figure->hitAt(stops[*m_stop])) {
+        QToolTip::showText(mapToGlobal(stops[*m_stop]), hit->toolTip, this);
+        if (!hit->subjects.empty())
+            emit chosen(hit->subjects);
+    }
+}
+
+void FigureWidget::mouseDoubleClickEvent(QMouseEvent *event)
+{
+    if (m_figure && m_figure->activate(event->pos()))
+        update();
+}
+
+} // namespace layerscope

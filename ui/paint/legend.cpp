@@ -1,0 +1,42 @@
+#include "ui/paint/legend.h"
+
+#include "ui/style/text.h"
+
+#include <QFontMetrics>
+
+#include <algorithm>
+
+namespace layerscope {
+
+int drawLegend(QPainter *painter, const QFont &font, const QRect &area, const Legend &legend, const Theme &theme)
+{
+    constexpr size_t mostEntries = 14;
+    constexpr int swatchSide = 10;
+    constexpr int labelIndent = 14;
+    constexpr int widestLabel = 220;
+    if (legend.empty())
+        return 0;
+
+    const QFontMetrics metrics(font);
+    const int line = metrics.height() + 4;
+    QPoint at = area.topLeft();
+    for (size_t i = 0; i < std::min(legend.size(), mostEntries + 1); ++i) {
+        const bool countsTheRest = i == mostEntries;
+        const QString label = countsTheRest ? u"and %1 more"_s.arg(legend.size() - mostEntries)
+                                            : metrics.elidedText(legend[i].label, Qt::ElideMiddle, widestLabel);
+        const int width = labelIndent + metrics.horizontalAdvance(label);
+        if (at.x() > area.left() && at.x() + width > area.right())
+            at = {area.left(), at.y() + line};
+        if (painter) {
+            if (!countsTheRest)
+                painter->fillRect(at.x(), at.y() + (metrics.height() - swatchSide) / 2, swatchSide, swatchSide,
+                                  legend[i].colour);
+            painter->setPen(theme.text);
+            painter->drawText(at.x() + labelIndent, at.y() + metrics.ascent(), label);
+        }
+        at.rx() += width + labelIndent;
+    }
+    return at.y() + line - area.top();
+}
+
+} // namespace layerscope

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/readers/discovery.h"
+#include "ui/session/job.h"
+#include "ui/style/colours.h"
+
+#include <QFileSystemWatcher>
+#include <QObject>
+
+namespace layerscope {
+
+/// The open run and its scope. Whatever fails, or is cancelled, leaves what was open as it was.
+class Document : public QObject
+{
+    Q_OBJECT
+public:
+    struct State {
+        QStringList paths;
+        std::shared_ptr<const Discovery> discovery;
+        size_t run = 0;
+        AnalysisPtr analysis;
+        std::shared_ptr<const Colours> colours;
+        /// Those of the search for runs, and of the run itself.
+        Diagnostics diagnostics;
+    };
+
+    Document();
+
+    /// With no name, opens the first run that can be read.
+    void open(const QStringList &paths, const std::string &runName = {});
+    /// Adds the files to the open run if they are its companions, and opens them otherwise.
+    void openOrJoin(const QStringList &paths);
+    void chooseRun(size_t index);
+    void reload();
+    void setScope(const Scope &scope);
+    /// Takes over a state that another document loaded.
+    void adopt(State state);
+    void close() { adopt({}); }
+    void cancel();
+
+    bool isOpen() const { return m_state.analysis != nullptr; }
+    bool isLoading() const { return m_loading.isRunning(); }
+    const State &state() const { return m_state; }
+    /// Null while nothing is open.
+    const AnalysisPtr &analysis() const { return m_state.analysis; }
+    const Profile &profile() const { return m_state.analysis->profile(); }
+    const Colours &colours() const { return *m_state.colours; }
+    /// The scope last asked for, which the analysis may not have reached yet.
+    const Scope &scope() const { return m_scope; }
+
+signals:
+    /// Comes before changed(), for what must be in step before any view looks.
+    void aboutToShow(bool isNewRun);
+    void changed(bool isNewRun);
+    void loadingChanged();
+    void progressed(double fraction);
+    void failed(const QString &message);
+    void filesChangedOnDisk();
+
+private:
+    void load(std::function<State(const Task &)> work);
+    void resetScope();
+    void watchFiles();
+    void showAnalysis(AnalysisPtr next);
+    void publish(bool isNewRun);
+
+    State m_state;
+    Scope m_scope;
+    /// Going back to one of these scopes costs nothing. The newest comes first.
+    std::vector<AnalysisPtr> m_recentAnalyses;
+    Job m_loading;
+    Job m_analysing;
+    QFileSystemWatcher m_watcher;
+};
+
+} // namespace layerscope

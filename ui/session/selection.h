@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/analysis/highlight.h"
+
+#include <QObject>
+
+namespace layerscope {
+
+/// What is pointed at, with its history. Views write to it and listen to it; no view knows another.
+class Selection : public QObject
+{
+    Q_OBJECT
+public:
+    /// Forgets everything, without a signal: the views are about to show another run anyway.
+    void reset(RunPtr run);
+
+    /// `source` is the view that the user acted in; it need not scroll to what it already shows.
+    void select(const Refs &refs, const QObject *source = nullptr);
+    void clear() { select({}); }
+    void back();
+    void forward();
+    bool canGoBack() const { return m_place > 0; }
+    bool canGoForward() const { return m_place + 1 < m_history.size(); }
+
+    /// These may name a run that is being compared, too.
+    const Refs &refs() const { return m_history[m_place]; }
+    const Highlight &highlight() const { return m_highlight; }
+
+signals:
+    void changed(const QObject *source);
+
+private:
+    void moveTo(size_t place, const QObject *source);
+
+    RunPtr m_run;
+    std::vector<Refs> m_history = {{}};
+    size_t m_place = 0;
+    Highlight m_highlight;
+};
+
+} // namespace layerscope

@@ -1,0 +1,71 @@
+#include "ui/session/session.h"
+
+#include "core/model/names.h"
+#include "core/table/writers.h"
+#include "ui/style/text.h"
+
+#include <QApplication>
+#include <QClipboard>
+
+namespace layerscope {
+
+Session::Session()
+    : back(u"Back"_s), forward(u"Forward"_s), copyName(u"Copy Name"_s), clearSelection(u"Clear Selection"_s),
+      clearRange(u"Clear Time Range"_s), compareWithFolder(u"Compare With Fol&der…"_s),
+      compareWithFiles(u"Compare With F&iles…"_s), swapSides(u"S&wap Sides"_s)
+{
+    back.setShortcut(QKeySequence::Back);
+    back.setIconText(u"←"_s);
+    back.setToolTip(u"Back to the previous selection (Alt+Left)"_s);
+    forward.setShortcut(QKeySequence::Forward);
+    forward.setIconText(u"→"_s);
+    forward.setToolTip(u"Forward to the next selection (Alt+Right)"_s);
+    copyName.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+    clearSelection.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_A);
+    clearRange.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
+    connect(&back, &QAction::triggered, &selection, &Selection::back);
+    connect(&forward, &QAction::triggered, &selection, &Selection::forward);
+    connect(&clearSelection, &QAction::triggered, &selection, &Selection::clear);
+    connect(&clearRange, &QAction::triggered, this, [this] { setRange(std::nullopt); });
+    connect(&copyName, &QAction::triggered, this, [this] {
+        QStringList names;
+        for (const Ref ref : selection.highlight().chosen())
+            names << plain(spreadsheetSafe(fullNameOf(document.profile(), ref)));
+        QApplication::clipboard()->setText(names.join(u'\n'));
+    });
+
+    compareWithFolder.setShortcut(Qt::CTRL | Qt::Key_D);
+    compareWithFolder.setIconText(u"Compare With…"_s);
+    connect(&swapSides, &QAction::triggered, &comparer, &Comparer::swapSides);
+    connect(&comparer, &Comparer::changed, this, &Session::updateActions);
+    connect(&comparer.other(), &Document::failed, this, &Session::failed);
+
+    connect(&document, &Document::failed, this, &Session::failed);
+    connect(&JobFailures::instance(), &JobFailures::reported, this, &Session::failed);
+    connect(&document, &Document::aboutToShow, this, [this](bool isNewRun) {
+        if (isNewRun)
+            selection.reset(document.isOpen() ? document.analysis()->run() : nullptr);
+        updateActions();
+    });
+    connect(&selection, &Selection::changed, this, &Session::updateActions);
+    updateActions();
+}
+
+void Session::updateActions()
+{
+    swapSides.setEnabled(comparer.other().isOpen());
+    back.setEnabled(selection.canGoBack());
+    forward.setEnabled(selection.canGoForward());
+    copyName.setEnabled(!selection.highlight().isEmpty());
+    clearSelection.setEnabled(!selection.refs().empty());
+    clearRange.setEnabled(document.scope().range.has_value());
+}
+
+void Session::setRange(std::optional<Span> range)
+{
+    Scope scope = document.scope();
+    scope.range = range;
+    document.setScope(scope);
+}
+
+} // namespace layerscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/session/allruns.h"
+#include "ui/session/comparer.h"
+#include "ui/session/document.h"
+#include "ui/session/selection.h"
+
+#include <QAction>
+
+namespace layerscope {
+
+/// All that views share: the open run, the selection, and the actions that every menu offers.
+class Session : public QObject
+{
+    Q_OBJECT
+public:
+    Session();
+
+    Document document;
+    Selection selection;
+    Comparer comparer{document};
+    AllRuns allRuns{document};
+
+    QAction back;
+    QAction forward;
+    QAction copyName;
+    QAction clearSelection;
+    QAction clearRange;
+    QAction compareWithFolder;
+    QAction compareWithFiles;
+    QAction swapSides;
+
+    void setRange(std::optional<Span> range);
+
+signals:
+    /// Something that the user must be told.
+    void failed(const QString &message);
+    void announced(const QString &message);
+
+private:
+    void updateActions();
+};
+
+} // namespace layerscope

@@ -1,0 +1,196 @@
+#include "ui/session/settings.h"
+
+#include "ui/style/text.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QVariantList>
+
+#include <algorithm>
+#include <array>
+
+namespace layerscope {
+namespace {
+
+// Users' files hold these keys and names, so they must never change.
+constexpr auto versionKey = "version"_L1;
+constexpr auto themeKey = "theme"_L1;
+constexpr auto geometryKey = "window/geometry"_L1;
+constexpr auto recentKey = "recent"_L1;
+constexpr auto browserFolderKey = "browser/folder"_L1;
+constexpr auto exportFolderKey = "export/folder"_L1;
+constexpr auto relocationsKey = "source/moves"_L1;
+constexpr std::array themeNames = {"System"_L1, "Light"_L1, "Dark"_L1};
+
+QString layoutKey(const QString &workspace, const QString &part)
+{
+    return u"layout/%1/%2"_s.arg(workspace, part);
+}
+
+QString columnKey(const QString &table, const QString &column)
+{
+    return u"columns/%1/%2"_s.arg(table, column);
+}
+
+/// The keys of a group that hold this value.
+QSet<QString> keysWith(const QSettings &file, const QString &group, bool value)
+{
+    QSet<QString> keys;
+    const QString prefix = group + u'/';
+    for (const QString &key : file.allKeys()) {
+        if (key.startsWith(prefix) && file.value(key).toBool() == value)
+            keys << key.mid(prefix.size());
+    }
+    return keys;
+}
+
+} // namespace
+
+std::vector<Settings::Migration> Settings::releasedMigrations()
+{
+    return {}; // Version 1 is the current one.
+}
+
+Settings::Settings(const std::vector<Migration> &migrations)
+{
+    for (int from = version(); from <= std::ssize(migrations); ++from) {
+        migrations[from - 1](m_file);
+        m_file.setValue(versionKey, from + 1);
+    }
+    if (!m_file.contains(versionKey))
+        m_file.setValue(versionKey, version());
+}
+
+int Settings::version() const
+{
+    // A file from a first start that did not end properly has no version.
+    return std::max(1, m_file.value(versionKey).toInt());
+}
+
+ThemeChoice Settings::theme() const
+{
+    const auto *name = std::ranges::find(themeNames, m_file.value(themeKey).toString());
+    if (name == themeNames.end())
+        return ThemeChoice::System;
+    return static_cast<ThemeChoice>(name - themeNames.begin());
+}
+
+void Settings::setTheme(ThemeChoice choice)
+{
+    m_file.setValue(themeKey, themeNames[static_cast<size_t>(choice)]);
+}
+
+QByteArray Settings::windowGeometry() const
+{
+    return m_file.value(geometryKey).toByteArray();
+}
+
+void Settings::setWindowGeometry(const QByteArray &geometry)
+{
+    m_file.setValue(geometryKey, geometry);
+}
+
+Settings::Layout Settings::layout(const QString &workspace) const
+{
+    return {.state = m_file.value(layoutKey(workspace, u"docks"_s)).toByteArray(),
+            .closedDocks = keysWith(m_file, layoutKey(workspace, u"open"_s), false),
+            .sizedDocks = keysWith(m_file, layoutKey(workspace, u"sized"_s), true)};
+}
+
+void Settings::setLayout(const QString &workspace, const QStringList &docks, const Layout &layout)
+{
+    m_file.setValue(layoutKey(workspace, u"docks"_s), layout.state);
+    for (const QString &dock : docks) {
+        m_file.setValue(layoutKey(workspace, u"open/"_s + dock), !layout.closedDocks.contains(dock));
+        m_file.setValue(layoutKey(workspace, u"sized/"_s + dock), layout.sizedDocks.contains(dock));
+    }
+}
+
+std::optional<bool> Settings::isColumnShown(const QString &table, const QString &column) const
+{
+    const QVariant stored = m_file.value(columnKey(table, column));
+    if (!stored.isValid())
+        return std::nullopt;
+    return stored.toBool();
+}
+
+void Settings::setColumnShown(const QString &table, const QString &column, bool shown)
+{
+    m_file.setValue(columnKey(table, column), shown);
+}
+
+QList<QStringList> Settings::recentItems() const
+{
+    QList<QStringList> items;
+    for (const QVariant &entry : m_file.value(recentKey).toList()) {
+        if (!entry.toStringList().isEmpty())
+            items << entry.toStringList();
+    }
+    return items;
+}
+
+void Settings::addRecentItem(const QStringList &paths)
+{
+    constexpr int remembered = 10;
+    QStringList absolute;
+    for (const QString &path : paths)
+        absolute << QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    QVariantList entries = {QVariant(absolute)};
+    for (const QStringList &item : recentItems()) {
+        if (item != absolute && entries.size() < remembered)
+            entries.append(QVariant(item));
+    }
+    m_file.setValue(recentKey, entries);
+}
+
+void Settings::clearRecentItems()
+{
+    m_file.remove(recentKey);
+}
+
+QString Settings::browserFolder() const
+{
+    return m_file.value(browserFolderKey, QDir::currentPath()).toString();
+}
+
+void Settings::setBrowserFolder(const QString &folder)
+{
+    m_file.setValue(browserFolderKey, folder);
+}
+
+QString Settings::exportFolder() const
+{
+    return m_file.value(exportFolderKey).toString();
+}
+
+void Settings::setExportFolder(const QString &folder)
+{
+    m_file.setValue(exportFolderKey, folder);
+}
+
+std::vector<Relocation> Settings::relocations() const
+{
+    // One flat list, in which each old path is followed by its new one.
+    const QStringList stored = m_file.value(relocationsKey).toStringList();
+    std::vector<Relocation> moves;
+    for (qsizetype i = 0; i + 1 < stored.size(); i += 2)
+        moves.emplace_back(toPath(stored[i]), toPath(stored[i + 1]));
+    return moves;
+}
+
+void Settings::addRelocation(const Relocation &relocation)
+{
+    QStringList stored = m_file.value(relocationsKey).toStringList();
+    stored << fromPath(relocation.first) << fromPath(relocation.second);
+    m_file.setValue(relocationsKey, stored);
+}
+
+QString recentLabel(const QStringList &paths)
+{
+    QString label = plain(paths.front().section(u'/', -2).toStdString());
+    if (paths.size() > 1)
+        label += u" and %1 more"_s.arg(paths.size() - 1);
+    return label;
+}
+
+} // namespace layerscope

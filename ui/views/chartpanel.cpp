@@ -1,0 +1,137 @@
+#include "ui/views/chartpanel.h"
+
+#include "core/present/captions.h"
+#include "ui/charts/barfigure.h"
+#include "ui/charts/chartfigure.h"
+#include "ui/style/text.h"
+#include "ui/views/view.h"
+
+namespace layerscope {
+namespace {
+
+struct Built {
+    FigurePtr figure = {};
+    QString whyEmpty = {};
+};
+
+Number peakIn(const QLineEdit &box)
+{
+    const Number value = parseNumber(box.text().trimmed().replace(u',', u'.').toStdString());
+    return value > 0.0 ? value : std::nullopt;
+}
+
+} // namespace
+
+ChartPanel::ChartPanel(const ChartSpec &chart, QToolBar *bar, QAction *before)
+    : m_chart(chart), m_bar(bar), m_before(before)
+{
+    setFocusPolicy(Qt::StrongFocus);
+    connect(this, &FigureWidget::resized, this, [this] {
+        if (m_chart.fillsHeight && m_request && m_request->options.maxBars != barsThatFitHere())
+            rebuild();
+    });
+}
+
+bool ChartPanel::offerControls(const ChartInput &input)
+{
+    std::map<std::string, int> chosenBefore;
+    for (const Control &control : m_controls) {
+        if (control.chooser)
+            chosenBefore[control.spec.name] = control.chooser->currentIndex();
+        // The toolbar's action owns the widget.
+        const QWidget *widget = control.chooser ? static_cast<QWidget *>(control.chooser) : control.box;
+        delete widget->actions().constFirst();
+    }
+    m_controls.clear();
+    if (!m_chart.controls)
+        return false;
+
+    for (const ChartControl &spec : m_chart.controls(input)) {
+        const int chosen = spec.initial ? static_cast<int>(*spec.initial) : chosenBefore[spec.name];
+        if (spec.peak)
+            m_controls.push_back({.spec = spec, .box = addBox(spec)});
+        else
+            m_controls.push_back({.spec = spec, .chooser = addChoices(spec, chosen)});
+    }
+    return !m_controls.empty();
+}
+
+QComboBox *ChartPanel::addChoices(const ChartControl &spec, int chosen)
+{
+    QStringList labels;
+    for (const ChartControl::Choice &choice : spec.choices)
+        labels << plain(choice.label);
+    QComboBox *chooser = addChooser(m_bar, plain(spec.name), labels, [this] { rebuild(); }, m_before);
+    chooser->setCurrentIndex(chosen);
+    return chooser;
+}
+
+QLineEdit *ChartPanel::addBox(const ChartControl &spec)
+{
+    auto *box = new QLineEdit;
+    box->setPlaceholderText(plain(spec.name));
+    box->setAccessibleName(plain(spec.name));
+    box->setToolTip(u"The device's peak, from its data sheet, to draw the ceiling"_s);
+    box->addAction(m_bar->insertWidget(m_before, box));
+    connect(box, &QLineEdit::textEdited, this, &ChartPanel::rebuild);
+    return box;
+}
+
+ChartOptions ChartPanel::options() const
+{
+    ChartOptions options{.maxBars = barsThatFitHere()};
+    for (const auto &[spec, chooser, box] : m_controls) {
+        if (box)
+            options.peaks.*spec.peak = peakIn(*box);
+        else if (chooser->currentIndex() >= 0)
+            spec.choices[chooser->currentIndex()].apply(options);
+    }
+    return options;
+}
+
+size_t ChartPanel::barsThatFitHere() const
+{
+    constexpr int subtitleAndLegend = 50;
+    return barsThatFit(height() - subtitleAndLegend);
+}
+
+void ChartPanel::showChart(ChartInput input, std::shared_ptr<const Colours> colours)
+{
+    m_request = {.input = std::move(input), .colours = std::move(colours)};
+    rebuild();
+}
+
+void ChartPanel::clear(const QString &text)
+{
+    m_job.cancel();
+    m_request.reset();
+    m_whyEmpty = text;
+    setFigure(nullptr, text);
+    setSelected(Figure::nothingSelected);
+}
+
+void ChartPanel::rebuild()
+{
+    if (!m_request)
+        return;
+    m_request->options = options();
+    const auto build = [&chart = m_chart, request = *m_request](const Task &) -> Built {
+        try {
+            return {.figure = figureOf(chart.build(request.input, request.options), request.colours)};
+        } catch (const NothingToDraw &reason) {
+            return {.whyEmpty = plain(reason.what())};
+        }
+    };
+    m_job.start(build, [this](const Built &built) { setFigure(built.figure, built.whyEmpty); });
+}
+
+PictureMaker ChartPanel::pictureMaker(size_t maxBars) const
+{
+    if (!m_request)
+        return [why = m_whyEmpty.toStdString()](const Task &) -> Picture { throw NothingToDraw(why); };
+    ChartRequest request = *m_request;
+    request.options.maxBars = maxBars;
+    return [&chart = m_chart, request](const Task &task) { return pictureOf(chart, request, task); };
+}
+
+} // namespace layerscope

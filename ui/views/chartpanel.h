@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/export/chartpictures.h"
+#include "ui/export/exports.h"
+#include "ui/paint/figurewidget.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QToolBar>
+
+namespace layerscope {
+
+/// Shows any chart of the catalogue, with its controls. The chart is built off the GUI thread.
+class ChartPanel : public FigureWidget
+{
+public:
+    /// The controls go into `bar`: at its end, or ahead of `before`.
+    ChartPanel(const ChartSpec &chart, QToolBar *bar, QAction *before = nullptr);
+
+    /// Replaces the controls with those that suit other data. Says whether there are any.
+    bool offerControls(const ChartInput &input);
+    void showChart(ChartInput input, std::shared_ptr<const Colours> colours);
+    /// Lets go of the data, and shows the text in place of the chart.
+    void clear(const QString &text = {});
+
+    /// The chart as it is set now, with at most so many bars.
+    PictureMaker pictureMaker(size_t maxBars) const;
+
+private:
+    struct Control {
+        ChartControl spec;
+        /// One of the two.
+        QComboBox *chooser = nullptr;
+        QLineEdit *box = nullptr;
+    };
+
+    QComboBox *addChoices(const ChartControl &spec, int chosen);
+    QLineEdit *addBox(const ChartControl &spec);
+    ChartOptions options() const;
+    size_t barsThatFitHere() const;
+    void rebuild();
+
+    const ChartSpec &m_chart;
+    QToolBar *m_bar;
+    QAction *m_before;
+    std::vector<Control> m_controls;
+    std::optional<ChartRequest> m_request;
+    QString m_whyEmpty;
+    Job m_job;
+};
+
+} // namespace layerscope

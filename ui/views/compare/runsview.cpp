@@ -1,0 +1,107 @@
+#include "ui/style/text.h"
+#include "ui/views/chartpanel.h"
+#include "ui/views/viewkind.h"
+#include "ui/widgets/tablepanel.h"
+
+#include <QSplitter>
+
+namespace layerscope {
+namespace {
+
+QString captionOf(const RunSet &runs)
+{
+    Names notes = {stragglerNote(runs).value_or("")};
+    if (const size_t warnings = runs.warnings().warningCount())
+        notes.push_back(counted(warnings, "warning") + "; open a run to see its own.");
+    return plain(joinNonEmpty(notes, " "));
+}
+
+class RunsView : public View
+{
+public:
+    explicit RunsView(Session &session) : View(session), m_panel(new TablePanel)
+    {
+        QToolBar *bar = addToolBar();
+        QAction *open = bar->addAction(u"Open"_s, this, [this] { document().chooseRun(m_chosen); });
+        open->setToolTip(u"Open the selected run"_s);
+        QAction *compare = bar->addAction(u"Compare"_s, this, &RunsView::compareWithChosen);
+        compare->setToolTip(u"Compare the open run with the selected one"_s);
+        bar->addWidget(m_panel->filterBox());
+        QAction *save = bar->addAction(u"CSV"_s, this,
+                                       [this] { exportCsv(this->session(), this, u"runs"_s, m_panel->shownSource()); });
+        m_chart = new ChartPanel(chartCalled("runs", ChartSubject::AllRuns), bar, save);
+
+        auto *splitter = new QSplitter;
+        splitter->addWidget(m_panel);
+        splitter->addWidget(m_chart);
+        splitter->setSizes({600, 400});
+        addRow(splitter, 1);
+
+        connect(m_panel, &TablePanel::rowsChosen, this, [this](const Rows &rows) {
+            if (!rows.empty())
+                m_chosen = rows.front();
+        });
+        connect(m_panel, &TablePanel::rowActivated, &session.document, &Document::chooseRun);
+        connect(&session.allRuns, &AllRuns::changed, this, &RunsView::showRuns);
+    }
+
+    bool hasPicture() const override { return true; }
+    PictureMaker pictureMaker() const override { return m_chart->pictureMaker(64); }
+
+private:
+    void compareWithChosen()
+    {
+        const Document::State &state = document().state();
+        session().comparer.compareWith(state.paths, state.discovery->runs[m_chosen].name);
+    }
+
+    // The digests hold no run, and stay on show while the user goes from one of the runs to the next.
+    void forgetRun() override {}
+
+    void showRun(bool) override
+    {
+        session().allRuns.request();
+        showRuns();
+    }
+
+    void showRuns()
+    {
+        const RunSetPtr &runs = session().allRuns.runs();
+        if (runs && runs == m_shown)
+            return;
+        m_shown = runs;
+        m_chosen = 0;
+        if (!runs) {
+            m_panel->setContent({.whyEmpty = session().allRuns.status()});
+            m_chart->clear(session().allRuns.status());
+            return;
+        }
+        Table table = runs->table();
+        table.dropEmptyColumns();
+        m_panel->setContent({.source = {.owner = runs, .table = std::move(table)},
+                             .key = u"runs"_s,
+                             .noun = "run",
+                             .caption = captionOf(*runs)});
+        m_chart->offerControls({.runs = runs});
+        m_chart->showChart({.runs = runs}, shared(Colours()));
+    }
+
+    TablePanel *m_panel;
+    ChartPanel *m_chart = nullptr;
+    RunSetPtr m_shown;
+    size_t m_chosen = 0;
+};
+
+} // namespace
+
+ViewKind runsView()
+{
+    return {.id = u"runs"_s,
+            .title = u"Runs"_s,
+            .workspace = Workspace::Compare,
+            .place = DockPlace::Bottom,
+            .create = createView<RunsView>,
+            .applies = [](const Session &session) { return session.document.state().discovery->runs.size() > 1; }};
+}
+
+} // namespace layerscope

@@ -1,0 +1,86 @@
+#include "core/analysis/ranking.h"
+#include "ui/fusion/fusioncanvas.h"
+#include "ui/paint/labels.h"
+#include "ui/style/text.h"
+#include "ui/views/view.h"
+#include "ui/views/viewkind.h"
+
+namespace layerscope {
+namespace {
+
+FusionMap mapAround(const Analysis &analysis, const Refs &chosen)
+{
+    return fusionMapOf(analysis, Highlight(analysis.run(), chosenOrCostliest(analysis, chosen)));
+}
+
+/// What is selected, with the layers and kernels that it covers. An origin outlines only its own card.
+Refs outlinedCards(const Profile &profile, const Highlight &highlight)
+{
+    Refs refs = highlight.chosen();
+    if (refs.empty() || refs.front().origin())
+        return refs;
+    for (const NodeId id : highlight.nodes()) {
+        const Node &node = profile.calls.nodes[id];
+        refs.push_back(node.kind == NodeKind::Layer ? Ref(profile.id, node.layer) : Ref(profile.id, id));
+    }
+    return refs;
+}
+
+bool canShowFusion(const Session &session)
+{
+    const Profile &profile = session.document.profile();
+    return !profile.network.layers.empty() || !profile.calls.items.empty() ||
+           session.document.analysis()->format().namesShowFusion();
+}
+
+class FusionView : public View
+{
+public:
+    explicit FusionView(Session &session) : View(session), m_canvas(new FusionCanvas), m_note(new Caption(2))
+    {
+        addRow(m_canvas, 1);
+        addRow(m_note);
+        connect(m_canvas, &FusionCanvas::chosen, this, [this](Ref subject) { select({subject}); });
+    }
+
+    bool hasPicture() const override { return true; }
+    PictureMaker pictureMaker() const override
+    {
+        return [state = document().state(), chosen = highlight().chosen()](const Task &) {
+            return fusionPicture(mapAround(*state.analysis, chosen), state.colours,
+                                 plain(state.analysis->profile().info.name));
+        };
+    }
+
+private:
+    void forgetRun() override { m_canvas->setMap({}, {}); }
+    void showRun(bool) override { showSelection(true); }
+
+    void showSelection(bool reveal) override
+    {
+        // Clicking within the drawing must not rearrange it under the pointer.
+        if (reveal)
+            m_canvas->setMap(mapAround(*analysis(), highlight().chosen()), document().state().colours);
+        const FusionMap &map = m_canvas->drawing().map();
+        const std::string lead = highlight().isEmpty() ? "Nothing is selected, so this is the costliest. " : "";
+        m_note->setCaption(map.isEmpty() ? QString() : plain(lead + map.note));
+        m_canvas->setChosen(outlinedCards(document().profile(), highlight()));
+    }
+
+    FusionCanvas *m_canvas;
+    Caption *m_note;
+};
+
+} // namespace
+
+ViewKind fusionView()
+{
+    return {.id = u"fusion"_s,
+            .title = u"Fusion map"_s,
+            .workspace = Workspace::Inspect,
+            .place = DockPlace::Right,
+            .create = createView<FusionView>,
+            .applies = canShowFusion};
+}
+
+} // namespace layerscope

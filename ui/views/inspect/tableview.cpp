@@ -1,0 +1,107 @@
+#include "core/analysis/ranking.h"
+#include "core/present/showntables.h"
+#include "ui/style/text.h"
+#include "ui/views/panelview.h"
+#include "ui/views/viewkind.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QToolBar>
+
+namespace layerscope {
+namespace {
+
+TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const Colours> colours, TableId id)
+{
+    const Ranking ranking = rankingOf(*analysis, id);
+    Table table = withShares(*analysis, id);
+    if (id == tables::layers || id == tables::deviceItems)
+        table = unmeasuredFirst(*analysis, table, ranking);
+    double fullBar = 1e-9;
+    for (const double share : table.numbers(col::share))
+        fullBar = std::max(fullBar, share);
+    const TableKind &kind = analysis->kindOf(id);
+    return {.source = {.owner = analysis, .colours = std::move(colours), .table = std::move(table), .fullBar = fullBar},
+            .key = plain(analysis->profile().info.format) + u'/' + plain(kind.key()),
+            .noun = std::string(kind.noun),
+            .totalOf = ranking.column ? ranking.column->spec.id : ColumnId(),
+            .caption = plain(shareCaption(ranking, kind)),
+            .whyEmpty = plain(whyEmpty(*analysis, kind))};
+}
+
+class TableView : public PanelView
+{
+public:
+    explicit TableView(Session &session) : PanelView(session)
+    {
+        QToolBar *bar = addToolBar();
+        m_kind = addChooser(bar, u"What the rows are"_s, {}, [this] { showTable(true); });
+        addPanel(bar);
+    }
+
+private:
+    QString csvName() const override { return plain(chosenKind().key()); }
+    const TableKind &chosenKind() const { return analysis()->run()->tables[m_kind->currentData().toInt()]; }
+
+    void forgetRun() override
+    {
+        m_job.cancel();
+        PanelView::forgetRun();
+    }
+
+    void showRun(bool isNewRun) override
+    {
+        if (isNewRun) {
+            offerTables();
+            panel().filterBox()->clear();
+        }
+        showTable(isNewRun);
+    }
+
+    void offerTables()
+    {
+        const std::vector<TableKind> &kinds = analysis()->run()->tables;
+        const TableId main = analysis()->mainTable();
+        int mainEntry = 0;
+        m_kind->clear();
+        for (int i = 0; i < std::ssize(kinds); ++i) {
+            if (kinds[i].id == main)
+                mainEntry = m_kind->count();
+            if (kinds[i].id == main || (!kinds[i].hasOwnDock && analysis()->offers(kinds[i].id)))
+                m_kind->addItem(plain(kinds[i].title), i);
+        }
+        // An empty main table stays in the list, to say what would fill it, but the next one is shown.
+        const bool showsNext = !analysis()->offers(main) && mainEntry + 1 < m_kind->count();
+        m_kind->setCurrentIndex(showsNext ? mainEntry + 1 : mainEntry);
+    }
+
+    void showTable(bool isOtherKind)
+    {
+        const TableKind &kind = chosenKind();
+        setWindowTitle(plain(kind.title));
+        if (isOtherKind)
+            panel().columns().setSort(kind.isOrdered ? QString() : plain(col::share.id.key()), true);
+        const size_t size =
+            kind.isLarge() ? document().profile().timeline.events.size() : analysis()->table(kind.id).rowCount;
+        m_job.start([analysis = analysis(), colours = document().state().colours,
+                     id = kind.id](const Task &) { return contentOf(analysis, colours, id); },
+                    [this](TablePanel::Content content) { panel().setContent(std::move(content)); },
+                    Job::forRows(size));
+    }
+
+    QComboBox *m_kind;
+    Job m_job;
+};
+
+} // namespace
+
+ViewKind tableView()
+{
+    return {.id = u"table"_s,
+            .title = u"Table"_s,
+            .workspace = Workspace::Inspect,
+            .place = DockPlace::Centre,
+            .create = createView<TableView>};
+}
+
+} // namespace layerscope

@@ -1,0 +1,245 @@
+#include "core/present/captions.h"
+#include "core/present/showntables.h"
+#include "core/support/containers.h"
+#include "ui/models/treemodel.h"
+#include "ui/paint/labels.h"
+#include "ui/style/text.h"
+#include "ui/views/view.h"
+#include "ui/views/viewkind.h"
+#include "ui/widgets/itemviews.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QToolBar>
+#include <QTreeView>
+
+#include <set>
+
+namespace layerscope {
+namespace {
+
+struct Arrangement {
+    const char *label;
+    Grouping grouping;
+    TreeLayout layout;
+};
+
+/// The first three are in the order of Grouping.
+constexpr Arrangement arrangements[] = {
+    {.label = "Ungrouped", .grouping = Grouping::None, .layout = TreeLayout::TopDown},
+    {.label = "By name scope", .grouping = Grouping::Scope, .layout = TreeLayout::TopDown},
+    {.label = "By type", .grouping = Grouping::Type, .layout = TreeLayout::TopDown},
+    {.label = "By input shape", .grouping = Grouping::None, .layout = TreeLayout::ByShape},
+    {.label = "Bottom-up", .grouping = Grouping::None, .layout = TreeLayout::BottomUp},
+};
+
+bool suits(const Arrangement &arrangement, const Analysis &analysis)
+{
+    if (arrangement.layout == TreeLayout::ByShape)
+        return analysis.offers(tables::operatorsByShape);
+    if (arrangement.layout == TreeLayout::BottomUp)
+        return !analysis.profile().calls.operators.empty();
+    return arrangement.grouping != Grouping::Type || !analysis.profile().network.layers.empty();
+}
+
+bool isMarked(const Tree::Entry &entry, RunId run, const Highlight &highlight)
+{
+    if (entry.node)
+        return highlight.covers({run, entry.node});
+    return entry.parent == Tree::noParent && highlight.coversAny(entry.subjects);
+}
+
+class TreeView : public View
+{
+public:
+    explicit TreeView(Session &session)
+        : View(session), m_model(new TreeModel(this)), m_view(new WithEmptyState<QTreeView>),
+          m_columns(new ColumnControl(m_view)), m_caption(new Caption)
+    {
+        QToolBar *bar = addToolBar();
+        m_arrangement = addChooser(bar, u"Arrange the tree"_s, {}, [this] { rebuild(true); });
+        m_hottest = bar->addAction(u"Hottest path"_s, this, [this] { expandHottestPath(true); });
+        m_hottest->setToolTip(u"Expand the hottest path (Ctrl+H)"_s);
+        m_hottest->setShortcut(Qt::CTRL | Qt::Key_H);
+        m_view->setModel(m_model);
+        m_view->setUniformRowHeights(true);
+        m_view->setIndentation(13);
+        m_view->setAccessibleName(u"Operator tree"_s);
+        addRow(m_view, 1);
+        addRow(m_caption);
+        connect(m_columns, &ColumnControl::sortChanged, this, [this] { rebuild(false); });
+        connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] { publishSelection(); });
+    }
+
+private:
+    void forgetRun() override
+    {
+        m_job.cancel();
+        m_model->setTree({});
+    }
+
+    void showRun(bool isNewRun) override
+    {
+        if (isNewRun)
+            offerArrangements();
+        rebuild(isNewRun);
+    }
+
+    void offerArrangements()
+    {
+        m_arrangement->clear();
+        for (int i = 0; i < std::ssize(arrangements); ++i) {
+            if (suits(arrangements[i], *analysis()))
+                m_arrangement->addItem(QString::fromUtf8(arrangements[i].label), i);
+        }
+        const Grouping natural = naturalGrouping(document().profile());
+        m_arrangement->setCurrentIndex(m_arrangement->findData(static_cast<int>(natural)));
+
+        // The model's own order helps only while its scopes can be taken in at a glance.
+        constexpr size_t fewLayers = 60;
+        const size_t layers = document().profile().network.layers.size();
+        const bool keepsOrder = natural == Grouping::Scope && layers > 0 && layers <= fewLayers;
+        m_columns->setSort(keepsOrder ? QString() : plain(col::entryCost.id.key()), true);
+    }
+
+    void rebuild(bool afresh)
+    {
+        const Arrangement &chosen = arrangements[m_arrangement->currentData().toInt()];
+        m_view->setEmptyText(u"Working…"_s);
+        m_job.start(
+            [analysis = analysis(), colours = document().state().colours,
+             options = TreeOptions{.grouping = chosen.grouping, .layout = chosen.layout, .forWindow = true},
+             sortBy = m_columns->sortColumn().toStdString(), descending = m_columns->descending()](const Task &task) {
+                return ArrangedTree::of(analysis, colours, options, sortBy, descending, task);
+            },
+            [this, afresh](ArrangedTree arranged) {
+                const std::set<size_t> expanded = afresh ? std::set<size_t>() : expandedPaths();
+                m_model->setTree(std::move(arranged));
+                m_view->setEmptyText(plain(whyEmpty(*analysis(), tables::operators)));
+                m_caption->setCaption(plain(shareCaption(m_model->tree(), analysis()->metric())));
+                visitOpen(m_model->tree().roots, 0, [&](uint32_t entry, size_t path) {
+                    if (expanded.contains(path))
+                        m_view->expand(m_model->indexOf(entry));
+                });
+                if (afresh)
+                    expandHottestPath(false);
+                m_columns->arrange(u"tree/"_s + plain(document().profile().info.format));
+                showSelection(true);
+            },
+            Job::forRows(document().profile().calls.nodes.size()));
+    }
+
+    /// Visits the entries whose parents are expanded. Entries change with the scope, so a hash of the path names them.
+    template <class Visit>
+    void visitOpen(const Rows &entries, size_t parentPath, const Visit &visit) const
+    {
+        for (const uint32_t entry : entries) {
+            const Tree::Entry &node = m_model->tree()[entry];
+            if (node.children.empty())
+                continue;
+            const size_t path = parentPath * 31 + std::hash<std::string>()(node.name);
+            visit(entry, path);
+            if (m_view->isExpanded(m_model->indexOf(entry)))
+                visitOpen(node.children, path, visit);
+        }
+    }
+
+    std::set<size_t> expandedPaths() const
+    {
+        std::set<size_t> paths;
+        visitOpen(m_model->tree().roots, 0, [&](uint32_t entry, size_t path) {
+            if (m_view->isExpanded(m_model->indexOf(entry)))
+                paths.insert(path);
+        });
+        return paths;
+    }
+
+    void expandHottestPath(bool andSelect)
+    {
+        const Rows path = m_model->tree().hottestPath();
+        for (const uint32_t entry : path) {
+            const Tree::Entry &node = m_model->tree()[entry];
+            // At first a long list stays folded, or it would push all the other roots off the screen.
+            if (!andSelect && node.children.size() > 16)
+                return;
+            if (andSelect || node.children.size() > 1 || node.kind != NodeKind::Layer)
+                m_view->expand(m_model->indexOf(entry));
+        }
+        const auto last = std::find_if(path.rbegin(), path.rend(),
+                                       [&](uint32_t entry) { return m_model->tree()[entry].cost.has_value(); });
+        if (andSelect && last != path.rend())
+            m_view->setCurrentIndex(m_model->indexOf(*last));
+    }
+
+    void publishSelection()
+    {
+        if (m_marking)
+            return;
+        Refs refs;
+        for (const QItemSelectionRange &range : m_view->selectionModel()->selection()) {
+            for (int row = range.top(); row <= range.bottom() && range.left() == 0; ++row)
+                appendAll(refs,
+                          m_model->table().subjectsOf(TreeModel::entryOf(m_model->index(row, 0, range.parent()))));
+        }
+        select(refs);
+    }
+
+    void showSelection(bool reveal) override
+    {
+        if (!reveal)
+            return;
+        constexpr size_t mostMarked = 500;
+        const Tree &tree = m_model->tree();
+        const RunId run = document().profile().id;
+        Rows marked;
+        for (uint32_t entry = 0; entry < tree.entries->size() && marked.size() < mostMarked && !highlight().isEmpty();
+             ++entry) {
+            if (isMarked(tree[entry], run, highlight()))
+                marked.push_back(entry);
+        }
+        const QScopedValueRollback marking(m_marking, true);
+        QItemSelection selection;
+        for (const uint32_t entry : marked)
+            selection.select(m_model->indexOf(entry), m_model->indexOf(entry, m_model->columnCount() - 1));
+        m_view->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+        if (marked.empty())
+            return;
+        const QModelIndex costliest =
+            m_model->indexOf(std::ranges::max(marked, {}, [&](uint32_t entry) { return tree[entry].cost; }));
+        m_view->selectionModel()->setCurrentIndex(costliest, QItemSelectionModel::NoUpdate);
+        m_view->scrollTo(costliest);
+    }
+
+    void addOwnActions(QMenu &menu) override
+    {
+        menu.addAction(m_hottest);
+        menu.addAction(u"Expand All Below"_s, m_view,
+                       [this] { m_view->expandRecursively(m_view->currentIndex().siblingAtColumn(0)); });
+        menu.addAction(u"Collapse All"_s, m_view, &QTreeView::collapseAll);
+        menu.addAction(u"Columns…"_s, this, [this] { m_columns->showMenu(mapToGlobal(rect().center())); });
+    }
+
+    TreeModel *m_model;
+    WithEmptyState<QTreeView> *m_view;
+    ColumnControl *m_columns;
+    Caption *m_caption;
+    QComboBox *m_arrangement;
+    QAction *m_hottest;
+    Job m_job;
+    bool m_marking = false;
+};
+
+} // namespace
+
+ViewKind treeView()
+{
+    return {.id = u"tree"_s,
+            .title = u"Operator tree"_s,
+            .workspace = Workspace::Inspect,
+            .place = DockPlace::Left,
+            .create = createView<TreeView>};
+}
+
+} // namespace layerscope

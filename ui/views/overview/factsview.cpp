@@ -1,0 +1,33 @@
+#include "ui/style/text.h"
+#include "ui/views/view.h"
+#include "ui/views/viewkind.h"
+#include "ui/widgets/detailspane.h"
+
+namespace layerscope {
+
+namespace {
+
+class FactsView : public View
+{
+public:
+    explicit FactsView(Session &session) : View(session), m_pane(new DetailsPane) { addRow(m_pane, 1); }
+
+private:
+    void forgetRun() override { m_pane->setDetails({}); }
+    void showRun(bool) override { m_pane->setDetails(describe(*analysis(), {})); }
+
+    DetailsPane *m_pane;
+};
+
+} // namespace
+
+ViewKind factsView()
+{
+    return {.id = u"facts"_s,
+            .title = u"Run"_s,
+            .workspace = Workspace::Overview,
+            .place = DockPlace::LowerLeft,
+            .create = createView<FactsView>};
+}
+
+} // namespace layerscope
