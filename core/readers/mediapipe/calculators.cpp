@@ -139,7 +139,7 @@ private:
 
     void setTraceFigures(const TracedCalls &calls)
     {
-        // The histograms say these better, so they are shown at first only without those.
+        // Histograms count every call, so where there are any, the trace's counts are shown only on request.
         const auto unlessCovered = [this](const ColumnSpec &spec) { return m_hasHistograms ? spec : spec.main(); };
         const auto timed = static_cast<double>(calls.times.size());
         Number microsPerFrame = meanOf(calls.times);

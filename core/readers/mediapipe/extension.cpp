@@ -11,10 +11,14 @@ namespace {
 
 void findBottleneck(const Table &operators, Findings &findings)
 {
-    if (operators.rowCount < 3)
+    constexpr size_t fewestCalculators = 3;
+    constexpr double leastPercentOfAll = 30;
+    constexpr double leastPercentOfEvenShare = 150;
+    if (operators.rowCount < fewestCalculators)
         return;
     // It must be well above an even share too, or one of three equal calculators would qualify.
-    const double leastPercent = std::max(30.0, 150.0 / static_cast<double>(operators.rowCount));
+    const double leastPercent =
+        std::max(leastPercentOfAll, leastPercentOfEvenShare / static_cast<double>(operators.rowCount));
     const uint32_t row = operators.greatestRow(col::hostTotal);
     const Number micros = operators.number(col::hostTotal, row);
     const Number share = percentOf(micros, operators.total(col::hostTotal, Overlap::None));

@@ -21,24 +21,55 @@ namespace {
 Record::Kind kindOf(pb::EventType type)
 {
     using enum Record::Kind;
-    return type == pb::PROCESS                                    ? Process
-           : type == pb::OPEN || type == pb::CLOSE                ? Lifecycle
-           : type >= pb::NOT_READY && type <= pb::READY_FOR_CLOSE ? Scheduler
-           : type == pb::THROTTLED || type == pb::UNTHROTTLED     ? Throttle
-           : type == pb::PACKET_QUEUED                            ? Queued
-                                                                  : Other;
+    if (type == pb::PROCESS)
+        return Process;
+    if (type == pb::OPEN || type == pb::CLOSE)
+        return Lifecycle;
+    if (type >= pb::NOT_READY && type <= pb::READY_FOR_CLOSE)
+        return Scheduler;
+    if (type == pb::THROTTLED || type == pb::UNTHROTTLED)
+        return Throttle;
+    if (type == pb::PACKET_QUEUED)
+        return Queued;
+    return Other;
 }
 
-std::optional<Nanos> timeOf(bool isPresent, int64_t base, int64_t offset)
+/// Times count from their trace's base time. Each part is held to half the limit, so that the sum stays within it.
+Nanos timeOf(const pb::GraphTrace &trace, int64_t offsetMicros)
 {
-    constexpr int64_t most = limits::timeNanos / 2000;
-    return isPresent ? std::optional((std::clamp(base, -most, most) + std::clamp(offset, -most, most)) * 1000)
-                     : std::nullopt;
+    constexpr int64_t mostMicros = limits::timeNanos / 1000 / 2;
+    const int64_t base = std::clamp<int64_t>(trace.base_time(), -mostMicros, mostMicros);
+    return (base + std::clamp(offsetMicros, -mostMicros, mostMicros)) * 1000;
 }
 
-void lower(std::optional<Nanos> &time, std::optional<Nanos> other)
+void keepEarlier(std::optional<Nanos> &time, Nanos other)
 {
-    time = time && other ? std::min(time, other) : time ? time : other;
+    if (!time || other < *time)
+        time = other;
+}
+
+void addQueueSamples(const pb::GraphTrace &trace, const pb::Record &source, Record &record)
+{
+    for (const pb::Packet &packet : source.input_trace()) {
+        Record::QueueSample sample{.stream = packet.stream_id(), .time = std::nullopt, .size = packet.event_data()};
+        if (packet.has_finish_time())
+            sample.time = timeOf(trace, packet.finish_time());
+        else if (source.has_start_time())
+            sample.time = timeOf(trace, source.start_time());
+        record.queues.push_back(sample);
+    }
+}
+
+void addPackets(const pb::GraphTrace &trace, const pb::Record &source, Record &record)
+{
+    if (record.kind == Record::Kind::Queued) {
+        addQueueSamples(trace, source, record);
+    } else {
+        for (const pb::Packet &packet : source.input_trace())
+            record.inputs.emplace_back(packet.stream_id(), packet.packet_timestamp());
+    }
+    for (const pb::Packet &packet : source.output_trace())
+        record.outputs.emplace_back(packet.stream_id(), packet.packet_timestamp());
 }
 
 class FileReader
@@ -79,48 +110,54 @@ public:
 private:
     StringId nameOf(int32_t node)
     {
-        if (node == -1)
+        constexpr int32_t graphItself = -1;
+        if (node == graphItself)
             return {};
-        return m_profile.strings.intern(node >= 0 && node < std::ssize(m_names) && !m_names[node].empty()
-                                            ? validUtf8(m_names[node])
-                                            : fmt::format("node {}", node));
+        if (node < 0 || node >= std::ssize(m_names) || m_names[node].empty())
+            return m_profile.strings.intern(fmt::format("node {}", node));
+        return m_profile.strings.intern(validUtf8(m_names[node]));
+    }
+
+    /// Without its times and packets.
+    Record newRecord(const pb::Record &source)
+    {
+        return {.kind = kindOf(source.event_type()),
+                .typeName = pb::EventType_Name(source.event_type()),
+                .calculator = nameOf(source.node_id()),
+                .node = source.node_id(),
+                .thread = source.thread_id(),
+                .frame = source.input_timestamp(),
+                .start = std::nullopt,
+                .finish = std::nullopt};
     }
 
     void addRecords(const pb::GraphTrace &trace)
     {
         std::vector<Record> &records = m_log.files.back();
-        const bool merges = m_message.config().profiler_config().trace_log_instant_events();
-        std::map<std::pair<int32_t, int64_t>, size_t> calls;
+        // With instant events, each packet of a call has a record to itself. Those are merged by node and frame.
+        const bool hasInstantEvents = m_message.config().profiler_config().trace_log_instant_events();
+        std::map<std::pair<int32_t, int64_t>, size_t> placeOfCall;
+        const auto takeTime = [&](std::optional<Nanos> &earliest, int64_t offsetMicros) {
+            const Nanos time = timeOf(trace, offsetMicros);
+            extend(m_log.extent, {time, time});
+            keepEarlier(earliest, time);
+        };
         for (const pb::Record &source : trace.calculator_trace()) {
             ++m_log.recordCount;
-            const auto start = timeOf(source.has_start_time(), trace.base_time(), source.start_time());
-            const auto finish = timeOf(source.has_finish_time(), trace.base_time(), source.finish_time());
-            for (const auto &time : {start, finish}) {
-                if (time)
-                    extend(m_log.extent, {*time, *time});
+            size_t place = records.size();
+            if (hasInstantEvents && source.event_type() == pb::PROCESS) {
+                const auto [entry, isNew] =
+                    placeOfCall.try_emplace({source.node_id(), source.input_timestamp()}, place);
+                place = entry->second;
             }
-            const size_t place =
-                merges && source.event_type() == pb::PROCESS
-                    ? calls.try_emplace({source.node_id(), source.input_timestamp()}, records.size()).first->second
-                    : records.size();
             if (place == records.size())
-                records.push_back({kindOf(source.event_type()), pb::EventType_Name(source.event_type()),
-                                   nameOf(source.node_id()), source.node_id(), source.thread_id(),
-                                   source.input_timestamp(), start, finish});
+                records.push_back(newRecord(source));
             Record &record = records[place];
-            lower(record.start, start);
-            lower(record.finish, finish);
-            for (const pb::Packet &packet : source.input_trace()) {
-                if (record.kind == Record::Kind::Queued)
-                    record.queues.push_back(
-                        {packet.stream_id(),
-                         packet.has_finish_time() ? timeOf(true, trace.base_time(), packet.finish_time()) : start,
-                         packet.event_data()});
-                else
-                    record.inputs.emplace_back(packet.stream_id(), packet.packet_timestamp());
-            }
-            for (const pb::Packet &packet : source.output_trace())
-                record.outputs.emplace_back(packet.stream_id(), packet.packet_timestamp());
+            if (source.has_start_time())
+                takeTime(record.start, source.start_time());
+            if (source.has_finish_time())
+                takeTime(record.finish, source.finish_time());
+            addPackets(trace, source, record);
         }
     }
 
@@ -162,20 +199,24 @@ Log readLog(const std::vector<InputFile> &files, Profile &profile, const Task &t
     for (const InputFile &file : files) {
         try {
             const std::string bytes = file.readAll(profile.diagnostics, task);
-            const bool isText = !firstTextField(bytes).empty();
             pb::GraphProfile message;
-            parseProtobuf(bytes, isText ? ProtobufForm::Text : ProtobufForm::Binary, isText ? 1 : 0, message,
-                          file.path(), profile.diagnostics);
+            if (firstTextField(bytes).empty())
+                parseProtobuf(bytes, ProtobufForm::Binary, 0, message, file.path(), profile.diagnostics);
+            else
+                parseProtobuf(bytes, ProtobufForm::Text, 1, message, file.path(), profile.diagnostics);
             if (message.graph_trace().empty() && message.calculator_profiles().empty())
                 throw FileError(file.path(), "it holds no whole interval of calls or histograms.");
             FileReader(message, log, profile).read();
         } catch (const FileError &failure) {
             profile.diagnostics.warn(failure.file(), "Not used: " + failure.cause());
-            firstFailure = firstFailure.value_or(failure);
+            if (!firstFailure)
+                firstFailure = failure;
         }
     }
-    if (log.files.empty())
+    if (log.files.empty()) {
+        LAYERSCOPE_ASSERT(firstFailure.has_value()); // A run has at least one file.
         throw FileError(*firstFailure);
+    }
     return log;
 }
 
@@ -185,13 +226,16 @@ std::optional<int64_t> baseTimeOf(const InputFile &file)
     std::string head;
     file.open()->append(head, limits::mebibyte);
     if (!firstTextField(head).empty()) {
-        const auto match = inText.search(head);
-        return match                           ? parseInteger((*match)[1])
-               : contains(head, "graph_trace") ? std::optional<int64_t>(0)
-                                               : std::nullopt;
+        if (const auto match = inText.search(head))
+            return parseInteger((*match)[1]);
+        if (contains(head, "graph_trace"))
+            return 0;
+        return std::nullopt;
     }
-    const auto traces = WireMessage(head).all(1);
-    return traces.empty() ? std::nullopt : std::optional(WireMessage(traces.front().bytes)[1].integer());
+    const auto traces = WireMessage(head).all(pb::GraphProfile::kGraphTraceFieldNumber);
+    if (traces.empty())
+        return std::nullopt;
+    return WireMessage(traces.front().bytes)[pb::GraphTrace::kBaseTimeFieldNumber].integer();
 }
 
 } // namespace layerscope::mediapipe

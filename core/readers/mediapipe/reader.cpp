@@ -15,6 +15,43 @@ namespace {
 constexpr std::string_view recipe = "profiler_config { trace_enabled: true  enable_profiler: true  trace_log_path: "
                                     "\"log/\" }\n# at the top level of the graph's .pbtxt, not inside a node";
 
+// The fields of a GraphProfile.
+constexpr uint32_t traceField = 1;
+constexpr uint32_t histogramField = 2;
+constexpr uint32_t configField = 3;
+
+/// A GraphTrace has two numbers, 1 its base time and 2 its base timestamp, and its records in 5.
+bool isTrace(const WireMessage &message)
+{
+    return !message[1].hasBytes && !message[2].hasBytes && (message[1].number != 0 || message[5].hasBytes);
+}
+
+/// A CalculatorProfile has its name in 1, the time that Open took in 2, and a histogram in 4.
+bool isCalculatorProfile(const WireMessage &message)
+{
+    return !message[1].bytes.empty() && !message[2].hasBytes && (message[2].number != 0 || message[4].hasBytes);
+}
+
+bool isGraphProfile(std::string_view head)
+{
+    bool hasTimings = false;
+    WireMessage message(head);
+    while (const auto field = message.next()) {
+        if (field->number > configField || !field->hasBytes)
+            return false;
+        if (hasTimings)
+            continue;
+        if (field->number == traceField) {
+            if (!isTrace(WireMessage(field->bytes)))
+                return false;
+            hasTimings = true;
+        } else if (field->number == histogramField) {
+            hasTimings = isCalculatorProfile(WireMessage(field->bytes));
+        }
+    }
+    return hasTimings;
+}
+
 std::optional<Recognition> recogniseBinary(std::string_view head)
 {
     const auto first = WireMessage(head).next();
@@ -24,18 +61,9 @@ std::optional<Recognition> recogniseBinary(std::string_view head)
     if (first->number == 1 && inner[2].bytes.ends_with("Calculator"))
         return Recognition::refuse("It is a compiled MediaPipe graph, not a profile. Record one with:\n" +
                                    std::string(recipe));
-    bool fits = false;
-    for (WireMessage message(head); const auto field = message.next();) {
-        if (field->number > 3 || !field->hasBytes)
-            return std::nullopt;
-        const WireMessage part(field->bytes);
-        const bool isTrace = field->number == 1 && !part[1].hasBytes && (part[1].number || part[5].hasBytes);
-        const bool isHistogram = field->number == 2 && !part[1].bytes.empty() && (part[2].number || part[4].hasBytes);
-        if (field->number == 1 && (!isTrace || part[2].hasBytes) && !fits)
-            return std::nullopt;
-        fits = fits || ((isTrace || isHistogram) && !part[2].hasBytes);
-    }
-    return fits ? std::optional(Recognition()) : std::nullopt;
+    if (isGraphProfile(head))
+        return Recognition();
+    return std::nullopt;
 }
 
 class MediaPipeReader : public Reader
@@ -43,12 +71,16 @@ class MediaPipeReader : public Reader
 public:
     FormatInfo info() const override
     {
-        return {"mediapipe", "MediaPipe", "the graph profiler's *.binarypb, or its text form", recipe};
+        return {.id = "mediapipe",
+                .title = "MediaPipe",
+                .files = "the graph profiler's *.binarypb, or its text form",
+                .recipe = recipe};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
         const std::string_view head = probe.head();
+        // The tag of the base time, then Unicode's replacement character where the number should start.
         if (head.starts_with('\n') && contains(head.substr(0, 32), "\x08\xEF\xBF\xBD"))
             return Recognition::refuse(
                 "It is a MediaPipe profile that was converted as text, beyond repair. Copy it again, as binary.");
@@ -68,7 +100,7 @@ public:
         for (const RunFile &entry : sorted) {
             const auto [run, isNew] = byBaseTime.try_emplace(baseTimeOf(entry.file), runs.size());
             if (isNew)
-                runs.push_back({stemOf(entry.file.name()), {}});
+                runs.push_back({.name = stemOf(entry.file.name()), .files = {}});
             runs[run->second].files.push_back(entry);
         }
         return runs;

@@ -2,6 +2,7 @@
 
 #include "core/model/builders.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/quantities.h"
 #include "core/support/unicode.h"
@@ -16,6 +17,21 @@ namespace {
 
 using Kind = Record::Kind;
 
+Track threadTrackOf(const Record &record)
+{
+    if (record.kind == Kind::Scheduler)
+        return {.name = "Scheduler", .folded = true, .order = 2};
+    if (record.kind == Kind::Throttle)
+        return {.name = "Throttling", .order = 1};
+    return {.name = fmt::format("Thread {}", record.thread)};
+}
+
+/// The same call, on the axis by calculator.
+EventId twinOf(EventId byThread)
+{
+    return EventId(byThread.index() + 1);
+}
+
 class TimelineBuilder
 {
 public:
@@ -26,72 +42,111 @@ public:
             m_nodes[profile.calls.nodes[id].name] = id;
     }
 
-    void run()
+    Frames build()
     {
         for (const std::vector<Record> &file : m_log.files) {
             for (const Record &record : file) {
                 if (isCall(record) && record.start && !record.finish)
-                    m_open[keyOf(record)] = &record;
+                    m_unfinished[keyOf(record)] = &record;
             }
         }
-        // Second halves go first, so that the first halves that they take in are not drawn again.
-        for (const bool finishes : {true, false}) {
-            for (const std::vector<Record> &file : m_log.files) {
-                for (const Record &record : file) {
-                    if (record.finish.has_value() == finishes && (record.start || record.finish) &&
-                        !m_events.contains(&record))
-                        add(record);
-                }
+        // A call that spans two of the profiler's intervals is two records. The one with the finish draws the whole
+        // call, so those go first, and then the starts that are left over.
+        for (const std::vector<Record> &file : m_log.files) {
+            for (const Record &record : file) {
+                if (record.finish)
+                    add(record);
+            }
+        }
+        for (const std::vector<Record> &file : m_log.files) {
+            for (const Record &record : file) {
+                if (record.start && !record.finish && !m_events.contains(&record))
+                    add(record);
             }
         }
         addArrows();
+        return std::move(m_frames);
     }
 
-    Frames frames;
-
 private:
+    /// A node, a frame, a thread and a type of event.
     using CallKey = std::tuple<int32_t, int64_t, int32_t, std::string_view>;
     static bool isCall(const Record &record) { return record.kind == Kind::Process || record.kind == Kind::Lifecycle; }
     static CallKey keyOf(const Record &record) { return {record.node, record.frame, record.thread, record.typeName}; }
     std::string nameOf(const Record &record) const
     {
-        return record.calculator ? std::string(m_profile.strings[record.calculator]) : "Graph input";
+        if (!record.calculator)
+            return "Graph input";
+        return std::string(m_profile.strings[record.calculator]);
+    }
+
+    std::string eventNameOf(const Record &record) const
+    {
+        if (record.kind == Kind::Process)
+            return nameOf(record);
+        if (record.calculator)
+            return fmt::format("{} {}", nameOf(record), record.typeName);
+        return std::string(record.typeName);
+    }
+
+    /// The record that has the start of a call whose own record lacks it.
+    const Record *firstHalfOf(const Record &record) const
+    {
+        if (!isCall(record) || record.start)
+            return nullptr;
+        return lookUp(m_unfinished, keyOf(record)).value_or(nullptr);
     }
 
     void add(const Record &record)
     {
-        if (record.kind == Kind::Queued)
-            return addQueues(record);
-        const Record *firstHalf =
-            isCall(record) && !record.start ? lookUp(m_open, keyOf(record)).value_or(nullptr) : nullptr;
-        const auto start = firstHalf ? firstHalf->start : record.start;
-        const bool isTimed = start && record.finish;
+        if (record.kind == Kind::Queued) {
+            addQueues(record);
+            return;
+        }
+        const Record *firstHalf = firstHalfOf(record);
+        const std::optional<Nanos> start = firstHalf ? firstHalf->start : record.start;
         const Nanos at = start.value_or(record.finish.value_or(0)) - m_zero;
-        const Nanos length = isTimed ? std::clamp<Nanos>(*record.finish - *start, 0, limits::durationNanos) : 0;
-        const StringId name =
-            m_profile.strings.intern(record.kind == Kind::Process ? nameOf(record)
-                                     : record.calculator ? fmt::format("{} {}", nameOf(record), record.typeName)
-                                                         : std::string(record.typeName));
-        const Role role = !isTimed ? Role::Marker : record.kind == Kind::Process ? Role::Operator : Role::Other;
-        const NodeId node = isCall(record) ? lookUp(m_nodes, record.calculator).value_or(NodeId()) : NodeId();
-        const Track byThread = record.kind == Kind::Scheduler  ? Track{.name = "Scheduler", .folded = true, .order = 2}
-                               : record.kind == Kind::Throttle ? Track{.name = "Throttling", .order = 1}
-                                                               : Track{fmt::format("Thread {}", record.thread)};
-        const EventId event = m_profile.timeline.events.add(m_tracks.of(byThread), name, role, at, length, node);
+        Nanos length = 0;
+        Role role = Role::Marker;
+        if (start && record.finish) {
+            length = std::clamp<Nanos>(*record.finish - *start, 0, limits::durationNanos);
+            role = record.kind == Kind::Process ? Role::Operator : Role::Other;
+        }
+        const StringId name = m_profile.strings.intern(eventNameOf(record));
+        NodeId node;
+        if (isCall(record))
+            node = lookUp(m_nodes, record.calculator).value_or(NodeId());
+
+        Events &events = m_profile.timeline.events;
+        const EventId event = events.add(m_tracks.of(threadTrackOf(record)), name, role, at, length, node);
         if (record.typeName == "THROTTLED")
-            frames.throttles.push_back(event);
+            m_frames.throttles.push_back(event);
         if (!isCall(record))
             return;
-        const EventId twin = m_profile.timeline.events.add(
-            m_tracks.of({.name = nameOf(record), .axis = AxisId(1), .order = record.node}), name, role, at, length,
-            node);
+
+        const TrackId byCalculator = m_tracks.of({.name = nameOf(record), .axis = AxisId(1), .order = record.node});
+        const EventId twin = events.add(byCalculator, name, role, at, length, node);
+        LAYERSCOPE_ASSERT(twin == twinOf(event));
         m_events[&record] = event;
         if (firstHalf)
             m_events[firstHalf] = event;
-        for (const EventId id : record.kind == Kind::Process ? std::vector{event, twin} : std::vector<EventId>()) {
-            frames.ofEvent[id] = record.frame;
-            frames.events[record.frame].push_back(id);
+        if (record.kind == Kind::Process) {
+            addToFrame(event, record.frame);
+            addToFrame(twin, record.frame);
         }
+    }
+
+    void addToFrame(EventId event, int64_t frame)
+    {
+        m_frames.ofEvent[event] = frame;
+        m_frames.events[frame].push_back(event);
+    }
+
+    std::string streamName(int32_t stream) const
+    {
+        if (stream < 0 || stream >= std::ssize(m_log.streams))
+            return fmt::format("stream {}", stream);
+        return validUtf8(m_log.streams[stream]);
     }
 
     void addQueues(const Record &record)
@@ -99,17 +154,15 @@ private:
         for (const Record::QueueSample &sample : record.queues) {
             const auto [entry, isNew] =
                 m_queues.try_emplace({record.node, sample.stream}, m_profile.timeline.counters.size());
-            const std::string stream = sample.stream >= 0 && sample.stream < std::ssize(m_log.streams)
-                                           ? validUtf8(m_log.streams[sample.stream])
-                                           : fmt::format("stream {}", sample.stream);
             if (isNew)
-                m_profile.timeline.counters.push_back({.name = fmt::format("{} → {}", stream, nameOf(record)),
-                                                       .group = "Queued packets",
-                                                       .unit = Unit::Count,
-                                                       .folded = true});
+                m_profile.timeline.counters.push_back(
+                    {.name = fmt::format("{} → {}", streamName(sample.stream), nameOf(record)),
+                     .group = "Queued packets",
+                     .unit = Unit::Count,
+                     .folded = true});
             if (sample.time)
                 m_profile.timeline.counters[entry->second].samples.push_back(
-                    {*sample.time - m_zero, static_cast<double>(sample.size)});
+                    {.time = *sample.time - m_zero, .value = static_cast<double>(sample.size)});
         }
     }
 
@@ -127,9 +180,10 @@ private:
                     arrows.emplace(*from, event);
             }
         }
-        for (const auto &[from, to] : arrows)
-            appendAll(m_profile.timeline.flows,
-                      std::array{Flow{from, to}, Flow{EventId(from.index() + 1), EventId(to.index() + 1)}});
+        for (const auto &[from, to] : arrows) {
+            m_profile.timeline.flows.push_back({.from = from, .to = to});
+            m_profile.timeline.flows.push_back({.from = twinOf(from), .to = twinOf(to)});
+        }
     }
 
     const Log &m_log;
@@ -137,9 +191,10 @@ private:
     TrackIndex m_tracks;
     Nanos m_zero;
     std::unordered_map<StringId, NodeId> m_nodes;
-    std::map<CallKey, const Record *> m_open;
+    std::map<CallKey, const Record *> m_unfinished;
     std::unordered_map<const Record *, EventId> m_events;
     std::map<std::pair<int32_t, int32_t>, size_t> m_queues;
+    Frames m_frames;
 };
 
 } // namespace
@@ -150,11 +205,9 @@ Frames addTimeline(const Log &log, Profile &profile)
         return {};
     profile.timeline.clockOrigin = log.extent->start;
     const std::string caveat = "A call that gave or took no packet has no known length, and is a marker.";
-    profile.timeline.axes.add({"By thread", caveat});
+    profile.timeline.axes.add({.title = "By thread", .caveat = caveat});
     profile.timeline.axes.add({.title = "By calculator", .caveat = caveat, .repeatsFirst = true});
-    TimelineBuilder builder(log, profile);
-    builder.run();
-    return std::move(builder.frames);
+    return TimelineBuilder(log, profile).build();
 }
 
 } // namespace layerscope::mediapipe

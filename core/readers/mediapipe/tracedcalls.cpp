@@ -28,8 +28,9 @@ Nanos originOf(const Record &call, const Producers &producers)
         const Record &record = *toVisit.back();
         toVisit.pop_back();
         origin = std::min(origin, record.start.value_or(record.finish.value_or(INT64_MAX)));
-        if (!passed.insert(record.node).second)
+        if (passed.contains(record.node))
             continue;
+        passed.insert(record.node);
         for (auto input = record.inputs.rbegin(); input != record.inputs.rend(); ++input) {
             if (const auto producer = lookUp(producers, *input))
                 toVisit.push_back(*producer);

@@ -34,9 +34,9 @@ ModuleTimes addCalls(const Recording &recording, Profile &profile)
     for (const EventId item : events.ids()) {
         if (!isItem(recording.category[item]))
             continue;
-        const EventId launch = recording.parent[item];
-        const EventId owner = launch ? recording.parent[launch] : EventId();
-        builder.addItem({.event = item, .launch = launch, .owner = owner ? calls[owner] : OperatorCallId()});
+        const EventId owner = recording.ownerOfItem(item);
+        const OperatorCallId ownerCall = owner ? calls[owner] : OperatorCallId();
+        builder.addItem({.event = item, .launch = recording.parent[item], .owner = ownerCall});
         if (owner && events.node[owner])
             builder.placeItem(item, events.node[owner]);
     }

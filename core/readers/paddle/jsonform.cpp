@@ -49,13 +49,25 @@ constexpr std::array<std::string_view, 17> categoryNames = {"Operator",
                                                             "DygraphKernelLaunch",
                                                             "StaticKernelLaunch"};
 
+Category categoryNamed(std::string_view name)
+{
+    const auto known = std::ranges::find(categoryNames, name);
+    if (known == categoryNames.end())
+        return Category::UserDefined;
+    return static_cast<Category>(known - categoryNames.begin());
+}
+
+/// Paddle appends an event's duration to its name, as in `conv2d[1.5 ms]`.
 std::string_view withoutDuration(std::string_view name)
 {
-    std::string_view rest = name;
-    if (!stripSuffix(rest, " us]") && !stripSuffix(rest, " ms]"))
+    if (!endsWithAny(name, {" us]", " ms]"}))
         return name;
-    const size_t bracket = rest.rfind('[');
-    return bracket != std::string_view::npos && parseNumber(rest.substr(bracket + 1)) ? name.substr(0, bracket) : name;
+    constexpr size_t unitLength = std::string_view(" us]").size();
+    const std::string_view withoutUnit = name.substr(0, name.size() - unitLength);
+    const size_t bracket = withoutUnit.rfind('[');
+    if (bracket == std::string_view::npos || !parseNumber(withoutUnit.substr(bracket + 1)))
+        return name;
+    return name.substr(0, bracket);
 }
 
 class Trace : public TraceStore
@@ -85,16 +97,20 @@ public:
 
     Recording finish(bool isValidJson)
     {
-        for (const auto &[event, name] : isValidJson ? decltype(m_literalNames)() : m_literalNames)
-            m_events.name[event] = name;
-        // `start_time` passed through a 32-bit float, so later events go by `ts`, which counts from another origin.
+        // Paddle escapes nothing in names, so where that has broken the JSON they are taken as they stand.
+        if (!isValidJson) {
+            for (const auto &[event, name] : m_literalNames)
+                m_events.name[event] = name;
+        }
         const Nanos origin = m_origin.value_or(m_leastTime);
+        const auto sinceOrigin = [origin](Nanos ts) {
+            return std::clamp(ts - origin, -limits::timeNanos / 2, limits::timeNanos / 2);
+        };
         for (const EventId event : m_goByTs)
-            m_events.start[event] =
-                std::clamp(m_events.start[event] - origin, -limits::timeNanos / 2, limits::timeNanos / 2);
+            m_events.start[event] = sinceOrigin(m_events.start[event]);
         const Nanos shift = finishTimeline();
         for (Recording::MemoryEvent &event : m_result.memory)
-            event.time = std::clamp(event.time - origin, -limits::timeNanos / 2, limits::timeNanos / 2) - shift;
+            event.time = sinceOrigin(event.time) - shift;
         if (m_profile.timeline.clockOrigin) // It has been counted from `origin`, and not from the zero of `ts`.
             m_profile.timeline.clockOrigin = std::clamp(origin + shift, -limits::timeNanos, limits::timeNanos);
         nameTracks();
@@ -111,28 +127,27 @@ private:
         m_leastTime = std::min(m_leastTime, *event.time);
         const TrackId track = lane(event.pid, before(event.tid, "("));
         m_latestHost.resize(m_profile.timeline.tracks.size());
-        if (event.phase != 'X')
-            return addMemory(event, track);
+        if (event.phase == 'X')
+            addSlice(event, track);
+        else
+            addMemory(event, track);
+    }
 
-        const auto known = std::ranges::find(categoryNames, event.category);
-        Category category =
-            known == categoryNames.end() ? Category::UserDefined : static_cast<Category>(known - categoryNames.begin());
+    void addSlice(const TraceEvent &event, TrackId track)
+    {
+        Category category = categoryNamed(event.category);
         const auto correlation = parseInteger(event.text(Key::Correlation));
         if (correlation && !isItem(category))
             category = Category::Runtime;
         const EventId id = add(event, track, roleOf(category), withoutDuration(event.name));
         if (!event.literalName.empty())
             m_literalNames.emplace_back(id, m_profile.strings.intern(withoutDuration(event.literalName)));
-        const auto start = parseMicros(before(event.text(Key::Start), " "));
-        if (start == 0 && !m_origin)
-            m_origin = event.time;
-        if (start && *start < 4'000'000'000)
-            m_events.start[id] = *start;
-        else
-            m_goByTs.push_back(id);
+        takeStart(event, id);
 
-        m_result.add(category, category == Category::Runtime ? m_latestHost[track] : EventId(),
-                     category == Category::Operator ? shapesOf(event) : StringId());
+        // The file lists a runtime call after the host event that made it.
+        const EventId owner = category == Category::Runtime ? m_latestHost[track] : EventId();
+        const StringId shapes = category == Category::Operator ? shapesOf(event) : StringId();
+        m_result.add(category, owner, shapes);
         if (isHost(category))
             m_latestHost[track] = id;
         else if (correlation && category == Category::Runtime)
@@ -141,6 +156,20 @@ private:
             m_items.emplace_back(id, *correlation);
         if (category == Category::Kernel)
             m_result.addLaunch(id, parseNumber(event.text(Key::Occupancy)), parseNumber(event.text(Key::BlocksPerSm)));
+    }
+
+    /// `start_time` is finer than `ts`, but has passed through a 32-bit float. Late events therefore go by `ts`, which
+    /// counts from another origin.
+    void takeStart(const TraceEvent &event, EventId id)
+    {
+        constexpr Nanos preciseUntil = 4'000'000'000;
+        const auto start = parseMicros(before(event.text(Key::Start), " "));
+        if (start == 0 && !m_origin)
+            m_origin = event.time;
+        if (start && *start < preciseUntil)
+            m_events.start[id] = *start;
+        else
+            m_goByTs.push_back(id);
     }
 
     StringId shapesOf(const TraceEvent &event)
@@ -163,10 +192,15 @@ private:
     {
         const auto number = [&](Key key) { return parseNumber(event.text(key)).value_or(0); };
 
-        m_result.memory.push_back({*event.time, m_latestHost[track], m_profile.strings.intern(event.text(Key::Place)),
-                                   event.category.starts_with("Reserved"), event.category.ends_with("Free"),
-                                   std::abs(number(Key::Increase)), number(Key::Allocated), number(Key::Reserved),
-                                   std::string(event.text(Key::Address))});
+        m_result.memory.push_back({.time = *event.time,
+                                   .owner = m_latestHost[track],
+                                   .place = m_profile.strings.intern(event.text(Key::Place)),
+                                   .isReserved = event.category.starts_with("Reserved"),
+                                   .isFree = event.category.ends_with("Free"),
+                                   .bytes = std::abs(number(Key::Increase)),
+                                   .allocated = number(Key::Allocated),
+                                   .reserved = number(Key::Reserved),
+                                   .address = std::string(event.text(Key::Address))});
     }
 
     void nameTracks()
@@ -197,15 +231,17 @@ private:
         Nesting nesting(m_events, hosts, m_result.parent, Nesting::Rule::Midpoint);
         m_result.hostOrder = nesting.order();
         // The file's order tells the owner exactly, unless a tool has sorted the events anew.
-        const auto checked = [&](EventId owner, TrackId track, Span span) {
+        const auto liesIn = [&](Span call, EventId owner) {
             constexpr Nanos slack = 2000;
-            const bool fits =
-                !owner || (span.start >= m_events.start[owner] - slack && span.end <= m_events.end(owner) + slack);
-            return fits ? owner : nesting.innermostAt(track, span.start + span.length() / 2);
+            return call.start >= m_events.start[owner] - slack && call.end <= m_events.end(owner) + slack;
         };
         for (const EventId event : m_events.ids()) {
-            if (m_result.category[event] == Category::Runtime)
-                m_result.parent[event] = checked(m_result.parent[event], m_events.track[event], m_events.span(event));
+            if (m_result.category[event] != Category::Runtime)
+                continue;
+            const EventId owner = m_result.parent[event];
+            const Span span = m_events.span(event);
+            if (owner && !liesIn(span, owner))
+                m_result.parent[event] = nesting.innermostAt(m_events.track[event], span.start + span.length() / 2);
         }
         for (const auto &[item, correlation] : m_items)
             m_result.parent[item] = m_correlator.callOf(correlation);

@@ -16,6 +16,16 @@ namespace {
 
 enum class Kind : uint8_t { Json, Protobuf };
 
+/// A trace starts with its schema version, `1.0.` and a digit, in field 1, and then the tag of field 2.
+bool startsAsProtobufTrace(std::string_view head)
+{
+    constexpr std::string_view versionField = "\x0A\x05"
+                                              "1.0.";
+    constexpr size_t digitAt = versionField.size();
+    return head.starts_with(versionField) && head.size() > digitAt + 1 && isDigit(head[digitAt]) &&
+           head[digitAt + 1] == '\x10';
+}
+
 /// Some plug-in devices log every runtime call under another thread's id.
 void adoptForeignCalls(Recording &recording, Profile &profile)
 {
@@ -23,10 +33,13 @@ void adoptForeignCalls(Recording &recording, Profile &profile)
     std::vector<EventId> calls;
     std::set<TrackId> operatorTracks;
     for (const EventId event : events.ids()) {
-        if (recording.category[event] == Category::Runtime && recording.parent[calls.emplace_back(event)])
-            return;
-        if (recording.category[event] == Category::Operator)
+        if (recording.category[event] == Category::Runtime) {
+            if (recording.parent[event])
+                return; // One call with an owner shows that the thread ids are right.
+            calls.push_back(event);
+        } else if (recording.category[event] == Category::Operator) {
             operatorTracks.insert(events.track[event]);
+        }
     }
     if (calls.empty() || operatorTracks.size() != 1)
         return;
@@ -64,20 +77,20 @@ class PaddleReader : public TraceReader
 public:
     FormatInfo info() const override
     {
-        return {"paddle", "Paddle", "*.paddle_trace.json or .pb, one for each process",
-                "with paddle.profiler.Profiler(record_shapes=True, profile_memory=True,\n    "
-                "on_trace_ready=paddle.profiler.export_chrome_tracing(\"log\")) as p: ..."};
+        return {.id = "paddle",
+                .title = "Paddle",
+                .files = "*.paddle_trace.json or .pb, one for each process",
+                .recipe = "with paddle.profiler.Profiler(record_shapes=True, profile_memory=True,\n    "
+                          "on_trace_ready=paddle.profiler.export_chrome_tracing(\"log\")) as p: ..."};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
-        const std::string_view head = probe.head();
-        if (head.starts_with("\x0A\x05"
-                             "1.0.") &&
-            head.size() > 7 && isDigit(head[6]) && head[7] == '\x10')
+        if (startsAsProtobufTrace(probe.head()))
             return Recognition{Kind::Protobuf};
-        return probe.jsonRoot() == '{' && probe.hasKey(1, "span_indx") ? std::optional(Recognition{Kind::Json})
-                                                                       : std::nullopt;
+        if (probe.jsonRoot() == '{' && probe.hasKey(1, "span_indx"))
+            return Recognition{Kind::Json};
+        return std::nullopt;
     }
 
     bool claimsTraceKey(std::string_view key) const override { return key == "span_indx"; }
@@ -85,12 +98,13 @@ public:
     std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
                                     Diagnostics &diagnostics) const override
     {
-        std::set<std::string> exact;
+        // Where a run is there in both forms, the protobuf one is read: its times are exact.
+        std::set<std::string> protobufRuns;
         for (const InputFile &file : files.all(Kind::Protobuf))
-            exact.insert(traceRunName(file));
+            protobufRuns.insert(traceRunName(file));
         std::vector<RunSource> runs = TraceReader::formRuns(folderName, files, diagnostics);
         std::erase_if(runs, [&](const RunSource &run) {
-            return run.files.front().kind == Kind::Json && exact.contains(run.name);
+            return run.files.front().kind == Kind::Json && protobufRuns.contains(run.name);
         });
         return runs;
     }
@@ -100,8 +114,8 @@ public:
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         const RunFile &source = run.files.front();
-        Recording recording = source.kind == Kind::Protobuf ? readProtobufForm(source.file, profile, task)
-                                                            : readJsonForm(source.file, profile, task);
+        const auto readForm = source.kind == Kind::Protobuf ? readProtobufForm : readJsonForm;
+        Recording recording = readForm(source.file, profile, task);
         if (profile.timeline.events.size() == 0)
             throw FileError(source.file.path(), "the trace holds no events.");
         adoptForeignCalls(recording, profile);

@@ -37,9 +37,12 @@ void Recording::add(Category ofEvent, EventId under, StringId withShapes)
 void Recording::addLaunch(EventId kernel, Number occupancyPercent, Number blocksPerSm)
 {
     // Plug-in devices leave garbage in all the launch fields.
-    if (occupancyPercent >= 0.0 && occupancyPercent <= 100.0)
-        launches[kernel] = {static_cast<float>(*occupancyPercent),
-                            static_cast<float>(std::clamp(blocksPerSm.value_or(0), 0.0, 1e30))};
+    const bool isValid = occupancyPercent >= 0.0 && occupancyPercent <= 100.0;
+    if (!isValid)
+        return;
+    constexpr double mostBlocks = 1e30; // Fits a float.
+    launches[kernel] = {.occupancyPercent = static_cast<float>(*occupancyPercent),
+                        .blocksPerSm = static_cast<float>(std::clamp(blocksPerSm.value_or(0), 0.0, mostBlocks))};
 }
 
 StringId internShapes(const std::map<std::string, std::string> &byArgument, Profile &profile)
@@ -47,7 +50,9 @@ StringId internShapes(const std::map<std::string, std::string> &byArgument, Prof
     Names parts;
     for (const auto &[argument, shapes] : byArgument)
         parts.push_back(fmt::format("{}:{}", argument, shapes));
-    return parts.empty() ? StringId() : profile.strings.intern(validUtf8(join(parts, " ")));
+    if (parts.empty())
+        return {};
+    return profile.strings.intern(validUtf8(join(parts, " ")));
 }
 
 } // namespace layerscope::paddle

@@ -76,6 +76,14 @@ struct Recording {
     /// Extends the columns for the profile's newest event.
     void add(Category ofEvent, EventId under = {}, StringId withShapes = {});
     void addLaunch(EventId kernel, Number occupancyPercent, Number blocksPerSm);
+    /// The host event whose runtime call launched the item, if the file tells.
+    EventId ownerOfItem(EventId item) const
+    {
+        const EventId launch = parent[item];
+        if (!launch)
+            return {};
+        return parent[launch];
+    }
 };
 
 /// Arguments with their shapes, as `axis:[] x:[64,10][64,16]`.

@@ -17,17 +17,23 @@ constexpr std::array stageCategories = {Category::Dataloader, Category::Forward,
                                         Category::Optimization};
 constexpr std::array stageNames = {"Dataloader", "Forward", "Backward", "Optimization", "Other"};
 constexpr std::array stageSpecs = {col::dataloader, col::forward, col::backward, col::optimization, col::other};
-constexpr uint8_t otherStage = 4;
+constexpr uint8_t otherStage = stageCategories.size();
+template <class T>
+using ByStage = std::array<T, stageNames.size()>;
 
 struct StepFigures {
+    /// The step's direct children that are stages, each with its stage.
     std::vector<std::pair<EventId, uint8_t>> stageEvents;
-    std::array<Spans, 5> kernels;
+    ByStage<Spans> kernels;
     Spans communication;
     Spans computation;
 };
 
+constexpr uint32_t noStep = UINT32_MAX;
+
+/// Where a host event stands.
 struct Membership {
-    uint32_t step = UINT32_MAX;
+    uint32_t step = noStep;
     uint8_t stage = otherStage;
     bool communicates = false;
     bool isUnderCommunication = false;
@@ -39,70 +45,130 @@ bool namesCommunication(std::string_view name)
     return containsAny(lower, {"allreduce", "all_reduce", "broadcast", "rpc"}) && !contains(lower, "broadcast_tensors");
 }
 
-/// The same index as the profile's steps.
-std::vector<StepFigures> figuresOf(const Profile &profile, const Recording &recording)
+/// `otherStage` for a category that is no stage.
+uint8_t stageOf(Category category)
 {
-    const Events &events = profile.timeline.events;
-    std::vector<StepFigures> steps(profile.timeline.steps.size());
-    IdVector<EventId, Membership> members(events.size());
-    std::unordered_set<TrackId> tracksWithSteps;
-    for (uint32_t i = 0; i < steps.size(); ++i) {
-        members[profile.timeline.steps[i].event].step = i;
-        tracksWithSteps.insert(events.track[profile.timeline.steps[i].event]);
-    }
-    IdVector<StringId, std::pair<bool, bool>> names;
-    for (const StringId name : profile.strings.ids())
-        names.emplace_back(namesCommunication(profile.strings[name]),
-                           containsAny(lowerCase(profile.strings[name]), {"nccl", "xccl"}));
-    const auto isWithin = [&](EventId inner, EventId outer) {
-        return events.start[inner] >= events.start[outer] && events.end(inner) <= events.end(outer);
-    };
-
-    // The threads with steps go first, since their guests need the stage events.
-    std::vector<EventId> order = recording.hostOrder;
-    std::ranges::stable_partition(order, [&](EventId event) { return tracksWithSteps.contains(events.track[event]); });
-    for (const EventId event : order) {
-        const EventId parent = recording.parent[event];
-        const Category category = recording.category[event];
-        Membership &member = members[event];
-        if (parent && category != Category::ProfileStep) {
-            member = members[parent];
-            const auto stage =
-                static_cast<uint8_t>(std::ranges::find(stageCategories, category) - stageCategories.begin());
-            if (recording.category[parent] == Category::ProfileStep && stage != otherStage)
-                steps[member.step].stageEvents.emplace_back(event, member.stage = stage);
-        } else if (const auto step = tracksWithSteps.contains(events.track[event])
-                                         ? std::nullopt
-                                         : stepAt(profile, events.start[event]);
-                   step && isWithin(event, profile.timeline.steps[*step].event)) {
-            member.step = static_cast<uint32_t>(*step);
-            for (const auto &[stageEvent, stage] : steps[*step].stageEvents)
-                member.stage = isWithin(event, stageEvent) ? stage : member.stage;
-        }
-        member.communicates =
-            category == Category::Communication || (category == Category::Operator && names[events.name[event]].first);
-        member.isUnderCommunication |= member.communicates;
-        if (member.communicates && member.step < steps.size())
-            steps[member.step].communication.push_back(events.span(event));
-    }
-    for (const ItemCall &item : profile.calls.items) {
-        const EventId owner = item.launch ? recording.parent[item.launch] : EventId();
-        if (!owner || members[owner].step >= steps.size() || events.role[item.event] != Role::Kernel)
-            continue;
-        StepFigures &step = steps[members[owner].step];
-        const bool isCollective = names[events.name[item.event]].second;
-        step.kernels[members[owner].stage].push_back(events.span(item.event));
-        if (isCollective || members[owner].isUnderCommunication)
-            step.communication.push_back(events.span(item.event));
-        if (!isCollective && !members[owner].communicates)
-            step.computation.push_back(events.span(item.event));
-    }
-    return steps;
+    return static_cast<uint8_t>(std::ranges::find(stageCategories, category) - stageCategories.begin());
 }
 
-std::array<Nanos, 5> stageTimes(const Profile &profile, size_t step, const StepFigures &figures)
+class StepMeasurer
 {
-    std::array<Nanos, 5> times = {};
+public:
+    StepMeasurer(const Profile &profile, const Recording &recording)
+        : m_profile(profile), m_recording(recording), m_events(profile.timeline.events),
+          m_steps(profile.timeline.steps.size()), m_members(m_events.size())
+    {
+        for (uint32_t i = 0; i < m_steps.size(); ++i) {
+            m_members[profile.timeline.steps[i].event].step = i;
+            m_tracksWithSteps.insert(m_events.track[profile.timeline.steps[i].event]);
+        }
+        for (const StringId id : profile.strings.ids()) {
+            const std::string_view name = profile.strings[id];
+            m_names.push_back({.communicates = namesCommunication(name),
+                               .isCollective = containsAny(lowerCase(name), {"nccl", "xccl"})});
+        }
+    }
+
+    /// In the order of the profile's steps.
+    std::vector<StepFigures> measure()
+    {
+        // The threads with steps go first, since the events of other threads are placed by their stage events.
+        std::vector<EventId> order = m_recording.hostOrder;
+        std::ranges::stable_partition(order, [this](EventId event) { return isOnThreadWithSteps(event); });
+        for (const EventId event : order)
+            addHostEvent(event);
+        for (const ItemCall &item : m_profile.calls.items) {
+            if (m_events.role[item.event] == Role::Kernel)
+                addKernel(item.event);
+        }
+        return std::move(m_steps);
+    }
+
+private:
+    /// What a name says of an operator, and of a kernel.
+    struct NameTraits {
+        bool communicates;
+        bool isCollective;
+    };
+
+    bool isOnThreadWithSteps(EventId event) const { return m_tracksWithSteps.contains(m_events.track[event]); }
+
+    bool isWithin(EventId inner, EventId outer) const
+    {
+        return m_events.start[inner] >= m_events.start[outer] && m_events.end(inner) <= m_events.end(outer);
+    }
+
+    void addHostEvent(EventId event)
+    {
+        const EventId parent = m_recording.parent[event];
+        const Category category = m_recording.category[event];
+        if (parent && category != Category::ProfileStep)
+            placeUnder(parent, event);
+        else if (!isOnThreadWithSteps(event))
+            placeByTime(event);
+
+        Membership &member = m_members[event];
+        member.communicates = category == Category::Communication ||
+                              (category == Category::Operator && m_names[m_events.name[event]].communicates);
+        if (!member.communicates)
+            return;
+        member.isUnderCommunication = true;
+        if (member.step != noStep)
+            m_steps[member.step].communication.push_back(m_events.span(event));
+    }
+
+    void placeUnder(EventId parent, EventId event)
+    {
+        Membership &member = m_members[event];
+        member = m_members[parent];
+        const uint8_t stage = stageOf(m_recording.category[event]);
+        if (m_recording.category[parent] == Category::ProfileStep && stage != otherStage) {
+            member.stage = stage;
+            m_steps[member.step].stageEvents.emplace_back(event, stage);
+        }
+    }
+
+    /// An outermost event of a thread without steps belongs to the step and the stage that it lies wholly within.
+    void placeByTime(EventId event)
+    {
+        const auto step = stepAt(m_profile, m_events.start[event]);
+        if (!step || !isWithin(event, m_profile.timeline.steps[*step].event))
+            return;
+        m_members[event].step = static_cast<uint32_t>(*step);
+        for (const auto &[stageEvent, stage] : m_steps[*step].stageEvents) {
+            if (isWithin(event, stageEvent))
+                m_members[event].stage = stage;
+        }
+    }
+
+    void addKernel(EventId kernel)
+    {
+        const EventId ownerEvent = m_recording.ownerOfItem(kernel);
+        if (!ownerEvent || m_members[ownerEvent].step == noStep)
+            return;
+        const Membership &owner = m_members[ownerEvent];
+        StepFigures &step = m_steps[owner.step];
+        const Span span = m_events.span(kernel);
+        const bool isCollective = m_names[m_events.name[kernel]].isCollective;
+        step.kernels[owner.stage].push_back(span);
+        if (isCollective || owner.isUnderCommunication)
+            step.communication.push_back(span);
+        if (!isCollective && !owner.communicates)
+            step.computation.push_back(span);
+    }
+
+    const Profile &m_profile;
+    const Recording &m_recording;
+    const Events &m_events;
+    std::vector<StepFigures> m_steps;
+    IdVector<EventId, Membership> m_members;
+    std::unordered_set<TrackId> m_tracksWithSteps;
+    IdVector<StringId, NameTraits> m_names;
+};
+
+ByStage<Nanos> stageTimes(const Profile &profile, size_t step, const StepFigures &figures)
+{
+    ByStage<Nanos> times = {};
     Nanos inStages = 0;
     for (const auto &[event, stage] : figures.stageEvents) {
         addTime(times[stage], profile.timeline.events.duration[event]);
@@ -117,13 +183,13 @@ std::array<Nanos, 5> stageTimes(const Profile &profile, size_t step, const StepF
 void addStepColumns(const Analysis &analysis, const Recording &recording, Table &steps)
 {
     const Profile &profile = analysis.profile();
-    const std::vector<StepFigures> figures = figuresOf(profile, recording);
+    const std::vector<StepFigures> figures = StepMeasurer(profile, recording).measure();
     TableBuilder builder;
     for (size_t i = 0; i < figures.size(); ++i) {
         if (!analysis.showsStep(i))
             continue;
         builder.addRow();
-        const std::array<Nanos, 5> times = stageTimes(profile, i, figures[i]);
+        const ByStage<Nanos> times = stageTimes(profile, i, figures[i]);
         Spans kernels;
         for (size_t stage = 0; stage < times.size(); ++stage) {
             builder.set(stageSpecs[stage], toMicros(times[stage]));
@@ -142,10 +208,10 @@ void addStepColumns(const Analysis &analysis, const Recording &recording, Table 
 Table stageRows(const Analysis &analysis, const Recording &recording)
 {
     const Profile &profile = analysis.profile();
-    const std::vector<StepFigures> figures = figuresOf(profile, recording);
-    std::array<Tally, 5> tallies;
-    std::array<Spans, 5> kernels;
-    std::array<Refs, 5> subjects;
+    const std::vector<StepFigures> figures = StepMeasurer(profile, recording).measure();
+    ByStage<Tally> tallies;
+    ByStage<Spans> kernels;
+    ByStage<Refs> subjects;
     for (size_t i = 0; i < figures.size(); ++i) {
         if (!analysis.showsStep(i))
             continue;

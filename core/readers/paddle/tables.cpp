@@ -22,54 +22,133 @@ constexpr ColumnSpec lifetime{"lifetime_avg_us", "Average lifetime", Micros, Agg
 /// A row's events are selected with it, up to this many.
 constexpr size_t mostSubjects = 1000;
 
-} // namespace
+/// All the calls of the modules at one path of class names.
+struct ModuleRow {
+    Names path = {};
+    Tally host = {};
+    Nanos all = 0;
+    Nanos kernels = 0;
+    /// The time of the modules directly inside.
+    Nanos hostInside = 0;
+    Nanos deviceInside = 0;
+    Refs events = {};
+};
+using ModuleRowId = Id<ModuleRow>;
 
-Value onDevice(const Profile &profile, Nanos time)
+IdVector<ModuleRowId, ModuleRow> moduleRows(const Analysis &analysis, const Recording &recording,
+                                            const ModuleTimes &device)
 {
-    return profile.calls.items.empty() ? Value() : Value(toMicros(time));
-}
-
-Table moduleTable(const Analysis &analysis, const Recording &recording, const ModuleTimes &device)
-{
-    struct Row {
-        Names path;
-        Tally host = {};
-        Nanos all = 0;
-        Nanos kernels = 0;
-        Nanos hostInside = 0;
-        Nanos deviceInside = 0;
-        Refs events = {};
-    };
     const Profile &profile = analysis.profile();
-    using RowId = Id<Row>;
-    IdVector<RowId, Row> rows;
-    std::unordered_map<uint64_t, RowId> known;
-    IdVector<EventId, RowId> within(profile.timeline.events.size());
+    const Events &events = profile.timeline.events;
+    IdVector<ModuleRowId, ModuleRow> rows;
+    std::unordered_map<uint64_t, ModuleRowId> byParentAndName;
+    IdVector<EventId, ModuleRowId> innermostModule(events.size());
     for (const EventId event : recording.hostOrder) {
-        const RowId above = within[event] = recording.parent[event] ? within[recording.parent[event]] : RowId();
+        const EventId parent = recording.parent[event];
+        const ModuleRowId above = parent ? innermostModule[parent] : ModuleRowId();
+        innermostModule[event] = above;
         if (recording.category[event] != Category::Forward || (above && rows[above].path.size() >= limits::treeDepth))
             continue;
-        RowId &id = known[pairKey(above, profile.timeline.events.name[event])];
+        ModuleRowId &id = byParentAndName[pairKey(above, events.name[event])];
         if (!id) {
-            id = rows.add({above ? rows[above].path : Names()});
-            rows[id].path.emplace_back(profile.strings[profile.timeline.events.name[event]]);
+            id = rows.add({.path = above ? rows[above].path : Names()});
+            rows[id].path.emplace_back(profile.strings[events.name[event]]);
         }
-        within[event] = id;
+        innermostModule[event] = id;
         if (!analysis.counts(event))
             continue;
-        rows[id].host.add(profile.timeline.events.duration[event]);
-        addTime(rows[id].all, device.at(event).all);
-        addTime(rows[id].kernels, device.at(event).kernels);
+        const DeviceTime &deviceTime = device.at(event);
+        rows[id].host.add(events.duration[event]);
+        addTime(rows[id].all, deviceTime.all);
+        addTime(rows[id].kernels, deviceTime.kernels);
         if (above) {
-            addTime(rows[above].hostInside, profile.timeline.events.duration[event]);
-            addTime(rows[above].deviceInside, device.at(event).all);
+            addTime(rows[above].hostInside, events.duration[event]);
+            addTime(rows[above].deviceInside, deviceTime.all);
         }
         if (rows[id].events.size() < mostSubjects)
             rows[id].events.emplace_back(profile.id, event);
     }
+    return rows;
+}
 
+/// For each host event, the one that its memory is charged to: itself, or for an operator's phase what lies around it.
+Parents chargedEvents(const Recording &recording)
+{
+    Parents charged(recording.category.size());
+    for (const EventId event : recording.hostOrder) {
+        const Category category = recording.category[event];
+        const bool isPhase = category == Category::OperatorInner || category >= Category::DygraphKernelLaunch;
+        if (!isPhase)
+            charged[event] = event;
+        else if (const EventId parent = recording.parent[event])
+            charged[event] = charged[parent];
+    }
+    return charged;
+}
+
+struct MemoryRow {
+    size_t allocations = 0;
+    size_t frees = 0;
+    double allocatedBytes = 0;
+    double freedBytes = 0;
+    Tally lifetimes;
+    Refs events;
+};
+/// By the name of the charged event, the place, and whether the pool is the reserved one.
+using MemoryRows = std::map<std::tuple<std::string_view, std::string_view, bool>, MemoryRow>;
+
+MemoryRows memoryRows(const Analysis &analysis, const Recording &recording)
+{
+    struct Block {
+        /// Null once the block has been freed.
+        MemoryRow *allocator = nullptr;
+        Nanos since = 0;
+    };
+    const Profile &profile = analysis.profile();
+    const Parents charged = chargedEvents(recording);
+    MemoryRows rows;
+    std::map<std::tuple<StringId, bool, std::string_view>, Block> blocks;
+    for (const Recording::MemoryEvent &event : recording.memory) {
+        if (!analysis.counts(event.time))
+            continue;
+        const EventId owner = event.owner ? charged[event.owner] : EventId();
+        std::string_view ownerName = "(outside any event)";
+        if (owner)
+            ownerName = profile.strings[profile.timeline.events.name[owner]];
+        MemoryRow &row = rows[{ownerName, profile.strings[event.place], event.isReserved}];
+        if (owner && row.events.size() < mostSubjects)
+            row.events.emplace_back(profile.id, owner);
+
+        Block &block = blocks[{event.place, event.isReserved, event.address}];
+        if (event.isFree) {
+            ++row.frees;
+            row.freedBytes += event.bytes;
+            if (block.allocator)
+                block.allocator->lifetimes.add(event.time - block.since);
+            block = {};
+        } else {
+            ++row.allocations;
+            row.allocatedBytes += event.bytes;
+            block = {.allocator = &row, .since = event.time};
+        }
+    }
+    return rows;
+}
+
+} // namespace
+
+Value onDevice(const Profile &profile, Nanos time)
+{
+    if (profile.calls.items.empty())
+        return {};
+    return toMicros(time);
+}
+
+Table moduleTable(const Analysis &analysis, const Recording &recording, const ModuleTimes &device)
+{
+    const Profile &profile = analysis.profile();
     TableBuilder builder;
-    for (const Row &row : rows) {
+    for (const ModuleRow &row : moduleRows(analysis, recording, device)) {
         if (row.host.count == 0)
             continue;
         builder.addRow(row.events)
@@ -86,47 +165,17 @@ Table moduleTable(const Analysis &analysis, const Recording &recording, const Mo
 
 Table memoryTable(const Analysis &analysis, const Recording &recording)
 {
-    struct Row {
-        std::array<size_t, 2> counts = {};
-        std::array<double, 2> bytes = {};
-        Tally lifetimes;
-        Refs events;
-    };
-    const Profile &profile = analysis.profile();
-    Parents charged(profile.timeline.events.size());
-    for (const EventId event : recording.hostOrder) {
-        const Category category = recording.category[event];
-        const bool isPhase = category == Category::OperatorInner || category >= Category::DygraphKernelLaunch;
-        charged[event] = !isPhase ? event : recording.parent[event] ? charged[recording.parent[event]] : EventId();
-    }
-    std::map<std::tuple<std::string_view, std::string_view, bool>, Row> rows;
-    std::map<std::tuple<StringId, bool, std::string_view>, std::pair<Row *, Nanos>> live;
-    for (const Recording::MemoryEvent &event : recording.memory) {
-        if (!analysis.counts(event.time))
-            continue;
-        const EventId owner = event.owner ? charged[event.owner] : EventId();
-        Row &row = rows[{owner ? profile.strings[profile.timeline.events.name[owner]] : "(outside any event)",
-                         profile.strings[event.place], event.isReserved}];
-        ++row.counts[event.isFree];
-        row.bytes[event.isFree] += event.bytes;
-        if (owner && row.events.size() < mostSubjects)
-            row.events.emplace_back(profile.id, owner);
-        auto &[allocator, since] = live[{event.place, event.isReserved, event.address}];
-        if (event.isFree && allocator)
-            allocator->lifetimes.add(event.time - since);
-        allocator = event.isFree ? nullptr : &row;
-        since = event.time;
-    }
     TableBuilder builder;
-    for (const auto &[key, row] : rows) {
+    for (const auto &[key, row] : memoryRows(analysis, recording)) {
+        const auto &[ownerName, placeName, isReserved] = key;
         builder.addRow(row.events)
-            .set(col::name, std::get<0>(key))
-            .set(place, std::get<1>(key))
-            .set(pool, std::get<2>(key) ? "reserved" : "allocated");
-        builder.set(allocations, row.counts[0])
-            .set(frees, row.counts[1])
-            .set(allocatedBytes, row.bytes[0])
-            .set(freedBytes, row.bytes[1])
+            .set(col::name, ownerName)
+            .set(place, placeName)
+            .set(pool, isReserved ? "reserved" : "allocated");
+        builder.set(allocations, row.allocations)
+            .set(frees, row.frees)
+            .set(allocatedBytes, row.allocatedBytes)
+            .set(freedBytes, row.freedBytes)
             .set(lifetime, row.lifetimes.average());
     }
     Table table = builder.finish();

@@ -3,6 +3,7 @@
 #include "core/readers/tensorflow/extension.h"
 #include "core/readers/tensorflow/recording.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 #include "core/support/unicode.h"
@@ -20,11 +21,60 @@ std::string nodeOfInput(std::string_view input)
     return std::string(before(input, ":"));
 }
 
-/// A fused node has the name of the last node that it replaced, so its other origins lie upstream.
-void addOrigins(const std::vector<GraphNode> &graph, const Positions &positions, Profile &profile)
+using OriginsByName = std::unordered_map<std::string, OriginId>;
+
+/// The optimiser renames `scope/rest` to `scope/ArithmeticOptimizer/Rule_rest`.
+std::optional<OriginId> originNamed(const std::string &layerName, const OriginsByName &origins)
 {
     static const Pattern rewritten(R"((.*/)?ArithmeticOptimizer/[^_]*_(.*))");
-    std::unordered_map<std::string, OriginId> byName;
+    if (const auto origin = lookUp(origins, layerName))
+        return origin;
+    const auto match = rewritten.matchWhole(layerName);
+    if (!match)
+        return std::nullopt;
+    return lookUp(origins, fmt::format("{}{}", (*match)[1], (*match)[2]));
+}
+
+bool onlySuppliesValue(std::string_view op)
+{
+    return isAnyOf(op, {"Const", "Identity", "ReadVariableOp", "VarHandleOp"}) ||
+           startsWithAny(op, {"Placeholder", "Variable"});
+}
+
+bool startsFusion(std::string_view op)
+{
+    return startsWithAny(op, {"Conv2D", "Conv3D", "DepthwiseConv", "MatMul", "BatchMatMul"});
+}
+
+/// A fused node has the name of the last node that it replaced, so its other origins lie upstream.
+std::vector<OriginId> fusedOrigins(OriginId last, const std::vector<GraphNode> &graph, const OriginsByName &byName,
+                                   const std::unordered_set<std::string_view> &executed)
+{
+    std::vector<OriginId> origins = {last};
+    std::unordered_set<OriginId> met = {last};
+    for (size_t i = 0; i < origins.size(); ++i) {
+        const GraphNode &node = graph[origins[i].index()];
+        if (i > 0 && startsFusion(node.op))
+            continue;
+        for (const std::string &input : node.inputs) {
+            const auto source = lookUp(byName, nodeOfInput(input));
+            if (!source || met.contains(*source))
+                continue;
+            const GraphNode &sourceNode = graph[source->index()];
+            if (executed.contains(sourceNode.name) || onlySuppliesValue(sourceNode.op))
+                continue;
+            met.insert(*source);
+            origins.push_back(*source);
+        }
+    }
+    std::ranges::sort(origins);
+    return origins;
+}
+
+void addOrigins(const std::vector<GraphNode> &graph, const Positions &positions, Profile &profile)
+{
+    LAYERSCOPE_ASSERT(profile.network.origins.empty()); // An origin's id is its index in `graph`.
+    OriginsByName byName;
     for (const GraphNode &node : graph)
         byName[node.name] = profile.network.origins.add({.name = node.name,
                                                          .type = node.op,
@@ -35,40 +85,60 @@ void addOrigins(const std::vector<GraphNode> &graph, const Positions &positions,
     for (const Layer &layer : profile.network.layers)
         executed.insert(layer.name);
     for (Layer &layer : profile.network.layers) {
-        const auto match = byName.contains(layer.name) ? std::nullopt : rewritten.matchWhole(layer.name);
-        const auto last = lookUp(byName, match ? fmt::format("{}{}", (*match)[1], (*match)[2]) : layer.name);
+        const auto namesake = originNamed(layer.name, byName);
         layer.evidence = Evidence::Derived;
-        layer.inserted = !last;
-        if (last)
-            layer.origins = {*last};
-        if (!last || !contains(layer.type, "Fused") || layer.type == graph[last->index()].op)
+        layer.inserted = !namesake;
+        if (!namesake)
             continue;
-        std::unordered_set<OriginId> met = {*last};
-        for (size_t i = 0; i < layer.origins.size(); ++i) {
-            const GraphNode &node = graph[layer.origins[i].index()];
-            if (i > 0 && startsWithAny(node.op, {"Conv2D", "Conv3D", "DepthwiseConv", "MatMul", "BatchMatMul"}))
-                continue;
-            for (const std::string &input : node.inputs) {
-                const auto source = lookUp(byName, nodeOfInput(input));
-                const std::string_view op = source ? std::string_view(graph[source->index()].op) : "";
-                if (source && !executed.contains(graph[source->index()].name) &&
-                    !isAnyOf(op, {"Const", "Identity", "ReadVariableOp", "VarHandleOp"}) &&
-                    !startsWithAny(op, {"Placeholder", "Variable"}) && met.insert(*source).second)
-                    layer.origins.push_back(*source);
-            }
-        }
-        std::ranges::sort(layer.origins);
+        if (contains(layer.type, "Fused") && layer.type != graph[namesake->index()].op)
+            layer.origins = fusedOrigins(*namesake, graph, byName, executed);
+        else
+            layer.origins = {*namesake};
     }
 }
 
+/// Fills in what follows from the layer's type, device and outputs.
+void classify(Layer &layer)
+{
+    if (!layer.outputs.empty())
+        layer.precision = layer.outputs.front().precision;
+    layer.movesData = isAnyOf(layer.type, {"Transpose", "Cast", "_MklToTf", "_MklInputConversion"});
+    layer.processor = processorNamed(layer.device);
+    // The runtime's own ops, such as _Send and _Arg, start with an underscore.
+    layer.isBookkeeping =
+        layer.type.starts_with('_') || containsAny(layer.type, {"Const", "NoOp", "Iterator", "Queue", "Summary"});
+}
+
+void addEdges(const Recording &recording, const IdVector<StringId, LayerId> &layers, GraphBuilder &graph)
+{
+    Network &network = recording.profile.network;
+    for (const StringId key : layers.ids()) {
+        if (!layers[key])
+            continue;
+        for (const std::string &input : recording.nodes[key].inputs) {
+            const bool addedEdge = graph.read(layers[key].index(), {nodeOfInput(input)});
+            if (!addedEdge)
+                continue;
+            Graph::Edge &edge = network.graph.edges.back();
+            const std::vector<Tensor> &outputs = network.layers[LayerId(edge.from)].outputs;
+            const auto slot = static_cast<size_t>(parseInteger(after(input, ":")).value_or(0));
+            if (slot < outputs.size())
+                edge.tensor = outputs[slot];
+        }
+    }
+}
+
+/// Gives each key's layer. A key that only device items name has none.
 IdVector<StringId, LayerId> addLayers(Recording &recording, const Positions &positions)
 {
     Profile &profile = recording.profile;
     std::unordered_map<std::string, std::string> types = std::move(recording.partitionTypes);
-    for (size_t i = 0; recording.graph && i < recording.graph->size(); ++i)
-        types.try_emplace((*recording.graph)[i].name, (*recording.graph)[i].op);
-    IdVector<StringId, LayerId> layers(recording.nodes.size());
+    if (recording.graph) {
+        for (const GraphNode &node : *recording.graph)
+            types.try_emplace(node.name, node.op);
+    }
 
+    IdVector<StringId, LayerId> layers(recording.nodes.size());
     GraphBuilder graph(profile.network.graph);
     for (const Recording::Execution &execution : recording.executions) {
         if (layers[execution.key])
@@ -76,28 +146,14 @@ IdVector<StringId, LayerId> addLayers(Recording &recording, const Positions &pos
         Layer &layer = recording.nodes[execution.key].layer;
         if (layer.type.empty())
             layer.type = lookUp(types, layer.name).value_or("unknown");
-        layer.precision = layer.outputs.empty() ? "" : layer.outputs.front().precision;
         layer.position = lookUp(positions, layer.name);
-        layer.movesData = isAnyOf(layer.type, {"Transpose", "Cast", "_MklToTf", "_MklInputConversion"});
-        layer.processor = processorNamed(layer.device);
-        // The runtime's own ops, such as _Send and _Arg, start with an underscore.
-        layer.isBookkeeping =
-            layer.type.starts_with('_') || containsAny(layer.type, {"Const", "NoOp", "Iterator", "Queue", "Summary"});
+        classify(layer);
         layers[execution.key] = profile.network.layers.add(layer);
 
-        graph.write(graph.addVertex(layer.name, Ref(profile.id, layers[execution.key])), layer.name);
+        const size_t vertex = graph.addVertex(layer.name, Ref(profile.id, layers[execution.key]));
+        graph.write(vertex, layer.name);
     }
-    for (const StringId key : layers.ids()) {
-        for (const std::string &input : layers[key] ? recording.nodes[key].inputs : Names()) {
-            if (!graph.read(layers[key].index(), {nodeOfInput(input)}))
-                continue;
-            Graph::Edge &edge = profile.network.graph.edges.back();
-            const std::vector<Tensor> &outputs = profile.network.layers[LayerId(edge.from)].outputs;
-            if (const auto slot = static_cast<size_t>(parseInteger(after(input, ":")).value_or(0));
-                slot < outputs.size())
-                edge.tensor = outputs[slot];
-        }
-    }
+    addEdges(recording, layers, graph);
     return layers;
 }
 
@@ -125,8 +181,8 @@ void addCalls(const Recording &recording, const IdVector<StringId, LayerId> &lay
     for (const Recording::Execution &execution : recording.executions) {
         const LayerId id = layers[execution.key];
         const Layer &layer = profile.network.layers[id];
-        const LayerCost cost =
-            recording.devicesWithItems.contains(layer.device) ? LayerCost::DeviceTime : LayerCost::HostTime;
+        const bool ranOnDevice = recording.devicesWithItems.contains(layer.device);
+        const LayerCost cost = ranOnDevice ? LayerCost::DeviceTime : LayerCost::HostTime;
         const LayerCallId call = builder.addLayerCall(execution.event, id, {}, cost);
         builder.addOperatorOfLayer(call, profile.strings.intern(layer.type));
         if (!recording.items.empty())
@@ -170,9 +226,9 @@ void addSteps(Recording &recording)
         const EventId event = profile.timeline.events.add(
             recording.tracks.of({.name = "Steps", .groupOrder = INT64_MIN}),
             profile.strings.intern(recording.stepNames[i]), Role::Other, extents[i]->start, extents[i]->length());
-        profile.timeline.steps.push_back({recording.stepNames[i],
-                                          {extents[i]->start, extents[i]->end + 1},
-                                          event}); // Its last execution may have no length.
+        // A span leaves out its end, where a last execution without length would lie.
+        const Span span{.start = extents[i]->start, .end = extents[i]->end + 1};
+        profile.timeline.steps.push_back({.name = recording.stepNames[i], .span = span, .event = event});
     }
     profile.info.eventCount = recording.executions.size() + recording.items.size();
 }

@@ -70,7 +70,9 @@ private:
     void addPositionColumn(Table &events, const ColumnSpec &spec, T SourcePosition::*member) const
     {
         addExecutionColumn(events, spec, [member](EventId, const Layer &layer) {
-            return layer.position ? Value((*layer.position).*member) : Value();
+            if (!layer.position)
+                return Value();
+            return Value((*layer.position).*member);
         });
     }
 

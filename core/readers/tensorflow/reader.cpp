@@ -18,6 +18,30 @@ bool isName(const WireMessage::Field &field)
     return !field.bytes.empty() && std::ranges::none_of(field.bytes, [](char c) { return c >= 0 && c < ' '; });
 }
 
+/// An XPlane: 1 is a numeric id, 2 its name, 3 its lines and 6 its statistics.
+bool isPlane(const WireMessage &message)
+{
+    const WireMessage::Field name = message[2];
+    return isName(name) && (name.bytes.starts_with('/') || message[3].hasBytes || message[6].hasBytes);
+}
+
+/// For a message that starts with a node's name: a NodeDef goes on with its op, and an entry of an op log with a count
+/// of operations, types or a stack.
+std::optional<Kind> kindOfNodeList(const WireMessage &node)
+{
+    static const Pattern opName(R"([A-Z_]\w*)");
+    const WireMessage::Field second = node[2];
+    if (second.hasBytes) {
+        // A compiled MediaPipe graph has the same shape.
+        if (opName.matchWhole(second.bytes) && !second.bytes.ends_with("Calculator"))
+            return Kind::Graph;
+        return std::nullopt;
+    }
+    if (second.number != 0 || node[3].hasBytes || node[4].hasBytes)
+        return Kind::OpLog;
+    return std::nullopt;
+}
+
 /// Binary messages have no signature, so they are told apart by the shape of their first field.
 std::optional<Kind> kindOfBinary(std::string_view head)
 {
@@ -26,31 +50,87 @@ std::optional<Kind> kindOfBinary(std::string_view head)
         return std::nullopt;
     if (isName(*first) && first->bytes.ends_with(".py"))
         return Kind::DebugInfo;
+
     const WireMessage inner(first->bytes);
-    const std::vector<WireMessage::Field> ones = inner.all(1);
-    const WireMessage::Field one = ones.empty() ? WireMessage::Field() : ones.front();
-    if (!one.hasBytes)
-        return isName(inner[2]) && (inner[2].bytes.starts_with('/') || inner[3].hasBytes || inner[6].hasBytes)
-                   ? std::optional(Kind::XSpace)
-                   : std::nullopt;
-    if (one.bytes.starts_with('\n'))
-        return WireMessage(one.bytes)[1].bytes.starts_with('/') ? std::optional(Kind::Metadata) : std::nullopt;
-    if (!isName(one))
+    const std::vector<WireMessage::Field> numberedOne = inner.all(1);
+    if (numberedOne.empty() || !numberedOne.front().hasBytes) {
+        if (isPlane(inner))
+            return Kind::XSpace;
         return std::nullopt;
-    if (one.bytes.starts_with('/') && contains(one.bytes, ":"))
+    }
+    // A RunMetadata has its first device's name three messages deep, and a StepStats two.
+    constexpr char tagOfFieldOne = '\x0A';
+    const WireMessage::Field &leading = numberedOne.front();
+    if (leading.bytes.starts_with(tagOfFieldOne)) {
+        if (WireMessage(leading.bytes)[1].bytes.starts_with('/'))
+            return Kind::Metadata;
+        return std::nullopt;
+    }
+    if (!isName(leading))
+        return std::nullopt;
+    if (leading.bytes.starts_with('/') && contains(leading.bytes, ":"))
         return Kind::StepStats;
-    static const Pattern opName(R"([A-Z_]\w*)");
-    if (inner[2].hasBytes)
-        return opName.matchWhole(inner[2].bytes) && !inner[2].bytes.ends_with("Calculator") ? std::optional(Kind::Graph)
-                                                                                            : std::nullopt;
-    return inner[4].hasBytes || inner[3].hasBytes || inner[2].number ? std::optional(Kind::OpLog) : std::nullopt;
+    return kindOfNodeList(inner);
 }
 
 ProtobufForm formOf(std::string_view bytes)
 {
-    if (kindOfBinary(bytes.substr(0, size_t(64) << 10)))
+    constexpr size_t headSize = size_t(64) * 1024;
+    if (kindOfBinary(bytes.substr(0, headSize)))
         return ProtobufForm::Binary;
-    return startsWithAny(trimmed(bytes), {"{", "\""}) ? ProtobufForm::Json : ProtobufForm::Text;
+    if (startsWithAny(trimmed(bytes), {"{", "\""}))
+        return ProtobufForm::Json;
+    return ProtobufForm::Text;
+}
+
+/// Also finds the key in an object that has been wrapped in a string.
+bool hasJsonKey(const Probe &probe, const std::string &key)
+{
+    if (probe.jsonRoot() == '"')
+        return contains(probe.head(), "\\\"" + key + "\\\"");
+    return probe.jsonRoot() == '{' && probe.hasKey(1, key);
+}
+
+std::string runNameOf(const RunFile &entry)
+{
+    const std::string stem = entry.kind == Kind::Events ? entry.file.name() : stemOf(entry.file.name());
+    return stem.ends_with(".xplane") ? stemOf(stem) : stem;
+}
+
+/// Refuses a file without executions, unless it is an XSpace with other events to show.
+void checkExecutions(const RunFile &source, const Recording &recording)
+{
+    if (!recording.executions.empty())
+        return;
+    const std::string &path = source.file.path();
+    if (source.kind == Kind::Events)
+        throw FileError(
+            path, "it holds only summaries. Add timings with writer.add_run_metadata(), from a run with FULL_TRACE.");
+    if (source.kind != Kind::XSpace || recording.profile.timeline.events.size() == 0)
+        throw FileError(path,
+                        "it holds no executions. Run with trace_level=FULL_TRACE, or profile while the model runs.");
+    recording.profile.diagnostics.warn(
+        path, "It has no TensorFlow operations, as with XLA or JAX; only the timeline shows its events.");
+}
+
+/// Reads the graph, unless the profile brought its own, and the source positions. A bad file costs only a warning.
+Positions readCompanions(const RunFiles &files, Recording &recording, const Task &task)
+{
+    Diagnostics &diagnostics = recording.profile.diagnostics;
+    Positions positions;
+    try {
+        if (const auto file = files.first(Kind::Graph); file && !recording.graph) {
+            const std::string bytes = file->readAll(diagnostics, task);
+            recording.graph = readGraph(bytes, formOf(bytes), file->path(), diagnostics);
+        }
+        if (const auto file = files.first(Kind::OpLog))
+            positions = readOpLog(*file, diagnostics, task);
+        if (const auto file = files.first(Kind::DebugInfo))
+            positions.merge(readDebugInfo(*file, diagnostics, task));
+    } catch (const FileError &failure) {
+        diagnostics.warn(failure.file(), "Not used: " + failure.cause());
+    }
+    return positions;
 }
 
 void readSingleStep(const RunFile &source, Recording &recording, const Task &task)
@@ -74,11 +154,13 @@ class TensorFlowReader : public Reader
 public:
     FormatInfo info() const override
     {
-        return {"tensorflow", "TensorFlow",
-                "RunMetadata, an event file or *.xplane.pb; a graph and tfprof_log add origins and source lines",
-                "session.run(..., options=tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE), "
-                "run_metadata=m)\nopen(\"run_metadata.pb\", \"wb\").write(m.SerializeToString())",
-                true};
+        return {.id = "tensorflow",
+                .title = "TensorFlow",
+                .files =
+                    "RunMetadata, an event file or *.xplane.pb; a graph and tfprof_log add origins and source lines",
+                .recipe = "session.run(..., options=tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE), "
+                          "run_metadata=m)\nopen(\"run_metadata.pb\", \"wb\").write(m.SerializeToString())",
+                .hasCompanions = true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
@@ -89,25 +171,23 @@ public:
         if (const auto kind = kindOfBinary(head))
             return Recognition{*kind};
         const std::string_view word = firstTextField(head);
-        const auto hasJsonKey = [&](const std::string &key) {
-            return probe.jsonRoot() == '"' ? contains(head, "\\\"" + key + "\\\"")
-                                           : probe.jsonRoot() == '{' && probe.hasKey(1, key);
-        };
-        if (word == "step_stats" || hasJsonKey("stepStats") || hasJsonKey("step_stats"))
+        if (word == "step_stats" || hasJsonKey(probe, "stepStats") || hasJsonKey(probe, "step_stats"))
             return Recognition{Kind::Metadata};
-        if (word == "dev_stats" || hasJsonKey("devStats") || hasJsonKey("dev_stats"))
+        if (word == "dev_stats" || hasJsonKey(probe, "devStats") || hasJsonKey(probe, "dev_stats"))
             return Recognition{Kind::StepStats};
-        return word == "node" && contains(head, "op:") && !contains(head, "calculator:")
-                   ? std::optional(Recognition{Kind::Graph})
-                   : std::nullopt;
+        // A MediaPipe graph starts with `node` too.
+        if (word == "node" && contains(head, "op:") && !contains(head, "calculator:"))
+            return Recognition{Kind::Graph};
+        return std::nullopt;
     }
 
     std::optional<Recognition> recogniseBySearch(const Probe &probe) const override
     {
         const bool hasSortedKeys =
             probe.hasKey(1, "costGraph") || probe.hasKey(1, "partitionGraphs") || probe.hasKey(1, "functionGraphs");
-        return hasSortedKeys && probe.mentions({"\"stepStats\""}) ? std::optional(Recognition{Kind::Metadata})
-                                                                  : std::nullopt;
+        if (hasSortedKeys && probe.mentions({"\"stepStats\""}))
+            return Recognition{Kind::Metadata};
+        return std::nullopt;
     }
 
     std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &diagnostics) const override
@@ -116,11 +196,12 @@ public:
         for (const RunFile &entry : files) {
             if (entry.kind == Kind::Graph || entry.kind == Kind::OpLog || entry.kind == Kind::DebugInfo)
                 continue;
-            const std::string stem = entry.kind == Kind::Events ? entry.file.name() : stemOf(entry.file.name());
-            runs.push_back({stem.ends_with(".xplane") ? stemOf(stem) : stem, {{entry}}});
+            runs.push_back({.name = runNameOf(entry), .files = {{entry}}});
             for (const Kind kind : {Kind::Graph, Kind::OpLog, Kind::DebugInfo}) {
-                if (const auto file = files.first(kind); file && !(kind == Kind::Graph && entry.kind == Kind::XSpace))
-                    runs.back().files.push_back({*file, kind});
+                if (kind == Kind::Graph && entry.kind == Kind::XSpace)
+                    continue;
+                if (const auto file = files.first(kind))
+                    runs.back().files.push_back({.file = *file, .kind = kind});
             }
         }
         if (runs.empty() && files.size() == 1)
@@ -139,30 +220,9 @@ public:
             readXSpace(source.file, recording, task);
         else
             readSingleStep(source, recording, task);
-        if (recording.executions.empty() && (source.kind != Kind::XSpace || profile.timeline.events.size() == 0))
-            throw FileError(
-                source.file.path(),
-                source.kind == Kind::Events
-                    ? "it holds only summaries. Add timings with writer.add_run_metadata(), from a run with FULL_TRACE."
-                    : "it holds no executions. Run with trace_level=FULL_TRACE, or profile while the model runs.");
-        if (recording.executions.empty())
-            profile.diagnostics.warn(
-                source.file.path(),
-                "It has no TensorFlow operations, as with XLA or JAX; only the timeline shows its events.");
+        checkExecutions(source, recording);
 
-        Positions positions;
-        try {
-            if (const auto file = recording.graph ? std::nullopt : run.files.first(Kind::Graph)) {
-                const std::string bytes = file->readAll(profile.diagnostics, task);
-                recording.graph = readGraph(bytes, formOf(bytes), file->path(), profile.diagnostics);
-            }
-            if (const auto file = run.files.first(Kind::OpLog))
-                positions = readOpLog(*file, profile.diagnostics, task);
-            if (const auto file = run.files.first(Kind::DebugInfo))
-                positions.merge(readDebugInfo(*file, profile.diagnostics, task));
-        } catch (const FileError &failure) {
-            profile.diagnostics.warn(failure.file(), "Not used: " + failure.cause());
-        }
+        const Positions positions = readCompanions(run.files, recording, task);
         if (!recording.graph)
             profile.network.originAdvice =
                 "Origins need the graph as you built it: save it beside the profile with tf.io.write_graph().";
