@@ -25,21 +25,21 @@ public:
     Details of(Ref ref)
     {
         if (ref.layer())
-            layer(ref.layer());
+            describeLayer(ref.layer());
         else if (ref.origin())
-            origin(ref.origin());
+            describeOrigin(ref.origin());
         else if (ref.node())
-            node(ref.node());
+            describeNode(ref.node());
         else if (ref.event())
-            event(ref.event());
+            describeEvent(ref.event());
         else
-            named(ref);
+            describeByName(ref);
         return std::move(m_details);
     }
 
     Details ofRun()
     {
-        m_details = {m_profile.info.formatTitle + " run", m_profile.info.name};
+        m_details = {.kind = m_profile.info.formatTitle + " run", .title = m_profile.info.name};
         add("Summary", row(m_analysis.table(tables::summary), 0), Details::Part::Kind::Summary);
         for (const Section &section : m_profile.info.facts)
             add(section.title, lines(section.fields));
@@ -97,7 +97,9 @@ private:
     std::string noteOn(OriginId id) const
     {
         const Origin &origin = m_profile.network.origins[id];
-        return origin.uid ? fmt::format("uid {} {}", *origin.uid, origin.type) : origin.type;
+        if (!origin.uid)
+            return origin.type;
+        return fmt::format("uid {} {}", *origin.uid, origin.type);
     }
 
     template <class IdType>
@@ -123,24 +125,25 @@ private:
         return result;
     }
 
-    void position(const std::optional<SourcePosition> &at)
+    void addPosition(const std::optional<SourcePosition> &at)
     {
         if (at)
             add("Source", {{fmt::format("{}:{}({})", afterLast(at->file, "/"), at->line, at->function), at->file}});
     }
 
-    void fusedOperators(std::string_view name)
+    void addFusedOperators(std::string_view name)
     {
         if (const auto fused = m_analysis.format().fusedOperators(name))
             add("Fused operators", {{"Read from the name", join(*fused, ", ")}});
     }
 
-    void layer(LayerId id)
+    void describeLayer(LayerId id)
     {
         const Layer &layer = m_profile.network.layers[id];
-        m_details = {layer.inserted ? "Layer, inserted by the runtime" : "Layer", layer.shownName()};
+        m_details = {.kind = layer.inserted ? "Layer, inserted by the runtime" : "Layer", .title = layer.shownName()};
         Lines figures = row(m_analysis.layerCosts(), id.index());
-        figures.insert(figures.begin(), {"Runtime's name", layer.alias.empty() ? "" : layer.name});
+        if (!layer.alias.empty())
+            figures.insert(figures.begin(), {"Runtime's name", layer.name});
         add("Layer", std::move(figures));
         add("Inputs", tensors(layer.inputs));
         add("Outputs", tensors(layer.outputs));
@@ -149,14 +152,14 @@ private:
             origins.push_back({"Known how", std::string(explain(layer.evidence))});
         add("Origins", std::move(origins));
         add("Further origins (estimated)", links(layer.estimatedOrigins));
-        position(layer.position);
+        addPosition(layer.position);
         add("Raw fields", lines(layer.fields));
     }
 
-    void origin(OriginId id)
+    void describeOrigin(OriginId id)
     {
         const Origin &origin = m_profile.network.origins[id];
-        m_details = {"Origin", origin.name};
+        m_details = {.kind = "Origin", .title = origin.name};
         add("Origin", {{"uid", origin.uid ? std::to_string(*origin.uid) : ""},
                        {"Index in model", origin.index ? std::to_string(*origin.index) : ""},
                        {"Type", origin.type},
@@ -168,26 +171,30 @@ private:
         std::erase(partners, id);
         add(partners.empty() ? "Cost" : "Cost, shared with other origins", std::move(cost));
         add("In the same group", links(partners));
-        position(origin.position);
+        addPosition(origin.position);
         add("Raw fields", lines(origin.fields));
     }
 
-    void node(NodeId id)
+    void describeNode(NodeId id)
     {
         const Node &node = m_profile.calls.nodes[id];
-        if (node.kind == NodeKind::Layer)
-            return layer(node.layer);
+        if (node.kind == NodeKind::Layer) {
+            describeLayer(node.layer);
+            return;
+        }
         m_details.title = m_profile.strings[node.name];
         if (node.detail)
             m_details.kind = "Tactic";
+        else if (node.kind == NodeKind::Operator)
+            m_details.kind = "Operator";
         else
-            m_details.kind = node.kind == NodeKind::Operator ? "Operator" : "Device item";
+            m_details.kind = "Device item";
         add("At this place in the tree", row(m_analysis.nodeCosts(), id.index()));
-        fusedOperators(m_details.title);
-        callers(node.parent);
+        addFusedOperators(m_details.title);
+        addCallers(node.parent);
     }
 
-    void callers(NodeId innermost)
+    void addCallers(NodeId innermost)
     {
         Lines chain;
         for (NodeId at = innermost; at; at = m_profile.calls.nodes[at].parent)
@@ -212,14 +219,19 @@ private:
 
     EventId launchOf(EventId event) const
     {
+        if (!isDeviceItem(m_profile.timeline.events.role[event]))
+            return {};
         const auto item = std::ranges::find(m_profile.calls.items, event, &ItemCall::event);
-        return item == m_profile.calls.items.end() ? EventId() : item->launch;
+        if (item == m_profile.calls.items.end())
+            return {};
+        return item->launch;
     }
 
-    void named(Ref ref)
+    void describeByName(Ref ref)
     {
         const bool isOperator = ref.kind() == Ref::Kind::Operator;
-        m_details = {isOperator ? "Operator" : "Device item", std::string(m_profile.strings[ref.name()])};
+        m_details = {.kind = isOperator ? "Operator" : "Device item",
+                     .title = std::string(m_profile.strings[ref.name()])};
         add("All its calls", figuresOf(ref));
         Lines users;
         for (const Node &node : m_profile.calls.nodes) {
@@ -229,23 +241,30 @@ private:
         add("Used by", std::move(users));
     }
 
-    void event(EventId id)
+    Lines eventLines(EventId id) const
     {
         const Events &events = m_profile.timeline.events;
         const Track &track = m_profile.timeline.tracks[events.track[id]];
-        const Axis &axis = m_profile.timeline.axes[track.axis];
-        const NodeId at = events.node[id];
-        if (at && !axis.recorded)
-            return node(at); // Laid end to end, it is no execution of its own.
-        m_details = {"Event", std::string(m_profile.strings[events.name[id]])};
-        Lines when = {
-            {"Kind", std::string(nameOf(events.role[id]))},
-            {"Track", std::string(trimmed(track.group + " " + track.name))},
-            {"Start", exactNumber(toMicros(events.start[id])) + " µs"},
-            {"Duration", events.role[id] == Role::Marker ? "" : exactNumber(toMicros(events.duration[id])) + " µs"}};
-        if (const EventId launch = isDeviceItem(events.role[id]) ? launchOf(id) : EventId())
-            when.push_back(linkTo("Launched by", Ref(m_profile.id, launch)));
-        add("Event", std::move(when));
+        Lines result = {{"Kind", std::string(nameOf(events.role[id]))},
+                        {"Track", std::string(trimmed(track.group + " " + track.name))},
+                        {"Start", exactNumber(toMicros(events.start[id])) + " µs"}};
+        if (events.role[id] != Role::Marker)
+            result.push_back({"Duration", exactNumber(toMicros(events.duration[id])) + " µs"});
+        if (const EventId launch = launchOf(id))
+            result.push_back(linkTo("Launched by", Ref(m_profile.id, launch)));
+        return result;
+    }
+
+    void describeEvent(EventId id)
+    {
+        const NodeId at = m_profile.timeline.events.node[id];
+        // An axis that is no recording lays nodes end to end, so its events are no executions of their own.
+        if (at && !m_profile.timeline.axisOf(id).recorded) {
+            describeNode(at);
+            return;
+        }
+        m_details = {.kind = "Event", .title = std::string(m_profile.strings[m_profile.timeline.events.name[id]])};
+        add("Event", eventLines(id));
         const Table &steps = m_analysis.table(tables::steps);
         for (size_t i = 0; i < steps.rowCount; ++i) {
             if (hasElement(steps.subjectsOf(i), Ref(m_profile.id, id)))
@@ -256,8 +275,8 @@ private:
         } catch (const FileError &failure) {
             add("Arguments", {{"Not available", failure.what()}});
         }
-        fusedOperators(m_details.title);
-        callers(at);
+        addFusedOperators(m_details.title);
+        addCallers(at);
     }
 
     const Analysis &m_analysis;

@@ -69,9 +69,10 @@ Card nodeCard(const Analysis &analysis, NodeId id)
         card.subtitle = "tactic";
         return card;
     }
-    const Number calls = costs.number(col::calls, id.index());
-    card.subtitle =
-        dotted({costs.text(col::device, id.index()), calls ? counted(static_cast<size_t>(*calls), "call") : ""});
+    Names parts = {costs.text(col::device, id.index())};
+    if (const Number calls = costs.number(col::calls, id.index()))
+        parts.push_back(counted(static_cast<size_t>(*calls), "call"));
+    card.subtitle = dotted(std::move(parts));
     setCost(card, costs.find(costColumnOf(node.kind, analysis.metric())), id.index());
     card.bars = coreBars(costs, id.index());
     if (!card.cost && node.kind == NodeKind::DeviceItem)
@@ -97,8 +98,10 @@ public:
         for (const LayerId id : group.layers)
             addLayer(id);
         addItems();
-        m_map.title = group.layers.empty() ? m_profile.network.origins[group.origins.front()].name
-                                           : m_profile.network.layers[group.layers.front()].shownName();
+        if (group.layers.empty())
+            m_map.title = m_profile.network.origins[group.origins.front()].name;
+        else
+            m_map.title = m_profile.network.layers[group.layers.front()].shownName();
         m_map.note = noteOn(group);
         return std::move(m_map);
     }
@@ -126,14 +129,16 @@ private:
         m_layerPlaces[id] = place;
         m_map.columns[Layers].cards.push_back(layerCard(m_analysis, id));
         for (const OriginId origin : layer.origins)
-            m_map.columns[Origins].links.push_back({m_originPlaces[origin], place, layer.evidence});
+            m_map.columns[Origins].links.push_back(
+                {.left = m_originPlaces[origin], .right = place, .evidence = layer.evidence});
         for (const OriginId origin : layer.estimatedOrigins) {
             if (!m_originPlaces.contains(origin)) {
                 Card &card = addOrigin(origin);
                 card.look = Card::Look::Estimated;
                 card.remark = Card::Remark::Estimated;
             }
-            m_map.columns[Origins].links.push_back({m_originPlaces[origin], place, Evidence::Estimated});
+            m_map.columns[Origins].links.push_back(
+                {.left = m_originPlaces[origin], .right = place, .evidence = Evidence::Estimated});
         }
     }
 
@@ -147,7 +152,8 @@ private:
         FusionMap::Column &column = m_map.columns[Items];
         for (const NodeId id : m_profile.calls.nodes.ids()) {
             const Node &node = m_profile.calls.nodes[id];
-            if (hasItems ? node.kind != NodeKind::DeviceItem : !isOutermostOperator(node))
+            const bool isShown = hasItems ? node.kind == NodeKind::DeviceItem : isOutermostOperator(node);
+            if (!isShown)
                 continue;
             const auto layer = lookUp(m_layerPlaces, node.layer);
             if (!layer)
@@ -177,7 +183,9 @@ private:
         // A module is what the author wrote, so it is no gap that it has no origins.
         const bool couldHaveOrigins = !m_profile.costModel.layersAreModules() &&
                                       (!m_profile.network.origins.empty() || !m_profile.network.originAdvice.empty());
-        return couldHaveOrigins ? std::string(explain(Evidence::Unknown)) : std::string();
+        if (!couldHaveOrigins)
+            return {};
+        return std::string(explain(Evidence::Unknown));
     }
 
     std::string noteOn(const FusionGroup &group) const
@@ -190,7 +198,8 @@ private:
         for (const LayerId id : group.layers) {
             const Layer &layer = m_profile.network.layers[id];
             const bool isKnown = layer.evidence == Evidence::Recorded || layer.evidence == Evidence::Derived;
-            exact = exact && (isKnown || layer.inserted);
+            if (!isKnown && !layer.inserted)
+                exact = false;
             appendUnique(notes, noteOnLinks(layer));
             appendUnique(notes, layer.originAdvice);
         }
@@ -223,30 +232,50 @@ FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
     const Profile &profile = analysis.profile();
     const Node &node = profile.calls.nodes[chosen];
     const NodeId owner = operatorAt(profile.calls, chosen);
-    FusionMap map{{{{"Fused operators"}, {"Operator"}, {"Device items"}}}, shortName(profile.strings[node.name]), {}};
+    FusionMap map{.columns = {{{"Fused operators"}, {"Operator"}, {"Device items"}}},
+                  .title = shortName(profile.strings[node.name]),
+                  .note = {}};
     if (owner)
         map.columns[Layers].cards.push_back(nodeCard(analysis, owner));
     FusionMap::Column &items = map.columns[owner ? Items : Layers];
     items.title = "Device items";
     IdVector<NodeId, bool> inside(profile.calls.nodes.size());
     for (const NodeId id : profile.calls.nodes.ids()) {
-        inside[id] = id == chosen || (profile.calls.nodes[id].parent && inside[profile.calls.nodes[id].parent]);
-        if (!inside[id] || profile.calls.nodes[id].kind != NodeKind::DeviceItem)
+        const Node &candidate = profile.calls.nodes[id];
+        inside[id] = id == chosen || (candidate.parent && inside[candidate.parent]);
+        if (!inside[id] || candidate.kind != NodeKind::DeviceItem)
             continue;
         if (owner)
-            map.columns[Layers].links.push_back({0, items.cards.size(), Evidence::Recorded});
+            map.columns[Layers].links.push_back(
+                {.left = 0, .right = items.cards.size(), .evidence = Evidence::Recorded});
         items.cards.push_back(nodeCard(analysis, id));
     }
     const auto fused = analysis.format().fusedOperators(profile.strings[node.name]);
     for (const std::string &name : fused.value_or(Names())) {
-        map.columns[Origins].links.push_back({map.columns[Origins].cards.size(), 0, Evidence::ReadFromName});
-        map.columns[Origins].cards.push_back({std::nullopt, name});
+        map.columns[Origins].links.push_back(
+            {.left = map.columns[Origins].cards.size(), .right = 0, .evidence = Evidence::ReadFromName});
+        map.columns[Origins].cards.push_back({.subject = std::nullopt, .title = name});
     }
     if (fused)
         map.note = "The fused operators are read from the kernel's name, which keeps neither their order nor repeats.";
     else if (items.cards.empty())
         map.note = "It launched nothing on a device, and its name shows no fusion.";
     return map;
+}
+
+/// The first node, where the run has no costs to compare.
+NodeId costliestOf(const Analysis &analysis, const std::vector<NodeId> &nodes)
+{
+    const NodeKind kind = analysis.profile().calls.nodes[nodes.front()].kind;
+    const Column *cost = analysis.nodeCosts().find(costColumnOf(kind, analysis.metric()));
+    if (!cost)
+        return nodes.front();
+    return std::ranges::max(nodes, {}, [cost](NodeId node) { return cost->number(node.index()); });
+}
+
+FusionMap emptyMap(std::string why)
+{
+    return {.columns = {}, .title = {}, .note = std::move(why)};
 }
 
 } // namespace
@@ -261,11 +290,14 @@ std::string FusionMap::Card::costText() const
     case Remark::Absent:
         return std::string(absentMark);
     case Remark::Shared:
-        return cost ? formatQuantity(cost, unit) + " shared" : std::string();
     case Remark::None:
         break;
     }
-    return cost ? formatQuantity(cost, unit) : std::string();
+    if (!cost)
+        return {};
+    if (remark == Remark::Shared)
+        return formatQuantity(cost, unit) + " shared";
+    return formatQuantity(cost, unit);
 }
 
 FusionMap::Card layerCard(const Analysis &analysis, LayerId id)
@@ -311,24 +343,19 @@ FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
     const Profile &profile = analysis.profile();
     const std::vector<LayerId> layers = selected.layers();
     const std::vector<NodeId> nodes = selected.nodes();
-    if (const OriginId origin = selected.isEmpty() ? OriginId() : selected.chosen().front().origin())
-        return GroupDrawer(analysis).draw(profile.network.groups[profile.network.origins[origin].group]);
+    if (!selected.isEmpty()) {
+        if (const OriginId origin = selected.chosen().front().origin())
+            return GroupDrawer(analysis).draw(profile.network.groups[profile.network.origins[origin].group]);
+    }
     const bool aroundNode = !nodes.empty() && profile.calls.nodes[nodes.front()].kind != NodeKind::Layer &&
                             (layers.empty() || profile.costModel.layersAreModules());
-    if (aroundNode) {
-        const Column *cost =
-            analysis.nodeCosts().find(costColumnOf(profile.calls.nodes[nodes.front()].kind, analysis.metric()));
-        return mapOfNode(analysis, std::ranges::max(nodes, {}, [&](NodeId node) {
-                             return cost ? cost->number(node.index()) : std::nullopt;
-                         }));
-    }
+    if (aroundNode)
+        return mapOfNode(analysis, costliestOf(analysis, nodes));
     if (!layers.empty())
         return GroupDrawer(analysis).draw(profile.network.groups[profile.network.layers[layers.front()].group]);
-    return {{},
-            {},
-            profile.network.layers.empty()
-                ? "Select an operator or a kernel to see what it launched, and what was fused into it."
-                : "Select a layer to see which of your own layers went into it."};
+    if (profile.network.layers.empty())
+        return emptyMap("Select an operator or a kernel to see what it launched, and what was fused into it.");
+    return emptyMap("Select a layer to see which of your own layers went into it.");
 }
 
 } // namespace layerscope

@@ -29,12 +29,15 @@ std::vector<size_t> nearestVertices(const Analysis &analysis, const Refs &centre
     std::vector<size_t> found;
     std::vector<bool> isFound(graph.vertices.size());
     const auto add = [&](size_t vertex) {
-        if (!isFound[vertex] && found.size() < limit)
-            isFound[found.emplace_back(vertex)] = true;
+        if (isFound[vertex] || found.size() >= limit)
+            return;
+        found.push_back(vertex);
+        isFound[vertex] = true;
     };
+    const bool allFit = graph.vertices.size() <= limit;
     for (size_t vertex = 0; vertex < graph.vertices.size(); ++vertex) {
-        if (graph.vertices.size() <= limit ||
-            (found.empty() && graph.vertices[vertex].subject && lit.covers(*graph.vertices[vertex].subject)))
+        const std::optional<Ref> &subject = graph.vertices[vertex].subject;
+        if (allFit || (found.empty() && subject && lit.covers(*subject)))
             add(vertex);
     }
     if (found.empty())
@@ -43,6 +46,43 @@ std::vector<size_t> nearestVertices(const Analysis &analysis, const Refs &centre
         std::ranges::for_each(neighbours[found[i]], add);
     std::ranges::sort(found);
     return found;
+}
+
+void addOrigins(GraphScene::Card &card, const Layer &layer, bool isOpen)
+{
+    card.originCount = layer.origins.size();
+    if (!isOpen)
+        return;
+    const auto shown = static_cast<ptrdiff_t>(std::min(layer.origins.size(), mostShownOrigins));
+    card.shownOrigins.assign(layer.origins.begin(), layer.origins.begin() + shown);
+}
+
+GraphScene::Point sizeOf(const GraphScene::Card &card)
+{
+    constexpr double padding = 8;
+    constexpr double plainWidth = 150;
+    constexpr double subjectWidth = 220;
+    if (!card.subject)
+        return {.x = plainWidth, .y = padding + GraphScene::lineHeight};
+    const size_t lineCount = 2 + card.shownOrigins.size();
+    return {.x = subjectWidth, .y = padding + GraphScene::lineHeight * static_cast<double>(lineCount)};
+}
+
+/// One arrow for each pair of cards, however many edges join them.
+std::vector<GraphScene::Arrow> arrowsBetween(const std::vector<GraphScene::Card> &cards, const Graph &graph)
+{
+    std::unordered_map<size_t, size_t> cardOf;
+    for (size_t i = 0; i < cards.size(); ++i)
+        cardOf[cards[i].vertex] = i;
+    std::vector<GraphScene::Arrow> arrows;
+    std::set<std::pair<size_t, size_t>> drawn;
+    for (const Graph::Edge &edge : graph.edges) {
+        if (!cardOf.contains(edge.from) || !cardOf.contains(edge.to) || drawn.contains({edge.from, edge.to}))
+            continue;
+        drawn.emplace(edge.from, edge.to);
+        arrows.push_back({.from = cardOf[edge.from], .to = cardOf[edge.to], .tensor = edge.tensor});
+    }
+    return arrows;
 }
 
 } // namespace
@@ -60,34 +100,26 @@ GraphScene graphSceneOf(const Analysis &analysis, const Refs &centre, size_t lim
         rows.try_emplace(table.subjectsOf(row).front(), row);
 
     GraphScene scene;
-    scene.unit = costs ? costs->spec.unit : Unit::Micros;
-    std::unordered_map<size_t, size_t> cardOf;
+    if (costs)
+        scene.unit = costs->spec.unit;
     for (const size_t index : nearestVertices(analysis, centre, limit)) {
         const Graph::Vertex &vertex = profile.network.graph.vertices[index];
-        GraphScene::Card card{index, vertex.subject ? labelOf(profile, *vertex.subject) : vertex.name, vertex.subject};
-        if (const auto row = vertex.subject ? lookUp(rows, *vertex.subject) : std::nullopt) {
-            card.type = table.text(col::type, *row);
-            card.precision = table.text(col::precision, *row);
-            card.cost = costs ? costs->number(*row) : std::nullopt;
+        GraphScene::Card card{.vertex = index, .title = vertex.name, .subject = vertex.subject};
+        if (vertex.subject) {
+            card.title = labelOf(profile, *vertex.subject);
+            if (const auto row = lookUp(rows, *vertex.subject)) {
+                card.type = table.text(col::type, *row);
+                card.precision = table.text(col::precision, *row);
+                if (costs)
+                    card.cost = costs->number(*row);
+            }
+            if (const LayerId layer = vertex.subject->layer())
+                addOrigins(card, profile.network.layers[layer], openVertices.contains(index));
         }
-        if (const LayerId layer = vertex.subject ? vertex.subject->layer() : LayerId()) {
-            const std::vector<OriginId> &origins = profile.network.layers[layer].origins;
-            card.originCount = origins.size();
-            if (openVertices.contains(index))
-                card.shownOrigins.assign(origins.begin(), origins.begin() + static_cast<ptrdiff_t>(std::min(
-                                                                                origins.size(), mostShownOrigins)));
-        }
-        card.size = {vertex.subject ? 220.0 : 150.0,
-                     8 + GraphScene::lineHeight *
-                             static_cast<double>((vertex.subject ? 2 : 1) + card.shownOrigins.size())};
-        cardOf[index] = scene.cards.size();
+        card.size = sizeOf(card);
         scene.cards.push_back(std::move(card));
     }
-    std::set<std::pair<size_t, size_t>> drawn;
-    for (const Graph::Edge &edge : profile.network.graph.edges) {
-        if (cardOf.contains(edge.from) && cardOf.contains(edge.to) && drawn.emplace(edge.from, edge.to).second)
-            scene.arrows.push_back({cardOf[edge.from], cardOf[edge.to], edge.tensor});
-    }
+    scene.arrows = arrowsBetween(scene.cards, profile.network.graph);
     scene.isPartial = scene.cards.size() < profile.network.graph.vertices.size();
     return scene;
 }
@@ -95,7 +127,9 @@ GraphScene graphSceneOf(const Analysis &analysis, const Refs &centre, size_t lim
 std::string toDot(const GraphScene &scene)
 {
     // Curves and a full search for straight chains take minutes on a thousand nodes.
-    const char *effort = scene.cards.size() > 400 ? "nslimit=0.2; mclimit=0.3; splines=line;" : "nslimit=5;";
+    constexpr size_t mostCardsWithCurves = 400;
+    const bool isLarge = scene.cards.size() > mostCardsWithCurves;
+    const char *effort = isLarge ? "nslimit=0.2; mclimit=0.3; splines=line;" : "nslimit=5;";
     std::string dot = fmt::format("digraph {{ ranksep=0.45; nodesep=0.3; {} node [shape=box, fixedsize=true, "
                                   "label=\"\"]; edge [arrowhead=none];\n",
                                   effort);
@@ -112,6 +146,8 @@ bool applyLayout(GraphScene &scene, std::string_view plain)
     std::map<std::pair<size_t, size_t>, GraphScene::Arrow *> arrows;
     for (GraphScene::Arrow &arrow : scene.arrows)
         arrows[{arrow.from, arrow.to}] = &arrow;
+    // The lines are `graph scale width height`, `node name x y ...` and `edge tail head count x y x y ...`, in inches
+    // and with y upwards.
     size_t placed = 0;
     for (const std::string_view line : split(plain, "\n")) {
         const std::vector<std::string_view> words = splitWords(line);
@@ -125,8 +161,10 @@ bool applyLayout(GraphScene &scene, std::string_view plain)
         } else if (words[0] == "node" && index(1) < scene.cards.size()) {
             scene.cards[index(1)].centre = point(2);
             ++placed;
-        } else if (const auto arrow =
-                       words[0] == "edge" ? lookUp(arrows, std::pair(index(1), index(2))) : std::nullopt) {
+        } else if (words[0] == "edge") {
+            const auto arrow = lookUp(arrows, std::pair(index(1), index(2)));
+            if (!arrow)
+                continue;
             for (size_t i = 0; i < index(3) && 5 + 2 * i < words.size(); ++i)
                 (*arrow)->path.push_back(point(4 + 2 * i));
         }

@@ -25,13 +25,19 @@ std::string withSlashes(std::string_view path)
 std::optional<std::string> textOf(const std::string &path)
 {
     std::error_code error;
-    const uintmax_t size = fs::is_regular_file(path, error) ? fs::file_size(path, error) : 0;
+    if (!fs::is_regular_file(path, error))
+        return std::nullopt;
+    // The operating system's virtual files, some of which never end, report a size of 0.
+    const uintmax_t size = fs::file_size(path, error);
     if (error || size == 0 || size > limits::sourceFileBytes)
-        return std::nullopt; // Kernel files that never end claim to be empty.
+        return std::nullopt;
     try {
         std::string text;
         InputFile::onDisk(path).open()->append(text, limits::sourceFileBytes);
-        return text.find('\0') == std::string::npos ? std::optional(text) : std::nullopt;
+        const bool isBinary = text.find('\0') != std::string::npos;
+        if (isBinary)
+            return std::nullopt;
+        return text;
     } catch (const FileError &) {
         return std::nullopt;
     }
@@ -51,16 +57,56 @@ Names placesOf(const Profile &profile, const std::string &recorded, const std::v
     return places;
 }
 
+/// Takes the text from the first of the places that has it.
+void addText(const Names &places, Listing &listing)
+{
+    for (const std::string &place : places) {
+        const auto text = textOf(place);
+        if (!text)
+            continue;
+        listing.path = place;
+        std::string_view rest = *text;
+        stripSuffix(rest, "\n");
+        int64_t number = 1;
+        for (const std::string_view line : split(rest, "\n")) {
+            listing.lines[number].text = printable(replaced(before(line, "\r"), "\t", "    "));
+            ++number;
+        }
+        return;
+    }
+}
+
+void addCosts(const Table &lines, ColumnId costColumn, Listing &listing)
+{
+    constexpr double greatestLineNumber = 1e15;
+    for (size_t row = 0; row < lines.rowCount; ++row) {
+        if (lines.text(col::file, row) != listing.recordedPath)
+            continue;
+        const double number = std::clamp(lines.number(col::line, row).value_or(0), 0.0, greatestLineNumber);
+        Listing::Line &line = listing.lines[static_cast<int64_t>(number)];
+        if (listing.path.empty()) {
+            line.text += line.text.empty() ? "in " : ", ";
+            line.text += printable(lines.text(col::function, row));
+        }
+        accumulate(line.cost, lines.number(costColumn, row));
+        line.nodes += lines.number(col::nodeCount, row).value_or(0);
+        line.executions += lines.number(col::execCount, row).value_or(0);
+        appendAll(line.subjects, lines.subjectsOf(row));
+        listing.greatest = std::max(listing.greatest, line.cost.value_or(0));
+    }
+}
+
 void markFusedLines(const Profile &profile, Listing &listing)
 {
     for (const OriginId id : profile.network.origins.ids()) {
         const Origin &origin = profile.network.origins[id];
-        const auto *charged = origin.layers.empty() ? nullptr : &profile.network.layers[origin.layers.front()].position;
-        if (!charged || !*charged || !origin.position || origin.position->file != listing.recordedPath ||
-            ((*charged)->line == origin.position->line && (*charged)->file == origin.position->file))
+        if (origin.layers.empty() || !origin.position || origin.position->file != listing.recordedPath)
+            continue;
+        const std::optional<SourcePosition> &charged = profile.network.layers[origin.layers.front()].position;
+        if (!charged || (charged->line == origin.position->line && charged->file == origin.position->file))
             continue;
         Listing::Line &line = listing.lines[origin.position->line];
-        line.fusedInto = (*charged)->line;
+        line.fusedInto = charged->line;
         line.subjects.emplace_back(profile.id, id);
     }
 }
@@ -81,47 +127,27 @@ Names sourceFiles(const Table &lines, ColumnId costColumn)
 
 Relocation relocationOf(const std::string &recorded, const std::string &found)
 {
-    Relocation move{withSlashes(recorded), found};
-    while (!move.first.empty() && afterLast(move.first, "/") == afterLast(move.second, "/") &&
-           !afterLast(move.first, "/").empty()) {
-        const size_t shared = afterLast(move.first, "/").size();
-        const size_t slash = move.first.size() > shared && move.second.size() > shared;
-        move.first.resize(move.first.size() - shared - slash);
-        move.second.resize(move.second.size() - shared - slash);
+    // What is left when the names that both paths end in have been taken off.
+    std::string from = withSlashes(recorded);
+    std::string to = found;
+    while (true) {
+        const std::string_view name = afterLast(from, "/");
+        if (name.empty() || name != afterLast(to, "/"))
+            return {from, to};
+        const bool bothHaveSlash = from.size() > name.size() && to.size() > name.size();
+        const size_t sharedLength = bothHaveSlash ? name.size() + 1 : name.size();
+        from.resize(from.size() - sharedLength);
+        to.resize(to.size() - sharedLength);
     }
-    return move;
 }
 
 Listing annotate(const Profile &profile, const Table &lines, const std::string &file, ColumnId costColumn,
                  const std::vector<Relocation> &relocations)
 {
-    Listing listing{file};
-    for (const std::string &place : placesOf(profile, file, relocations)) {
-        const auto text = textOf(place);
-        if (!text)
-            continue;
-        listing.path = place;
-        std::string_view rest = *text;
-        stripSuffix(rest, "\n");
-        int64_t number = 0;
-        for (const std::string_view line : split(rest, "\n"))
-            listing.lines[++number].text = printable(replaced(before(line, "\r"), "\t", "    "));
-        break;
-    }
+    Listing listing{.recordedPath = file};
+    addText(placesOf(profile, file, relocations), listing);
     const size_t length = listing.lines.size();
-    for (size_t row = 0; row < lines.rowCount; ++row) {
-        if (lines.text(col::file, row) != file)
-            continue;
-        Listing::Line &line =
-            listing.lines[static_cast<int64_t>(std::clamp(lines.number(col::line, row).value_or(0), 0.0, 1e15))];
-        if (listing.path.empty())
-            line.text += (line.text.empty() ? "in " : ", ") + printable(lines.text(col::function, row));
-        accumulate(line.cost, lines.number(costColumn, row));
-        line.nodes += lines.number(col::nodeCount, row).value_or(0);
-        line.executions += lines.number(col::execCount, row).value_or(0);
-        appendAll(line.subjects, lines.subjectsOf(row));
-        listing.greatest = std::max(listing.greatest, line.cost.value_or(0));
-    }
+    addCosts(lines, costColumn, listing);
     markFusedLines(profile, listing);
     if (listing.path.empty())
         listing.problem = "The file is neither beside the profile nor at its recorded path, as text of at most 8 MB. "

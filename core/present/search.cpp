@@ -12,10 +12,110 @@ std::optional<Fit> fitOf(std::string_view name, std::string_view text)
 {
     if (!containsIgnoringCase(name, text))
         return std::nullopt;
-    return name.size() == text.size()                                ? Fit::Whole
-           : containsIgnoringCase(name.substr(0, text.size()), text) ? Fit::Start
-                                                                     : Fit::Part;
+    if (name.size() == text.size())
+        return Fit::Whole;
+    if (containsIgnoringCase(name.substr(0, text.size()), text))
+        return Fit::Start;
+    return Fit::Part;
 }
+
+std::optional<int64_t> uidIn(std::string_view text)
+{
+    for (const std::string_view prefix : {"#", "uid "}) {
+        if (text.starts_with(prefix))
+            return parseInteger(trimmed(text.substr(prefix.size())));
+    }
+    return parseInteger(text);
+}
+
+struct Match {
+    Fit fit;
+    Ref subject;
+};
+
+class Finder
+{
+public:
+    Finder(const Analysis &analysis, std::string_view text, const Task &task)
+        : m_analysis(analysis), m_profile(analysis.profile()), m_text(text), m_task(task),
+          m_seenOperators(m_profile.strings.size()), m_seenItems(m_profile.strings.size())
+    {}
+
+    /// Best first.
+    std::vector<Match> find()
+    {
+        findLayers();
+        findOrigins();
+        findOperatorsAndItems();
+        std::ranges::stable_sort(m_matches, {}, &Match::fit);
+        return std::move(m_matches);
+    }
+
+private:
+    void consider(std::optional<Fit> fit, Ref subject)
+    {
+        m_task.check();
+        if (fit)
+            m_matches.push_back({.fit = *fit, .subject = subject});
+    }
+
+    void considerOnce(Ref named)
+    {
+        IdVector<StringId, bool> &seen = named.kind() == Ref::Kind::Item ? m_seenItems : m_seenOperators;
+        if (seen[named.name()])
+            return;
+        seen[named.name()] = true;
+        consider(fitOf(m_profile.strings[named.name()], m_text), named);
+    }
+
+    void findLayers()
+    {
+        for (const LayerId id : m_profile.network.layers.ids()) {
+            const Layer &layer = m_profile.network.layers[id];
+            std::optional<Fit> fit = fitOf(layer.name, m_text);
+            if (!fit)
+                fit = fitOf(layer.alias, m_text);
+            consider(fit, Ref(m_profile.id, id));
+        }
+    }
+
+    void findOrigins()
+    {
+        const std::optional<int64_t> uid = uidIn(m_text);
+        for (const OriginId id : m_profile.network.origins.ids()) {
+            const Origin &origin = m_profile.network.origins[id];
+            if (uid && origin.uid == uid)
+                consider(Fit::Uid, Ref(m_profile.id, id));
+            else
+                consider(fitOf(origin.name, m_text), Ref(m_profile.id, id));
+        }
+    }
+
+    void findOperatorsAndItems()
+    {
+        for (const TableKind &kind : m_analysis.run()->tables) {
+            if (!kind.rowsGoByName)
+                continue;
+            const Table &table = m_analysis.table(kind.id);
+            for (size_t row = 0; row < table.rowCount; ++row)
+                considerOnce(table.subjectsOf(row).front());
+        }
+        for (const Node &node : m_profile.calls.nodes) {
+            if (node.kind == NodeKind::Operator)
+                considerOnce(Ref::toOperator(m_profile.id, node.name));
+            else if (node.kind != NodeKind::Layer)
+                considerOnce(Ref::toItem(m_profile.id, node.name));
+        }
+    }
+
+    const Analysis &m_analysis;
+    const Profile &m_profile;
+    std::string_view m_text;
+    const Task &m_task;
+    IdVector<StringId, bool> m_seenOperators;
+    IdVector<StringId, bool> m_seenItems;
+    std::vector<Match> m_matches;
+};
 
 std::string noteOn(const Profile &profile, Ref ref)
 {
@@ -39,48 +139,13 @@ SearchResult search(const Analysis &analysis, std::string_view text, size_t limi
     text = trimmed(text);
     if (text.empty())
         return {};
-    std::string_view digits = text;
-    if (!stripPrefix(digits, "#"))
-        stripPrefix(digits, "uid ");
-    const auto uid = parseInteger(trimmed(digits));
-
-    std::vector<std::pair<Fit, Ref>> found;
-    const auto consider = [&](std::optional<Fit> fit, Ref ref) {
-        task.check();
-        if (fit)
-            found.emplace_back(*fit, ref);
-    };
-    for (const LayerId id : profile.network.layers.ids()) {
-        const auto fit = fitOf(profile.network.layers[id].name, text);
-        consider(fit ? fit : fitOf(profile.network.layers[id].alias, text), {profile.id, id});
+    const std::vector<Match> matches = Finder(analysis, text, task).find();
+    SearchResult result{.hits = {}, .total = matches.size()};
+    for (size_t i = 0; i < std::min(limit, matches.size()); ++i) {
+        const Ref subject = matches[i].subject;
+        result.hits.push_back(
+            {.subject = subject, .name = labelOf(profile, subject), .note = noteOn(profile, subject)});
     }
-    for (const OriginId id : profile.network.origins.ids())
-        consider(uid && profile.network.origins[id].uid == uid ? Fit::Uid
-                                                               : fitOf(profile.network.origins[id].name, text),
-                 {profile.id, id});
-    std::vector<bool> seen(2 * profile.strings.size());
-    const auto considerNamed = [&](Ref ref) {
-        const size_t key = 2 * ref.name().index() + (ref.kind() == Ref::Kind::Item);
-        if (!seen[key])
-            consider(fitOf(profile.strings[ref.name()], text), ref);
-        seen[key] = true;
-    };
-    for (const TableKind &kind : analysis.run()->tables) {
-        if (!kind.rowsGoByName)
-            continue;
-        const Table &table = analysis.table(kind.id);
-        for (size_t row = 0; row < table.rowCount; ++row)
-            considerNamed(table.subjectsOf(row).front());
-    }
-    for (const Node &node : profile.calls.nodes) {
-        if (node.kind != NodeKind::Layer)
-            considerNamed((node.kind == NodeKind::Operator ? Ref::toOperator : Ref::toItem)(profile.id, node.name));
-    }
-
-    std::ranges::stable_sort(found, {}, [](const auto &entry) { return entry.first; });
-    SearchResult result{{}, found.size()};
-    for (size_t i = 0; i < std::min(limit, found.size()); ++i)
-        result.hits.push_back({found[i].second, labelOf(profile, found[i].second), noteOn(profile, found[i].second)});
     return result;
 }
 

@@ -30,17 +30,23 @@ public:
     std::optional<Slice> at(Nanos time, Nanos reach, Nanos bucket) const;
 
 private:
-    size_t firstFrom(Nanos time, size_t hint) const;
-    size_t longestOf(size_t first, size_t last) const;
-    void buildOverviews();
-
-    std::vector<Nanos> m_start;
-    std::vector<Nanos> m_length;
-    std::vector<EventId> m_event;
     struct Peak {
         Nanos length;
         size_t index;
     };
+
+    /// The first slice, from `hint` on, that does not start before that time.
+    size_t firstFrom(Nanos time, size_t hint) const;
+    /// The earliest of the longest slices from `first` up to, but not including, `last`.
+    size_t longestOf(size_t first, size_t last) const;
+    /// Level 0 is the slices themselves, level 1 the longest of every 16, and so on.
+    Peak peakAt(size_t level, size_t i) const;
+    void buildOverviews();
+    const std::vector<Slice> *overviewFor(Nanos bucket) const;
+
+    std::vector<Nanos> m_start;
+    std::vector<Nanos> m_length;
+    std::vector<EventId> m_event;
     std::vector<std::vector<Peak>> m_longest;
     /// The answers for buckets of m_finestBucket, twice that, and so on. Far out, finding them would miss the cache at
     /// every pixel.

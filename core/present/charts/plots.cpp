@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <set>
+#include <span>
 
 namespace layerscope {
 
@@ -25,8 +25,9 @@ size_t addDots(PlotData &plot, const Table &table, const std::function<std::pair
         const std::string name = table.text(colourColumn(plot.colourBy), row);
         auto series = std::ranges::find(plot.series, name, &PlotData::Series::name);
         if (series == plot.series.end())
-            series = plot.series.insert(series, {name, Style::Dots});
-        series->points.push_back({*x, *y, shownNameOf(table, row), table.subjectsOf(row)});
+            series = plot.series.insert(series, {.name = name, .style = Style::Dots});
+        series->points.push_back(
+            {.x = *x, .y = *y, .label = shownNameOf(table, row), .subjects = table.subjectsOf(row)});
         ++count;
     }
     return count;
@@ -39,49 +40,95 @@ std::pair<Number, Number> rooflinePointOf(const Table &layers, size_t row, bool 
     for (const ColumnId id : {col::readBytes, col::writeBytes, col::inputBytes, col::outputBytes, col::weightBytes})
         accumulate(bytes, layers.number(id, row));
     const Number macs = layers.number(col::macs, row);
-    const Number cyclesOrNanos =
-        inCycles ? layers.number(col::maxCoreCycles, row) : scaled(layers.number(col::avg, row), 1000);
-    return {quotient(macs, bytes), quotient(macs, cyclesOrNanos)};
+    const Number intensity = quotient(macs, bytes);
+    if (inCycles)
+        return {intensity, quotient(macs, layers.number(col::maxCoreCycles, row))};
+    const Number nanos = scaled(layers.number(col::avg, row), 1000);
+    return {intensity, quotient(macs, nanos)};
 }
 
 void addCeiling(PlotData &plot, const Peaks &peaks)
 {
+    constexpr double overhang = 1.5; // The line reaches beyond the outermost dots by this factor.
+    constexpr double unlimited = 1e30;
     double least = std::numeric_limits<double>::max();
     double greatest = 0;
     for (const PlotData::Series &series : plot.series) {
         for (const PlotData::Point &point : series.points) {
-            least = std::min(least, point.x / 1.5);
-            greatest = std::max(greatest, point.x * 1.5);
+            least = std::min(least, point.x / overhang);
+            greatest = std::max(greatest, point.x * overhang);
         }
     }
-    PlotData::Series ceiling{"Ceiling, as typed in", Style::Guide};
+    PlotData::Series ceiling{.name = "Ceiling, as typed in", .style = Style::Guide};
     const double ridge = std::clamp(quotient(peaks.compute, peaks.bandwidth).value_or(least), least, greatest);
-    for (const double x : {least, ridge, greatest})
-        ceiling.points.push_back(
-            {x, std::min(peaks.compute.value_or(1e30), scaled(peaks.bandwidth, x).value_or(1e30)), "Ceiling"});
+    for (const double x : {least, ridge, greatest}) {
+        const double y = std::min(peaks.compute.value_or(unlimited), scaled(peaks.bandwidth, x).value_or(unlimited));
+        ceiling.points.push_back({.x = x, .y = y, .label = "Ceiling"});
+    }
     plot.series.push_back(std::move(ceiling));
 }
 
 /// Lets a point select the innermost operator that was running.
 void linkToOperators(const Profile &profile, std::vector<PlotData::Point> &points)
 {
+    const Events &events = profile.timeline.events;
     std::vector<const OperatorCall *> innermost(points.size());
     for (const OperatorCall &call : profile.calls.operators) {
-        const auto from = std::ranges::lower_bound(points, toMicros(profile.timeline.events.start[call.event]), {},
-                                                   &PlotData::Point::x);
-        for (auto i = static_cast<size_t>(from - points.begin());
-             call.node && i < points.size() && points[i].x < toMicros(profile.timeline.events.end(call.event)); ++i) {
-            if (!innermost[i] ||
-                profile.timeline.events.duration[call.event] < profile.timeline.events.duration[innermost[i]->event])
+        if (!call.node)
+            continue;
+        const auto from = std::ranges::lower_bound(points, toMicros(events.start[call.event]), {}, &PlotData::Point::x);
+        const double end = toMicros(events.end(call.event));
+        for (auto i = static_cast<size_t>(from - points.begin()); i < points.size() && points[i].x < end; ++i) {
+            if (!innermost[i] || events.duration[call.event] < events.duration[innermost[i]->event])
                 innermost[i] = &call;
         }
     }
     for (size_t i = 0; i < points.size(); ++i) {
         if (!innermost[i])
             continue;
-        points[i].label = profile.strings[profile.timeline.events.name[innermost[i]->event]];
+        points[i].label = profile.strings[events.name[innermost[i]->event]];
         points[i].subjects = {Ref(profile.id, innermost[i]->event), Ref(profile.id, innermost[i]->node)};
     }
+}
+
+/// Keeps the lowest and the highest sample of each bucket, in order of time.
+std::vector<PlotData::Point> thinnedOut(std::span<const Counter::Sample> samples)
+{
+    constexpr size_t buckets = 500;
+    const size_t width = samples.size() / buckets + 1;
+    std::vector<PlotData::Point> kept;
+    const auto keep = [&](const Counter::Sample &sample) {
+        kept.push_back({.x = toMicros(sample.time), .y = sample.value});
+    };
+    for (size_t first = 0; first < samples.size(); first += width) {
+        const auto bucket = samples.subspan(first, std::min(width, samples.size() - first));
+        const auto [low, high] = std::ranges::minmax_element(bucket, {}, &Counter::Sample::value);
+        keep(*std::min(low, high));
+        if (low != high)
+            keep(*std::max(low, high));
+    }
+    return kept;
+}
+
+/// A level holds until the next change.
+std::vector<PlotData::Point> asStairs(const std::vector<PlotData::Point> &changes)
+{
+    std::vector<PlotData::Point> stairs;
+    for (const PlotData::Point &point : changes) {
+        if (!stairs.empty())
+            stairs.push_back({.x = point.x, .y = stairs.back().y});
+        stairs.push_back(point);
+    }
+    return stairs;
+}
+
+void callOutPeak(PlotData &plot, const Counter &counter, const PlotData::Point &peak)
+{
+    const std::string size = formatQuantity(peak.y, Unit::Bytes);
+    plot.callOut = PlotData::Point{.x = peak.x, .y = peak.y, .label = "Peak " + size};
+    plot.subtitle = fmt::format("{} peaks at {}", counter.name, size);
+    if (!peak.label.empty())
+        plot.subtitle += ", in " + peak.label;
 }
 
 } // namespace
@@ -106,12 +153,14 @@ PlotData rooflinePlot(const Analysis &analysis, const Peaks &peaks, ColourBy col
     const Table &layers = analysis.table(tables::layers);
     const bool inCycles = isRooflineInCycles(analysis);
     const bool hasTraffic = layers.hasNumbers(col::readBytes);
-    PlotData plot{"Roofline",
-                  {},
-                  {hasTraffic ? "MACs per byte of DDR traffic" : "MACs per byte of inputs, outputs and weights",
-                   Unit::Ratio, true},
-                  {inCycles ? "MACs per cycle" : "GMAC/s", Unit::Ratio, true},
-                  colourBy};
+    const char *intensity =
+        hasTraffic ? "MACs per byte of DDR traffic" : "MACs per byte of inputs, outputs and weights";
+    const char *rate = inCycles ? "MACs per cycle" : "GMAC/s";
+    PlotData plot{.title = "Roofline",
+                  .subtitle = {},
+                  .x = {.label = intensity, .unit = Unit::Ratio, .isLogarithmic = true},
+                  .y = {.label = rate, .unit = Unit::Ratio, .isLogarithmic = true},
+                  .colourBy = colourBy};
     const size_t count = addDots(plot, layers, [&](size_t row) { return rooflinePointOf(layers, row, inCycles); });
     if (count == 0)
         throw NothingToDraw(
@@ -131,11 +180,11 @@ PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_v
     const Column *up = table.findByKey(y);
     if (!across || !up)
         throw NothingToDraw(fmt::format("This run has no column “{}”.", across ? y : x));
-    PlotData plot{fmt::format("{} against {}", up->spec.label, inSentence(across->spec.label)),
-                  {},
-                  {std::string(across->spec.label), across->spec.unit},
-                  {std::string(up->spec.label), up->spec.unit},
-                  colourBy};
+    PlotData plot{.title = fmt::format("{} against {}", up->spec.label, inSentence(across->spec.label)),
+                  .subtitle = {},
+                  .x = {.label = std::string(across->spec.label), .unit = across->spec.unit},
+                  .y = {.label = std::string(up->spec.label), .unit = up->spec.unit},
+                  .colourBy = colourBy};
     const size_t count =
         addDots(plot, table, [&](size_t row) { return std::pair(across->number(row), up->number(row)); });
     if (count == 0)
@@ -146,38 +195,25 @@ PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_v
 
 PlotData memoryPlot(const Analysis &analysis)
 {
-    constexpr size_t buckets = 500;
     const Profile &profile = analysis.profile();
-    PlotData plot{"Memory", {}, {"Time", Unit::Micros}, {"Memory", Unit::Bytes}};
+    PlotData plot{.title = "Memory",
+                  .subtitle = {},
+                  .x = {.label = "Time", .unit = Unit::Micros},
+                  .y = {.label = "Memory", .unit = Unit::Bytes}};
     for (const Counter &counter : profile.timeline.counters) {
+        if (counter.unit != Unit::Bytes)
+            continue;
         std::vector<Counter::Sample> samples;
-        if (counter.unit == Unit::Bytes)
-            std::ranges::copy_if(counter.samples, std::back_inserter(samples),
-                                 [&](const Counter::Sample &sample) { return analysis.counts(sample.time); });
+        std::ranges::copy_if(counter.samples, std::back_inserter(samples),
+                             [&](const Counter::Sample &sample) { return analysis.counts(sample.time); });
         if (std::ranges::all_of(samples, [](const Counter::Sample &sample) { return sample.value == 0; }))
             continue;
-        std::vector<PlotData::Point> kept;
-        const size_t width = samples.size() / buckets + 1;
-        for (size_t first = 0; first < samples.size(); first += width) {
-            const auto [low, high] = std::ranges::minmax_element(
-                samples.data() + first, samples.data() + std::min(first + width, samples.size()), {},
-                &Counter::Sample::value);
-            for (const Counter::Sample *sample : std::set{low, high})
-                kept.push_back({toMicros(sample->time), sample->value});
-        }
+        std::vector<PlotData::Point> kept = thinnedOut(samples);
         linkToOperators(profile, kept);
         const PlotData::Point peak = std::ranges::max(kept, {}, &PlotData::Point::y);
-        if (!counter.isReserve && (!plot.callOut || peak.y > plot.callOut->y)) {
-            plot.callOut = {peak.x, peak.y, "Peak " + formatQuantity(peak.y, Unit::Bytes)};
-            plot.subtitle = fmt::format("{} peaks at {}{}", counter.name, formatQuantity(peak.y, Unit::Bytes),
-                                        peak.label.empty() ? "" : ", in " + peak.label);
-        }
-        PlotData::Series &series = plot.series.emplace_back(PlotData::Series{counter.name, Style::Line});
-        for (const PlotData::Point &point : kept) { // A level holds until the next change.
-            if (!series.points.empty())
-                series.points.push_back({point.x, series.points.back().y});
-            series.points.push_back(point);
-        }
+        if (!counter.isReserve && (!plot.callOut || peak.y > plot.callOut->y))
+            callOutPeak(plot, counter, peak);
+        plot.series.push_back({.name = counter.name, .style = Style::Line, .points = asStairs(kept)});
     }
     if (plot.series.empty())
         throw NothingToDraw(
@@ -187,13 +223,19 @@ PlotData memoryPlot(const Analysis &analysis)
 
 PlotData asLines(const BarData &bars)
 {
-    PlotData plot{bars.title, bars.subtitle, {bars.categoryLabel, Unit::Count}, {bars.valueLabel, bars.unit}};
+    PlotData plot{.title = bars.title,
+                  .subtitle = bars.subtitle,
+                  .x = {.label = bars.categoryLabel, .unit = Unit::Count},
+                  .y = {.label = bars.valueLabel, .unit = bars.unit}};
     for (const BarData::Series &source : bars.series) {
-        PlotData::Series &series = plot.series.emplace_back(PlotData::Series{source.name, Style::Line});
+        PlotData::Series &series =
+            plot.series.emplace_back(PlotData::Series{.name = source.name, .style = Style::Line});
         for (size_t i = 0; i < source.values.size(); ++i) {
             if (source.values[i])
-                series.points.push_back(
-                    {static_cast<double>(i), *source.values[i], bars.categories[i].label, bars.categories[i].subjects});
+                series.points.push_back({.x = static_cast<double>(i),
+                                         .y = *source.values[i],
+                                         .label = bars.categories[i].label,
+                                         .subjects = bars.categories[i].subjects});
         }
     }
     return plot;
