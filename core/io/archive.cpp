@@ -35,25 +35,48 @@ public:
     archive_entry *next()
     {
         archive_entry *entry = nullptr;
-        const int status = m_damaged ? ARCHIVE_FATAL : archive_read_next_header(m_archive.get(), &entry);
+        int status = ARCHIVE_FATAL;
+        if (!m_damaged)
+            status = archive_read_next_header(m_archive.get(), &entry);
         rethrow();
         m_damaged = status < ARCHIVE_WARN || m_source->endedEarly();
-        return status == ARCHIVE_OK || status == ARCHIVE_WARN ? entry : nullptr;
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return nullptr;
+        return entry;
     }
 
     size_t read(char *buffer, size_t size)
     {
-        const la_ssize_t count = archive_read_data(m_archive.get(), buffer, size);
+        const la_ssize_t result = archive_read_data(m_archive.get(), buffer, size);
         rethrow();
-        m_damaged |= count < 0;
-        m_expanded += static_cast<uint64_t>(std::max<la_ssize_t>(count, 0));
-        checkExpansion(static_cast<uint64_t>(archive_filter_bytes(m_archive.get(), -1)), m_expanded, m_path);
-        return static_cast<size_t>(std::max<la_ssize_t>(count, 0));
+        if (result < 0)
+            m_damaged = true;
+        const auto count = static_cast<size_t>(std::max<la_ssize_t>(result, 0));
+        m_expanded += count;
+        checkExpansion(static_cast<uint64_t>(archive_filter_bytes(m_archive.get(), lastFilter)), m_expanded, m_path);
+        return count;
+    }
+
+    /// Reads until the buffer is full or the member ends, and gives the number of bytes read.
+    size_t fill(std::string &buffer)
+    {
+        size_t filled = 0;
+        while (filled < buffer.size()) {
+            const size_t count = read(buffer.data() + filled, buffer.size() - filled);
+            if (count == 0)
+                break;
+            filled += count;
+        }
+        return filled;
     }
 
     bool damaged() const { return m_damaged; }
 
 private:
+    static constexpr size_t blockBytes = size_t(128) << 10;
+    /// libarchive's number for the filter that takes the bytes as they are stored.
+    static constexpr int lastFilter = -1;
+
     template <class Work>
     int64_t guarded(Work work)
     {
@@ -86,7 +109,7 @@ private:
 
     std::string m_path;
     ByteSourcePtr m_source;
-    std::vector<char> m_block = std::vector<char>(1 << 17);
+    std::vector<char> m_block = std::vector<char>(blockBytes);
     std::unique_ptr<archive, decltype(&archive_read_free)> m_archive{archive_read_new(), archive_read_free};
     std::exception_ptr m_failure;
     uint64_t m_expanded = 0;
@@ -133,9 +156,9 @@ private:
                 if (!m_reader->next())
                     throw FileError(m_member->archive.path(), "changed while it was being read.");
             }
-            std::string known(m_member->head.size(), '\0');
-            for (size_t got = 1, at = 0; got > 0 && at < known.size(); at += got)
-                got = m_reader->read(known.data() + at, known.size() - at);
+            // The head has been given out already, so the reader steps over it.
+            std::string head(m_member->head.size(), '\0');
+            m_reader->fill(head);
         }
         return *m_reader;
     }
@@ -145,11 +168,25 @@ private:
     uint64_t m_at = 0;
 };
 
+std::string nameOf(archive_entry *entry, size_t index)
+{
+    if (const char *name = archive_entry_pathname_utf8(entry))
+        return validUtf8(name);
+    if (const char *name = archive_entry_pathname(entry))
+        return validUtf8(name);
+    return fmt::format("member {}", index);
+}
+
 } // namespace
 
 bool looksLikeArchive(std::string_view head)
 {
-    return head.starts_with("PK\x03\x04") || (head.size() > 262 && head.substr(257).starts_with("ustar"));
+    constexpr std::string_view zipMagic = "PK\x03\x04";
+    constexpr std::string_view tarMagic = "ustar";
+    constexpr size_t tarMagicAt = 257;
+    if (head.starts_with(zipMagic))
+        return true;
+    return head.size() > tarMagicAt + tarMagic.size() && head.substr(tarMagicAt).starts_with(tarMagic);
 }
 
 std::vector<InputFile> archiveMembers(const InputFile &archive, Diagnostics &diagnostics, const Task &task)
@@ -165,9 +202,7 @@ std::vector<InputFile> archiveMembers(const InputFile &archive, Diagnostics &dia
                                                          withThousands(limits::folderEntries)));
             break;
         }
-        const char *rawName =
-            archive_entry_pathname_utf8(entry) ? archive_entry_pathname_utf8(entry) : archive_entry_pathname(entry);
-        const std::string name = rawName ? validUtf8(rawName) : fmt::format("member {}", index);
+        const std::string name = nameOf(entry, index);
         if (archive_entry_filetype(entry) != AE_IFREG || contains(name, "__MACOSX/"))
             continue;
         const std::string path = archive.path() + std::filesystem::path("/" + name).lexically_normal().string();
@@ -176,13 +211,12 @@ std::vector<InputFile> archiveMembers(const InputFile &archive, Diagnostics &dia
             continue;
         }
         std::string head(std::min(headSize, headBudget), '\0');
-        size_t filled = 0;
-        for (size_t got = 1; got > 0 && filled < head.size(); filled += got)
-            got = reader.read(head.data() + filled, head.size() - filled);
+        const size_t filled = reader.fill(head);
         const bool headIsAll = filled < head.size();
         headBudget -= filled;
         const auto size = static_cast<uint64_t>(std::max(archive_entry_size(entry), static_cast<la_int64_t>(filled)));
-        auto member = std::make_shared<const Member>(Member{archive, index, size, head.substr(0, filled), headIsAll});
+        auto member = std::make_shared<const Member>(Member{
+            .archive = archive, .index = index, .size = size, .head = head.substr(0, filled), .headIsAll = headIsAll});
         members.emplace_back(path, archive.pathOnDisk(), size,
                              [member] { return std::make_unique<MemberSource>(member); });
     }

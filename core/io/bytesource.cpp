@@ -6,6 +6,11 @@
 namespace layerscope {
 namespace {
 
+constexpr size_t skipBlockBytes = size_t(256) << 10;
+constexpr size_t firstPieceBytes = size_t(64) << 10;
+constexpr size_t largestPieceBytes = size_t(16) << 20;
+constexpr size_t leastPeekBytes = size_t(16) << 10;
+
 class MemorySource : public ByteSource
 {
 public:
@@ -29,7 +34,7 @@ private:
 
 uint64_t ByteSource::skip(uint64_t count)
 {
-    std::vector<char> scratch(std::min<uint64_t>(count, 1 << 18));
+    std::vector<char> scratch(std::min<uint64_t>(count, skipBlockBytes));
     uint64_t skipped = 0;
     while (skipped < count) {
         const size_t got = readSome(scratch.data(), std::min<uint64_t>(scratch.size(), count - skipped));
@@ -55,16 +60,20 @@ size_t ByteSource::read(char *buffer, size_t size)
 size_t ByteSource::append(std::string &text, size_t size)
 {
     // In pieces, so that a length claimed by a damaged header costs no more memory than the file has bytes.
-    const size_t old = text.size();
-    for (size_t piece = 1 << 16; text.size() - old < size; piece = std::min<size_t>(piece * 2, 1 << 24)) {
-        const size_t at = text.size();
-        const size_t wanted = std::min(piece, size - (at - old));
-        text.resize(at + wanted);
-        text.resize(at + read(text.data() + at, wanted));
-        if (text.size() < at + wanted)
+    const size_t oldSize = text.size();
+    size_t piece = firstPieceBytes;
+    size_t appended = 0;
+    while (appended < size) {
+        const size_t wanted = std::min(piece, size - appended);
+        text.resize(oldSize + appended + wanted);
+        const size_t got = read(text.data() + oldSize + appended, wanted);
+        appended += got;
+        text.resize(oldSize + appended);
+        if (got < wanted)
             break;
+        piece = std::min(piece * 2, largestPieceBytes);
     }
-    return text.size() - old;
+    return appended;
 }
 
 std::string_view BufferedSource::peek(size_t size)
@@ -72,7 +81,7 @@ std::string_view BufferedSource::peek(size_t size)
     if (m_buffer.size() - m_consumed < size) {
         m_buffer.erase(0, m_consumed);
         m_consumed = 0;
-        m_source->append(m_buffer, std::max<size_t>(size - m_buffer.size(), 1 << 14));
+        m_source->append(m_buffer, std::max(size - m_buffer.size(), leastPeekBytes));
     }
     return std::string_view(m_buffer).substr(m_consumed);
 }

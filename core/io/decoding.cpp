@@ -19,6 +19,11 @@ namespace {
 using Buffered = std::unique_ptr<BufferedSource>;
 constexpr std::string_view gzipMagic = "\x1f\x8b";
 constexpr std::string_view zstdMagic = "\x28\xb5\x2f\xfd";
+constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
+constexpr std::string_view littleEndianMark = "\xff\xfe";
+constexpr std::string_view bigEndianMark = "\xfe\xff";
+constexpr size_t utf16UnitBytes = 2;
+constexpr size_t utf16SampleBytes = 32;
 
 class Decompressor : public ByteSource
 {
@@ -28,11 +33,13 @@ public:
     size_t readSome(char *buffer, size_t size) override
     {
         constexpr size_t inputBlock = size_t(64) << 10;
+        constexpr size_t leastInput = 16;
+        constexpr size_t mostOutput = size_t(1) << 30; // ISA-L counts bytes in 32 bits.
         while (!m_done) {
-            std::string_view input = m_source->peek(16);
+            std::string_view input = m_source->peek(leastInput);
             if (input.size() < inputBlock / 4)
                 input = m_source->peek(inputBlock);
-            const Outcome outcome = step(input, buffer, std::min<size_t>(size, 1 << 30));
+            const Outcome outcome = step(input, buffer, std::min(size, mostOutput));
             m_source->skip(outcome.consumed);
             m_expanded += outcome.produced;
             checkExpansion(m_source->position(), m_expanded, m_name);
@@ -76,8 +83,11 @@ private:
     Outcome step(std::string_view input, char *output, size_t size) override
     {
         if (m_betweenFrames) {
-            if (!input.starts_with(gzipMagic))
-                return {.failed = input.find_first_not_of('\0') != std::string_view::npos}; // Tapes pad with zeros.
+            if (!input.starts_with(gzipMagic)) {
+                // Zeros after the last member are padding, not damage.
+                const bool isPadding = input.find_first_not_of('\0') == std::string_view::npos;
+                return {.failed = !isPadding};
+            }
             isal_inflate_init(&m_state);
             m_state.crc_flag = ISAL_GZIP;
         }
@@ -87,8 +97,9 @@ private:
         m_state.avail_out = static_cast<uint32_t>(size);
         const int status = isal_inflate(&m_state);
         m_betweenFrames = m_state.block_state == ISAL_BLOCK_FINISH;
-        return {input.size() - m_state.avail_in, size - std::min<size_t>(size, m_state.avail_out),
-                status != ISAL_DECOMP_OK};
+        return {.consumed = input.size() - m_state.avail_in,
+                .produced = size - std::min<size_t>(size, m_state.avail_out),
+                .failed = status != ISAL_DECOMP_OK};
     }
 
     inflate_state m_state{};
@@ -106,11 +117,11 @@ private:
             throw std::bad_alloc();
         if (input.empty() && m_betweenFrames)
             return {};
-        ZSTD_inBuffer in{input.data(), input.size(), 0};
-        ZSTD_outBuffer out{output, size, 0};
+        ZSTD_inBuffer in{.src = input.data(), .size = input.size(), .pos = 0};
+        ZSTD_outBuffer out{.dst = output, .size = size, .pos = 0};
         const size_t status = ZSTD_decompressStream(m_context.get(), &out, &in);
         m_betweenFrames = status == 0;
-        return {in.pos, out.pos, ZSTD_isError(status) != 0};
+        return {.consumed = in.pos, .produced = out.pos, .failed = ZSTD_isError(status) != 0};
     }
 
     std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> m_context{ZSTD_createDCtx(), ZSTD_freeDCtx};
@@ -145,7 +156,6 @@ private:
     void decodeBlock()
     {
         constexpr size_t block = size_t(64) << 10;
-        constexpr size_t unitBytes = 2;
         const std::string_view input = m_source->peek(block);
         m_text.resize(2 * input.size());
         m_given = 0;
@@ -159,9 +169,9 @@ private:
         m_source->skip(input.size() - unread);
 
         // iconv stops before half a surrogate pair, which then starts the next block.
-        if (m_text.empty() && unread >= unitBytes) {
+        if (m_text.empty() && unread >= utf16UnitBytes) {
             m_text = replacementCharacter;
-            m_source->skip(unitBytes);
+            m_source->skip(utf16UnitBytes);
         }
     }
 
@@ -174,13 +184,15 @@ private:
 /// Without a mark, UTF-16 shows as ASCII with a zero beside every character.
 bool looksLikeUtf16(std::string_view head, size_t zeroAt)
 {
-    constexpr size_t sample = 32;
-    for (size_t i = 0; i < sample && head.size() >= sample; i += 2) {
+    if (head.size() < utf16SampleBytes)
+        return false;
+    for (size_t i = 0; i < utf16SampleBytes; i += utf16UnitBytes) {
         const char c = head[i + 1 - zeroAt];
-        if (head[i + zeroAt] != 0 || !(isSpace(c) || (c > ' ' && c < '\x7f')))
+        const bool isAsciiText = isSpace(c) || (c > ' ' && c < '\x7f');
+        if (head[i + zeroAt] != 0 || !isAsciiText)
             return false;
     }
-    return head.size() >= sample;
+    return true;
 }
 
 } // namespace
@@ -204,15 +216,16 @@ ByteSourcePtr decompressed(ByteSourcePtr source, const std::string &name)
 ByteSourcePtr asUtf8(ByteSourcePtr source)
 {
     auto buffered = std::make_unique<BufferedSource>(std::move(source));
-    const std::string_view head = buffered->peek(32);
-    const bool marked = startsWithAny(head, {"\xff\xfe", "\xfe\xff"});
+    const std::string_view head = buffered->peek(utf16SampleBytes);
+    const bool marked = startsWithAny(head, {littleEndianMark, bigEndianMark});
     if (marked || looksLikeUtf16(head, 0) || looksLikeUtf16(head, 1)) {
-        const bool bigEndian = head[0] == '\xfe' || head[0] == 0;
-        buffered->skip(marked ? 2 : 0);
+        const bool bigEndian = head.starts_with(bigEndianMark) || head[0] == 0;
+        if (marked)
+            buffered->skip(utf16UnitBytes);
         return std::make_unique<Utf16Source>(std::move(buffered), bigEndian);
     }
-    if (head.starts_with("\xef\xbb\xbf"))
-        buffered->skip(3);
+    if (head.starts_with(utf8Mark))
+        buffered->skip(utf8Mark.size());
     return buffered;
 }
 

@@ -24,8 +24,11 @@ public:
     {
         std::error_code error;
         m_size = fs::file_size(m_path, error); // Also fails for a pipe, which would block below.
-        if (!error && !m_file.open(fs::path(m_path), std::ios::in | std::ios::binary))
-            error = {errno, std::generic_category()};
+        if (!error) {
+            m_file.open(fs::path(m_path), std::ios::in | std::ios::binary);
+            if (!m_file.is_open())
+                error = {errno, std::generic_category()};
+        }
         if (error)
             throw FileError(m_path, "cannot be opened: " + error.message());
     }
@@ -61,17 +64,31 @@ private:
     uint64_t m_at = 0;
 };
 
+/// A text that changes when the file's size or time does.
 std::string stampOf(const std::string &path)
 {
+    if (path.empty())
+        return {};
     std::error_code error;
-    return path.empty() ? std::string()
-                        : fmt::format("{} {}", fs::file_size(path, error),
-                                      fs::last_write_time(path, error).time_since_epoch().count());
+    return fmt::format("{} {}", fs::file_size(path, error),
+                       fs::last_write_time(path, error).time_since_epoch().count());
 }
 
 bool isPlainAscii(std::string_view text)
 {
     return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80 && c != '\x1b'; });
+}
+
+/// The place of the character that ends the first line: an LF, or a CR that no LF follows. There is none if the text
+/// stops before that is certain, since a CR at its very end may be half of a CRLF.
+size_t endOfFirstLine(std::string_view text)
+{
+    const auto isBreak = [](char c) { return c == '\n' || c == '\r'; };
+    const auto firstBreak = static_cast<size_t>(std::ranges::find_if(text, isBreak) - text.begin());
+    const size_t afterReturns = text.find_first_not_of('\r', firstBreak);
+    if (afterReturns == std::string_view::npos || text[afterReturns] == '\n')
+        return afterReturns;
+    return firstBreak;
 }
 
 } // namespace
@@ -148,18 +165,13 @@ void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task,
         task.report(source->progress());
         std::string_view rest = text;
         while (!rest.empty()) {
-            // A lone CR ends a line too; one at the end of what has been read may yet be half of a CRLF.
-            auto end = static_cast<size_t>(std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) -
-                                           rest.begin());
-            if (const size_t next = rest.find_first_not_of('\r', end);
-                next == std::string_view::npos || rest[next] == '\n')
-                end = next;
+            const size_t end = endOfFirstLine(rest);
             if (end == std::string_view::npos && more)
                 break;
             std::string_view line = rest.substr(0, end);
             rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-            while (stripSuffix(line, "\r")) {
-            }
+            while (line.ends_with('\r'))
+                line.remove_suffix(1);
             if (isPlainAscii(line))
                 visit(line);
             else
@@ -196,9 +208,12 @@ std::string withoutColourCodes(std::string_view text)
     for (size_t at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
         result += text.substr(0, at);
         const size_t last = text.find_first_not_of("0123456789;?", at + 2);
-        text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+        if (last == std::string_view::npos)
+            return result;
+        text.remove_prefix(last + 1);
     }
-    return result += text;
+    result += text;
+    return result;
 }
 
 } // namespace layerscope

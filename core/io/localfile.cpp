@@ -26,7 +26,11 @@ LocalFile::LocalFile(ByteSource &source, const std::string &name, const Task &ta
     m_path = (*m_folder / "input").string();
 
     std::ofstream copy(m_path, std::ios::binary);
-    for (std::string block; copy && source.append(block, limits::mebibyte) > 0; block.clear()) {
+    std::string block;
+    while (copy) {
+        block.clear();
+        if (source.append(block, limits::mebibyte) == 0)
+            break;
         task.report(source.progress());
         copy << block;
     }

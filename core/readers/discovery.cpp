@@ -22,13 +22,14 @@ struct Claim {
 };
 using FilesByReader = std::map<const Reader *, RunFiles>;
 
+/// The first reader that wants the file for itself, or else all that share it.
 std::vector<Claim> claimsByHead(const Probe &probe)
 {
     std::vector<Claim> claims;
     for (const Reader *reader : allReaders()) {
         const auto recognition = reader->recognise(probe);
         if (recognition && (recognition->shared || claims.empty()))
-            claims.push_back({reader, *recognition});
+            claims.push_back({.reader = reader, .recognition = *recognition});
         if (!claims.empty() && !claims.front().recognition.shared)
             break;
     }
@@ -38,11 +39,13 @@ std::vector<Claim> claimsByHead(const Probe &probe)
 std::vector<Claim> claimsOn(const Probe &probe)
 {
     std::vector<Claim> claims = claimsByHead(probe);
+    if (!claims.empty())
+        return claims;
     for (const Reader *reader : allReaders()) {
-        if (const auto recognition = claims.empty() ? reader->recogniseBySearch(probe) : std::nullopt)
-            claims.push_back({reader, *recognition});
+        if (const auto recognition = reader->recogniseBySearch(probe))
+            return {{.reader = reader, .recognition = *recognition}};
     }
-    return claims;
+    return {};
 }
 
 std::string supportedFormats()
@@ -58,6 +61,18 @@ bool sameFile(const InputFile &a, const InputFile &b)
 {
     std::error_code error;
     return a.path() == b.path() || fs::equivalent(a.path(), b.path(), error);
+}
+
+/// The deepest folder that holds all of these, which are absolute.
+fs::path commonAncestor(const std::vector<fs::path> &folders)
+{
+    LAYERSCOPE_ASSERT(!folders.empty());
+    fs::path top = folders.front();
+    for (const fs::path &folder : folders) {
+        while (top.has_relative_path() && *folder.lexically_relative(top).begin() == "..")
+            top = top.parent_path();
+    }
+    return top;
 }
 
 class Finder
@@ -105,7 +120,8 @@ private:
     void addFolders(const FilesByFolder &folders)
     {
         for (const auto &[folder, files] : folders) {
-            if (m_foldersDone.insert(fs::path(folder).lexically_normal()).second)
+            const bool isNew = m_foldersDone.insert(fs::path(folder).lexically_normal()).second;
+            if (isNew)
                 formRuns(folder, recognise(files, false));
         }
     }
@@ -116,21 +132,7 @@ private:
         for (const InputFile &file : files) {
             m_task.check();
             try {
-                const Probe probe(file, named, m_task);
-                const std::vector<Claim> claims = claimsOn(probe);
-                if (claims.empty() && named)
-                    m_result.diagnostics.warn(file.path(),
-                                              probe.head().empty()
-                                                  ? "It is empty."
-                                                  : "It is no profile that Layerscope knows. " + supportedFormats());
-                else if (claims.empty() || claims.front().recognition.shared)
-                    m_otherFiles.push_back(file.name());
-                for (const auto &[reader, recognition] : claims) {
-                    if (recognition.refusal.empty())
-                        result[reader].push_back({file, recognition.kind});
-                    else
-                        (named ? m_result.diagnostics : m_refusals).warn(file.path(), recognition.refusal);
-                }
+                recogniseFile(file, named, result);
             } catch (const FileError &failure) {
                 m_result.diagnostics.warn(failure.file(), failure.cause());
             }
@@ -138,7 +140,30 @@ private:
         return result;
     }
 
-    /// Keeps what shares a run with the lone file when its whole folder is sorted into runs.
+    void recogniseFile(const InputFile &file, bool named, FilesByReader &result)
+    {
+        const Probe probe(file, named, m_task);
+        const std::vector<Claim> claims = claimsOn(probe);
+        if (claims.empty() && named) {
+            if (probe.head().empty())
+                m_result.diagnostics.warn(file.path(), "It is empty.");
+            else
+                m_result.diagnostics.warn(file.path(), "It is no profile that Layerscope knows. " + supportedFormats());
+            return;
+        }
+        if (claims.empty() || claims.front().recognition.shared)
+            m_otherFiles.push_back(file.name());
+        for (const auto &[reader, recognition] : claims) {
+            if (recognition.refusal.empty())
+                result[reader].push_back({.file = file, .kind = recognition.kind});
+            else if (named)
+                m_result.diagnostics.warn(file.path(), recognition.refusal);
+            else
+                m_refusals.warn(file.path(), recognition.refusal);
+        }
+    }
+
+    /// Adds the files of other kinds that would be in the lone file's run if its whole folder were opened.
     void addCompanions(const InputFile &lone, FilesByReader &files)
     {
         if (std::ranges::none_of(files, [](const auto &entry) { return entry.first->info().hasCompanions; }))
@@ -160,7 +185,10 @@ private:
                                          [&](const RunFile &entry) { return entry.file.path() == lone.path(); }))
                     continue;
                 for (const RunFile &entry : run.files) {
-                    if (entry.kind != kind && taken.insert(entry.file.path()).second)
+                    if (entry.kind == kind)
+                        continue;
+                    const bool isNew = taken.insert(entry.file.path()).second;
+                    if (isNew)
                         own.push_back(entry);
                 }
             }
@@ -171,8 +199,9 @@ private:
     {
         for (const Reader *reader : allReaders()) {
             const RunFiles *own = pointerTo(files, reader);
-            for (RunSource &run :
-                 own ? reader->formRuns(folderName(folder), *own, m_result.diagnostics) : std::vector<RunSource>()) {
+            if (!own)
+                continue;
+            for (RunSource &run : reader->formRuns(folderName(folder), *own, m_result.diagnostics)) {
                 run.reader = reader;
                 run.name = validUtf8(run.name);
                 m_result.runs.push_back(std::move(run));
@@ -181,28 +210,29 @@ private:
         }
     }
 
+    /// Runs of one name are told apart by their folders, and failing that by a number.
     void separateNames()
     {
+        LAYERSCOPE_ASSERT(m_runFolders.size() == m_result.runs.size());
         std::map<std::string, std::vector<size_t>> byName;
         for (size_t i = 0; i < m_result.runs.size(); ++i)
             byName[m_result.runs[i].name].push_back(i);
         std::error_code error;
         for (fs::path &folder : m_runFolders)
             folder = fs::absolute(folder, error).lexically_normal();
-        fs::path top = m_runFolders.front();
-        for (const fs::path &folder : m_runFolders) {
-            while (top.has_relative_path() && *folder.lexically_relative(top).begin() == "..")
-                top = top.parent_path();
-        }
+        const fs::path top = commonAncestor(m_runFolders);
         std::set<std::string> used;
         for (const auto &[name, runs] : byName) {
             for (const size_t i : runs) {
                 const std::string relative = m_runFolders[i].lexically_relative(top).generic_string();
-                const std::string base =
-                    runs.size() > 1 && relative != "." ? fmt::format("{}/{}", validUtf8(relative), name) : name;
-                m_result.runs[i].name = base;
-                for (int twin = 2; !used.insert(m_result.runs[i].name).second; ++twin)
-                    m_result.runs[i].name = fmt::format("{} ({})", base, twin);
+                std::string base = name;
+                if (runs.size() > 1 && relative != ".")
+                    base = fmt::format("{}/{}", validUtf8(relative), name);
+                std::string unique = base;
+                for (int twin = 2; used.contains(unique); ++twin)
+                    unique = fmt::format("{} ({})", base, twin);
+                used.insert(unique);
+                m_result.runs[i].name = unique;
             }
         }
     }
@@ -213,10 +243,12 @@ private:
         const auto reason = std::ranges::find(m_result.diagnostics, Severity::Warning, &Diagnostic::severity);
         if (reason != m_result.diagnostics.end())
             throw FileError(reason->file, reason->message);
-        const std::string found = m_otherFiles.empty()
-                                      ? "it holds no files"
-                                      : fmt::format("no profile is among {} ({})", counted(m_otherFiles.size(), "file"),
-                                                    joinSome(m_otherFiles, 4));
+        constexpr size_t filesShown = 4;
+        std::string found = "it holds no files";
+        if (!m_otherFiles.empty()) {
+            found = fmt::format("no profile is among {} ({})", counted(m_otherFiles.size(), "file"),
+                                joinSome(m_otherFiles, filesShown));
+        }
         throw FileError(subject, fmt::format("{}. {}", found, supportedFormats()));
     }
 
@@ -260,16 +292,20 @@ std::optional<RunSource> joinedRun(const RunSource &run, const std::vector<std::
         const auto claim = std::ranges::find(claims, run.reader, &Claim::reader);
         const bool isKnown =
             std::ranges::any_of(run.files, [&](const RunFile &entry) { return sameFile(entry.file, file); });
-        if (isKnown || claim == claims.end() || !claim->recognition.refusal.empty() ||
-            (run.files.first(claim->recognition.kind) && !claim->recognition.shared))
+        if (isKnown || claim == claims.end() || !claim->recognition.refusal.empty())
             return std::nullopt;
-        joined.files.push_back({file, claim->recognition.kind});
+        const FileKind kind = claim->recognition.kind;
+        if (run.files.first(kind) && !claim->recognition.shared)
+            return std::nullopt;
+        joined.files.push_back({.file = file, .kind = kind});
     }
     Diagnostics ignored;
     const auto runs = run.reader->formRuns(run.name, joined.files, ignored);
     const bool staysOneRun =
         std::ranges::any_of(runs, [&](const RunSource &formed) { return formed.files.size() == joined.files.size(); });
-    return staysOneRun ? std::optional(joined) : std::nullopt;
+    if (!staysOneRun)
+        return std::nullopt;
+    return joined;
 }
 
 Names formatsInFolder(const std::string &folder, const Task &task)
@@ -308,8 +344,10 @@ size_t findRun(const Discovery &discovery, std::string_view name)
     }
     if (matching.size() == 1)
         return match;
-    throw UsageError(matching.empty() ? fmt::format("no run is called “{}”. The runs are: {}", name, joinSome(all, 20))
-                                      : fmt::format("“{}” fits several runs: {}", name, joinSome(matching, 20)));
+    constexpr size_t runsShown = 20;
+    if (matching.empty())
+        throw UsageError(fmt::format("no run is called “{}”. The runs are: {}", name, joinSome(all, runsShown)));
+    throw UsageError(fmt::format("“{}” fits several runs: {}", name, joinSome(matching, runsShown)));
 }
 
 OpenedRun openRun(const Discovery &discovery, std::optional<size_t> index, const Task &task)

@@ -17,6 +17,19 @@ bool containsQuickly(std::string_view text, std::string_view needle)
            text.end();
 }
 
+/// The place of the quote that ends a string. A line's end also ends it, so that one unescaped quote does not make all
+/// later strings look like structure.
+size_t endOfString(std::string_view text, size_t start)
+{
+    size_t at = start;
+    while (at < text.size() && text[at] != '"' && text[at] != '\n') {
+        if (text[at] == '\\')
+            ++at;
+        ++at;
+    }
+    return at;
+}
+
 } // namespace
 
 Probe::Probe(InputFile file, bool named, const Task &task) : m_file(std::move(file)), m_named(named), m_task(task)
@@ -37,18 +50,20 @@ void Probe::outlineJson()
     if (text[0] == '[' && !inner.empty() && !startsWithAny(inner, {"{", "]", ","}))
         return; // A log that starts with a date.
     m_jsonRoot = text[0];
+    constexpr int deepestKey = 4;
     int depth = 0;
     for (size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
-        depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+        if (c == '{' || c == '[')
+            ++depth;
+        else if (c == '}' || c == ']')
+            --depth;
         if (c != '"')
             continue;
-        // A line's end also ends a string, so that one unescaped quote does not turn the rest inside out.
-        const size_t start = ++at;
-        while (at < text.size() && text[at] != '"' && text[at] != '\n')
-            at += text[at] == '\\' ? 2 : 1;
+        const size_t start = at + 1;
+        at = endOfString(text, start);
         const size_t colon = text.find_first_not_of(blanks, at + 1);
-        if (colon == std::string_view::npos || text[colon] != ':' || depth > 4)
+        if (colon == std::string_view::npos || text[colon] != ':' || depth > deepestKey)
             continue;
         if (const size_t value = text.find_first_not_of(blanks, colon + 1); value != std::string_view::npos)
             m_keys.try_emplace({depth, std::string(text.substr(start, at - start))}, text[value]);
@@ -62,8 +77,13 @@ char Probe::jsonValue(int depth, std::string_view key) const
 
 bool Probe::mentions(TextList needles) const
 {
-    if (!m_isText || containsAny(m_head, needles) || m_head.size() < headSize)
-        return m_isText && containsAny(m_head, needles);
+    if (!m_isText)
+        return false;
+    if (containsAny(m_head, needles))
+        return true;
+    if (m_head.size() < headSize)
+        return false;
+    // The end of each block is kept, for a needle that lies across two.
     constexpr size_t overlap = 256;
     const ByteSourcePtr source = m_file.open();
     std::string text;

@@ -10,7 +10,9 @@ Pattern::Pattern(std::string_view expression)
 
 std::optional<std::string> Pattern::error() const
 {
-    return m_expression->ok() ? std::nullopt : std::optional(m_expression->error());
+    if (m_expression->ok())
+        return std::nullopt;
+    return m_expression->error();
 }
 
 bool Pattern::foundIn(std::string_view text) const
@@ -39,8 +41,8 @@ std::optional<Pattern::Groups> Pattern::match(std::string_view text, bool whole)
 {
     const int count = m_expression->NumberOfCapturingGroups() + 1;
     std::vector<re2::StringPiece> pieces(static_cast<size_t>(count));
-    if (!m_expression->Match({text.data(), text.size()}, 0, text.size(),
-                             whole ? re2::RE2::ANCHOR_BOTH : re2::RE2::UNANCHORED, pieces.data(), count))
+    const re2::RE2::Anchor anchor = whole ? re2::RE2::ANCHOR_BOTH : re2::RE2::UNANCHORED;
+    if (!m_expression->Match({text.data(), text.size()}, 0, text.size(), anchor, pieces.data(), count))
         return std::nullopt;
     Groups groups;
     groups.reserve(pieces.size());

@@ -17,6 +17,7 @@ std::optional<T> parseWhole(std::string_view text)
     return value;
 }
 
+/// Removes the digits that `text` starts with, and gives them without leading zeros.
 std::string_view takeDigits(std::string_view &text)
 {
     const auto length = static_cast<size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
@@ -87,13 +88,17 @@ std::string_view before(std::string_view text, std::string_view marker)
 std::string_view after(std::string_view text, std::string_view marker)
 {
     const size_t at = text.find(marker);
-    return at == std::string_view::npos ? std::string_view() : text.substr(at + marker.size());
+    if (at == std::string_view::npos)
+        return {};
+    return text.substr(at + marker.size());
 }
 
 std::string_view afterLast(std::string_view text, std::string_view marker)
 {
     const size_t at = text.rfind(marker);
-    return at == std::string_view::npos ? text : text.substr(at + marker.size());
+    if (at == std::string_view::npos)
+        return text;
+    return text.substr(at + marker.size());
 }
 
 std::string lowerCase(std::string_view text)
@@ -143,16 +148,23 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 std::vector<std::string_view> splitWords(std::string_view text)
 {
     std::vector<std::string_view> words;
-    for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(words.back().size())))
-        words.push_back(text.substr(0, text.find_first_of(" \t\r\n")));
+    text = trimmed(text);
+    while (!text.empty()) {
+        const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
+        words.push_back(word);
+        text = trimmed(text.substr(word.size()));
+    }
     return words;
 }
 
 std::string join(const std::vector<std::string> &parts, std::string_view separator)
 {
     std::string result;
-    for (size_t i = 0; i < parts.size(); ++i)
-        result.append(i ? separator : "").append(parts[i]);
+    for (size_t i = 0; i < parts.size(); ++i) {
+        if (i > 0)
+            result += separator;
+        result += parts[i];
+    }
     return result;
 }
 
@@ -172,7 +184,10 @@ std::string joinSome(const std::vector<std::string> &parts, size_t shown)
 
 std::string counted(size_t count, std::string_view noun)
 {
-    return withThousands(static_cast<int64_t>(count)).append(" ").append(noun).append(count == 1 ? "" : "s");
+    std::string text = withThousands(static_cast<int64_t>(count)).append(" ").append(noun);
+    if (count != 1)
+        text += 's';
+    return text;
 }
 
 std::string withThousands(int64_t number)
@@ -195,17 +210,21 @@ std::optional<int64_t> parseInteger(std::string_view text)
 std::optional<double> parseNumber(std::string_view text)
 {
     const auto value = parseWhole<double>(text);
-    return value && std::isfinite(*value) ? value : std::nullopt;
+    if (!value || !std::isfinite(*value))
+        return std::nullopt;
+    return value;
 }
 
 bool naturalLess(std::string_view a, std::string_view b)
 {
     while (!a.empty() && !b.empty()) {
         if (isDigit(a[0]) && isDigit(b[0])) {
-            const std::string_view x = takeDigits(a);
-            const std::string_view y = takeDigits(b);
-            if (x != y)
-                return x.size() != y.size() ? x.size() < y.size() : x < y;
+            const std::string_view digitsOfA = takeDigits(a);
+            const std::string_view digitsOfB = takeDigits(b);
+            if (digitsOfA.size() != digitsOfB.size())
+                return digitsOfA.size() < digitsOfB.size();
+            if (digitsOfA != digitsOfB)
+                return digitsOfA < digitsOfB;
         } else if (toLower(a[0]) != toLower(b[0])) {
             return static_cast<unsigned char>(toLower(a[0])) < static_cast<unsigned char>(toLower(b[0]));
         } else {

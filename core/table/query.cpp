@@ -157,12 +157,14 @@ RowTest parseTest(const Table &table, std::string_view test)
     if (!parts)
         throw UsageError(fmt::format("“{}” is no test. Write type~REGEX, precision=FP16 or avg_us>100", test));
     const Column &column = columnCalled(table, (*parts)[1]);
-    if (!(*parts)[2].ends_with('~'))
-        return comparison(column, (*parts)[2], trimmed((*parts)[3]));
-    const Pattern pattern((*parts)[3]);
+    const std::string_view relation = (*parts)[2];
+    const std::string_view operand = (*parts)[3];
+    if (!relation.ends_with('~'))
+        return comparison(column, relation, trimmed(operand));
+    const Pattern pattern(operand);
     if (const auto error = pattern.error())
-        throw UsageError(fmt::format("“{}” is no regular expression: {}", (*parts)[3], *error));
-    return [read = column.value, pattern, wanted = (*parts)[2] == "~"](size_t row) {
+        throw UsageError(fmt::format("“{}” is no regular expression: {}", operand, *error));
+    return [read = column.value, pattern, wanted = relation == "~"](size_t row) {
         return wanted == anyText(read(row), [&](std::string_view cell) { return pattern.foundIn(cell); });
     };
 }
@@ -174,7 +176,10 @@ RowTest parseFilter(const Table &table, std::string_view filter)
     for (const std::string_view word : splitWords(filter)) {
         const size_t relation = word.find_first_of("~=<>!");
         const bool startsWithColumn = relation != std::string_view::npos && table.findByKey(word.substr(0, relation));
-        tests.push_back(startsWithColumn ? parseTest(table, word) : wordTest(cells, word));
+        if (startsWithColumn)
+            tests.push_back(parseTest(table, word));
+        else
+            tests.push_back(wordTest(cells, word));
     }
     return allOf(std::move(tests));
 }
@@ -272,8 +277,10 @@ Table applyQuery(const Table &table, const Query &query, Diagnostics &diagnostic
         sortRows(rows, columnCalled(table, id).value, descending);
     }
     rows.resize(std::min(rows.size(), query.top.value_or(SIZE_MAX)));
-    const Table result = table.select(std::move(rows));
-    return query.columns ? chooseColumns(result, *query.columns, diagnostics) : result;
+    Table result = table.select(std::move(rows));
+    if (query.columns)
+        return chooseColumns(result, *query.columns, diagnostics);
+    return result;
 }
 
 } // namespace layerscope

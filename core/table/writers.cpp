@@ -85,7 +85,8 @@ std::string textNumber(double value, const ColumnSpec &spec, TimeUnit unit)
     if (spec.unit == Unit::Micros && (unit != TimeUnit::Micros || !spec.decimals))
         return fixedTime(value, unit);
     const bool isFraction = spec.unit == Unit::Percent || spec.unit == Unit::Ratio || spec.unit == Unit::PerSecond;
-    return fmt::format("{:.{}f}", value, spec.decimals.value_or(isFraction ? 2 : 0));
+    const int usualDecimals = isFraction ? 2 : 0;
+    return fmt::format("{:.{}f}", value, spec.decimals.value_or(usualDecimals));
 }
 
 std::string textCell(const Column &column, size_t row, const TextOptions &options)
@@ -142,10 +143,25 @@ void writeAligned(std::ostream &out, const std::vector<Names> &columns, const st
             const std::string padding(widths[i] - displayWidth(columns[i][row]), ' ');
             if (i > 0)
                 line += "  ";
-            line += alignRight[i] ? padding + columns[i][row] : columns[i][row] + padding;
+            if (alignRight[i])
+                line.append(padding).append(columns[i][row]);
+            else
+                line.append(columns[i][row]).append(padding);
         }
         out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
     }
+}
+
+/// Writes a table of one row downwards: a line for each column, with its heading and its value.
+void writeRecord(std::ostream &out, const std::vector<Names> &columns)
+{
+    Names headings;
+    Names values;
+    for (const Names &cells : columns) {
+        headings.push_back(cells[0]);
+        values.push_back(cells[1]);
+    }
+    writeAligned(out, {headings, values}, {false, true});
 }
 
 } // namespace
@@ -183,23 +199,20 @@ void writeText(std::ostream &out, const Table &source, const TextOptions &option
             cells.push_back(textCell(column, row, options));
         alignRight.push_back(column.spec.unit != Unit::Text);
     }
-    if (options.compact) {
+    if (options.compact)
         writeCompact(out, columns);
-    } else if (isRecord && !options.verbatim) {
-        std::vector<Names> turned(2);
-        for (const Names &cells : columns) {
-            turned[0].push_back(cells[0]);
-            turned[1].push_back(cells[1]);
-        }
-        writeAligned(out, turned, {false, true});
-    } else {
+    else if (isRecord && !options.verbatim)
+        writeRecord(out, columns);
+    else
         writeAligned(out, columns, alignRight);
-    }
 }
 
 std::string spreadsheetSafe(std::string_view text)
 {
-    return (startsWithAny(trimmed(text), {"=", "+", "-", "@"}) ? "'" : "") + printable(text);
+    // A spreadsheet would run such a cell as a formula.
+    if (startsWithAny(trimmed(text), {"=", "+", "-", "@"}))
+        return "'" + printable(text);
+    return printable(text);
 }
 
 void writeCsv(std::ostream &out, const Table &table, char separator)
@@ -228,13 +241,15 @@ void writeJson(std::ostream &out, const Table &table, const Envelope &envelope)
             fmt::format(R"({{"id": "{}", "unit": "{}"}})", column.spec.id.key(), jsonUnit(column.spec.unit)));
     out << " \"columns\": [" << join(parts, ", ") << "],\n \"rows\": [";
     for (size_t row = 0; row < table.rowCount && out; ++row) {
-        out << (row ? ",\n  " : "\n  ");
+        if (row > 0)
+            out << ',';
+        out << "\n  ";
         writeJsonRow(out, table, row);
     }
     parts.clear();
     for (const Diagnostic &diagnostic : envelope.diagnostics) {
-        parts.push_back(fmt::format(R"({{"severity": "{}", "file": {}, "message": {}}})",
-                                    diagnostic.severity == Severity::Warning ? "warning" : "note",
+        const std::string_view severity = diagnostic.severity == Severity::Warning ? "warning" : "note";
+        parts.push_back(fmt::format(R"({{"severity": "{}", "file": {}, "message": {}}})", severity,
                                     toJson(Value::unlessEmpty(diagnostic.file)), jsonQuoted(diagnostic.message)));
     }
     out << "],\n \"diagnostics\": [" << join(parts, ",\n  ") << "]}\n";

@@ -51,13 +51,16 @@ private:
 
     bool put(Document value)
     {
-        (m_open.empty() ? m_root : m_open.back().values.emplace_back()) = std::move(value);
+        if (m_open.empty())
+            m_root = std::move(value);
+        else
+            m_open.back().values.push_back(std::move(value));
         return true;
     }
 
     bool open(bool isObject)
     {
-        m_open.push_back({isObject, {}, {}});
+        m_open.push_back({.isObject = isObject, .keys = {}, .values = {}});
         return m_open.size() <= limits::jsonDepth;
     }
 
@@ -110,11 +113,14 @@ Json Json::parseLeniently(std::string_view text, const std::string &file, Diagno
     const auto [outcome, end] = repairJsonValue(text, repaired, faults, loose);
     if (outcome == JsonRepair::Outcome::TooDeep)
         throw FileError(file, fmt::format("its JSON nests deeper than the limit of {} levels.", limits::jsonDepth));
-    const auto result = outcome == JsonRepair::Outcome::Invalid ? std::nullopt : parse(repaired);
+    std::optional<Json> result;
+    if (outcome != JsonRepair::Outcome::Invalid)
+        result = parse(repaired);
     if (!result) {
-        throw FileError(file, fmt::format("invalid JSON on line {}, near “{}”.",
-                                          std::ranges::count(text.substr(0, end), '\n') + 1,
-                                          printable(before(text.substr(end, 30), "\n"))));
+        constexpr size_t excerptBytes = 30;
+        const auto line = std::ranges::count(text.substr(0, end), '\n') + 1;
+        const std::string excerpt = printable(before(text.substr(end, excerptBytes), "\n"));
+        throw FileError(file, fmt::format("invalid JSON on line {}, near “{}”.", line, excerpt));
     }
     if (outcome == JsonRepair::Outcome::Truncated)
         faults.add(JsonFault::CutShort, text.size());
@@ -190,10 +196,11 @@ std::optional<int64_t> Json::integer() const
         return m_node->value->get<int64_t>();
     if (const auto exact = parseInteger(string()))
         return exact;
+    constexpr double integerLimit = 9e18; // A little less than 2^63.
     const Number value = number();
-    return value && std::abs(*value) < 9e18 && *value == std::floor(*value)
-               ? std::optional(static_cast<int64_t>(*value))
-               : std::nullopt;
+    if (value && std::abs(*value) < integerLimit && *value == std::floor(*value))
+        return static_cast<int64_t>(*value);
+    return std::nullopt;
 }
 
 std::vector<int64_t> Json::integers() const
@@ -208,12 +215,16 @@ std::vector<int64_t> Json::integers() const
 
 std::string Json::string() const
 {
-    return isString() ? m_node->value->get<std::string>() : std::string();
+    if (!isString())
+        return {};
+    return m_node->value->get<std::string>();
 }
 
 std::string Json::text() const
 {
-    return !m_node || isString() ? string() : dump(*m_node->value);
+    if (!m_node || isString())
+        return string();
+    return dump(*m_node->value);
 }
 
 Fields Json::fields() const

@@ -16,13 +16,56 @@ using Outcome = JsonRepair::Outcome;
 constexpr size_t npos = std::string_view::npos;
 constexpr size_t looseStringReach = size_t(64) << 10;
 
+// The lengths of the escapes: a letter, a UTF-16 unit, and a surrogate pair of two units.
+constexpr size_t letterEscapeLength = 2;
+constexpr size_t unitEscapeLength = 6;
+constexpr size_t pairEscapeLength = 2 * unitEscapeLength;
+
+/// The UTF-16 unit of the escape that `text` starts with.
 std::optional<char32_t> unicodeEscape(std::string_view text)
 {
+    if (text.size() < unitEscapeLength || !text.starts_with("\\u"))
+        return std::nullopt;
     uint32_t unit = 0;
-    if (text.size() < 6 || !text.starts_with("\\u") ||
-        std::from_chars(&text[2], text.data() + 6, unit, 16).ptr != text.data() + 6)
+    const char *end = text.data() + unitEscapeLength;
+    const std::from_chars_result parsed = std::from_chars(&text[2], end, unit, 16);
+    if (parsed.ptr != end)
         return std::nullopt;
     return unit;
+}
+
+bool isHighSurrogate(char32_t unit)
+{
+    return (unit & 0xFC00) == 0xD800;
+}
+
+bool isLowSurrogate(char32_t unit)
+{
+    return (unit & 0xFC00) == 0xDC00;
+}
+
+char32_t joinSurrogates(char32_t high, char32_t low)
+{
+    return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
+
+/// What a backslash and this letter stand for.
+char unescapedLetter(char letter)
+{
+    constexpr std::string_view letters = "bfnrt";
+    constexpr std::string_view controls = "\b\f\n\r\t";
+    const size_t index = letters.find(letter);
+    return index == npos ? letter : controls[index];
+}
+
+/// Removes the digits that `text` starts with, and says whether there were any.
+bool stripDigits(std::string_view &text)
+{
+    size_t count = 0;
+    while (count < text.size() && isDigit(text[count]))
+        ++count;
+    text.remove_prefix(count);
+    return count > 0;
 }
 
 class Repairer
@@ -35,10 +78,28 @@ public:
     JsonRepair run()
     {
         const Outcome outcome = value(0, {});
-        return {outcome, m_at};
+        return {.outcome = outcome, .end = m_at};
     }
 
 private:
+    void copyCharacter()
+    {
+        m_out += m_text[m_at];
+        ++m_at;
+    }
+
+    /// Steps over commas and space, and counts the commas.
+    size_t skipCommas()
+    {
+        size_t commas = 0;
+        while (skipSpace() && m_text[m_at] == ',') {
+            ++commas;
+            ++m_at;
+        }
+        return commas;
+    }
+
+    /// Says whether any text is left.
     bool skipSpace()
     {
         while (m_at < m_text.size() && isSpace(m_text[m_at]))
@@ -51,25 +112,28 @@ private:
         if (!skipSpace())
             return Outcome::Truncated;
         const char first = m_text[m_at];
-        if (first == '{' || first == '[')
-            return depth >= limits::jsonDepth ? Outcome::TooDeep : container(depth + 1, first == '{');
+        if (first == '{' || first == '[') {
+            if (depth >= limits::jsonDepth)
+                return Outcome::TooDeep;
+            return container(depth + 1, first == '{');
+        }
         if (first != '"')
             return word();
         const auto loose = std::ranges::find(m_loose, key, &LooseString::key);
-        const size_t end = loose == m_loose.end() ? npos : looseEnd(*loose);
+        if (loose == m_loose.end())
+            return string(npos, false);
+        const size_t end = looseEnd(*loose);
         return string(end, end != npos && loose->literal);
     }
 
     Outcome container(size_t depth, bool isObject)
     {
         const char closer = isObject ? '}' : ']';
-        m_out += m_text[m_at++];
+        copyCharacter();
         Outcome outcome = Outcome::Complete;
         for (size_t count = 0; outcome == Outcome::Complete; ++count) {
             const size_t gap = m_at;
-            size_t commas = 0;
-            for (; skipSpace() && m_text[m_at] == ','; ++m_at)
-                ++commas;
+            const size_t commas = skipCommas();
             if (m_at == m_text.size()) {
                 outcome = Outcome::Truncated;
                 break;
@@ -82,19 +146,27 @@ private:
                 ++m_at;
                 break;
             }
-            outcome = commas < needed ? Outcome::Invalid : entry(depth, isObject, count > 0);
+            if (commas < needed)
+                outcome = Outcome::Invalid;
+            else
+                outcome = entry(depth, isObject, count > 0);
         }
         m_out += closer;
         return outcome;
     }
 
+    /// Copies an element or a member. A broken one is taken back, unless it is a container: its whole part is kept.
     Outcome entry(size_t depth, bool isObject, bool needsComma)
     {
         const size_t mark = m_out.size();
         if (needsComma)
             m_out += ',';
         std::string_view key;
-        Outcome outcome = isObject ? keyAndColon(key) : m_text[m_at] == '}' ? Outcome::Invalid : Outcome::Complete;
+        Outcome outcome = Outcome::Complete;
+        if (isObject)
+            outcome = keyAndColon(key);
+        else if (m_text[m_at] == '}')
+            outcome = Outcome::Invalid;
         const size_t valueMark = m_out.size();
         if (outcome == Outcome::Complete)
             outcome = value(depth, key);
@@ -116,7 +188,7 @@ private:
             return Outcome::Truncated;
         if (m_text[m_at] != ':')
             return Outcome::Invalid;
-        m_out += m_text[m_at++];
+        copyCharacter();
         return Outcome::Complete;
     }
 
@@ -128,14 +200,17 @@ private:
         if (contains("\"{[:", m_text.substr(end, 1)))
             return Outcome::Invalid;
         const std::string_view token = m_text.substr(m_at, end - m_at);
-        const bool valid = isJsonNumber(token) || isAnyOf(token, {"true", "false", "null"});
-        if (!valid)
+        if (isJsonNumber(token) || isAnyOf(token, {"true", "false", "null"})) {
+            m_out += token;
+        } else {
             m_faults.add(JsonFault::BareWord, m_at);
-        m_out += valid ? token : "null";
+            m_out += "null";
+        }
         m_at = end;
         return Outcome::Complete;
     }
 
+    /// The place of the quote that ends the loose string at m_at, or npos.
     size_t looseEnd(const LooseString &loose) const
     {
         const std::string_view reach = m_text.substr(m_at + 1, looseStringReach);
@@ -148,7 +223,9 @@ private:
             if (!stripPrefix(rest, ","))
                 continue;
             rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
-            if (stripPrefix(rest, "\"") && stripPrefix(rest, loose.nextKey) && rest.starts_with('"'))
+            if (!stripPrefix(rest, "\""))
+                continue;
+            if (rest.starts_with(loose.nextKey) && rest.substr(loose.nextKey.size()).starts_with('"'))
                 return m_at + 1 + quote;
         }
         return npos;
@@ -158,8 +235,10 @@ private:
     Outcome string(size_t end, bool literal)
     {
         const auto isPlain = [](char c) { return static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\'; };
-        const std::string_view text = m_text.substr(0, end == npos ? npos : end + 1);
-        m_out += m_text[m_at++];
+        const bool endIsKnown = end != npos;
+        const std::string_view text = endIsKnown ? m_text.substr(0, end + 1) : m_text;
+        const std::string_view beforeEnd = m_text.substr(0, end);
+        copyCharacter();
         while (true) {
             const size_t from = m_at;
             while (m_at < text.size() && isPlain(text[m_at]))
@@ -167,14 +246,15 @@ private:
             m_out.append(text, from, m_at - from);
             if (m_at >= text.size())
                 return Outcome::Truncated;
-            if (text[m_at] == '"' && (end == npos || m_at == end)) {
-                m_out += text[m_at++];
+            if (text[m_at] == '"' && (!endIsKnown || m_at == end)) {
+                copyCharacter();
                 return Outcome::Complete;
             }
-            m_at += specialCharacter(m_text.substr(m_at, end == npos ? npos : end - m_at), literal);
+            m_at += specialCharacter(beforeEnd.substr(m_at), literal);
         }
     }
 
+    /// Copies or mends the character or escape that `rest` starts with, and gives the number of bytes used.
     size_t specialCharacter(std::string_view rest, bool literal)
     {
         const auto mend = [&](JsonFault fault, std::string_view replacement) {
@@ -190,8 +270,10 @@ private:
         if (c == '\\' && literal)
             return mend(JsonFault::UnescapedText, "\\\\");
         const size_t length = c == '\\' ? jsonEscapeLength(rest) : utf8SequenceLength(rest);
+        if (length == 0 && c == '\\')
+            return mend(JsonFault::BadEscape, "\\\\");
         if (length == 0)
-            return c == '\\' ? mend(JsonFault::BadEscape, "\\\\") : mend(JsonFault::BadUtf8, "\xEF\xBF\xBD");
+            return mend(JsonFault::BadUtf8, replacementCharacter);
         m_out += rest.substr(0, length);
         return length;
     }
@@ -208,8 +290,9 @@ private:
 void JsonFaults::add(JsonFault fault, uint64_t offset)
 {
     Tally &tally = m_kinds[static_cast<size_t>(fault)];
-    if (tally.count++ == 0)
+    if (tally.count == 0)
         tally.first = offset;
+    ++tally.count;
 }
 
 void JsonFaults::merge(const JsonFaults &other, uint64_t base)
@@ -255,26 +338,22 @@ JsonRepair repairJsonValue(std::string_view text, std::string &out, JsonFaults &
 
 bool isJsonNumber(std::string_view token)
 {
-    const auto digits = [&token] {
-        size_t count = 0;
-        while (count < token.size() && isDigit(token[count]))
-            ++count;
-        token.remove_prefix(count);
-        return count;
-    };
-    const auto take = [&token](char a, char b) {
-        const bool found = !token.empty() && (token[0] == a || token[0] == b);
-        token.remove_prefix(found ? 1 : 0);
-        return found;
-    };
-    take('-', '-');
-    if (!take('0', '0') && digits() == 0)
+    if (token.starts_with('-'))
+        token.remove_prefix(1);
+    if (token.starts_with('0'))
+        token.remove_prefix(1);
+    else if (!stripDigits(token))
         return false;
-    if (take('.', '.') && digits() == 0)
-        return false;
-    if (take('e', 'E')) {
-        take('+', '-');
-        if (digits() == 0)
+    if (token.starts_with('.')) {
+        token.remove_prefix(1);
+        if (!stripDigits(token))
+            return false;
+    }
+    if (token.starts_with('e') || token.starts_with('E')) {
+        token.remove_prefix(1);
+        if (token.starts_with('+') || token.starts_with('-'))
+            token.remove_prefix(1);
+        if (!stripDigits(token))
             return false;
     }
     return token.empty();
@@ -282,14 +361,17 @@ bool isJsonNumber(std::string_view token)
 
 size_t jsonEscapeLength(std::string_view text)
 {
-    if (text.size() >= 2 && contains("\"\\/bfnrt", text.substr(1, 1)))
-        return 2;
+    if (text.size() >= letterEscapeLength && contains("\"\\/bfnrt", text.substr(1, 1)))
+        return letterEscapeLength;
     const auto unit = unicodeEscape(text);
-    if (!unit || (*unit & 0xFC00) == 0xDC00)
+    if (!unit || isLowSurrogate(*unit))
         return 0;
-    if ((*unit & 0xFC00) != 0xD800)
-        return 6;
-    return (unicodeEscape(text.substr(6)).value_or(0) & 0xFC00) == 0xDC00 ? 12 : 0;
+    if (!isHighSurrogate(*unit))
+        return unitEscapeLength;
+    const auto second = unicodeEscape(text.substr(unitEscapeLength));
+    if (second && isLowSurrogate(*second))
+        return pairEscapeLength;
+    return 0;
 }
 
 void appendUnescaped(std::string &out, std::string_view escaped)
@@ -299,14 +381,15 @@ void appendUnescaped(std::string &out, std::string_view escaped)
         escaped.remove_prefix(at);
         const size_t length = jsonEscapeLength(escaped);
         const char32_t unit = unicodeEscape(escaped).value_or(0);
-        if (length == 12) {
-            appendUtf8(out, 0x10000 + ((unit & 0x3FF) << 10 | (unicodeEscape(escaped.substr(6)).value_or(0) & 0x3FF)));
-        } else if (length == 6) {
+        if (length == pairEscapeLength) {
+            const char32_t second = unicodeEscape(escaped.substr(unitEscapeLength)).value_or(0);
+            appendUtf8(out, joinSurrogates(unit, second));
+        } else if (length == unitEscapeLength) {
             appendUtf8(out, unit);
+        } else if (length == letterEscapeLength) {
+            out += unescapedLetter(escaped[1]);
         } else {
-            const char letter = escaped[length == 2 ? 1 : 0];
-            const size_t named = std::string_view("bfnrt").find(letter);
-            out += named == npos ? letter : "\b\f\n\r\t"[named];
+            out += '\\';
         }
         escaped.remove_prefix(std::max<size_t>(length, 1));
     }

@@ -1,10 +1,11 @@
 #include "core/io/protobuf/wiremessage.h"
 
+#include "core/io/protobuf/wiretag.h"
 #include "core/model/fields.h"
 
-#include <protozero/types.hpp>
 #include <protozero/varint.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -33,29 +34,28 @@ std::optional<WireMessage::Field> WireMessage::next()
 {
     if (m_rest.empty() || m_damaged)
         return std::nullopt;
-    using Wire = protozero::pbf_wire_type;
     const char *at = m_rest.data();
     const char *end = at + m_rest.size();
-    m_damaged = true;
+    m_damaged = true; // Until the field proves sound.
     Field field;
     try {
-        const uint64_t tag = protozero::decode_varint(&at, end);
-        const auto wire = static_cast<Wire>(tag & 7);
-        const size_t width = wire == Wire::fixed64 ? 8 : wire == Wire::fixed32 ? 4 : 0;
-        if (tag < 8 || tag > UINT32_MAX || width > static_cast<size_t>(end - at) ||
-            (!width && wire != Wire::varint && wire != Wire::length_delimited))
+        const WireTag tag(protozero::decode_varint(&at, end));
+        const size_t width = tag.fixedWidth();
+        if (!tag.hasValidNumber() || !tag.hasKnownType() || width > static_cast<size_t>(end - at))
             return std::nullopt;
-        field.number = static_cast<uint32_t>(tag >> 3);
-        std::memcpy(&field.value, at, width);
-        at += width;
-        if (!width)
-            field.value = protozero::decode_varint(&at, end);
-        if (wire == Wire::length_delimited) {
+        field.number = tag.number();
+        if (tag.isLengthDelimited()) {
+            const uint64_t length = protozero::decode_varint(&at, end);
+            const auto available = static_cast<uint64_t>(end - at);
             field.hasBytes = true;
-            field.isCut = field.value > static_cast<size_t>(end - at);
-            field.bytes = {at, field.isCut ? static_cast<size_t>(end - at) : field.value};
-            field.value = 0;
+            field.isCut = length > available;
+            field.bytes = {at, std::min(length, available)};
             at += field.bytes.size();
+        } else if (tag.isVarint()) {
+            field.value = protozero::decode_varint(&at, end);
+        } else {
+            std::memcpy(&field.value, at, width);
+            at += width;
         }
     } catch (const protozero::exception &) {
         return std::nullopt;

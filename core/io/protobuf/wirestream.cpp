@@ -1,10 +1,10 @@
 #include "core/io/protobuf/wirestream.h"
 
+#include "core/io/protobuf/wiretag.h"
 #include "core/model/fields.h"
 #include "core/support/limits.h"
 
 #include <protozero/exception.hpp>
-#include <protozero/types.hpp>
 #include <protozero/varint.hpp>
 
 #include <algorithm>
@@ -13,8 +13,11 @@ namespace layerscope {
 
 std::optional<WireStream::Field> WireStream::next(uint64_t end)
 {
+    if (m_damaged)
+        return std::nullopt;
     const uint64_t gap = m_resumeAt - std::min(m_resumeAt, m_source.position());
-    m_damaged = m_damaged || m_source.skip(gap) < gap;
+    const uint64_t skipped = m_source.skip(gap);
+    m_damaged = skipped < gap;
     if (m_damaged || m_source.position() >= end)
         return std::nullopt;
     const std::string_view head = m_source.peek(size_t(2) * protozero::max_varint_length);
@@ -22,26 +25,24 @@ std::optional<WireStream::Field> WireStream::next(uint64_t end)
         m_damaged = end != UINT64_MAX || m_source.endedEarly();
         return std::nullopt;
     }
-    m_damaged = true;
+    m_damaged = true; // Until the field proves sound.
     try {
-        using Wire = protozero::pbf_wire_type;
         const char *at = head.data();
-        const auto varint = [&] { return protozero::decode_varint(&at, head.data() + head.size()); };
-        const uint64_t tag = varint();
-        const auto wire = static_cast<Wire>(tag & 7);
-        uint64_t length = wire == Wire::fixed64 ? 8 : wire == Wire::fixed32 ? 4 : 0;
-        if (wire == Wire::length_delimited)
-            length = varint();
-        else if (wire == Wire::varint)
-            varint();
-        else if (length == 0)
+        const auto takeVarint = [&] { return protozero::decode_varint(&at, head.data() + head.size()); };
+        const WireTag tag(takeVarint());
+        uint64_t length = tag.fixedWidth();
+        if (tag.isLengthDelimited())
+            length = takeVarint();
+        else if (tag.isVarint())
+            takeVarint();
+        else if (!tag.hasKnownType())
             return std::nullopt;
         m_source.skip(static_cast<uint64_t>(at - head.data()));
-        if (tag < 8 || tag > UINT32_MAX || m_source.position() > end || length > end - m_source.position())
+        if (!tag.hasValidNumber() || m_source.position() > end || length > end - m_source.position())
             return std::nullopt;
         m_damaged = false;
         m_resumeAt = m_source.position() + length;
-        return Field{static_cast<uint32_t>(tag >> 3), wire == Wire::length_delimited, m_resumeAt};
+        return Field{.number = tag.number(), .hasContent = tag.isLengthDelimited(), .end = m_resumeAt};
     } catch (const protozero::exception &) {
         return std::nullopt;
     }
@@ -51,7 +52,12 @@ std::string WireStream::content(const Field &field)
 {
     std::string bytes;
     const uint64_t length = field.end - m_source.position();
-    m_damaged = m_damaged || length > limits::documentBytes || m_source.append(bytes, length) < length;
+    if (m_damaged || length > limits::documentBytes) {
+        m_damaged = true;
+        return bytes;
+    }
+    m_source.append(bytes, length);
+    m_damaged = bytes.size() < length;
     return bytes;
 }
 

@@ -9,6 +9,10 @@ namespace layerscope {
 
 namespace {
 
+/// The decimals of a microsecond that make whole nanoseconds.
+constexpr int nanoDecimals = 3;
+constexpr int64_t greatestExponent = 400;
+
 /// Any spelling of a number: the digits are placed by the point and the exponent.
 std::optional<Nanos> parseAnyMicros(std::string_view text)
 {
@@ -23,17 +27,24 @@ std::optional<Nanos> parseAnyMicros(std::string_view text)
     }
     const std::string_view mantissa = text.substr(0, exponentAt);
     const std::string digits = std::string(before(mantissa, ".")).append(after(mantissa, "."));
-    if (!exponent || *exponent > 400 || *exponent < -400 || digits.empty() || !std::ranges::all_of(digits, isDigit))
+    if (!exponent || *exponent > greatestExponent || *exponent < -greatestExponent)
         return std::nullopt;
-    const int64_t whole = std::ssize(before(mantissa, ".")) + *exponent + 3;
-    const auto digitAt = [&](int64_t at) { return at >= 0 && at < std::ssize(digits) ? digits[at] - '0' : 0; };
+    if (digits.empty() || !std::ranges::all_of(digits, isDigit))
+        return std::nullopt;
+    const int64_t wholeDigits = std::ssize(before(mantissa, ".")) + *exponent + nanoDecimals;
+    const auto digitAt = [&](int64_t at) {
+        if (at < 0 || at >= std::ssize(digits))
+            return 0;
+        return digits[at] - '0';
+    };
     Nanos value = 0;
-    for (int64_t at = 0; at < whole; ++at) {
+    for (int64_t at = 0; at < wholeDigits; ++at) {
         if (value >= limits::timeNanos / 10)
             return std::nullopt;
         value = value * 10 + digitAt(at);
     }
-    value += digitAt(whole) >= 5;
+    if (digitAt(wholeDigits) >= 5)
+        ++value;
     return negative ? -value : value;
 }
 
@@ -42,19 +53,24 @@ std::optional<Nanos> parseAnyMicros(std::string_view text)
 std::optional<Nanos> parseMicros(std::string_view text)
 {
     // Nearly every time is up to 16 digits and up to 3 decimals.
+    constexpr size_t mostDigits = 16;
     uint64_t value = 0;
     size_t at = 0;
     for (; at < text.size() && isDigit(text[at]); ++at)
         value = value * 10 + static_cast<uint64_t>(text[at] - '0');
-    if (at == 0 || at > 16 || (at < text.size() && (text[at] != '.' || text.size() - at > 4)))
+    if (at == 0 || at > mostDigits)
         return parseAnyMicros(text);
-    for (size_t decimal = at + 1; decimal < at + 4; ++decimal) {
+    if (at < text.size() && (text[at] != '.' || text.size() - at > 1 + nanoDecimals))
+        return parseAnyMicros(text);
+    for (size_t decimal = at + 1; decimal < at + 1 + nanoDecimals; ++decimal) {
         const char digit = decimal < text.size() ? text[decimal] : '0';
         if (!isDigit(digit))
             return parseAnyMicros(text);
         value = value * 10 + static_cast<uint64_t>(digit - '0');
     }
-    return value < limits::timeNanos ? std::optional(static_cast<Nanos>(value)) : std::nullopt;
+    if (value >= limits::timeNanos)
+        return std::nullopt;
+    return static_cast<Nanos>(value);
 }
 
 } // namespace layerscope

@@ -15,24 +15,38 @@ namespace {
 using Outcome = JsonRepair::Outcome;
 constexpr size_t npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\r\n";
-/// A verdict on a broken event may rest on this much of what follows it.
+/// An event is judged broken only once this much of the text after it has been seen.
 constexpr size_t lookAhead = size_t(80) << 10;
 
 std::string_view firstKeyAfter(std::string_view text, size_t brace)
 {
-    std::string_view rest = text.substr(std::min(text.find_first_not_of(blanks, brace + 1), text.size()), 16);
-    return stripPrefix(rest, "\"") && contains(rest, "\"") ? before(rest, "\"") : std::string_view();
+    constexpr size_t reach = 16;
+    const size_t quote = text.find_first_not_of(blanks, brace + 1);
+    if (quote == npos || text[quote] != '"')
+        return {};
+    const std::string_view rest = text.substr(quote + 1, reach - 1);
+    if (!contains(rest, "\""))
+        return {};
+    return before(rest, "\"");
+}
+
+/// The place of `wanted`, if only blanks lie between it and `place`.
+std::optional<size_t> findJustBefore(std::string_view text, size_t place, char wanted)
+{
+    const size_t found = text.substr(0, place).find_last_not_of(blanks);
+    if (found == npos || text[found] != wanted)
+        return std::nullopt;
+    return found;
 }
 
 } // namespace
 
 std::optional<size_t> commaBeforeEvent(std::string_view text, size_t brace)
 {
-    const size_t comma = brace ? text.find_last_not_of(blanks, brace - 1) : npos;
-    const size_t closer =
-        comma != npos && comma > 0 && text[comma] == ',' ? text.find_last_not_of(blanks, comma - 1) : npos;
-    if (closer == npos || text[closer] != '}' ||
-        !isAnyOf(firstKeyAfter(text, brace),
+    const std::optional<size_t> comma = findJustBefore(text, brace, ',');
+    if (!comma || !findJustBefore(text, *comma, '}'))
+        return std::nullopt;
+    if (!isAnyOf(firstKeyAfter(text, brace),
                  {"ph", "name", "cat", "pid", "tid", "ts", "dur", "args", "id", "bp", "cname"}))
         return std::nullopt;
     return comma;
@@ -51,14 +65,13 @@ void TraceMender::feed(std::string_view text, uint64_t offset, bool isLast, doub
     if (m_text.size() < m_retryAt && !isLast)
         return;
     m_rest = m_text;
-    while (!m_rest.empty() && step()) {
-    }
-    if (isLast && m_state != State::Done && m_state != State::Ignoring) {
-        const bool mayStayOpen = m_isArrayForm && !m_dialect.closesItsList;
-        if (!mayStayOpen || (!m_rest.empty() && m_state != State::Lost))
-            m_faults.add(JsonFault::CutShort, m_offset + m_text.size());
-    }
-    if (m_rest.size() > (m_state == State::Members ? limits::documentBytes / 2 : limits::recordBytes))
+    bool canGoOn = true;
+    while (canGoOn && !m_rest.empty())
+        canGoOn = step();
+    if (isLast)
+        checkEnding();
+    const size_t longestValue = m_state == State::Members ? limits::documentBytes / 2 : limits::recordBytes;
+    if (m_rest.size() > longestValue)
         throw FileError(
             m_file,
             fmt::format("the JSON value at byte {} is longer than the limit of 64 MB an event, or 1 GB for any other.",
@@ -67,37 +80,83 @@ void TraceMender::feed(std::string_view text, uint64_t offset, bool isLast, doub
     m_retryAt = 2 * m_text.size();
 }
 
+void TraceMender::checkEnding()
+{
+    if (m_state == State::Done || m_state == State::Ignoring)
+        return;
+    const bool mayStayOpen = m_isArrayForm && !m_dialect.closesItsList;
+    const bool endsInsideEvent = !m_rest.empty() && m_state != State::Lost;
+    if (!mayStayOpen || endsInsideEvent)
+        m_faults.add(JsonFault::CutShort, m_offset + m_text.size());
+}
+
 bool TraceMender::step()
 {
     if (m_state == State::Lost)
         return findNextEvent();
+    if (isSpace(m_rest.front())) {
+        m_rest.remove_prefix(1);
+        return true;
+    }
+    if (m_state == State::List)
+        return stepInList();
+    if (m_state == State::Members)
+        return stepInMembers();
+    if (m_state == State::Start)
+        openDocument();
+    else
+        ignoreRest();
+    return true;
+}
+
+void TraceMender::openDocument()
+{
     const char next = m_rest.front();
-    if (isSpace(next) || (next == ',' && (m_state == State::List || m_state == State::Members))) {
-        m_commas += next == ',';
-    } else if (m_state == State::Start) {
-        if (next != '{' && next != '[')
-            throw FileError(m_file, "it is no JSON trace.");
-        m_isArrayForm = next == '[';
-        m_state = m_isArrayForm ? State::List : State::Members;
-    } else if (m_state == State::Members && next == '}') {
+    if (next != '{' && next != '[')
+        throw FileError(m_file, "it is no JSON trace.");
+    m_isArrayForm = next == '[';
+    m_state = m_isArrayForm ? State::List : State::Members;
+    m_rest.remove_prefix(1);
+}
+
+bool TraceMender::stepInMembers()
+{
+    const char next = m_rest.front();
+    if (next == ',')
+        ++m_commas;
+    else if (next == '}')
         m_state = State::Done;
-    } else if (m_state == State::Members) {
+    else
         return member();
-    } else if (m_state == State::List && next == ']') {
+    m_rest.remove_prefix(1);
+    return true;
+}
+
+bool TraceMender::stepInList()
+{
+    const char next = m_rest.front();
+    if (next == ',') {
+        ++m_commas;
+    } else if (next == ']') {
         if (m_commas > 0)
             fault(JsonFault::SpareComma);
         m_state = m_isArrayForm ? State::Done : State::Members;
-    } else if (m_state == State::List) {
-        return element();
     } else {
-        if (std::exchange(m_state, State::Ignoring) == State::Done)
-            fault(JsonFault::TrailingText);
-        m_rest.remove_prefix(m_rest.size() - 1);
+        return element();
     }
     m_rest.remove_prefix(1);
     return true;
 }
 
+void TraceMender::ignoreRest()
+{
+    if (m_state == State::Done)
+        fault(JsonFault::TrailingText);
+    m_state = State::Ignoring;
+    m_rest.remove_prefix(m_rest.size());
+}
+
+/// Leaves the value in m_repaired after a `[`, since the parser reads arrays only.
 JsonRepair TraceMender::repair(std::string_view text, JsonFaults &faults, std::span<const LooseString> loose)
 {
     m_repaired.assign(1, '[');
@@ -110,32 +169,46 @@ JsonRepair TraceMender::repair(std::string_view text, JsonFaults &faults, std::s
 
 bool TraceMender::member()
 {
+    if (m_rest.front() != '"')
+        return skipDamagedMember();
     JsonFaults faults;
-    JsonRepair result = m_rest.front() == '"' ? repair(m_rest, faults, {}) : JsonRepair{Outcome::Invalid, 0};
-    if (result.outcome == Outcome::Complete) {
-        const std::string_view key = m_rest.substr(1, result.end - 2);
-        const size_t colon = m_rest.find_first_not_of(blanks, result.end);
-        const size_t value = colon == npos ? npos : m_rest.find_first_not_of(blanks, colon + 1);
-        if (value == npos)
-            return false;
-        if (key == "traceEvents" && m_rest[value] == '[') {
-            m_rest.remove_prefix(value + 1);
-            m_state = State::List;
-            m_commas = 0;
-            m_hasElement = false;
-            return true;
-        }
-        result = m_rest[colon] == ':' ? repair(m_rest.substr(value), faults, {}) : JsonRepair{Outcome::Invalid, 0};
-        if (result.outcome == Outcome::Complete) {
-            m_faults.merge(faults, position() + value);
-            m_sink.takeMember(key, std::string_view(m_repaired).substr(1));
-            m_rest.remove_prefix(value + result.end);
-            return true;
-        }
-    }
-    if (result.outcome == Outcome::Truncated)
+    const JsonRepair quotedKey = repair(m_rest, faults, {});
+    if (quotedKey.outcome == Outcome::Truncated)
         return false;
-    // Damage outside the events: go on with them if they are still to come.
+    if (quotedKey.outcome != Outcome::Complete)
+        return skipDamagedMember();
+
+    const std::string_view key = m_rest.substr(1, quotedKey.end - 2);
+    const size_t colon = m_rest.find_first_not_of(blanks, quotedKey.end);
+    if (colon == npos)
+        return false;
+    const size_t valueAt = m_rest.find_first_not_of(blanks, colon + 1);
+    if (valueAt == npos)
+        return false;
+    if (key == "traceEvents" && m_rest[valueAt] == '[') {
+        m_rest.remove_prefix(valueAt + 1);
+        m_state = State::List;
+        m_commas = 0;
+        m_hasElement = false;
+        return true;
+    }
+    if (m_rest[colon] != ':')
+        return skipDamagedMember();
+
+    const JsonRepair value = repair(m_rest.substr(valueAt), faults, {});
+    if (value.outcome == Outcome::Truncated)
+        return false;
+    if (value.outcome != Outcome::Complete)
+        return skipDamagedMember();
+    m_faults.merge(faults, position() + valueAt);
+    m_sink.takeMember(key, std::string_view(m_repaired).substr(1));
+    m_rest.remove_prefix(valueAt + value.end);
+    return true;
+}
+
+/// Goes on with the events if they are still to come, and otherwise ignores the rest of the file.
+bool TraceMender::skipDamagedMember()
+{
     const size_t list = m_rest.find("\"traceEvents\"", 1);
     if (list == npos && !m_isLast && !m_hasElement)
         return false;
@@ -147,31 +220,41 @@ bool TraceMender::member()
     return true;
 }
 
+/// Tries JSON's own rules for strings first, and then the dialect's rules for those that its producer does not escape.
+std::optional<JsonRepair> TraceMender::repairElement(JsonFaults &faults)
+{
+    const JsonRepair strict = repair(m_rest, faults, {});
+    const bool takesNamesLiterally = m_dialect.loose.front().literal && faults.has(JsonFault::BadEscape);
+    if (strict.outcome == Outcome::Complete && !takesNamesLiterally)
+        return strict;
+    if (!m_isLast && (strict.outcome == Outcome::Truncated || m_rest.size() < strict.end + lookAhead))
+        return std::nullopt;
+
+    const JsonRepair loose = repair(m_rest, faults, m_dialect.loose);
+    if (loose.outcome == Outcome::Complete)
+        return loose;
+    if (strict.outcome == Outcome::Truncated || (loose.outcome == Outcome::Truncated && !m_isLast))
+        return std::nullopt;
+    if (strict.outcome == Outcome::Complete)
+        return repair(m_rest, faults, {}); // The second try has overwritten the text and faults of the first.
+    return loose;
+}
+
 bool TraceMender::element()
 {
     JsonFaults faults;
-    JsonRepair result = repair(m_rest, faults, {});
-    const bool takesNamesLiterally = m_dialect.loose.front().literal && faults.has(JsonFault::BadEscape);
-    if (result.outcome != Outcome::Complete || takesNamesLiterally) {
-        if (!m_isLast && (result.outcome == Outcome::Truncated || m_rest.size() < result.end + lookAhead))
-            return false;
-        const JsonRepair first = result;
-        result = repair(m_rest, faults, m_dialect.loose);
-        if (result.outcome == Outcome::Truncated && !m_isLast)
-            return false;
-        if (result.outcome != Outcome::Complete && first.outcome == Outcome::Truncated)
-            return false;
-        if (result.outcome != Outcome::Complete && first.outcome == Outcome::Complete)
-            result = repair(m_rest, faults, {});
-    }
-    if (m_commas != (m_hasElement ? 1U : 0U))
+    const std::optional<JsonRepair> result = repairElement(faults);
+    if (!result)
+        return false;
+    const size_t neededCommas = m_hasElement ? 1 : 0;
+    if (m_commas != neededCommas)
         fault(JsonFault::SpareComma);
     m_commas = 0;
     m_hasElement = true;
-    if (result.outcome == Outcome::Complete && result.end > 0) {
+    if (result->outcome == Outcome::Complete && result->end > 0) {
         m_faults.merge(faults, position());
         deliver(faults.any());
-        m_rest.remove_prefix(result.end);
+        m_rest.remove_prefix(result->end);
     } else {
         fault(JsonFault::DroppedEvent);
         m_rest.remove_prefix(1);
@@ -185,10 +268,15 @@ void TraceMender::deliver(bool wasRepaired)
     m_repaired += ']';
     const size_t length = m_repaired.size();
     m_repaired.append(TraceParser::padding, ' ');
-    if (!m_parser.parse(std::string_view(m_repaired).substr(0, length), position() - 1))
-        return fault(JsonFault::DroppedEvent);
-    for (TraceEvent &event : m_parser.events())
-        event.literalName = wasRepaired ? "" : event.literalName; // Those escapes are ours.
+    if (!m_parser.parse(std::string_view(m_repaired).substr(0, length), position() - 1)) {
+        fault(JsonFault::DroppedEvent);
+        return;
+    }
+    if (wasRepaired) {
+        // The backslashes in a repaired name may be the repair's, and not the producer's.
+        for (TraceEvent &event : m_parser.events())
+            event.literalName = "";
+    }
     m_sink.take(m_parser.events(), m_progress);
 }
 

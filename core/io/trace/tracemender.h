@@ -18,13 +18,33 @@ public:
     const JsonFaults &faults() const { return m_faults; }
 
 private:
-    enum class State : uint8_t { Start, Members, List, Lost, Done, Ignoring };
+    enum class State : uint8_t {
+        Start,
+        /// Among the keys of the top-level object.
+        Members,
+        /// In the list of events.
+        List,
+        /// Looking for the next event after one that could not be repaired.
+        Lost,
+        Done,
+        /// In text after the data, which has been reported once.
+        Ignoring,
+    };
 
     // Each consumes the start of m_rest, or says that it needs more text.
     bool step();
+    bool stepInMembers();
+    bool stepInList();
     bool member();
     bool element();
+    bool skipDamagedMember();
     bool findNextEvent();
+
+    void openDocument();
+    void ignoreRest();
+    void checkEnding();
+    /// None if more text is needed.
+    std::optional<JsonRepair> repairElement(JsonFaults &faults);
     void deliver(bool wasRepaired);
     void fault(JsonFault kind) { m_faults.add(kind, position()); }
     uint64_t position() const { return m_offset + m_text.size() - m_rest.size(); }

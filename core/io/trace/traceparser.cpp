@@ -1,11 +1,13 @@
 #include "core/io/trace/traceparser.h"
 
 #include "core/io/json/jsonrepair.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
 
 #include <cstring>
 #include <deque>
+#include <limits>
 #include <simdjson.h>
 
 namespace layerscope {
@@ -14,6 +16,10 @@ namespace {
 
 namespace ondemand = simdjson::ondemand;
 static_assert(TraceParser::padding >= simdjson::SIMDJSON_PADDING);
+
+// How deep a value lies: as a field of an event, or inside such a field.
+constexpr size_t fieldDepth = 1;
+constexpr size_t argumentDepth = 2;
 
 /// `key` points at a key's first character; the padding makes it safe to compare past its end.
 template <size_t size>
@@ -34,7 +40,10 @@ bool isPlainNumber(std::string_view token)
     size_t at = 0;
     while (at < token.size() && isDigit(token[at]))
         ++at;
-    return (at == token.size() && at > 0 && (at == 1 || token[0] != '0')) || isJsonNumber(token);
+    // Most numbers are whole and positive, and need no further look.
+    if (at == token.size() && at > 0 && (at == 1 || token[0] != '0'))
+        return true;
+    return isJsonNumber(token);
 }
 
 bool escapesAreValid(std::string_view text)
@@ -50,11 +59,13 @@ bool escapesAreValid(std::string_view text)
 
 } // namespace
 
+/// Its functions give false for invalid JSON. Those of simdjson give an error code, which is true for a failure.
 class TraceParser::Walker
 {
 public:
     explicit Walker(std::span<const std::string_view> wanted) : m_wanted(wanted)
     {
+        LAYERSCOPE_ASSERT(wanted.size() <= std::numeric_limits<uint32_t>::digits);
         for (size_t i = 0; i < wanted.size(); ++i)
             m_wantedByInitial[static_cast<uint8_t>(wanted[i][0])] |= 1U << i;
     }
@@ -66,28 +77,42 @@ public:
         m_argumentEnds.clear();
         m_decoded.clear();
         m_hasEscapes = text.find('\\') != std::string_view::npos;
+        if (m_hasEscapes && !escapesAreValid(text))
+            return false;
+        if (m_parser.iterate(text.data(), text.size(), text.size() + padding).get(m_document))
+            return false;
         ondemand::array list;
-        if ((m_hasEscapes && !escapesAreValid(text)) ||
-            m_parser.iterate(text.data(), text.size(), text.size() + padding).get(m_document) ||
-            m_document.get_array().get(list))
+        if (m_document.get_array().get(list))
             return false;
         for (auto element : list) {
             ondemand::value value;
             if (element.get(value))
                 return false;
             const char *start = value.raw_json_token().data();
-            if (!(*start == '{' ? event(value, offset + static_cast<uint64_t>(start - text.data())) : check(value, 0)))
+            if (*start == '{') {
+                if (!readEvent(value, offset + static_cast<uint64_t>(start - text.data())))
+                    return false;
+            } else if (!check(value, 0)) {
                 return false;
+            }
         }
-        size_t first = 0;
-        for (size_t i = 0; i < events.size(); first = m_argumentEnds[i++])
-            events[i].arguments = std::span(m_arguments).subspan(first, m_argumentEnds[i] - first);
+        attachArguments();
         return m_document.current_location().error() == simdjson::OUT_OF_BOUNDS; // Nothing follows the array.
     }
 
     std::vector<TraceEvent> events;
 
 private:
+    /// This comes last, because m_arguments moves while it grows.
+    void attachArguments()
+    {
+        size_t first = 0;
+        for (size_t i = 0; i < events.size(); ++i) {
+            events[i].arguments = std::span(m_arguments).subspan(first, m_argumentEnds[i] - first);
+            first = m_argumentEnds[i];
+        }
+    }
+
     template <class Visit>
     static bool forEachField(ondemand::value &value, Visit visit)
     {
@@ -128,11 +153,13 @@ private:
         if (first == '{' || first == '[')
             return checkContainer(value, first == '{', depth);
         const std::string_view word = withoutTrailingSpace(token);
-        return first <= '9' ? isPlainNumber(word) : word == "true" || word == "false" || word == "null";
+        if (first <= '9') // A digit or a minus sign, if it is valid.
+            return isPlainNumber(word);
+        return word == "true" || word == "false" || word == "null";
     }
 
     /// Gives a string's contents, still escaped, or another value's JSON. Null leaves `text` as it is.
-    bool raw(ondemand::value &value, std::string_view &text, size_t depth = 1)
+    bool readRaw(ondemand::value &value, std::string_view &text, size_t depth = fieldDepth)
     {
         const std::string_view token = withoutTrailingSpace(value.raw_json_token());
         if (!check(value, depth))
@@ -146,10 +173,11 @@ private:
         return true;
     }
 
-    bool decoded(ondemand::value &value, std::string_view &text, size_t depth = 1)
+    /// As readRaw(), but resolves a string's escapes.
+    bool readDecoded(ondemand::value &value, std::string_view &text, size_t depth = fieldDepth)
     {
         const bool mayHaveEscapes = m_hasEscapes && *value.raw_json_token().data() == '"';
-        if (!raw(value, text, depth))
+        if (!readRaw(value, text, depth))
             return false;
         if (mayHaveEscapes)
             unescape(text);
@@ -173,29 +201,32 @@ private:
         return true;
     }
 
-    bool arguments(ondemand::value &value, TraceEvent &event)
+    bool readArguments(ondemand::value &value, TraceEvent &event)
     {
         const char *start = value.raw_json_token().data();
         if (*start != '{')
-            return raw(value, event.argumentText);
+            return readRaw(value, event.argumentText);
         const auto visit = [&](const char *key, ondemand::value &inner) {
             for (uint32_t left = m_wantedByInitial[static_cast<uint8_t>(*key)]; left; left &= left - 1) {
                 const auto i = static_cast<uint8_t>(std::countr_zero(left));
-                if (key[m_wanted[i].size()] == '"' && std::memcmp(key, m_wanted[i].data(), m_wanted[i].size()) == 0)
-                    return decoded(inner, m_arguments.emplace_back(TraceEvent::Argument{i, {}}).value, 2);
+                if (key[m_wanted[i].size()] == '"' && std::memcmp(key, m_wanted[i].data(), m_wanted[i].size()) == 0) {
+                    m_arguments.push_back({.key = i, .value = {}});
+                    return readDecoded(inner, m_arguments.back().value, argumentDepth);
+                }
             }
-            return check(inner, 2);
+            return check(inner, argumentDepth);
         };
         return forEachField(value, visit) && textUpToHere(start, event.argumentText);
     }
 
-    bool time(ondemand::value &value, TraceEvent &event, bool isDuration)
+    bool readTime(ondemand::value &value, TraceEvent &event, bool isDuration)
     {
         std::string_view text;
-        if (!raw(value, text))
+        if (!readRaw(value, text))
             return false;
         const std::optional<Nanos> nanos = parseMicros(text);
-        event.badTime |= !nanos || (isDuration && (*nanos < 0 || *nanos > limits::durationNanos));
+        if (!nanos || (isDuration && (*nanos < 0 || *nanos > limits::durationNanos)))
+            event.badTime = true;
         if (isDuration)
             event.duration = nanos.value_or(0);
         else
@@ -203,63 +234,86 @@ private:
         return true;
     }
 
-    bool flag(ondemand::value &value, std::string_view meaningTrue, bool &result)
+    bool readFlag(ondemand::value &value, std::string_view meaningTrue, bool &result)
     {
         std::string_view text;
-        const bool valid = raw(value, text);
+        const bool valid = readRaw(value, text);
         result = text == meaningTrue;
         return valid;
     }
 
-    bool field(const char *key, ondemand::value &value, TraceEvent &event)
+    bool readPhase(ondemand::value &value, TraceEvent &event)
     {
-        if (isKey(key, "ph")) {
-            std::string_view text;
-            const bool isString = *value.raw_json_token().data() == '"';
-            const bool valid = raw(value, text);
-            event.phase = isString && text.size() == 1 ? text[0] : '\0';
-            return valid;
-        }
-        if (isKey(key, "name")) {
-            const bool valid = raw(value, event.name);
-            if (m_hasEscapes && contains(event.name, "\\")) {
-                event.literalName = event.name;
-                unescape(event.name);
-            }
-            return valid;
-        }
-        if (isKey(key, "ts") || isKey(key, "dur"))
-            return time(value, event, *key == 'd');
-        if (isKey(key, "args"))
-            return arguments(value, event);
-        std::string_view *text = isKey(key, "cat")                           ? &event.category
-                                 : isKey(key, "pid")                         ? &event.pid
-                                 : isKey(key, "tid")                         ? &event.tid
-                                 : isKey(key, "id") || isKey(key, "bind_id") ? &event.id
-                                 : isKey(key, "scope")                       ? &event.scope
-                                                                             : nullptr;
-        return text ? decoded(value, *text) : rareField(key, value, event);
+        std::string_view text;
+        const bool isString = *value.raw_json_token().data() == '"';
+        const bool valid = readRaw(value, text);
+        event.phase = isString && text.size() == 1 ? text[0] : '\0';
+        return valid;
     }
 
-    [[gnu::noinline]] bool rareField(const char *key, ondemand::value &value, TraceEvent &event)
+    bool readName(ondemand::value &value, TraceEvent &event)
+    {
+        const bool valid = readRaw(value, event.name);
+        if (m_hasEscapes && contains(event.name, "\\")) {
+            event.literalName = event.name;
+            unescape(event.name);
+        }
+        return valid;
+    }
+
+    /// Where the event keeps this key's value, if that is plain text.
+    static std::string_view *textFieldOf(TraceEvent &event, const char *key)
+    {
+        if (isKey(key, "cat"))
+            return &event.category;
+        if (isKey(key, "pid"))
+            return &event.pid;
+        if (isKey(key, "tid"))
+            return &event.tid;
+        if (isKey(key, "id") || isKey(key, "bind_id"))
+            return &event.id;
+        if (isKey(key, "scope"))
+            return &event.scope;
+        return nullptr;
+    }
+
+    bool readField(const char *key, ondemand::value &value, TraceEvent &event)
+    {
+        if (isKey(key, "ph"))
+            return readPhase(value, event);
+        if (isKey(key, "name"))
+            return readName(value, event);
+        if (isKey(key, "ts") || isKey(key, "dur"))
+            return readTime(value, event, isKey(key, "dur"));
+        if (isKey(key, "args"))
+            return readArguments(value, event);
+        if (std::string_view *text = textFieldOf(event, key))
+            return readDecoded(value, *text);
+        return readRareField(key, value, event);
+    }
+
+    [[gnu::noinline]] bool readRareField(const char *key, ondemand::value &value, TraceEvent &event)
     {
         if (isKey(key, "bp"))
-            return flag(value, "e", event.bindsToEnclosing);
-        if (isKey(key, "flow_in") || isKey(key, "flow_out"))
-            return flag(value, "true", key[5] == 'i' ? event.flowIn : event.flowOut);
+            return readFlag(value, "e", event.bindsToEnclosing);
+        if (isKey(key, "flow_in"))
+            return readFlag(value, "true", event.flowIn);
+        if (isKey(key, "flow_out"))
+            return readFlag(value, "true", event.flowOut);
         if (!isKey(key, "id2") || *value.raw_json_token().data() != '{')
-            return check(value, 1);
+            return check(value, fieldDepth);
         return forEachField(value, [&](const char *reach, ondemand::value &id) {
             event.hasGlobalId = isKey(reach, "global");
-            return decoded(id, event.id, 2);
+            return readDecoded(id, event.id, argumentDepth);
         });
     }
 
-    bool event(ondemand::value &value, uint64_t offset)
+    bool readEvent(ondemand::value &value, uint64_t offset)
     {
         TraceEvent &result = events.emplace_back();
         result.offset = offset;
-        if (!forEachField(value, [&](const char *key, ondemand::value &inner) { return field(key, inner, result); }))
+        const auto visit = [&](const char *key, ondemand::value &inner) { return readField(key, inner, result); };
+        if (!forEachField(value, visit))
             return false;
         if (result.phase) {
             m_argumentEnds.push_back(m_arguments.size());
@@ -271,6 +325,7 @@ private:
     }
 
     std::span<const std::string_view> m_wanted;
+    /// For each first character, one bit for every key in m_wanted that starts with it.
     std::array<uint32_t, 256> m_wantedByInitial = {};
     ondemand::parser m_parser;
     ondemand::document m_document;

@@ -7,13 +7,12 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <utility>
 
 namespace layerscope {
 
 namespace {
 
-/// A stretch of the file, with room around it to be dressed as an array.
+/// A stretch of the file. A spare byte before it and padding after it let it be parsed in place as a JSON array.
 struct Window {
     std::string buffer;
     size_t length = 0;
@@ -26,6 +25,21 @@ struct Window {
 
     char *data() { return buffer.data() + 1; }
     std::string_view text() { return {data(), length}; }
+
+    /// Ends the window before the last event that seems to start in it, and gives the text that was cut off.
+    std::string_view cutBeforeLastEvent()
+    {
+        const std::string_view whole = text();
+        for (size_t brace = whole.rfind('{'); brace != std::string_view::npos && brace > 0;
+             brace = whole.rfind('{', brace - 1)) {
+            comma = commaBeforeEvent(whole, brace);
+            if (comma) {
+                length = brace;
+                break;
+            }
+        }
+        return whole.substr(length);
+    }
 
     bool parse(TraceParser &parser)
     {
@@ -87,21 +101,16 @@ private:
         m_tail.copy(window.data(), m_tail.size());
         const size_t count = source->read(window.data() + m_tail.size(), m_windowBytes);
         window.length = m_tail.size() + count;
-        window.isLast = m_ended = count < m_windowBytes;
+        m_ended = count < m_windowBytes;
+        window.isLast = m_ended;
         window.comma.reset();
         m_tail.clear();
-        const std::string_view text = window.text();
-        for (size_t brace = m_ended ? 0 : text.rfind('{'); brace != std::string_view::npos && brace > 0;
-             brace = text.rfind('{', brace - 1)) {
-            window.comma = commaBeforeEvent(text, brace);
-            if (window.comma) {
-                m_tail = text.substr(brace);
-                window.length = brace;
-                break;
-            }
-        }
-        window.offset = std::exchange(m_offset, m_offset + window.length);
-        window.number = m_windowCount++;
+        if (!m_ended)
+            m_tail = window.cutBeforeLastEvent();
+        window.offset = m_offset;
+        m_offset += window.length;
+        window.number = m_windowCount;
+        ++m_windowCount;
         window.progress = source->progress();
         return true;
     }
@@ -123,6 +132,19 @@ private:
     bool m_failed = false;
 };
 
+/// Skips in steps, so that the task can be cancelled while a large file is decompressed.
+void skipBytes(ByteSource &source, uint64_t count, const Task &task)
+{
+    constexpr uint64_t stepBytes = 16 * limits::mebibyte;
+    while (count > 0) {
+        task.check();
+        const uint64_t skipped = source.skip(std::min(count, stepBytes));
+        if (skipped == 0)
+            return;
+        count -= skipped;
+    }
+}
+
 } // namespace
 
 JsonFaults streamTrace(const InputFile &file, const TraceDialect &dialect, TraceSink &sink, Diagnostics &diagnostics,
@@ -141,10 +163,7 @@ Fields traceArgumentsAt(const InputFile &file, uint64_t offset, const TraceDiale
     if (file.changedOnDisk())
         throw FileError(file.path(), "it has changed since it was read.");
     const ByteSourcePtr source = file.open();
-    for (uint64_t left = offset, skipped = 1; left > 0 && skipped > 0; left -= skipped) {
-        task.check();
-        skipped = source->skip(std::min<uint64_t>(left, 16 * limits::mebibyte));
-    }
+    skipBytes(*source, offset, task);
     std::string text;
     source->append(text, limits::mebibyte);
     JsonFaults faults;

@@ -16,6 +16,23 @@ const Reader &reader();
 
 namespace {
 
+/// `B` begins a slice of a thread; `b` and the older `S` begin an async one.
+bool isBegin(char phase)
+{
+    return phase == 'B' || phase == 'b' || phase == 'S';
+}
+
+bool isEnd(char phase)
+{
+    return phase == 'E' || phase == 'e' || phase == 'F';
+}
+
+/// The start of a flow, a step of it, or its finish.
+bool isFlowPoint(char phase)
+{
+    return phase == 's' || phase == 't' || phase == 'f';
+}
+
 class Extension : public FormatExtension
 {
 public:
@@ -76,8 +93,10 @@ public:
         std::vector<EventId> slices;
         std::optional<Span> extent;
         for (const EventId event : m_events.ids()) {
-            if (m_events.role[event] == Role::Operator)
-                extend(extent, m_events.span(slices.emplace_back(event)));
+            if (m_events.role[event] == Role::Operator) {
+                slices.push_back(event);
+                extend(extent, m_events.span(event));
+            }
         }
         m_profile.info.eventCount = slices.size();
         m_profile.info.duration = lengthOf(extent);
@@ -90,14 +109,16 @@ public:
     }
 
 private:
-    /// A begin, which has its slice already, or an end.
+    /// The begin or the end of a slice that was written as two events.
     struct Edge {
         Nanos time;
         StringId name;
         /// Which begins an end can close: a thread, or an async id.
         StringId chain;
+        /// None for an end.
         EventId slice;
         bool isAsync;
+        /// The event's place in the file, or 0 if it has no arguments.
         uint64_t offset;
     };
     struct FlowPoint {
@@ -114,15 +135,14 @@ private:
             if (other->claimsTraceEvent(event))
                 throw WrongReader(other);
         }
-        if (event.phase != 'M' && event.time && !(event.phase == 'X' && event.badTime))
-            m_lastMoment = std::max(m_lastMoment, *event.time + (event.phase == 'X' ? event.duration : 0));
-        if (!contains("XBEbeSFstf", {&event.phase, 1}))
+        noteLastMoment(event);
+        if (event.phase != 'X' && !isBegin(event.phase) && !isEnd(event.phase) && !isFlowPoint(event.phase))
             return addDecoration(event);
         if (!hasTime(event))
             return;
         if (event.phase == 'X')
             add(event, lane(event.pid, event.tid), Role::Operator, event.name);
-        else if (contains("stf", {&event.phase, 1}))
+        else if (isFlowPoint(event.phase))
             addFlowPoint(event, event.category, event.phase);
         else
             addEdge(event);
@@ -130,35 +150,69 @@ private:
             addFlowPoint(event, "bound", event.flowIn ? 't' : 's');
     }
 
+    void noteLastMoment(const TraceEvent &event)
+    {
+        if (event.phase == 'M' || !event.time)
+            return;
+        if (event.phase != 'X')
+            m_lastMoment = std::max(m_lastMoment, *event.time);
+        else if (!event.badTime)
+            m_lastMoment = std::max(m_lastMoment, *event.time + event.duration);
+    }
+
     void addFlowPoint(const TraceEvent &event, std::string_view category, char phase)
     {
-        m_flowPoints.push_back({*event.time, m_chains.intern(fmt::format("{}\n{}", category, event.id)),
-                                lane(event.pid, event.tid), phase, phase == 'f' && !event.bindsToEnclosing});
+        m_flowPoints.push_back({.time = *event.time,
+                                .chain = m_chains.intern(fmt::format("{}\n{}", category, event.id)),
+                                .track = lane(event.pid, event.tid),
+                                .phase = phase,
+                                .bindsToNext = phase == 'f' && !event.bindsToEnclosing});
     }
 
     void addEdge(const TraceEvent &event)
     {
         const bool isAsync = event.phase != 'B' && event.phase != 'E';
-        const std::string_view pid = isAsync && event.hasGlobalId ? "Global" : event.pid;
-        const std::string tid =
-            isAsync ? fmt::format("\n{}\n{}\n{}", event.category, event.scope, event.id) : std::string(event.tid);
-        EventId slice;
-        if (contains("BbS", {&event.phase, 1})) {
-            slice = add(event, lane(pid, tid), Role::Operator, event.name);
-            if (isAsync)
-                m_asyncTitles.try_emplace(
-                    m_events.track[slice],
-                    fmt::format("{} (async)", event.category.empty() ? event.name : event.category));
+        std::string_view pid = event.pid;
+        std::string tid;
+        if (isAsync) {
+            // Async slices nest by id and not by thread, so each id gets a lane of its own.
+            tid = fmt::format("\n{}\n{}\n{}", event.category, event.scope, event.id);
+            if (event.hasGlobalId)
+                pid = "Global";
+        } else {
+            tid = event.tid;
         }
-        const StringId name = event.name.empty() && !isAsync ? StringId() : m_profile.strings.intern(event.name);
-        m_edges.push_back({*event.time, name, m_chains.intern(fmt::format("{}\t{}", pid, tid)), slice, isAsync,
-                           event.argumentText.size() > 2 ? event.offset : 0});
+        EventId slice;
+        if (isBegin(event.phase)) {
+            slice = add(event, lane(pid, tid), Role::Operator, event.name);
+            if (isAsync) {
+                const std::string_view title = event.category.empty() ? event.name : event.category;
+                m_asyncTitles.try_emplace(m_events.track[slice], fmt::format("{} (async)", title));
+            }
+        }
+        StringId name;
+        if (isAsync || !event.name.empty())
+            name = m_profile.strings.intern(event.name);
+        const bool hasArguments = event.argumentText.size() > std::string_view("{}").size();
+        m_edges.push_back({.time = *event.time,
+                           .name = name,
+                           .chain = m_chains.intern(fmt::format("{}\t{}", pid, tid)),
+                           .slice = slice,
+                           .isAsync = isAsync,
+                           .offset = hasArguments ? event.offset : 0});
     }
 
+    void endSlice(EventId slice, Nanos time)
+    {
+        m_events.duration[slice] = std::min(time - m_events.start[slice], limits::durationNanos);
+    }
+
+    /// An end closes the latest open begin of its name; failing that, on a thread, the latest of any name.
     void pairEdges()
     {
         std::ranges::stable_sort(m_edges, {}, &Edge::time);
-        // Begins stay in both stacks once closed, and are skipped when they come to the top.
+        // A thread's begin is on two stacks: that of its name, and that of the whole thread. Once closed it stays on
+        // them, and is dropped when it comes to the top.
         std::unordered_map<uint64_t, std::vector<EventId>> open;
         IdVector<EventId, bool> closed(m_events.size());
         const auto latest = [&](StringId chain, StringId name) {
@@ -166,9 +220,6 @@ private:
             while (!stack.empty() && closed[stack.back()])
                 stack.pop_back();
             return stack.empty() ? EventId() : stack.back();
-        };
-        const auto close = [&](EventId slice, Nanos time) {
-            m_events.duration[slice] = std::min(time - m_events.start[slice], limits::durationNanos);
         };
         size_t strays = 0;
         for (const Edge &edge : m_edges) {
@@ -181,29 +232,37 @@ private:
             EventId slice = latest(edge.chain, edge.name);
             if (!slice && !edge.isAsync)
                 slice = latest(edge.chain, {});
-            strays += !slice;
-            if (slice) {
-                closed[slice] = true;
-                close(slice, edge.time);
-                if (edge.offset)
-                    m_endOffsets[slice] = edge.offset;
+            if (!slice) {
+                ++strays;
+                continue;
             }
+            closed[slice] = true;
+            endSlice(slice, edge.time);
+            if (edge.offset)
+                m_endOffsets[slice] = edge.offset;
         }
+        if (strays > 0) {
+            m_profile.diagnostics.warn(m_file.path(),
+                                       fmt::format("Left out {} with nothing to close.", counted(strays, "end event")));
+        }
+        endUnclosedSlices(closed);
+        release(m_edges);
+    }
+
+    void endUnclosedSlices(const IdVector<EventId, bool> &closed)
+    {
         size_t unclosed = 0;
         for (const Edge &edge : m_edges) {
             if (edge.slice && !closed[edge.slice]) {
-                close(edge.slice, m_lastMoment);
+                endSlice(edge.slice, m_lastMoment);
                 ++unclosed;
             }
         }
-        if (strays)
-            m_profile.diagnostics.warn(m_file.path(),
-                                       fmt::format("Left out {} with nothing to close.", counted(strays, "end event")));
-        if (unclosed)
+        if (unclosed > 0) {
             m_profile.diagnostics.warn(
                 m_file.path(),
                 fmt::format("{} never ended, and so last until the trace's last moment.", counted(unclosed, "slice")));
-        release(m_edges);
+        }
     }
 
     void addCalls(const Nesting &nesting, const Parents &parents)
@@ -214,11 +273,28 @@ private:
         for (const EventId slice : nesting.order()) {
             const EventId parent = parents[slice];
             const StringId name = m_events.name[slice];
-            const NodeId node = builder.placeOperator(slice, name, parent ? m_events.node[parent] : NodeId());
-            calls[slice] = builder.addOperatorCall(
-                {.event = slice, .name = name, .parent = parent ? calls[parent] : OperatorCallId(), .node = node});
+            NodeId parentNode;
+            OperatorCallId parentCall;
+            if (parent) {
+                parentNode = m_events.node[parent];
+                parentCall = calls[parent];
+            }
+            const NodeId node = builder.placeOperator(slice, name, parentNode);
+            calls[slice] = builder.addOperatorCall({.event = slice, .name = name, .parent = parentCall, .node = node});
         }
         builder.finish();
+    }
+
+    /// The slice that a flow point at this time belongs to: the next on its track, or the one around it.
+    EventId sliceOf(const FlowPoint &point, Nanos time, Nesting &nesting) const
+    {
+        if (point.bindsToNext) {
+            const auto placeOf = [&](EventId slice) { return std::pair(m_events.track[slice], m_events.start[slice]); };
+            const auto next = std::ranges::lower_bound(nesting.order(), std::pair(point.track, time), {}, placeOf);
+            if (next != nesting.order().end() && m_events.track[*next] == point.track)
+                return *next;
+        }
+        return nesting.innermostAt(point.track, time);
     }
 
     void addArrows(Nesting &nesting, Nanos shift)
@@ -226,17 +302,11 @@ private:
         std::ranges::stable_sort(m_flowPoints, {}, &FlowPoint::time);
         IdVector<StringId, EventId> lastOfChain(m_chains.size());
         for (const FlowPoint &point : m_flowPoints) {
-            const Nanos time = point.time - shift;
-            const auto next =
-                std::ranges::lower_bound(nesting.order(), std::pair(point.track, time), {}, [&](EventId slice) {
-                    return std::pair(m_events.track[slice], m_events.start[slice]);
-                });
-            const bool hasNext =
-                point.bindsToNext && next != nesting.order().end() && m_events.track[*next] == point.track;
-            const EventId slice = hasNext ? *next : nesting.innermostAt(point.track, time);
-            const EventId from = std::exchange(lastOfChain[point.chain], point.phase == 'f' ? EventId() : slice);
+            const EventId slice = sliceOf(point, point.time - shift, nesting);
+            const EventId from = lastOfChain[point.chain];
+            lastOfChain[point.chain] = point.phase == 'f' ? EventId() : slice;
             if (from && slice && from != slice && point.phase != 's')
-                m_profile.timeline.flows.push_back({from, slice});
+                m_profile.timeline.flows.push_back({.from = from, .to = slice});
         }
     }
 
@@ -245,8 +315,11 @@ private:
     {
         std::map<std::pair<std::string, std::string>, TrackId> byTitle;
         std::unordered_map<TrackId, TrackId> shownOn;
-        for (const auto &[track, title] : m_asyncTitles)
-            shownOn[track] = byTitle.try_emplace({m_profile.timeline.tracks[track].group, title}, track).first->second;
+        for (const auto &[track, title] : m_asyncTitles) {
+            const std::pair key(m_profile.timeline.tracks[track].group, title);
+            byTitle.try_emplace(key, track);
+            shownOn[track] = byTitle.at(key);
+        }
         for (TrackId &track : m_events.track)
             track = lookUp(shownOn, track).value_or(track);
     }
@@ -264,19 +337,24 @@ class ChromeReader : public TraceReader
 public:
     FormatInfo info() const override
     {
-        return {"chrome", "Chrome trace", "any Trace Event JSON: JAX, Ascend, TensorFlow timelines, clang, Node.js",
-                "with jax.profiler.trace(\"log\"): ..."};
+        return {.id = "chrome",
+                .title = "Chrome trace",
+                .files = "any Trace Event JSON: JAX, Ascend, TensorFlow timelines, clang, Node.js",
+                .recipe = "with jax.profiler.trace(\"log\"): ..."};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
-        return startsLikeTrace(probe) ? std::optional(Recognition()) : std::nullopt;
+        if (startsLikeTrace(probe))
+            return Recognition();
+        return std::nullopt;
     }
 
     std::optional<Recognition> recogniseBySearch(const Probe &probe) const override
     {
-        return probe.jsonRoot() == '{' && probe.mentions({"\"traceEvents\""}) ? std::optional(Recognition())
-                                                                              : std::nullopt;
+        if (probe.jsonRoot() == '{' && probe.mentions({"\"traceEvents\""}))
+            return Recognition();
+        return std::nullopt;
     }
 
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override

@@ -102,7 +102,8 @@ void CallTreeBuilder::finish()
 
 void CallTreeBuilder::rollUpLayers()
 {
-    for (size_t i = m_calls.layers.size(); i-- > 0;) {
+    for (size_t remaining = m_calls.layers.size(); remaining > 0; --remaining) {
+        const size_t i = remaining - 1;
         const LayerCallId id(i);
         LayerCall &call = m_calls.layers[i];
         const Nanos length = m_events.duration[call.event];
@@ -118,7 +119,8 @@ void CallTreeBuilder::rollUpLayers()
 
 void CallTreeBuilder::rollUpOperators()
 {
-    for (size_t i = m_calls.operators.size(); i-- > 0;) {
+    for (size_t remaining = m_calls.operators.size(); remaining > 0; --remaining) {
+        const size_t i = remaining - 1;
         const OperatorCallId id(i);
         OperatorCall &call = m_calls.operators[i];
         const Nanos length = m_events.duration[call.event];

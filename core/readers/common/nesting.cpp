@@ -10,16 +10,7 @@ Nesting::Nesting(const Events &events, const std::vector<EventId> &slices, Paren
                  const std::function<int64_t(EventId)> &tieBreak)
     : m_events(events), m_parents(parents), m_order(slices.size()), m_begin(1)
 {
-    for (const EventId slice : slices) {
-        const size_t slot = events.track[slice].index() + 1;
-        if (slot >= m_begin.size())
-            m_begin.resize(slot + 1);
-        ++m_begin[slot];
-    }
-    std::partial_sum(m_begin.begin(), m_begin.end(), m_begin.begin());
-    std::vector<size_t> free = m_begin;
-    for (const EventId slice : slices)
-        m_order[free[events.track[slice].index()]++] = slice;
+    groupByTrack(slices);
 
     const auto precedes = [&](EventId a, EventId b) {
         if (events.start[a] != events.start[b])
@@ -41,9 +32,27 @@ Nesting::Nesting(const Events &events, const std::vector<EventId> &slices, Paren
         for (const EventId slice : lane) {
             while (top && !encloses(top, slice))
                 top = parents[top];
-            parents[slice] = std::exchange(top, slice);
+            parents[slice] = top;
+            top = slice;
         }
         m_cursors.push_back({.next = m_begin[track], .found = {}});
+    }
+}
+
+void Nesting::groupByTrack(const std::vector<EventId> &slices)
+{
+    for (const EventId slice : slices) {
+        const size_t slot = m_events.track[slice].index() + 1;
+        if (slot >= m_begin.size())
+            m_begin.resize(slot + 1);
+        ++m_begin[slot];
+    }
+    std::partial_sum(m_begin.begin(), m_begin.end(), m_begin.begin());
+    std::vector<size_t> nextFree = m_begin;
+    for (const EventId slice : slices) {
+        size_t &place = nextFree[m_events.track[slice].index()];
+        m_order[place] = slice;
+        ++place;
     }
 }
 
@@ -56,6 +65,7 @@ EventId Nesting::innermostAt(TrackId track, Nanos time)
     if (time < cursor.time)
         cursor = {.next = m_begin[track.index()], .found = {}};
     cursor.time = time;
+    // The search looks twice as far ahead at each step, so a time near the last one is found in few steps.
     size_t reach = 1;
     while (cursor.next + reach < end && m_events.start[m_order[cursor.next + reach]] <= time)
         reach *= 2;
@@ -72,16 +82,22 @@ EventId Nesting::innermostAt(TrackId track, Nanos time)
 
 EventId Correlator::callOf(int64_t correlation)
 {
-    if (!std::exchange(m_sorted, true)) {
+    if (!m_sorted) {
+        m_sorted = true;
         if (!std::ranges::is_sorted(m_calls))
             std::ranges::sort(m_calls);
         m_calls.erase(std::ranges::unique(m_calls, {}, &std::pair<int64_t, EventId>::first).begin(), m_calls.end());
     }
-    // Items mostly come in the order of their calls.
-    if (++m_hint >= m_calls.size() || m_calls[m_hint].first != correlation)
-        m_hint = static_cast<size_t>(std::ranges::lower_bound(m_calls, std::pair(correlation, EventId(0))) -
-                                     m_calls.begin());
-    return m_hint < m_calls.size() && m_calls[m_hint].first == correlation ? m_calls[m_hint].second : EventId();
+    const auto hintFits = [&] { return m_hint < m_calls.size() && m_calls[m_hint].first == correlation; };
+    // Items mostly come in the order of their calls, so the next call is tried before a search.
+    ++m_hint;
+    if (!hintFits()) {
+        const auto found = std::ranges::lower_bound(m_calls, std::pair(correlation, EventId(0)));
+        m_hint = static_cast<size_t>(found - m_calls.begin());
+    }
+    if (!hintFits())
+        return {};
+    return m_calls[m_hint].second;
 }
 
 } // namespace layerscope

@@ -35,6 +35,9 @@ private:
         EventId found;
     };
 
+    /// Fills m_order and m_begin. The slices of a track keep their order.
+    void groupByTrack(const std::vector<EventId> &slices);
+
     const Events &m_events;
     const Parents &m_parents;
     std::vector<EventId> m_order;
@@ -53,6 +56,7 @@ public:
 
 private:
     std::vector<std::pair<int64_t, EventId>> m_calls;
+    /// Where in m_calls the last search ended.
     size_t m_hint = 0;
     bool m_sorted = false;
 };

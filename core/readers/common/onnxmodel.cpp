@@ -9,7 +9,7 @@ namespace {
 using WireField = WireStream::Field;
 
 // Field numbers of onnx.proto.
-enum : uint8_t { ModelGraph = 7, ModelOpset = 8, OpsetDomain = 1 };
+enum : uint8_t { ModelIrVersion = 1, ModelVersion = 5, ModelGraph = 7, ModelOpset = 8, OpsetDomain = 1 };
 enum : uint8_t { GraphNode = 1, GraphInitializer = 5, GraphInput = 11, GraphOutput = 12, GraphSparseInitializer = 15 };
 enum : uint8_t { NodeInput = 1, NodeOutput = 2, NodeName = 3, NodeType = 4, NodeAttribute = 5 };
 enum : uint8_t { AttributeName = 1, AttributeText = 4, AttributeGraph = 6, AttributeGraphs = 11 };
@@ -60,7 +60,8 @@ private:
     void graph(const WireField &message, size_t depth)
     {
         constexpr size_t deepestSubgraph = 64;
-        m_tooDeep |= depth > deepestSubgraph;
+        if (depth > deepestSubgraph)
+            m_tooDeep = true;
         if (m_tooDeep)
             return;
         size_t place = 0;
@@ -70,8 +71,10 @@ private:
                 node(field, depth, place);
             } else if (field.number == GraphInitializer) {
                 m_model.initializers.insert(textField(field, TensorName));
-            } else if (field.number == GraphInput || field.number == GraphOutput) {
-                (field.number == GraphInput ? m_model.inputs : m_model.outputs).push_back(textField(field, ValueName));
+            } else if (field.number == GraphInput) {
+                m_model.inputs.push_back(textField(field, ValueName));
+            } else if (field.number == GraphOutput) {
+                m_model.outputs.push_back(textField(field, ValueName));
             } else if (field.number == GraphSparseInitializer) {
                 inside(field, [&](const WireField &part) {
                     if (part.number == SparseValues)
@@ -85,15 +88,22 @@ private:
     {
         OnnxNode result;
         inside(message, [&](const WireField &field) {
-            if (field.number == NodeInput || field.number == NodeOutput)
-                (field.number == NodeInput ? result.inputs : result.outputs).push_back(text(field));
-            else if (field.number == NodeName || field.number == NodeType)
-                (field.number == NodeName ? result.name : result.type) = text(field);
+            if (field.number == NodeInput)
+                result.inputs.push_back(text(field));
+            else if (field.number == NodeOutput)
+                result.outputs.push_back(text(field));
+            else if (field.number == NodeName)
+                result.name = text(field);
+            else if (field.number == NodeType)
+                result.type = text(field);
             else if (field.number == NodeAttribute)
                 attribute(field, depth, result);
         });
         result.inSubgraph = depth > 0;
-        result.place = result.type == "Constant" ? 0 : place++;
+        if (result.type != "Constant") {
+            result.place = place;
+            ++place;
+        }
         if (!m_stream.damaged())
             m_model.nodes.push_back(std::move(result));
     }
@@ -128,14 +138,16 @@ Fields OnnxNode::fields() const
 
 bool looksLikeOnnx(const Probe &probe)
 {
-    if (!probe.head().starts_with('\x08'))
+    constexpr char irVersionTag = '\x08';
+    if (!probe.head().starts_with(irVersionTag))
         return false;
     // The IR version is followed by a few short fields of the model, then its graph.
     WireStream stream(memorySource(std::make_shared<const std::string>(probe.head())));
     while (const auto field = stream.next()) {
         if (field->number == ModelGraph)
             return field->hasContent;
-        if (field->number > ModelOpset || field->hasContent == (field->number == 1 || field->number == 5))
+        const bool shouldHaveContent = field->number != ModelIrVersion && field->number != ModelVersion;
+        if (field->number > ModelOpset || field->hasContent != shouldHaveContent)
             return false;
     }
     return false;

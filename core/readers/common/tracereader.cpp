@@ -27,8 +27,9 @@ struct ClaimFinder : TraceSink {
 
 bool startsLikeTrace(const Probe &probe)
 {
-    return probe.jsonRoot() == '{' ? probe.jsonValue(1, "traceEvents") == '['
-                                   : probe.jsonRoot() == '[' && probe.jsonValue(2, "ph") == '"';
+    if (probe.jsonRoot() == '{')
+        return probe.jsonValue(1, "traceEvents") == '[';
+    return probe.jsonRoot() == '[' && probe.jsonValue(2, "ph") == '"';
 }
 
 std::optional<Recognition> TraceReader::recognise(const Probe &probe) const
@@ -38,14 +39,16 @@ std::optional<Recognition> TraceReader::recognise(const Probe &probe) const
     ClaimFinder finder(*this);
     Diagnostics ignored;
     streamTrace(InputFile::inMemory(probe.file().path(), std::string(probe.head())), {}, finder, ignored, {});
-    return finder.claimed ? std::optional(Recognition()) : std::nullopt;
+    if (!finder.claimed)
+        return std::nullopt;
+    return Recognition();
 }
 
 std::vector<RunSource> TraceReader::formRuns(const std::string &, const RunFiles &files, Diagnostics &) const
 {
     std::vector<RunSource> runs;
     for (const RunFile &entry : files)
-        runs.push_back({traceRunName(entry.file), {{entry}}});
+        runs.push_back({.name = traceRunName(entry.file), .files = {{entry}}});
     return runs;
 }
 

@@ -10,6 +10,19 @@
 
 namespace layerscope {
 
+namespace {
+
+std::string threadTitle(const std::string &name, const std::string &tid)
+{
+    if (!name.empty())
+        return name;
+    if (tid.empty() || isDigit(tid[0]))
+        return "Thread " + tid;
+    return tid;
+}
+
+} // namespace
+
 Fields TraceArguments::of(EventId event, const Task &task) const
 {
     if (!offsets.has(event))
@@ -20,7 +33,7 @@ Fields TraceArguments::of(EventId event, const Task &task) const
 TraceStore::TraceStore(InputFile file, TraceDialect dialect, Profile &profile)
     : m_file(std::move(file)), m_profile(profile), m_events(profile.timeline.events), m_dialect(std::move(dialect))
 {
-    profile.timeline.axes.add({"Recorded"});
+    profile.timeline.axes.add({.title = "Recorded"});
 }
 
 JsonFaults TraceStore::read(const Task &task)
@@ -41,9 +54,12 @@ TraceArguments TraceStore::takeArguments()
 void TraceStore::take(std::span<const TraceEvent> events, double progress)
 {
     constexpr size_t enoughToGuess = 20'000;
+    constexpr double headroom = 1.25;
+    constexpr double mostReserved = 2e7;
     if (!m_reserved && m_events.size() > enoughToGuess && progress > 0) {
         m_reserved = true;
-        reserve(static_cast<size_t>(std::min(1.25 * static_cast<double>(m_events.size()) / progress, 2e7)));
+        const double guess = headroom * static_cast<double>(m_events.size()) / progress;
+        reserve(static_cast<size_t>(std::min(guess, mostReserved)));
     }
     for (const TraceEvent &event : events)
         handle(event);
@@ -63,7 +79,8 @@ TrackId TraceStore::lane(std::string_view pid, std::string_view tid)
         if (recent && m_laneNames[recent].second == tid && m_laneNames[recent].first == pid)
             return recent;
     }
-    const StringId key = m_laneKeys.intern(m_laneKey.assign(pid).append(1, '\0').append(tid));
+    m_laneKey.assign(pid).append(1, '\0').append(tid);
+    const StringId key = m_laneKeys.intern(m_laneKey);
     if (key.index() == m_lanes.size()) {
         m_lanes.add(m_profile.timeline.tracks.add({}));
         m_laneNames.emplace_back(pid, tid);
@@ -84,9 +101,11 @@ std::string_view TraceStore::tidOf(TrackId lane) const
 
 bool TraceStore::hasTime(const TraceEvent &event)
 {
-    const bool isBad = event.badTime && (event.phase == 'X' || !event.time);
-    m_badTimes += isBad;
-    return event.time && !isBad;
+    if (event.badTime && (event.phase == 'X' || !event.time)) {
+        ++m_badTimes;
+        return false;
+    }
+    return event.time.has_value();
 }
 
 EventId TraceStore::add(const TraceEvent &event, TrackId track, Role role, std::string_view name)
@@ -120,12 +139,12 @@ void TraceStore::addDecoration(const TraceEvent &event)
 void TraceStore::addMetadata(const TraceEvent &event)
 {
     const Json arguments = Json::parse(event.argumentText).value_or(Json());
-    std::string_view what = event.name;
-    const bool isThread = stripPrefix(what, "thread_");
-    if (!isThread && !stripPrefix(what, "process_"))
+    const bool isThread = event.name.starts_with("thread_");
+    if (!isThread && !event.name.starts_with("process_"))
         return;
-    Title &title =
-        isThread ? m_threads[{std::string(event.pid), std::string(event.tid)}] : m_processes[std::string(event.pid)];
+    const std::string_view what = after(event.name, "_");
+    const std::string pid(event.pid);
+    Title &title = isThread ? m_threads[{pid, std::string(event.tid)}] : m_processes[pid];
     if (what == "name")
         title.name = trimmed(arguments["name"].text());
     else if (what == "labels")
@@ -143,23 +162,27 @@ void TraceStore::addCounter(const TraceEvent &event)
         const Number number = value.number();
         if (!number)
             continue;
-        std::string name = fmt::format("{}{}{}", event.name, event.id.empty() ? "" : " ", event.id);
+        std::string name(event.name);
+        if (!event.id.empty())
+            name += fmt::format(" {}", event.id);
         if (series != event.name && series != "value")
             name += fmt::format(": {}", series);
         const auto [entry, isNew] =
             m_counters.try_emplace({std::string(event.pid), name}, m_profile.timeline.counters.size());
         if (isNew)
-            m_profile.timeline.counters.push_back({name, {}});
-        m_profile.timeline.counters[entry->second].samples.push_back({*event.time, *number});
+            m_profile.timeline.counters.push_back({.name = name, .group = {}});
+        m_profile.timeline.counters[entry->second].samples.push_back({.time = *event.time, .value = *number});
     }
 }
 
 std::string TraceStore::processTitle(std::string_view pid) const
 {
     const Title *title = pointerTo(m_processes, pid);
-    if (!title || title->name.empty())
-        return parseInteger(pid) || pid.empty() ? fmt::format("Process {}", pid) : std::string(pid);
-    return fmt::format("{}{}{} ({})", title->name, title->labels.empty() ? "" : " · ", title->labels, pid);
+    if (title && !title->name.empty())
+        return fmt::format("{} ({})", joinNonEmpty({title->name, title->labels}, " · "), pid);
+    if (parseInteger(pid) || pid.empty())
+        return fmt::format("Process {}", pid);
+    return std::string(pid);
 }
 
 Nanos TraceStore::finishTimeline()
@@ -168,7 +191,7 @@ Nanos TraceStore::finishTimeline()
         const auto &[pid, tid] = m_laneNames[id];
         const Title thread = lookUp(m_threads, m_laneNames[id]).value_or(Title());
         Track &track = m_profile.timeline.tracks[id];
-        track.name = !thread.name.empty() ? thread.name : tid.empty() || isDigit(tid[0]) ? "Thread " + tid : tid;
+        track.name = threadTitle(thread.name, tid);
         track.order = thread.order.value_or(0);
         track.group = processTitle(pid);
         track.groupOrder = lookUp(m_processes, pid).value_or(Title()).order.value_or(0);

@@ -55,12 +55,27 @@ private:
         EventId module;
     };
 
-    // Both give none for no event.
+    // These three give none when they are given none.
     OperatorCallId operatorCallOf(EventId event) const
     {
-        return event ? OperatorCallId(m_callIndex[event]) : OperatorCallId();
+        if (!event)
+            return {};
+        return OperatorCallId(m_callIndex[event]);
     }
-    LayerCallId layerCallOf(EventId module) const { return module ? LayerCallId(m_callIndex[module]) : LayerCallId(); }
+
+    LayerCallId layerCallOf(EventId module) const
+    {
+        if (!module)
+            return {};
+        return LayerCallId(m_callIndex[module]);
+    }
+
+    OperatorCallId nearestOperatorOf(OperatorCallId call) const
+    {
+        if (!call)
+            return {};
+        return m_contexts[call].nearestOperator;
+    }
 
     template <class CallId>
     void remember(EventId event, CallId call)
@@ -81,8 +96,8 @@ private:
     void addModules()
     {
         using LayerCost = CallTreeBuilder::LayerCost;
-        const LayerCost cost =
-            std::ranges::any_of(m_events.role, isDeviceItem) ? LayerCost::DeviceTime : LayerCost::HostTime;
+        const bool hasDeviceItems = std::ranges::any_of(m_events.role, isDeviceItem);
+        const LayerCost cost = hasDeviceItems ? LayerCost::DeviceTime : LayerCost::HostTime;
         // Layers come in order of execution, whichever thread ran them.
         std::vector<EventId> byStart = m_modules.order();
         std::ranges::stable_sort(byStart, {}, [&](EventId event) { return m_events.start[event]; });
@@ -100,10 +115,12 @@ private:
     /// What runs in `module`, inside the call `around`, hangs under whichever of the two is the inner.
     NodeId nodeAbove(OperatorCallId around, EventId module) const
     {
-        const OperatorCallId nearest = around ? m_contexts[around].nearestOperator : OperatorCallId();
+        const OperatorCallId nearest = nearestOperatorOf(around);
         if (nearest && m_contexts[nearest].module == module)
             return m_events.node[m_builder[nearest].event];
-        return module ? m_events.node[module] : NodeId();
+        if (module)
+            return m_events.node[module];
+        return {};
     }
 
     /// For each event: 0, 1, or 2 for more.
@@ -156,7 +173,9 @@ private:
         const EventId module = moduleAround(event);
         // An annotation has a row in the tables, but no node: it would split the tree by step and by label.
         const bool isAnnotation = m_events.role[event] == Role::Annotation;
-        const NodeId node = isAnnotation ? NodeId() : m_builder.placeOperator(event, name, nodeAbove(parent, module));
+        NodeId node;
+        if (!isAnnotation)
+            node = m_builder.placeOperator(event, name, nodeAbove(parent, module));
         const StringId shapes = m_recording.shapes[event];
         const OperatorCallId call = m_builder.addOperatorCall(
             {.event = event, .name = name, .shapes = shapes ? shapes : m_noShapes, .parent = parent, .node = node});
@@ -164,7 +183,7 @@ private:
 
         Context context{.nearestOperator = call, .module = module};
         if (isAnnotation)
-            context.nearestOperator = parent ? m_contexts[parent].nearestOperator : OperatorCallId();
+            context.nearestOperator = nearestOperatorOf(parent);
         m_contexts.push_back(context);
     }
 
@@ -207,8 +226,12 @@ private:
             if (!isDeviceItem(m_events.role[item]))
                 continue;
             const EventId launch = correlator.callOf(m_recording.key[item]);
-            const OperatorCallId owner = launch ? ownerOf(launch) : OperatorCallId();
-            const EventId module = launch ? moduleAround(launch) : EventId();
+            OperatorCallId owner;
+            EventId module;
+            if (launch) {
+                owner = ownerOf(launch);
+                module = moduleAround(launch);
+            }
             m_builder.addItem({.event = item, .launch = launch, .owner = owner, .layer = layerCallOf(module)});
             m_builder.placeItem(item, nodeAbove(owner, module));
         }
@@ -248,8 +271,10 @@ private:
                 continue;
             // Several links may end in one evaluation, whose cost counts once.
             const OperatorCallId evaluation = evaluations[operatorCallOf(inner)];
-            if (evaluation && charged.insert(evaluation).second)
-                addTime(times[layerCallOf(module).index()], costOf(m_profile, m_builder[evaluation]));
+            if (!evaluation || charged.contains(evaluation))
+                continue;
+            charged.insert(evaluation);
+            addTime(times[layerCallOf(module).index()], costOf(m_profile, m_builder[evaluation]));
         }
         return times;
     }

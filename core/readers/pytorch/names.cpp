@@ -26,7 +26,46 @@ constexpr std::string_view compoundNames =
 
 bool startsWithWords(std::string_view text, std::string_view words)
 {
-    return stripPrefix(text, words) && (text.empty() || text[0] == '_');
+    return text.starts_with(words) && (text.size() == words.size() || text[words.size()] == '_');
+}
+
+/// The length of the first operator name in a list joined by underscores: the longest known name, or else one word.
+size_t firstOperatorLength(std::string_view list)
+{
+    static const std::vector<std::string_view> known = splitWords(compoundNames);
+    size_t length = 0;
+    for (const std::string_view name : known) {
+        if (startsWithWords(list, name))
+            length = std::max(length, name.size());
+    }
+    if (length == 0)
+        length = std::min(list.find('_', list.find_first_not_of('_')), list.size());
+    for (const std::string_view ending : {"_backward_data", "_backward"}) {
+        if (startsWithWords(list.substr(length), ending))
+            return length + ending.size();
+    }
+    return length;
+}
+
+/// A Windows path that was written unescaped has been read with escapes, such as a tab for `\t`. This puts those
+/// letters back, and turns every backslash into a slash.
+std::string withForwardSlashes(std::string_view path)
+{
+    constexpr std::string_view controls = "\b\f\n\r\t";
+    constexpr std::string_view letters = "bfnrt";
+    std::string result;
+    for (const char c : path) {
+        const size_t escape = controls.find(c);
+        if (escape != std::string_view::npos) {
+            result += '/';
+            result += letters[escape];
+        } else if (c == '\\') {
+            result += '/';
+        } else {
+            result += c;
+        }
+    }
+    return result;
 }
 
 } // namespace
@@ -34,23 +73,14 @@ bool startsWithWords(std::string_view text, std::string_view words)
 std::optional<Names> fusedOperators(std::string_view kernel)
 {
     static const Pattern pattern(R"((?:triton_[a-z]+|(?:graph_\d+_)?cpp)_fused_(.+)_\d+)");
-    static const std::vector<std::string_view> known = splitWords(compoundNames);
-    const auto match = contains(kernel, "_fused_") ? pattern.matchWhole(kernel) : std::nullopt;
+    if (!contains(kernel, "_fused_"))
+        return std::nullopt;
+    const auto match = pattern.matchWhole(kernel);
     if (!match)
         return std::nullopt;
     Names names;
     for (std::string_view rest = (*match)[1]; !rest.empty();) {
-        size_t length = 0;
-        for (const std::string_view name : known)
-            length = std::max(length, startsWithWords(rest, name) ? name.size() : 0);
-        if (length == 0)
-            length = std::min(rest.find('_', rest.find_first_not_of('_')), rest.size());
-        for (const std::string_view ending : {"_backward_data", "_backward"}) {
-            if (startsWithWords(rest.substr(length), ending)) {
-                length += ending.size();
-                break;
-            }
-        }
+        const size_t length = firstOperatorLength(rest);
         names.emplace_back(rest.substr(0, length));
         rest.remove_prefix(std::min(length + 1, rest.size()));
     }
@@ -59,19 +89,16 @@ std::optional<Names> fusedOperators(std::string_view kernel)
 
 std::optional<SourcePosition> userFrame(std::string_view frame)
 {
-    // An unescaped Windows path has been read as escapes; this puts its letters back.
-    std::string text;
-    for (const char c : frame) {
-        const size_t escape = std::string_view("\b\f\n\r\t").find(c);
-        text += c == '\\' || escape != std::string_view::npos ? '/' : c;
-        if (escape != std::string_view::npos)
-            text += "bfnrt"[escape];
-    }
+    const std::string text = withForwardSlashes(frame);
     static const Pattern pattern(R"((.*)\((\d+)\): (.*))");
     const auto match = pattern.matchWhole(text);
-    if (!match || startsWithAny((*match)[1], {"<", "torch/"}) || contains((*match)[1], "/torch/"))
+    if (!match)
         return std::nullopt;
-    return SourcePosition{std::string((*match)[1]), parseInteger((*match)[2]).value_or(0), std::string((*match)[3])};
+    const std::string_view file = (*match)[1];
+    if (startsWithAny(file, {"<", "torch/"}) || contains(file, "/torch/"))
+        return std::nullopt;
+    return SourcePosition{
+        .file = std::string(file), .line = parseInteger((*match)[2]).value_or(0), .function = std::string((*match)[3])};
 }
 
 bool isBackwardNode(std::string_view name)

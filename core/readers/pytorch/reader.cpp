@@ -67,9 +67,11 @@ class PyTorchReader : public TraceReader
 public:
     FormatInfo info() const override
     {
-        return {"pytorch", "PyTorch", "torch.profiler's *.pt.trace.json, one for each rank",
-                "with torch.profiler.profile(record_shapes=True, with_stack=True, profile_memory=True) as p: "
-                "...\np.export_chrome_trace(\"model.pt.trace.json\")"};
+        return {.id = "pytorch",
+                .title = "PyTorch",
+                .files = "torch.profiler's *.pt.trace.json, one for each rank",
+                .recipe = "with torch.profiler.profile(record_shapes=True, with_stack=True, profile_memory=True) as p: "
+                          "...\np.export_chrome_trace(\"model.pt.trace.json\")"};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override

@@ -46,7 +46,9 @@ Role roleOfCategory(const std::string &category)
         return Role::Memcpy;
     if (isAnyOf(category, {"gpu_memset", "memset"}))
         return Role::Memset;
-    return category == "python_function" ? Role::Frame : Role::Other;
+    if (category == "python_function")
+        return Role::Frame;
+    return Role::Other;
 }
 
 class Trace : public TraceStore
@@ -56,7 +58,11 @@ public:
 
     void takeMember(std::string_view key, std::string_view text) override
     {
-        const Json value = text.size() < 100'000 ? Json::parse(text).value_or(Json()) : Json();
+        constexpr size_t longestParsed = 100'000;
+        constexpr size_t longestFact = 300;
+        Json value;
+        if (text.size() < longestParsed)
+            value = Json::parse(text).value_or(Json());
         if (isAnyOf(key, {"deviceProperties", "computeProperties"})) {
             for (const Json &device : value.elements())
                 m_devices[device["id"].text()] = device;
@@ -64,7 +70,7 @@ public:
             m_profile.info.rank = value["rank"].integer();
             for (const char *fact : {"backend", "rank", "world_size"})
                 m_profile.addFact("Distributed", fact, value[fact].text());
-        } else if (!value.isNull() && text.size() < 300) {
+        } else if (!value.isNull() && text.size() < longestFact) {
             m_profile.addFact("Trace", std::string(key), value.text());
         }
     }
@@ -72,29 +78,13 @@ public:
     Recording finish()
     {
         const Nanos shift = finishTimeline();
-        for (Recording::Allocation &allocation : m_result.allocations)
-            allocation.at.time -= shift;
-        for (Recording::BackwardLink &link : m_result.backwardLinks) {
-            for (auto *moment : {&link.forward, &link.backward}) {
-                if (*moment)
-                    (*moment)->time -= shift;
-            }
-        }
-        std::set<std::string> described;
-        for (const TrackId id : m_profile.timeline.tracks.ids()) {
-            if (isAnyOf(pidOf(id), {"Spans", "Traces"}))
-                m_profile.timeline.tracks[id].groupOrder = INT64_MAX; // The profiler's own.
-            if (id.index() >= m_isDevice.size() || !m_isDevice[id])
-                continue;
-            const std::string pid(pidOf(id));
-            const Json device = lookUp(m_devices, pid).value_or(Json());
-            const std::string name = device["name"].string();
-            markAsDevice(m_profile.timeline.tracks[id], fmt::format("GPU {}{}{}", pid, name.empty() ? "" : " · ", name),
-                         parseInteger(pid).value_or(0));
-            m_profile.timeline.tracks[id].name = fmt::format("Stream {}", afterLast(tidOf(id), " "));
-            if (const Number memory = device["totalGlobalMem"].number(); memory && described.insert(pid).second)
-                m_profile.addFact("Devices", "GPU " + pid,
-                                  fmt::format("{} {}", name, formatQuantity(*memory, Unit::Bytes)));
+        shiftMoments(shift);
+        for (const TrackId track : m_profile.timeline.tracks.ids()) {
+            // The profiler's own tracks go last.
+            if (isAnyOf(pidOf(track), {"Spans", "Traces"}))
+                m_profile.timeline.tracks[track].groupOrder = INT64_MAX;
+            if (track.index() < m_isDevice.size() && m_isDevice[track])
+                describeStream(track);
         }
         m_result.key.resize(m_events.size());
         m_result.shapes.resize(m_events.size());
@@ -103,6 +93,41 @@ public:
     }
 
 private:
+    void shiftMoments(Nanos shift)
+    {
+        for (Recording::Allocation &allocation : m_result.allocations)
+            allocation.at.time -= shift;
+        for (Recording::BackwardLink &link : m_result.backwardLinks) {
+            if (link.forward)
+                link.forward->time -= shift;
+            if (link.backward)
+                link.backward->time -= shift;
+        }
+    }
+
+    /// Gives a device's track its titles, and the device a fact if it has none yet.
+    void describeStream(TrackId id)
+    {
+        const std::string pid(pidOf(id));
+        const Json device = lookUp(m_devices, pid).value_or(Json());
+        const std::string model = device["name"].string();
+        const std::string label = "GPU " + pid;
+        Track &track = m_profile.timeline.tracks[id];
+        markAsDevice(track, joinNonEmpty({label, model}, " · "), parseInteger(pid).value_or(0));
+        track.name = fmt::format("Stream {}", afterLast(tidOf(id), " "));
+
+        const Number memory = device["totalGlobalMem"].number();
+        if (!memory || m_describedDevices.contains(pid))
+            return;
+        m_describedDevices.insert(pid);
+        m_profile.addFact("Devices", label, fmt::format("{} {}", model, formatQuantity(*memory, Unit::Bytes)));
+    }
+
+    Recording::Moment momentOf(const TraceEvent &event)
+    {
+        return {.track = lane(event.pid, event.tid), .time = *event.time};
+    }
+
     void reserve(size_t count) override
     {
         TraceStore::reserve(count);
@@ -153,7 +178,8 @@ private:
         // Markers and modules leave gaps in these columns.
         m_result.key.resize(id.index());
         m_result.shapes.resize(id.index());
-        m_result.key.push_back(parseInteger(event.text(isOperator ? Key::ExternalId : Key::Correlation)).value_or(0));
+        const Key keyArgument = isOperator ? Key::ExternalId : Key::Correlation;
+        m_result.key.push_back(parseInteger(event.text(keyArgument)).value_or(0));
         m_result.shapes.push_back(isOperator ? shapesOf(event) : StringId());
         if (const std::string_view stack = event.text(Key::CallStack); !stack.empty())
             m_result.callStacks[id] = m_profile.strings.intern(stack);
@@ -161,7 +187,9 @@ private:
 
     StringId shapesOf(const TraceEvent &event)
     {
-        const std::string_view dims = event.text(Key::Dims).empty() ? event.text(Key::OldDims) : event.text(Key::Dims);
+        std::string_view dims = event.text(Key::Dims);
+        if (dims.empty())
+            dims = event.text(Key::OldDims); // As PyTorch 1.8 spells it.
         if (dims.empty())
             return {};
         const StringId spelling = m_spellings.intern(dims);
@@ -177,7 +205,10 @@ private:
     {
         std::string_view type = after(event.name, ": ");
         const std::string_view number = event.text(Key::ModuleId);
-        const std::string ending = number.empty() ? "" : fmt::format("_{}", number);
+        // A module is named by its class and number, as in `Conv2d_3`. PyTorch 1.11 writes only the class there.
+        std::string ending;
+        if (!number.empty())
+            ending = fmt::format("_{}", number);
         stripSuffix(type, ending);
         const EventId id = add(event, track, Role::Layer, std::string(type) + ending);
         m_result.moduleTypes.try_emplace(m_events.name[id], type);
@@ -187,8 +218,10 @@ private:
     {
         const size_t link = m_linkIds.intern(event.id).index();
         m_result.backwardLinks.resize(m_linkIds.size());
-        (event.phase == 's' ? m_result.backwardLinks[link].forward : m_result.backwardLinks[link].backward) =
-            Recording::Moment{lane(event.pid, event.tid), *event.time};
+        if (event.phase == 's')
+            m_result.backwardLinks[link].forward = momentOf(event);
+        else
+            m_result.backwardLinks[link].backward = momentOf(event);
     }
 
     void addAllocation(const TraceEvent &event)
@@ -196,19 +229,21 @@ private:
         constexpr int64_t mostBytes = int64_t(1) << 48;
         const bool onDevice = parseInteger(event.text(Key::DeviceType)).value_or(0) != 0;
         const int64_t bytes = std::clamp(parseInteger(event.text(Key::Bytes)).value_or(0), -mostBytes, mostBytes);
-        m_result.allocations.push_back({{lane(event.pid, event.tid), *event.time}, bytes, onDevice});
+        m_result.allocations.push_back({.at = momentOf(event), .bytes = bytes, .onDevice = onDevice});
         const Number allocated = parseNumber(event.text(Key::Allocated));
         Number &peak = onDevice ? m_result.peakDeviceBytes : m_result.peakHostBytes;
         peak = std::max(peak, allocated);
         const std::string place = onDevice ? fmt::format("GPU {}", event.text(Key::DeviceId)) : "Host";
         if (allocated) {
-            counter(place + " allocated").push_back({*event.time, *allocated});
+            counter(place + " allocated").push_back({.time = *event.time, .value = *allocated});
         } else {
+            // PyTorch 1.9 writes no totals, so the changes are summed.
             auto &samples = counter(place + " allocated since recording began");
-            samples.push_back({*event.time, (samples.empty() ? 0 : samples.back().value) + static_cast<double>(bytes)});
+            const double previous = samples.empty() ? 0 : samples.back().value;
+            samples.push_back({.time = *event.time, .value = previous + static_cast<double>(bytes)});
         }
         if (const Number reserved = parseNumber(event.text(Key::Reserved)); reserved > 0.0)
-            counter(place + " reserved", true).push_back({*event.time, *reserved});
+            counter(place + " reserved", true).push_back({.time = *event.time, .value = *reserved});
     }
 
     std::vector<Counter::Sample> &counter(const std::string &name, bool isReserve = false)
@@ -228,6 +263,7 @@ private:
     StringPool m_linkIds;
     IdVector<TrackId, bool> m_isDevice;
     std::map<std::string, Json> m_devices;
+    std::set<std::string> m_describedDevices;
     std::map<std::string, size_t> m_memoryCounters;
 };
 
