@@ -64,8 +64,10 @@ Layer toLayer(const EngineLayer &source)
                 .inputs = source.inputs,
                 .outputs = source.outputs,
                 .fields = source.fields};
-    layer.precision = source.inputs.empty() ? "" : source.inputs.front().precision;
-    layer.outputPrecision = source.outputs.empty() ? "" : source.outputs.front().precision;
+    if (!source.inputs.empty())
+        layer.precision = source.inputs.front().precision;
+    if (!source.outputs.empty())
+        layer.outputPrecision = source.outputs.front().precision;
     if (source.field("LayerType") == "DLA")
         layer.device = "DLA";
     else if (!layer.type.empty())
@@ -80,6 +82,7 @@ Layer toLayer(const EngineLayer &source)
     return layer;
 }
 
+/// A layer without a `subject` is not drawn: its tensor passes through.
 void connect(GraphBuilder &graph, const Layer &layer, std::optional<Ref> subject,
              const std::unordered_set<std::string> &bindings)
 {
@@ -112,9 +115,10 @@ void addTreeAndTimeline(const Table &figures, Profile &profile)
     for (const LayerId id : profile.network.layers.ids()) {
         const Layer &layer = profile.network.layers[id];
         const NodeId node = nodes.layer({}, id);
-        if (!layer.tactic.empty())
-            profile.calls.nodes[nodes.child(node, NodeKind::DeviceItem, profile.strings.intern(layer.tactic))].detail =
-                true;
+        if (!layer.tactic.empty()) {
+            const NodeId tactic = nodes.child(node, NodeKind::DeviceItem, profile.strings.intern(layer.tactic));
+            profile.calls.nodes[tactic].detail = true;
+        }
         const Number average = figures.number(col::avg, id.index());
         if (!average)
             continue;
@@ -126,14 +130,22 @@ void addTreeAndTimeline(const Table &figures, Profile &profile)
                  .recorded = false});
         }
         const Nanos length = fromMicros(*average);
-        profile.timeline.events.add(tracks.of({.name = "All layers", .axis = axis}), profile.calls.nodes[node].name,
-                                    Role::Layer, now, length, node);
+        const auto addEventOn = [&](const Track &track) {
+            profile.timeline.events.add(tracks.of(track), profile.calls.nodes[node].name, Role::Layer, now, length,
+                                        node);
+        };
+        addEventOn({.name = "All layers", .axis = axis});
         if (!layer.type.empty())
-            profile.timeline.events.add(
-                tracks.of({.name = layer.type, .group = "By type", .axis = axis, .groupOrder = 1}),
-                profile.calls.nodes[node].name, Role::Layer, now, length, node);
+            addEventOn({.name = layer.type, .group = "By type", .axis = axis, .groupOrder = 1});
         now = std::min(now + length, limits::timeNanos);
     }
+}
+
+Value originSourceOf(const Layer &layer)
+{
+    if (layer.origins.empty())
+        return {};
+    return layer.evidence == Evidence::Recorded ? "metadata" : "name";
 }
 
 /// Gives the layers' figures.
@@ -141,8 +153,10 @@ Table addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, co
                 const std::optional<OnnxModel> &model, Profile &profile)
 {
     Number wholeTime;
-    for (const JoinedLayer &row : rows)
-        accumulate(wholeTime, row.timing ? row.timing->totalUs : std::nullopt);
+    for (const JoinedLayer &row : rows) {
+        if (row.timing)
+            accumulate(wholeTime, row.timing->totalUs);
+    }
     OriginFinder origins(profile, model);
     GraphBuilder graph(profile.network.graph);
     const std::unordered_set<std::string> bindingSet(bindings.begin(), bindings.end());
@@ -150,11 +164,11 @@ Table addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, co
     for (const JoinedLayer &row : rows) {
         Layer layer = toLayer(row.layer);
         origins.describe(row.layer, layer);
-        connect(graph, layer,
-                row.isHidden() ? std::nullopt : std::optional(Ref(profile.id, LayerId(profile.network.layers.size()))),
-                bindingSet);
-        if (row.isHidden())
+        if (row.isHidden()) {
+            connect(graph, layer, std::nullopt, bindingSet);
             continue;
+        }
+        connect(graph, layer, Ref(profile.id, LayerId(profile.network.layers.size())), bindingSet);
         const Timing timing = row.timing.value_or(Timing());
         builder.addRow().set(col::calls.onRequest().unsummed(), row.timing ? timings.iterations : std::nullopt);
         builder.set(col::total.onRequest(), timing.totalUs)
@@ -162,9 +176,7 @@ Table addLayers(const std::vector<JoinedLayer> &rows, const Timings &timings, co
             .set(col::median, timing.medianUs);
         builder.set(col::percent, percentOf(timing.totalUs, wholeTime));
         addMeasures(row.layer, builder);
-        builder.set(col::originSource, layer.origins.empty()
-                                           ? Value()
-                                           : Value(layer.evidence == Evidence::Recorded ? "metadata" : "name"));
+        builder.set(col::originSource, originSourceOf(layer));
         profile.network.layers.add(std::move(layer));
     }
     return builder.finish();
@@ -203,8 +215,30 @@ Inferences readInferencesOf(const RunSource &run, const Log &log, Profile &profi
         inferences = readInferences(times.front(), profile, task);
     // The log's figure is rounded, and trex's digest is a copy of the log's.
     if (!inferences.medianLatency)
-        inferences.medianLatency = log.medianLatencyUs ? log.medianLatencyUs : digestedLatency;
+        inferences.medianLatency = log.medianLatencyUs;
+    if (!inferences.medianLatency)
+        inferences.medianLatency = digestedLatency;
     return inferences;
+}
+
+/// The file that messages about the whole run name.
+std::string mainFileOf(const RunSource &run)
+{
+    for (const Kind kind : {Kind::Timings, Kind::Log, Kind::LayerFile}) {
+        if (const auto file = run.files.first(kind))
+            return file->path();
+    }
+    LAYERSCOPE_ASSERT(!run.files.empty());
+    return run.files.front().file.path();
+}
+
+std::string emptyRunMessage(const Log &log)
+{
+    constexpr size_t longestQuote = 200;
+    std::string quote;
+    if (!log.firstError.empty())
+        quote = " (its first error: " + elideMiddle(log.firstError, longestQuote) + ")";
+    return fmt::format("it holds neither layers nor per-layer timings{}. Record them with:\n{}", quote, recipe);
 }
 
 } // namespace
@@ -214,8 +248,7 @@ FormatExtensionPtr readRun(const RunSource &run, Profile &profile, const Task &t
     Log log = mergedLogs(run, profile, task);
     const auto layerFile = run.files.first(Kind::LayerFile);
     const auto timingFile = run.files.first(Kind::Timings);
-    const std::string mainFile =
-        timingFile.value_or(run.files.first(Kind::Log).value_or(layerFile.value_or(run.files.front().file))).path();
+    const std::string mainFile = mainFileOf(run);
 
     LayerList list = layerFile ? readLayerFile(*layerFile, profile.diagnostics, task) : std::move(log.dumped);
     const bool fromVerboseBlock = list.layers.empty();
@@ -226,21 +259,19 @@ FormatExtensionPtr readRun(const RunSource &run, Profile &profile, const Task &t
     keepPart(list.layers, run.part);
     keepPart(timings.layers, run.part);
     std::erase_if(list.bindings, [](const std::string &name) { return optimisationProfile(name) != 0; });
-    if (list.layers.empty() && timings.layers.empty()) {
-        throw FileError(
-            mainFile,
-            fmt::format("it holds neither layers nor per-layer timings{}. Record them with:\n{}",
-                        log.firstError.empty() ? "" : " (its first error: " + elideMiddle(log.firstError, 200) + ")",
-                        recipe));
-    }
+    if (list.layers.empty() && timings.layers.empty())
+        throw FileError(mainFile, emptyRunMessage(log));
 
     std::optional<OnnxModel> model;
     if (const auto modelFile = run.files.first(Kind::Model))
         model = readOnnxModel(*modelFile, profile.diagnostics, task);
+    const JoinSources sources{.timingFile = mainFile,
+                              .timingsAreComplete = timingFile.has_value(),
+                              .layersAreVerboseBlock = fromVerboseBlock};
+    const std::vector<JoinedLayer> rows =
+        joinByName(std::move(list.layers), timings.layers, sources, profile.diagnostics);
     Figures figures;
-    figures.layers = addLayers(joinByName(std::move(list.layers), timings.layers,
-                                          {mainFile, timingFile.has_value(), fromVerboseBlock}, profile.diagnostics),
-                               timings, list.bindings, model, profile);
+    figures.layers = addLayers(rows, timings, list.bindings, model, profile);
     addTreeAndTimeline(figures.layers, profile);
     addAdvice(mainFile, timings, profile);
     if (!list.bindings.empty())

@@ -20,12 +20,14 @@ std::vector<Tensor> readTensors(const Json &list)
 {
     std::vector<Tensor> tensors;
     for (const Json &tensor : list.elements()) {
-        std::string type = tensor["Datatype"].string() + tensor["DataType"].string();
+        // The keys differ between versions.
+        const std::string type = tensor["Datatype"].string() + tensor["DataType"].string();
         const std::string layout = tensor["Format"].string() + tensor["Format/Datatype"].string();
-        const Json extents = tensor["Dimensions"];
-        tensors.push_back(makeTensor(tensor["Name"].string(),
-                                     extents.isArray() ? std::optional(extents.integers()) : std::nullopt,
-                                     type.empty() ? layout : type, layout));
+        std::optional<std::vector<int64_t>> extents;
+        if (const Json dimensions = tensor["Dimensions"]; dimensions.isArray())
+            extents = dimensions.integers();
+        tensors.push_back(
+            makeTensor(tensor["Name"].string(), std::move(extents), type.empty() ? layout : type, layout));
     }
     return tensors;
 }
@@ -33,12 +35,31 @@ std::vector<Tensor> readTensors(const Json &list)
 EngineLayer readLayer(const Json &json)
 {
     if (json.isString())
-        return {json.string()};
-    EngineLayer layer{json["Name"].string(),          true,
-                      readTensors(json["Inputs"]),    readTensors(json["Outputs"]),
-                      readTensors(json["Constants"]), json.fields()};
+        return {.name = json.string()};
+    EngineLayer layer{.name = json["Name"].string(),
+                      .detailed = true,
+                      .inputs = readTensors(json["Inputs"]),
+                      .outputs = readTensors(json["Outputs"]),
+                      .constants = readTensors(json["Constants"]),
+                      .fields = json.fields()};
     std::erase_if(layer.fields, [](const Field &field) { return isAnyOf(field.name, {"Name", "Inputs", "Outputs"}); });
     return layer;
+}
+
+Timing readTiming(const Json &record, const InputFile &file, Diagnostics &diagnostics)
+{
+    const auto micros = [&](std::string_view key) -> Number {
+        const Number value = scaled(record[key].number(), microsPerMilli);
+        if (value && *value < 0) {
+            diagnostics.warn(file.path(), "A negative time of “" + record["name"].string() + "” was read as absent.");
+            return std::nullopt;
+        }
+        return value;
+    };
+    return {.name = record["name"].string(),
+            .totalUs = micros("timeMs"),
+            .averageUs = micros("averageMs"),
+            .medianUs = micros("medianMs")};
 }
 
 } // namespace
@@ -52,8 +73,10 @@ std::string EngineLayer::field(std::string_view key) const
 std::string EngineLayer::type() const
 {
     const std::string implementation = field("LayerType");
+    if (contains(implementation, "Deconv"))
+        return "Deconvolution";
     const std::string operation = field("ParameterType");
-    return contains(implementation, "Deconv") ? "Deconvolution" : operation.empty() ? implementation : operation;
+    return operation.empty() ? implementation : operation;
 }
 
 std::optional<ElementType> elementType(std::string_view text)
@@ -87,13 +110,29 @@ Number elementCount(const Tensor &tensor)
     return count;
 }
 
+std::optional<int64_t> extentOfFirst(const std::vector<Tensor> &tensors, ptrdiff_t axis)
+{
+    if (tensors.empty())
+        return std::nullopt;
+    const auto &extents = tensors.front().extents;
+    if (!extents)
+        return std::nullopt;
+    if (axis < 0)
+        axis += std::ssize(*extents);
+    if (axis < 0 || axis >= std::ssize(*extents) || (*extents)[axis] < 0)
+        return std::nullopt;
+    return (*extents)[axis];
+}
+
 Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type,
                   std::string layout)
 {
+    Tensor tensor{.name = std::move(name), .extents = std::move(extents), .layout = std::move(layout)};
     const auto element = elementType(type);
-    Tensor tensor{std::move(name), std::move(extents), std::string(element ? element->precision : ""),
-                  std::move(layout)};
-    if (const Number count = elementCount(tensor); count && element)
+    if (!element)
+        return tensor;
+    tensor.precision = element->precision;
+    if (const Number count = elementCount(tensor))
         tensor.bytes = std::ceil(*count * element->bytes);
     return tensor;
 }
@@ -102,7 +141,8 @@ LayerList readLayerFile(const InputFile &file, Diagnostics &diagnostics, const T
 {
     const Json root = Json::read(file, diagnostics, task);
     LayerList list;
-    for (const Json &layer : (root.isArray() ? root : root["Layers"]).elements()) {
+    const Json layers = root.isArray() ? root : root["Layers"];
+    for (const Json &layer : layers.elements()) {
         if (layer.isString() || layer["Name"].isString())
             list.layers.push_back(readLayer(layer));
     }
@@ -115,19 +155,12 @@ LayerList readLayerFile(const InputFile &file, Diagnostics &diagnostics, const T
 
 Timings readTimings(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
-    constexpr LooseString unescapedName[] = {{"name", "timeMs", true}};
+    // trtexec does not escape the names that it writes.
+    constexpr LooseString unescapedName[] = {{.key = "name", .nextKey = "timeMs", .literal = true}};
     Timings timings;
     for (const Json &record : Json::read(file, diagnostics, task, unescapedName).elements()) {
-        const auto micros = [&](std::string_view key) {
-            const Number value = scaled(record[key].number(), 1000);
-            if (value && *value < 0)
-                diagnostics.warn(file.path(),
-                                 "A negative time of “" + record["name"].string() + "” was read as absent.");
-            return value && *value >= 0 ? value : std::nullopt;
-        };
         if (record["name"].isString())
-            timings.layers.push_back(
-                {record["name"].string(), micros("timeMs"), micros("averageMs"), micros("medianMs")});
+            timings.layers.push_back(readTiming(record, file, diagnostics));
         else if (const auto count = record["count"].integer())
             timings.iterations = count;
     }
@@ -136,8 +169,12 @@ Timings readTimings(const InputFile &file, Diagnostics &diagnostics, const Task 
 
 size_t optimisationProfile(std::string_view name)
 {
-    const auto match = contains(name, "[profile ") ? profileMark().search(name) : std::nullopt;
-    return match ? static_cast<size_t>(parseInteger((*match)[1]).value_or(0)) : 0;
+    if (!contains(name, "[profile "))
+        return 0;
+    const auto match = profileMark().search(name);
+    if (!match)
+        return 0;
+    return static_cast<size_t>(parseInteger((*match)[1]).value_or(0));
 }
 
 std::string withoutProfileMark(std::string_view name)

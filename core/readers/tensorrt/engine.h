@@ -10,6 +10,9 @@
 // What trtexec's files say, before layers and timings are joined.
 namespace layerscope::tensorrt {
 
+/// trtexec gives all its times in milliseconds.
+inline constexpr double microsPerMilli = 1000;
+
 struct EngineLayer {
     std::string name;
     /// False for a bare name.
@@ -58,6 +61,8 @@ struct ElementType {
 /// From a word such as `Half`, or a phrase that holds one.
 std::optional<ElementType> elementType(std::string_view text);
 Number elementCount(const Tensor &tensor);
+/// Of the first tensor; none where it is unknown or dynamic. A negative axis counts from the end.
+std::optional<int64_t> extentOfFirst(const std::vector<Tensor> &tensors, ptrdiff_t axis);
 Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type,
                   std::string layout);
 

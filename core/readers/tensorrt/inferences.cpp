@@ -2,6 +2,7 @@
 
 #include "core/analysis/statistics.h"
 #include "core/io/json/json.h"
+#include "core/readers/tensorrt/engine.h"
 #include "core/support/text.h"
 #include "core/table/columns.h"
 
@@ -18,34 +19,79 @@ struct Phase {
     ColumnSpec column;
 };
 
-constexpr Phase phases[] = {
-    {"Enqueue", "Enq", "Enq", {"enqueue_us", "Enqueue", Unit::Micros, Aggregation::Sum, Shown::Main}},
-    {"Copy in", "H2d", "In", {"h2d_us", "Copy in", Unit::Micros, Aggregation::Sum, Shown::Main}},
-    {"Compute", "Compute", "Compute", {"compute_us", "Compute", Unit::Micros, Aggregation::Sum, Shown::Main}},
-    {"Copy out", "D2h", "Out", {"d2h_us", "Copy out", Unit::Micros, Aggregation::Sum, Shown::Main}},
-};
+constexpr ColumnSpec phaseColumn(const char *id, std::string_view label)
+{
+    return {id, label, Unit::Micros, Aggregation::Sum, Shown::Main};
+}
 
-/// `form` is "start", "end", or empty for the duration.
+constexpr Phase enqueue{
+    .track = "Enqueue", .key = "Enq", .oldKey = "Enq", .column = phaseColumn("enqueue_us", "Enqueue")};
+constexpr Phase copyIn{.track = "Copy in", .key = "H2d", .oldKey = "In", .column = phaseColumn("h2d_us", "Copy in")};
+constexpr Phase compute{
+    .track = "Compute", .key = "Compute", .oldKey = "Compute", .column = phaseColumn("compute_us", "Compute")};
+constexpr Phase copyOut{
+    .track = "Copy out", .key = "D2h", .oldKey = "Out", .column = phaseColumn("d2h_us", "Copy out")};
+constexpr std::array phases = {enqueue, copyIn, compute, copyOut};
+
+/// `form` is "start" as in `startH2dMs`, "end", or empty for the duration, as in `h2dMs`.
 Number microsOf(const Json &record, const Phase &phase, std::string_view form)
 {
     for (const std::string_view key : {phase.key, phase.oldKey}) {
-        if (const Number value =
-                record[fmt::format("{}{}Ms", form, form.empty() ? lowerCase(key) : std::string(key))].number())
-            return *value * 1000;
+        const std::string spelling = form.empty() ? lowerCase(key) : std::string(key);
+        if (const Number millis = record[fmt::format("{}{}Ms", form, spelling)].number())
+            return *millis * microsPerMilli;
     }
     return std::nullopt;
 }
 
 std::string sectionTitle(std::string_view key)
 {
-    return upperCase(key.substr(0, 1)) + replaced(key.substr(key.empty() ? 0 : 1), "_", " ");
+    if (key.empty())
+        return {};
+    return upperCase(key.substr(0, 1)) + replaced(key.substr(1), "_", " ");
+}
+
+struct Inference {
+    /// Of all phases but enqueueing.
+    std::optional<Span> span;
+    EventId computeEvent;
+    std::array<Number, phases.size()> phaseMicros;
+};
+
+/// Puts one inference's phases on the timeline. `tracks` has one for each phase.
+Inference addPhases(const Json &record, const std::vector<TrackId> &tracks, Profile &profile)
+{
+    Inference inference;
+    for (size_t i = 0; i < phases.size(); ++i) {
+        const Phase &phase = phases[i];
+        const Number start = microsOf(record, phase, "start");
+        const Number end = microsOf(record, phase, "end");
+        // Numbers have six digits, which makes late timestamps coarse; so a recorded duration is preferred.
+        Number length = microsOf(record, phase, "");
+        if (!length && start && end)
+            length = *end - *start;
+        inference.phaseMicros[i] = length;
+        if (!start || !length || *length < 0)
+            continue;
+        if (phase.key != enqueue.key) {
+            const double finish = std::max(*start, end.value_or(*start + *length));
+            extend(inference.span, {.start = fromMicros(*start), .end = fromMicros(finish)});
+        }
+        if (*length == 0)
+            continue;
+        const EventId event = profile.timeline.events.add(tracks[i], profile.strings.intern(phase.track),
+                                                          Role::Annotation, fromMicros(*start), fromMicros(*length));
+        if (phase.key == compute.key)
+            inference.computeEvent = event;
+    }
+    return inference;
 }
 
 } // namespace
 
 Inferences readInferences(const InputFile &file, Profile &profile, const Task &task)
 {
-    const AxisId axis = profile.timeline.axes.add({"Recorded inferences"});
+    const AxisId axis = profile.timeline.axes.add({.title = "Recorded inferences"});
     std::vector<TrackId> tracks;
     for (const Phase &phase : phases)
         tracks.push_back(
@@ -55,38 +101,21 @@ Inferences readInferences(const InputFile &file, Profile &profile, const Task &t
     std::optional<Span> whole;
     const std::vector<Json> records = Json::read(file, profile.diagnostics, task).elements();
     for (const Json &record : records) {
-        Step step{fmt::format("Inference {}", profile.timeline.steps.size()), {}};
-        std::optional<Span> span;
-        std::vector<Number> lengths;
-        for (size_t i = 0; i < std::size(phases); ++i) {
-            const Number start = microsOf(record, phases[i], "start");
-            const Number end = microsOf(record, phases[i], "end");
-            // Six digits make late stamps coarse, so a recorded duration beats their difference.
-            const Number length = microsOf(record, phases[i], "");
-            const Number micros = lengths.emplace_back(length || !start || !end ? length : Number(*end - *start));
-            if (!start || !micros || *micros < 0)
-                continue;
-            if (i > 0)
-                extend(span, {fromMicros(*start), fromMicros(std::max(*start, end.value_or(*start + *micros)))});
-            if (*micros == 0)
-                continue;
-            const EventId event =
-                profile.timeline.events.add(tracks[i], profile.strings.intern(phases[i].track), Role::Annotation,
-                                            fromMicros(*start), fromMicros(*micros));
-            if (phases[i].key == "Compute")
-                step.event = event;
-        }
-        const Number latency = scaled(record["latencyMs"].number(), 1000);
+        std::string name = fmt::format("Inference {}", profile.timeline.steps.size());
+        const Inference inference = addPhases(record, tracks, profile);
+        const Number latency = scaled(record["latencyMs"].number(), microsPerMilli);
         if (latency)
             latencies.push_back(*latency);
-        builder.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs())
-            .set(col::name, step.name)
-            .set(col::stepLength.labelled("Latency"), latency);
-        for (size_t i = 0; i < std::size(phases); ++i)
-            builder.set(phases[i].column, lengths[i]);
-        if (span) {
-            extend(whole, step.span = *span);
-            profile.timeline.steps.push_back(std::move(step));
+        Refs subjects;
+        if (inference.computeEvent)
+            subjects.emplace_back(profile.id, inference.computeEvent);
+        builder.addRow(std::move(subjects)).set(col::name, name).set(col::stepLength.labelled("Latency"), latency);
+        for (size_t i = 0; i < phases.size(); ++i)
+            builder.set(phases[i].column, inference.phaseMicros[i]);
+        if (inference.span) {
+            extend(whole, *inference.span);
+            profile.timeline.steps.push_back(
+                {.name = std::move(name), .span = *inference.span, .event = inference.computeEvent});
         }
     }
     profile.info.eventCount = records.size();
@@ -97,7 +126,7 @@ Inferences readInferences(const InputFile &file, Profile &profile, const Task &t
     steps.rankedBy = col::stepLength.id;
     // Enqueueing overlaps the other phases, so it is no stage.
     return {.steps = std::move(steps),
-            .stageColumns = {phases[1].column, phases[2].column, phases[3].column},
+            .stageColumns = {copyIn.column, compute.column, copyOut.column},
             .medianLatency = median(std::move(latencies))};
 }
 
@@ -108,9 +137,12 @@ Number readRunFacts(const InputFile &file, Profile &profile, const Task &task)
         profile.info.facts.push_back({"Device properties", device.fields()});
     for (const auto &[key, section] : root.members())
         profile.info.facts.push_back({sectionTitle(key), section.fields()});
+    // The list is [min, max, mean, median, percentiles...].
     constexpr size_t medianPlace = 3;
     const std::vector<Json> latency = root["performance_summary"]["Latency"].elements();
-    return latency.size() > medianPlace ? scaled(latency[medianPlace].number(), 1000) : std::nullopt;
+    if (latency.size() <= medianPlace)
+        return std::nullopt;
+    return scaled(latency[medianPlace].number(), microsPerMilli);
 }
 
 } // namespace layerscope::tensorrt

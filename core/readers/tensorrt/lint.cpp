@@ -1,6 +1,7 @@
 #include "core/readers/tensorrt/lint.h"
 
 #include "core/analysis/analysis.h"
+#include "core/readers/tensorrt/engine.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
@@ -13,11 +14,23 @@ namespace {
 
 using Report = std::function<void(std::string_view rule, std::string evidence, std::string advice)>;
 
-std::optional<int64_t> channels(const std::vector<Tensor> &tensors)
+void checkChannelAlignment(const Layer &layer, const Report &report)
 {
-    const std::vector<int64_t> extents =
-        tensors.empty() ? std::vector<int64_t>() : tensors[0].extents.value_or(std::vector<int64_t>());
-    return extents.size() > 1 && extents[1] >= 0 ? std::optional(extents[1]) : std::nullopt;
+    constexpr ptrdiff_t channelAxis = 1;
+    const int64_t alignment = layer.precision == "INT8" ? 16 : 8;
+    Names unaligned;
+    const auto check = [&](std::string_view side, const std::vector<Tensor> &tensors) {
+        const auto channels = extentOfFirst(tensors, channelAxis);
+        if (channels && *channels % alignment != 0)
+            unaligned.push_back(fmt::format("{} {}", *channels, side));
+    };
+    check("input", layer.inputs);
+    check("output", layer.outputs);
+    if (!unaligned.empty()) {
+        report("conv-channel-alignment",
+               fmt::format("Its {} channels are no multiple of {}.", join(unaligned, " and "), alignment),
+               "Pad the channels.");
+    }
 }
 
 void checkConvolution(const Layer &layer, const Report &report)
@@ -34,18 +47,7 @@ void checkConvolution(const Layer &layer, const Report &report)
                fmt::format("This convolution reads INT8 but writes {}.", layer.outputPrecision),
                "Quantise its output too.");
     }
-    const int64_t alignment = layer.precision == "INT8" ? 16 : 8;
-    Names unaligned;
-    for (const auto &[side, count] :
-         {std::pair("input", channels(layer.inputs)), {"output", channels(layer.outputs)}}) {
-        if (count && *count % alignment != 0)
-            unaligned.push_back(fmt::format("{} {}", *count, side));
-    }
-    if (!unaligned.empty()) {
-        report("conv-channel-alignment",
-               fmt::format("Its {} channels are no multiple of {}.", join(unaligned, " and "), alignment),
-               "Pad the channels.");
-    }
+    checkChannelAlignment(layer, report);
 }
 
 void checkConversion(const Layer &layer, const Report &report)
@@ -56,11 +58,13 @@ void checkConversion(const Layer &layer, const Report &report)
     const bool converts =
         !layer.precision.empty() && !layer.outputPrecision.empty() && layer.precision != layer.outputPrecision;
     const std::string evidence = fmt::format("This {} converts {}.", layer.type, layer.precisionText());
-    if (quantizes && (layer.precision == "INT8") != (layer.outputPrecision == "INT8"))
+    const bool crossesInt8 = (layer.precision == "INT8") != (layer.outputPrecision == "INT8");
+    if (quantizes && crossesInt8) {
         report("unfused-quantize", evidence, "Move the Q/DQ pair so that it fuses; this is normal at a network input.");
-    else if (converts && isAnyOf(layer.type, {"Reformat", "MyelinReformat", "Slice"}))
-        report(layer.type == "Slice" ? "slice-converts-type" : "reformat-converts-type", evidence,
-               "Keep its neighbours in one precision.");
+    } else if (converts && isAnyOf(layer.type, {"Reformat", "MyelinReformat", "Slice"})) {
+        const std::string_view rule = layer.type == "Slice" ? "slice-converts-type" : "reformat-converts-type";
+        report(rule, evidence, "Keep its neighbours in one precision.");
+    }
 }
 
 } // namespace
@@ -71,12 +75,12 @@ void addLintFindings(const Analysis &analysis, Findings &findings)
     for (const LayerId id : profile.network.layers.ids()) {
         const Layer &layer = profile.network.layers[id];
         const Report report = [&](std::string_view rule, std::string evidence, std::string advice) {
-            findings.push_back({rule,
-                                layer.name,
-                                analysis.layerCosts().number(col::avg, id.index()),
-                                std::move(evidence),
-                                std::move(advice),
-                                {Ref(profile.id, id)}});
+            findings.push_back({.rule = rule,
+                                .subject = layer.name,
+                                .cost = analysis.layerCosts().number(col::avg, id.index()),
+                                .evidence = std::move(evidence),
+                                .advice = std::move(advice),
+                                .subjects = {Ref(profile.id, id)}});
         };
         if (layer.type == "Convolution")
             checkConvolution(layer, report);

@@ -8,12 +8,18 @@
 namespace layerscope::tensorrt {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
+/// Where `part`, which is a view into `text`, starts.
+size_t offsetIn(std::string_view text, std::string_view part)
+{
+    return static_cast<size_t>(part.data() - text.data());
+}
 
 std::optional<std::vector<int64_t>> parseExtents(std::string_view list)
 {
     std::vector<int64_t> extents;
-    for (const std::string_view item : trimmed(list).empty() ? std::vector<std::string_view>() : split(list, ",")) {
+    if (trimmed(list).empty())
+        return extents;
+    for (const std::string_view item : split(list, ",")) {
         const auto extent = parseInteger(trimmed(before(item, ":"))); // `128:32` also gives a vector width.
         if (!extent)
             return std::nullopt;
@@ -26,11 +32,13 @@ std::optional<std::vector<int64_t>> parseExtents(std::string_view list)
 std::vector<Tensor> dumpedTensors(std::string_view text)
 {
     std::vector<Tensor> tensors;
-    while (!(text = after(text, "{ Name: ")).empty()) {
+    constexpr std::string_view opener = "{ Name: ";
+    for (text = after(text, opener); !text.empty(); text = after(text, opener)) {
         const std::string_view name = before(before(text, ", Dimensions: ["), ", Location: ");
         text = after(text, ", Dimensions: [");
         const std::string_view format = before(after(text, "]"), " }");
-        const std::string_view type = after(format, contains(format, "DataType: ") ? "DataType: " : "Datatype: ");
+        const std::string_view typeKey = contains(format, "DataType: ") ? "DataType: " : "Datatype: ";
+        const std::string_view type = after(format, typeKey);
         tensors.push_back(
             makeTensor(std::string(name), parseExtents(before(text, "]")), type, std::string(after(format, ": "))));
     }
@@ -41,13 +49,17 @@ Fields dumpedFields(std::string_view text)
 {
     static const Pattern key(R"(, ([A-Za-z]\w*): )");
     Fields fields;
-    for (auto match = key.search(text); match;) {
+    auto match = key.search(text);
+    while (match) {
         const std::string_view name = (*match)[1];
-        text.remove_prefix(static_cast<size_t>((*match)[0].data() - text.data()) + (*match)[0].size());
-        match = name == "Metadata" ? std::nullopt : key.search(text);
-        fields.push_back(
-            {std::string(name),
-             std::string(text.substr(0, match ? static_cast<size_t>((*match)[0].data() - text.data()) : npos))});
+        text.remove_prefix(offsetIn(text, (*match)[0]) + (*match)[0].size());
+        // Metadata runs to the end of the line, even where it holds what looks like a key.
+        if (name == "Metadata")
+            match.reset();
+        else
+            match = key.search(text);
+        const size_t length = match ? offsetIn(text, (*match)[0]) : text.size();
+        fields.push_back({.name = std::string(name), .value = std::string(text.substr(0, length))});
     }
     return fields;
 }
@@ -63,18 +75,20 @@ std::vector<Tensor> takeTensors(std::string_view &text)
 EngineLayer dumpedLayer(std::string_view line)
 {
     if (!line.starts_with("Name: ") || !contains(line, ", LayerType: "))
-        return {std::string(line)};
-    EngineLayer layer{std::string(before(line.substr(6), ", LayerType: ")), true};
+        return {.name = std::string(line)};
+    EngineLayer layer{.name = std::string(before(after(line, "Name: "), ", LayerType: ")), .detailed = true};
     std::string_view rest = after(line, ", LayerType: ");
     const std::string type(before(rest, ", "));
     rest.remove_prefix(type.size());
-    for (const auto &[marker, list] : {std::pair(", Inputs: [", &layer.inputs),
-                                       {", Constants: [", &layer.constants},
-                                       {", Outputs: [", &layer.outputs},
-                                       {", Constants: [", &layer.constants}}) {
+    const auto takeList = [&](std::string_view marker, std::vector<Tensor> &list) {
         if (stripPrefix(rest, marker))
-            *list = takeTensors(rest);
-    }
+            list = takeTensors(rest);
+    };
+    // The constants may stand before or after the outputs.
+    takeList(", Inputs: [", layer.inputs);
+    takeList(", Constants: [", layer.constants);
+    takeList(", Outputs: [", layer.outputs);
+    takeList(", Constants: [", layer.constants);
     layer.fields = dumpedFields(rest);
     layer.fields.insert(layer.fields.begin(), {"LayerType", type});
     return layer;
@@ -86,8 +100,11 @@ std::vector<Tensor> verboseTensors(std::string_view text)
     static const Pattern tensor(R"(^(.*?)(?: \((\w+)\[([-\d,: ]*)\]\)|\[(\w+)\(([-\d,: ]*)\)\])(?:, |$))");
     std::vector<Tensor> tensors;
     while (const auto match = tensor.search(text)) {
-        const size_t type = (*match)[2].empty() ? 4 : 2;
-        tensors.push_back(makeTensor(std::string((*match)[1]), parseExtents((*match)[type + 1]), (*match)[type], {}));
+        const Pattern::Groups &part = *match;
+        const bool isOldForm = part[2].empty();
+        const std::string_view type = isOldForm ? part[4] : part[2];
+        const std::string_view extents = isOldForm ? part[5] : part[3];
+        tensors.push_back(makeTensor(std::string(part[1]), parseExtents(extents), type, {}));
         text.remove_prefix((*match)[0].size());
     }
     return tensors;
@@ -100,28 +117,24 @@ std::optional<EngineLayer> verboseLayer(std::string_view line)
     if (!match)
         return std::nullopt;
     const Pattern::Groups &part = *match;
-    return EngineLayer{std::string(part[2]),
-                       true,
-                       verboseTensors(trimmed(part[4])),
-                       verboseTensors(trimmed(part[5])),
-                       {},
-                       {{"LayerType", std::string(part[1])}, {"TacticValue", std::string(part[3])}}};
+    return EngineLayer{.name = std::string(part[2]),
+                       .detailed = true,
+                       .inputs = verboseTensors(trimmed(part[4])),
+                       .outputs = verboseTensors(trimmed(part[5])),
+                       .fields = {{"LayerType", std::string(part[1])}, {"TacticValue", std::string(part[3])}}};
 }
 
 class LogParser
 {
 public:
-    void line(std::string_view text)
+    void readLine(std::string_view text)
     {
-        static const Pattern prefix(R"(^\[[\d/:\-]+\] \[([A-Z])\] ?)");
-        const auto match = text.starts_with('[') ? prefix.search(text) : std::nullopt;
-        if (match) {
-            text.remove_prefix((*match)[0].size());
-            if ((*match)[1] == "E" && m_log.firstError.empty())
-                m_log.firstError = text;
-        }
-        if (!continueBlock(text, match.has_value()))
-            startBlock(trimmed(text));
+        const std::string_view message = takePrefix(text);
+        const bool hadPrefix = message.size() < text.size();
+        if (continueBlock(message, hadPrefix))
+            return;
+        m_block = Block::None;
+        startBlock(trimmed(message));
     }
 
     Log finish(const std::string &file, Diagnostics &diagnostics)
@@ -134,6 +147,22 @@ public:
 private:
     enum class Block : uint8_t { None, TableHeader, Table, Dumped, Verbose, Facts };
 
+    /// Gives the line without its `[time] [severity]`, and keeps the log's first error.
+    std::string_view takePrefix(std::string_view text)
+    {
+        static const Pattern prefix(R"(^\[[\d/:\-]+\] \[([A-Z])\] ?)");
+        if (!text.starts_with('['))
+            return text;
+        const auto match = prefix.search(text);
+        if (!match)
+            return text;
+        text.remove_prefix((*match)[0].size());
+        if ((*match)[1] == "E" && m_log.firstError.empty())
+            m_log.firstError = text;
+        return text;
+    }
+
+    /// Says whether the line belongs to the open block.
     bool continueBlock(std::string_view text, bool prefixed)
     {
         switch (m_block) {
@@ -143,10 +172,10 @@ private:
             m_block = Block::Table;
             return true;
         case Block::Table:
-            return tableRow(trimmed(text)) || leaveBlock();
+            return addTableRow(trimmed(text));
         case Block::Dumped:
             if (prefixed || trimmed(text).empty())
-                return leaveBlock();
+                return false;
             m_log.dumped.layers.push_back(dumpedLayer(text));
             return true;
         case Block::Verbose:
@@ -155,11 +184,11 @@ private:
                 m_log.verbose.push_back(std::move(*layer));
                 return true;
             }
-            return leaveBlock();
+            return false;
         case Block::Facts:
             if (text.starts_with('[') || !contains(text, ":"))
-                return leaveBlock();
-            fact(m_section, trimmed(text));
+                return false;
+            addFact(m_section, trimmed(text));
             return true;
         case Block::None:
             break;
@@ -167,17 +196,11 @@ private:
         return false;
     }
 
-    bool leaveBlock()
-    {
-        m_block = Block::None;
-        return false;
-    }
-
     void startBlock(std::string_view text)
     {
         stripPrefix(text, "[TRT] ");
         if (stripPrefix(text, "=== Profile (")) {
-            m_log.table = Timings{{}, parseInteger(before(text, " "))};
+            m_log.table = Timings{.layers = {}, .iterations = parseInteger(before(text, " "))};
             m_block = Block::TableHeader;
             m_tableIsOpen = true;
         } else if (text == "Layers:") {
@@ -188,41 +211,51 @@ private:
             m_block = Block::Verbose;
         } else if (isAnyOf(text,
                            {"=== Performance summary ===", "=== Device Information ===", "=== Build Options ==="})) {
-            m_section = text.substr(4, text.size() - 8);
+            m_section = before(after(text, "=== "), " ===");
             std::erase_if(m_log.facts, [&](const Section &section) { return section.title == m_section; });
             m_block = Block::Facts;
         } else if (startsWithAny(text, {"Selected Device: ", "TensorRT version: "})) {
-            fact("Device Information", text);
+            addFact("Device Information", text);
         }
     }
 
-    void fact(const std::string &title, std::string_view text)
+    void addFact(const std::string &title, std::string_view text)
     {
         const Field field{std::string(before(text, ":")), std::string(trimmed(after(text, ":")))};
         if (field.name == "Latency")
-            m_log.medianLatencyUs = scaled(parseNumber(before(after(field.value, "median = "), " ")), 1000);
+            m_log.medianLatencyUs = scaled(parseNumber(before(after(field.value, "median = "), " ")), microsPerMilli);
         if (m_log.facts.empty() || m_log.facts.back().title != title)
             m_log.facts.push_back({title, {}});
         if (!field.value.empty())
             m_log.facts.back().fields.push_back(field);
     }
 
-    bool tableRow(std::string_view text)
+    /// Says whether the table goes on. A name may hold spaces, so the figures are counted from the other end.
+    bool addTableRow(std::string_view text)
     {
         const std::vector<std::string_view> words = splitWords(text);
-        const size_t count = m_hasMedian ? 4 : 3;
-        if (words.size() <= count || !m_log.table)
+        const size_t figureCount = m_hasMedian ? 4 : 3;
+        if (words.size() <= figureCount || !m_log.table)
             return false;
-        const size_t first = m_nameFirst ? words.size() - count : 0;
-        const auto micros = [&](size_t i) { return scaled(parseNumber(words[first + i]), 1000); };
-        const auto split = static_cast<size_t>(words[m_nameFirst ? first : count].data() - text.data());
-        const std::string_view name = trimmed(m_nameFirst ? text.substr(0, split) : text.substr(split));
-        if (!micros(0) || !micros(1))
+        size_t firstFigure = 0;
+        std::string_view name;
+        if (m_nameFirst) {
+            firstFigure = words.size() - figureCount;
+            name = trimmed(text.substr(0, offsetIn(text, words[firstFigure])));
+        } else {
+            name = trimmed(text.substr(offsetIn(text, words[figureCount])));
+        }
+        const auto micros = [&](size_t i) { return scaled(parseNumber(words[firstFigure + i]), microsPerMilli); };
+        Timing timing{.name = std::string(name), .totalUs = micros(0), .averageUs = micros(1), .medianUs = {}};
+        if (!timing.totalUs || !timing.averageUs)
             return false;
-        if (name == "Total")
-            return m_tableIsOpen = false;
-        m_log.table->layers.push_back(
-            {std::string(name), micros(0), micros(1), m_hasMedian ? micros(2) : std::nullopt});
+        if (name == "Total") {
+            m_tableIsOpen = false;
+            return false;
+        }
+        if (m_hasMedian)
+            timing.medianUs = micros(2);
+        m_log.table->layers.push_back(std::move(timing));
         return true;
     }
 
@@ -239,7 +272,7 @@ private:
 Log readLog(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
     LogParser parser;
-    file.forEachLine(diagnostics, task, [&](std::string_view line) { parser.line(line); });
+    file.forEachLine(diagnostics, task, [&](std::string_view line) { parser.readLine(line); });
     return parser.finish(file.path(), diagnostics);
 }
 

@@ -22,14 +22,20 @@ constexpr ColumnSpec reformatOrigin{"reformat_origin", "Reformat reason"};
 constexpr ColumnSpec operations{"operations", "Pointwise operations", Unit::Count};
 constexpr ColumnSpec stream{"stream", "Stream", Unit::Label};
 
+constexpr ptrdiff_t batchAxis = 0;
+constexpr ptrdiff_t channelAxis = 1;
+constexpr ptrdiff_t firstSpatialAxis = 2;
+
 Json jsonField(const EngineLayer &layer, const std::string &key)
 {
     return Json::parse(layer.field(key)).value_or(Json());
 }
 
-Number times(Number a, Number b)
+Number product(Number a, Number b)
 {
-    return b ? scaled(a, *b) : std::nullopt;
+    if (!b)
+        return std::nullopt;
+    return scaled(a, *b);
 }
 
 Number bytesOf(const std::vector<Tensor> &tensors)
@@ -45,37 +51,44 @@ Number bytesOf(const std::vector<Tensor> &tensors)
 
 Number parameterBytes(const EngineLayer &layer, const std::string &key)
 {
-    const Json own = jsonField(layer, key);
-    const Json parameter = own.isObject() ? own : jsonField(layer, "Conv" + key);
+    Json parameter = jsonField(layer, key);
+    if (!parameter.isObject())
+        parameter = jsonField(layer, "Conv" + key);
     const Number count = parameter["Count"].number();
     const auto type = elementType(parameter["Type"].string());
-    return count && type ? Number(std::ceil(*count * type->bytes)) : count == 0.0 ? count : std::nullopt;
+    if (count && type)
+        return std::ceil(*count * type->bytes);
+    // No elements take no bytes, whatever their type.
+    if (count == 0.0)
+        return count;
+    return std::nullopt;
 }
 
 Number elementsOfFirst(const std::vector<Tensor> &tensors)
 {
-    return tensors.empty() ? std::nullopt : elementCount(tensors.front());
+    if (tensors.empty())
+        return std::nullopt;
+    return elementCount(tensors.front());
 }
 
-/// A negative axis counts from the end.
-Number extentOfFirst(const std::vector<Tensor> &tensors, ptrdiff_t axis)
+Number inputExtent(const EngineLayer &layer, ptrdiff_t axis)
 {
-    const std::vector<int64_t> extents =
-        tensors.empty() ? std::vector<int64_t>() : tensors[0].extents.value_or(std::vector<int64_t>());
-    const auto at = static_cast<size_t>(axis < 0 ? std::ssize(extents) + axis : axis);
-    return at < extents.size() && extents[at] >= 0 ? Number(static_cast<double>(extents[at])) : std::nullopt;
+    const auto extent = extentOfFirst(layer.inputs, axis);
+    if (!extent)
+        return std::nullopt;
+    return static_cast<double>(*extent);
 }
 
 /// The convolution's own output, before the pooling that ConvActPool adds.
 Number unpooledElements(const EngineLayer &layer, const std::vector<int64_t> &kernel)
 {
-    Number elements = times(extentOfFirst(layer.inputs, 0), parseNumber(layer.field("ConvOutMaps")));
+    Number elements = product(inputExtent(layer, batchAxis), parseNumber(layer.field("ConvOutMaps")));
     for (size_t axis = 0; axis < kernel.size(); ++axis) {
         const auto parameter = [&](const std::string &key, double fallback) {
             const std::vector<int64_t> values = jsonField(layer, "Conv" + key).integers();
             return axis < values.size() ? static_cast<double>(values[axis]) : fallback;
         };
-        const Number input = extentOfFirst(layer.inputs, static_cast<ptrdiff_t>(axis) + 2);
+        const Number input = inputExtent(layer, firstSpatialAxis + static_cast<ptrdiff_t>(axis));
         if (!input || parameter("Stride", 1) <= 0)
             return std::nullopt;
         const double span = *input + parameter("PrePadding", 0) + parameter("PostPadding", 0) -
@@ -87,7 +100,8 @@ Number unpooledElements(const EngineLayer &layer, const std::vector<int64_t> &ke
 
 Number convolutionMacs(const EngineLayer &layer, const std::string &type, TableBuilder &builder)
 {
-    const std::string prefix = type == "ConvActPool" ? "Conv" : "";
+    const bool pools = type == "ConvActPool";
+    const std::string prefix = pools ? "Conv" : "";
     const Tensor kernel{.extents = jsonField(layer, prefix + "Kernel").integers()};
     if (!kernel.extents || kernel.extents->empty())
         return std::nullopt;
@@ -95,11 +109,11 @@ Number convolutionMacs(const EngineLayer &layer, const std::string &type, TableB
     const Number outMaps = parseNumber(layer.field(prefix + "OutMaps"));
     builder.set(kernelSize, kernel.shapeText()).set(groups, groupCount);
     if (type == "Deconvolution")
-        return times(times(elementsOfFirst(layer.inputs), quotient(outMaps, groupCount)), elementCount(kernel));
-    const Number outputs = prefix.empty() ? elementsOfFirst(layer.outputs) : unpooledElements(layer, *kernel.extents);
-    const Number perOutput = times(quotient(extentOfFirst(layer.inputs, 1), groupCount), elementCount(kernel));
+        return product(product(elementsOfFirst(layer.inputs), quotient(outMaps, groupCount)), elementCount(kernel));
+    const Number outputs = pools ? unpooledElements(layer, *kernel.extents) : elementsOfFirst(layer.outputs);
+    const Number perOutput = product(quotient(inputExtent(layer, channelAxis), groupCount), elementCount(kernel));
     builder.set(gemmM, quotient(outputs, outMaps)).set(gemmN, outMaps).set(gemmK, perOutput);
-    return times(outputs, perOutput);
+    return product(outputs, perOutput);
 }
 
 Number macsOf(const EngineLayer &layer, TableBuilder &builder)
@@ -107,9 +121,10 @@ Number macsOf(const EngineLayer &layer, TableBuilder &builder)
     const std::string type = layer.type();
     if (isAnyOf(type, {"Convolution", "Deconvolution", "ConvActPool"}))
         return convolutionMacs(layer, type, builder);
-    if (type == "MatrixMultiply")
-        return times(elementsOfFirst(layer.outputs),
-                     extentOfFirst(layer.inputs, layer.field("MatrixOpA") == "TRANSPOSE" ? -2 : -1));
+    if (type == "MatrixMultiply") {
+        const ptrdiff_t summedAxis = layer.field("MatrixOpA") == "TRANSPOSE" ? -2 : -1;
+        return product(elementsOfFirst(layer.outputs), inputExtent(layer, summedAxis));
+    }
     return std::nullopt;
 }
 
@@ -117,13 +132,22 @@ Number macsOf(const EngineLayer &layer, TableBuilder &builder)
 
 void addMeasures(const EngineLayer &layer, TableBuilder &builder)
 {
-    const Number input = layer.detailed ? bytesOf(layer.inputs) : std::nullopt;
-    const Number output = layer.detailed ? bytesOf(layer.outputs) : std::nullopt;
+    Number input;
+    Number output;
+    if (layer.detailed) {
+        input = bytesOf(layer.inputs);
+        output = bytesOf(layer.outputs);
+    }
     Number weights = parameterBytes(layer, "Weights");
     if (!weights && !layer.constants.empty())
         weights = bytesOf(layer.constants);
-    const Number activations = input && output ? Number(*input + *output) : std::nullopt;
-    const Number all = activations ? Number(*activations + weights.value_or(0)) : std::nullopt;
+    Number activations;
+    Number all;
+    if (input && output) {
+        activations = *input + *output;
+        all = *activations + weights.value_or(0);
+    }
+
     builder.set(subtype, Value::unlessEmpty(layer.field("LayerType")));
     builder.set(col::inputBytes, input).set(col::outputBytes, output).set(col::weightBytes, weights);
     builder.set(biasBytes, parameterBytes(layer, "Bias")).set(activationBytes, activations).set(totalBytes, all);

@@ -6,11 +6,12 @@
 namespace layerscope::tensorrt {
 namespace {
 
+/// A name may hold `]`, so an entry ends only at one before a separator, another entry or the end.
 Names metadataOrigins(std::string_view metadata)
 {
     constexpr std::string_view opener = "[ONNX Layer: ";
     Names names;
-    while (!(metadata = after(metadata, opener)).empty()) {
+    for (metadata = after(metadata, opener); !metadata.empty(); metadata = after(metadata, opener)) {
         for (size_t end = metadata.find(']'); end != std::string_view::npos; end = metadata.find(']', end + 1)) {
             const std::string_view rest = metadata.substr(end + 1);
             if (rest.empty() || startsWithAny(rest, {"\x1e", "\x1f", opener})) {
@@ -35,12 +36,14 @@ bool isBookkeeping(std::string_view name)
     return startsWithAny(name, {"dummy_shape_call", "[trainStation"});
 }
 
+/// Splits the name of a fused layer into the names that it was made of.
 std::vector<std::string_view> piecesOf(std::string_view name)
 {
     static const Pattern myelinKernel(R"(_myl\d+_\d+$)");
     std::vector<std::string_view> separators = {" + ", " || "};
     if (name.starts_with("{ForeignNode[") && name.ends_with("]}")) {
-        name = name.substr(13, name.size() - 15);
+        stripPrefix(name, "{ForeignNode[");
+        stripSuffix(name, "]}");
         separators.emplace_back("...");
     } else if (name.starts_with('{') && name.ends_with('}')) {
         name = name.substr(1, name.size() - 2);
@@ -62,23 +65,27 @@ std::vector<std::string_view> piecesOf(std::string_view name)
     return pieces;
 }
 
+/// Takes off what the builder puts around the name of a node.
 std::string_view cleaned(std::string_view piece)
 {
     static const Pattern prefix(
         "^(reshape_before_|reshape_after_|transpose_before_|copied_squeeze_after_|squeeze_after_)");
     static const Pattern suffix(R"((_copy_input|_copy_output|_clone_\d+)$)");
     static const Pattern torchName(R"(\[[^\]]*\][-_]\[[^\]]*\][-_]\[(.*)\])");
-    while (stripPrefix(piece, "PWN(")) {
+    while (piece.starts_with("PWN("))
+        stripPrefix(piece, "PWN(");
+    auto unmatched = std::ranges::count(piece, ')') - std::ranges::count(piece, '(');
+    while (unmatched > 0 && piece.ends_with(')')) {
+        piece.remove_suffix(1);
+        --unmatched;
     }
-    for (auto spare = std::ranges::count(piece, ')') - std::ranges::count(piece, '(');
-         spare > 0 && stripSuffix(piece, ")");)
-        --spare;
     if (const auto match = prefix.search(piece))
         piece.remove_prefix((*match)[0].size());
     if (const auto match = suffix.search(piece))
         piece.remove_suffix((*match)[0].size());
-    const auto match = torchName.matchWhole(piece);
-    return match ? (*match)[1] : piece;
+    if (const auto match = torchName.matchWhole(piece))
+        return (*match)[1];
+    return piece;
 }
 
 bool namesATensor(std::string_view piece)
@@ -87,6 +94,13 @@ bool namesATensor(std::string_view piece)
     return piece.empty() || contains(piece, "(Unnamed Layer*") ||
            startsWithAny(piece, {"ONNXTRT_", "onnx::", "__my", "unsqueeze_node_after_"}) || output.foundIn(piece) ||
            endsWithAny(piece, {":0", ".weight", ".bias", ".running_mean", ".running_var"});
+}
+
+std::string originName(const OnnxNode &node)
+{
+    if (node.name.empty() && !node.outputs.empty())
+        return "node_of_" + node.outputs.front();
+    return node.name;
 }
 
 } // namespace
@@ -100,8 +114,7 @@ OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &mod
     for (const OnnxNode &node : model->nodes) {
         if (node.inSubgraph && node.name.empty())
             continue;
-        const OriginId id =
-            m_index.named(node.name.empty() && !node.outputs.empty() ? "node_of_" + node.outputs[0] : node.name);
+        const OriginId id = m_index.named(originName(node));
         Origin &origin = profile.network.origins[id];
         origin.type = node.type;
         origin.index = id.index();
@@ -149,17 +162,26 @@ Names OriginFinder::namesWithin(const EngineLayer &source) const
     Names names;
     for (const std::string_view piece : piecesOf(name)) {
         const std::string_view candidate = cleaned(piece);
-        if (m_hasModel ? m_index.find(candidate).index() < m_modelNodeCount : !namesATensor(candidate))
+        if (namesAnOrigin(candidate))
             names.emplace_back(candidate);
     }
     return names;
+}
+
+bool OriginFinder::namesAnOrigin(std::string_view piece) const
+{
+    if (!m_hasModel)
+        return !namesATensor(piece);
+    const OriginId origin = m_index.find(piece);
+    return origin && origin.index() < m_modelNodeCount;
 }
 
 std::vector<OriginId> OriginFinder::between(OriginId first, OriginId last) const
 {
     const auto reach = [&](OriginId from, const IdVector<OriginId, std::vector<OriginId>> &links) {
         IdVector<OriginId, bool> reached(m_modelNodeCount);
-        for (std::vector<OriginId> open = {from}; !open.empty();) {
+        std::vector<OriginId> open = {from};
+        while (!open.empty()) {
             const OriginId node = open.back();
             open.pop_back();
             for (const OriginId next : links[node]) {

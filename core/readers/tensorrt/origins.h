@@ -17,6 +17,8 @@ public:
 
 private:
     Names namesWithin(const EngineLayer &source) const;
+    bool namesAnOrigin(std::string_view piece) const;
+    /// The nodes on any path from `first` to `last`, without those two.
     std::vector<OriginId> between(OriginId first, OriginId last) const;
 
     OriginIndex m_index;

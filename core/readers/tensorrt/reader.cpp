@@ -10,8 +10,11 @@ class TensorRtReader : public Reader
 public:
     FormatInfo info() const override
     {
-        return {"tensorrt", "TensorRT", "trtexec's layer file, profile, times and log; the .onnx is optional", recipe,
-                true};
+        return {.id = "tensorrt",
+                .title = "TensorRT",
+                .files = "trtexec's layer file, profile, times and log; the .onnx is optional",
+                .recipe = recipe,
+                .hasCompanions = true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
@@ -32,12 +35,11 @@ public:
         }
         if (looksLikeOnnx(probe))
             return Recognition{.kind = Kind::Model, .shared = true};
-        if (startsWithAny(probe.head(), {"ftrt", "ptrt"}) ||
-            endsWithAny(probe.file().name(), {".engine", ".plan", ".trt"})) {
-            if (!probe.isText())
-                return Recognition::refuse("A binary TensorRT engine cannot be read. Have trtexec describe it:\n" +
-                                           std::string(recipe));
-        }
+        const bool looksLikeEngine = startsWithAny(probe.head(), {"ftrt", "ptrt"}) ||
+                                     endsWithAny(probe.file().name(), {".engine", ".plan", ".trt"});
+        if (looksLikeEngine && !probe.isText())
+            return Recognition::refuse("A binary TensorRT engine cannot be read. Have trtexec describe it:\n" +
+                                       std::string(recipe));
         return std::nullopt;
     }
 

@@ -8,18 +8,20 @@
 #include <fmt/format.h>
 
 #include <set>
-#include <tuple>
 
 namespace layerscope::tensorrt {
 namespace {
 
+/// trex names all the files of an engine with one stem.
 std::optional<std::string> trexStem(const InputFile &file)
 {
     const std::string name = file.name();
     std::string_view stem = withoutCompressionSuffix(name);
     for (const std::string_view suffix : {".graph.json", ".profile.json", ".timing.json", ".build.log", ".profile.log",
                                           ".profile.metadata.json", ".build.metadata.json", ".metadata.json"}) {
-        if (stripSuffix(stem, suffix) && !stem.empty())
+        if (!stripSuffix(stem, suffix))
+            continue;
+        if (!stem.empty())
             return std::string(stem);
     }
     return std::nullopt;
@@ -51,6 +53,26 @@ std::set<std::string> namesIn(const InputFile &file, Kind kind)
     return names;
 }
 
+/// Two runs that may be the layer file and the timings of one engine. The best sorts first.
+struct Match {
+    double negatedScore;
+    size_t layerRun;
+    size_t timingRun;
+
+    auto operator<=>(const Match &) const = default;
+};
+
+/// None if they share no name.
+Number likeness(const std::set<std::string> &layerNames, const std::set<std::string> &timingNames)
+{
+    const auto common =
+        std::ranges::count_if(timingNames, [&](const std::string &name) { return layerNames.contains(name); });
+    if (common == 0)
+        return std::nullopt;
+    // The fraction settles ties: a build whose layers are a superset of another's must not take its timings.
+    return static_cast<double>(common) + 1.0 / static_cast<double>(layerNames.size() + timingNames.size() + 1);
+}
+
 /// Gives each run that has only timings to the unpaired layer file that shares most names with them.
 void pairLeftovers(std::vector<RunSource> &runs)
 {
@@ -64,21 +86,15 @@ void pairLeftovers(std::vector<RunSource> &runs)
         else if (timings && !layers)
             timingFiles[i] = namesIn(*timings, Kind::Timings);
     }
-    std::vector<std::tuple<double, size_t, size_t>> pairs;
+    std::vector<Match> matches;
     for (const auto &[layerRun, layerNames] : layerFiles) {
         for (const auto &[timingRun, timingNames] : timingFiles) {
-            const auto &names = layerNames;
-            const auto common =
-                std::ranges::count_if(timingNames, [&](const std::string &name) { return names.contains(name); });
-            // The fraction settles ties: a build whose layers are a superset of another's must not take its timings.
-            const double score =
-                static_cast<double>(common) + 1.0 / static_cast<double>(layerNames.size() + timingNames.size() + 1);
-            if (common > 0)
-                pairs.emplace_back(-score, layerRun, timingRun);
+            if (const Number score = likeness(layerNames, timingNames))
+                matches.push_back({.negatedScore = -*score, .layerRun = layerRun, .timingRun = timingRun});
         }
     }
-    std::ranges::sort(pairs);
-    for (const auto &[score, layerRun, timingRun] : pairs) {
+    std::ranges::sort(matches, std::less());
+    for (const auto &[negatedScore, layerRun, timingRun] : matches) {
         if (!runs[timingRun].files.empty() && !runs[layerRun].files.first(Kind::Timings)) {
             appendAll(runs[layerRun].files, runs[timingRun].files);
             runs[timingRun].files.clear();
@@ -86,19 +102,24 @@ void pairLeftovers(std::vector<RunSource> &runs)
     }
 }
 
-std::vector<RunSource> engines(const std::string &folderName, const RunFiles &files)
+/// All files are of one engine, unless there are two of a kind; then their stems tell them apart.
+std::vector<RunSource> groupByEngine(const std::string &folderName, const RunFiles &files)
 {
     std::vector<RunSource> runs;
     std::map<std::string, size_t> byStem;
-    const bool single = files.all(Kind::LayerFile).size() <= 1 && files.all(Kind::Timings).size() <= 1 &&
-                        files.all(Kind::Log).size() <= 1;
+    const bool isOneEngine = files.all(Kind::LayerFile).size() <= 1 && files.all(Kind::Timings).size() <= 1 &&
+                             files.all(Kind::Log).size() <= 1;
     for (const RunFile &entry : files) {
         if (entry.kind == Kind::Model)
             continue;
         const auto stem = trexStem(entry.file);
-        const size_t index = single ? 0 : stem ? byStem.try_emplace(*stem, runs.size()).first->second : runs.size();
+        size_t index = runs.size();
+        if (isOneEngine)
+            index = 0;
+        else if (stem)
+            index = byStem.try_emplace(*stem, index).first->second;
         if (index == runs.size())
-            runs.push_back({single ? folderName : stemOf(entry.file.name()), {}});
+            runs.push_back({.name = isOneEngine ? folderName : stemOf(entry.file.name()), .files = {}});
         if (stem && (runs[index].files.empty() || entry.kind == Kind::LayerFile || entry.kind == Kind::Timings))
             runs[index].name = *stem;
         runs[index].files.push_back(entry);
@@ -107,21 +128,34 @@ std::vector<RunSource> engines(const std::string &folderName, const RunFiles &fi
     return runs;
 }
 
+/// Those of the first file that names any layer; at least one.
+std::set<size_t> optimisationProfilesIn(const RunFiles &files)
+{
+    for (const Kind kind : {Kind::LayerFile, Kind::Timings, Kind::Log}) {
+        for (const InputFile &file : files.all(kind)) {
+            std::set<size_t> profiles;
+            for (const std::string &name : namesIn(file, kind))
+                profiles.insert(optimisationProfile(name));
+            if (!profiles.empty())
+                return profiles;
+        }
+    }
+    return {0};
+}
+
+bool hasOnlyTimesAndFacts(const RunFiles &files)
+{
+    return files.size() == files.all(Kind::Times).size() + files.all(Kind::Facts).size();
+}
+
 } // namespace
 
 std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files, Diagnostics &diagnostics)
 {
     const std::vector<InputFile> models = files.all(Kind::Model);
     std::vector<RunSource> runs;
-    for (RunSource &engine : engines(folderName, files)) {
-        std::set<size_t> parts;
-        for (const Kind kind : {Kind::LayerFile, Kind::Timings, Kind::Log}) {
-            for (const InputFile &file : engine.files.all(kind)) {
-                for (const std::string &name : parts.empty() ? namesIn(file, kind) : std::set<std::string>())
-                    parts.insert(optimisationProfile(name));
-            }
-        }
-        if (engine.files.size() == engine.files.all(Kind::Times).size() + engine.files.all(Kind::Facts).size()) {
+    for (RunSource &engine : groupByEngine(folderName, files)) {
+        if (hasOnlyTimesAndFacts(engine.files)) {
             for (const RunFile &entry : engine.files)
                 diagnostics.warn(entry.file.path(), "No layer file, profile or log of TensorRT goes with it. Give the "
                                                     "files of one engine one stem, or one folder.");
@@ -132,9 +166,12 @@ std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &f
             if (models.size() == 1 || engine.name == stem || engine.name.starts_with(stem + ".onnx"))
                 engine.files.push_back({model, Kind::Model});
         }
-        for (const size_t part : parts.empty() ? std::set<size_t>{0} : parts)
-            runs.push_back(
-                {part == 0 ? engine.name : fmt::format("{} [profile {}]", engine.name, part), engine.files, part});
+        for (const size_t part : optimisationProfilesIn(engine.files)) {
+            std::string name = engine.name;
+            if (part != 0)
+                name += fmt::format(" [profile {}]", part);
+            runs.push_back({.name = std::move(name), .files = engine.files, .part = part});
+        }
     }
     return runs;
 }
