@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace layerscope::netrans {
 
@@ -20,16 +19,26 @@ constexpr std::array perCoreSpecs = {
         .splitting(col::writeBytes),
     ColumnSpec("macs_per_core", "MACs per core", Unit::Macs, Aggregation::Cost).splitting(col::macs)};
 
+/// Wide enough to see: about the average layer, but at most a hundredth of the run, and at least one cycle.
+Nanos unmeasuredWidth(const Costs &runCosts, size_t layerCount)
+{
+    constexpr double leastParts = 100;
+    const double parts = std::max(leastParts, static_cast<double>(layerCount));
+    return fromMicros(std::max(1.0, runCosts.busiestCore().value_or(0) / parts));
+}
+
 } // namespace
 
 Number Costs::cycles() const
 {
-    return sumOf(perCore[0]);
+    return sumOf(cyclesPerCore());
 }
 
 Number Costs::busiestCore() const
 {
-    return isMeasured() ? Number(std::ranges::max(perCore[0])) : std::nullopt;
+    if (!isMeasured())
+        return std::nullopt;
+    return std::ranges::max(cyclesPerCore());
 }
 
 void Costs::add(const Costs &other)
@@ -52,9 +61,7 @@ void Costs::write(TableBuilder &builder, Number runCycles) const
 }
 
 CycleTimeline::CycleTimeline(Profile &profile, const Costs &runCosts)
-    : m_profile(profile), m_tracks(profile),
-      m_token(fromMicros(std::max(1.0, runCosts.busiestCore().value_or(0) /
-                                           std::max(100.0, static_cast<double>(profile.network.layers.size())))))
+    : m_profile(profile), m_tracks(profile), m_unmeasuredWidth(unmeasuredWidth(runCosts, profile.network.layers.size()))
 {
     profile.timeline.axes.add(
         {.title = "Layers",
@@ -67,24 +74,26 @@ Span CycleTimeline::addWork(NodeId node, const Costs &costs, Engine engine)
 {
     const StringId name = m_profile.calls.nodes[node].name;
     const Nanos start = m_now;
-    m_now = std::min(m_now + (costs.isMeasured() ? fromMicros(*costs.busiestCore()) : m_token), limits::timeNanos);
+    const Number busiest = costs.busiestCore();
+    const Nanos length = busiest ? fromMicros(*busiest) : m_unmeasuredWidth;
+    m_now = std::min(m_now + length, limits::timeNanos);
     if (!costs.isMeasured()) {
         const std::string title = engine == Engine::None ? "No counters" : engineNames({engine}) + ", no counters";
         m_profile.timeline.events.add(m_tracks.of({.name = title, .group = "NPU", .groupOrder = 1, .order = INT32_MAX}),
-                                      name, Role::Unmeasured, start, m_token, node);
+                                      name, Role::Unmeasured, start, length, node);
     }
-    for (size_t core = 0; core < costs.perCore[0].size(); ++core) {
-        if (costs.perCore[0][core] > 0)
+    for (size_t core = 0; core < costs.cyclesPerCore().size(); ++core) {
+        if (costs.cyclesPerCore()[core] > 0)
             m_profile.timeline.events.add(
                 m_tracks.of({.name = fmt::format("Core {}", core), .group = "NPU", .groupOrder = 1}), name,
-                Role::NpuNode, start, fromMicros(costs.perCore[0][core]), node);
+                Role::NpuNode, start, fromMicros(costs.cyclesPerCore()[core]), node);
     }
     return {start, m_now};
 }
 
 void CycleTimeline::addLayer(NodeId node, Span span, bool isMeasured)
 {
-    m_profile.timeline.events.add(m_tracks.of({"Layers"}), m_profile.strings.intern(m_profile.shownName(node)),
+    m_profile.timeline.events.add(m_tracks.of({.name = "Layers"}), m_profile.strings.intern(m_profile.shownName(node)),
                                   isMeasured ? Role::Layer : Role::Unmeasured, span.start, span.length(), node);
 }
 

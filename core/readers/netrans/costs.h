@@ -13,7 +13,8 @@ namespace layerscope::netrans {
 struct Costs {
     std::array<Numbers, 4> perCore;
 
-    bool isMeasured() const { return !perCore[0].empty(); }
+    const Numbers &cyclesPerCore() const { return perCore[0]; }
+    bool isMeasured() const { return !cyclesPerCore().empty(); }
     Number cycles() const;
     Number busiestCore() const;
     void add(const Costs &other);
@@ -44,7 +45,7 @@ public:
 private:
     Profile &m_profile;
     TrackIndex m_tracks;
-    Nanos m_token;
+    Nanos m_unmeasuredWidth;
     Nanos m_now = 0;
 };
 

@@ -16,6 +16,29 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
+Engine engineOf(std::string_view layerName, std::string_view target)
+{
+    static const std::map<std::string_view, Engine> engines = {{"SH", Engine::Shader},
+                                                               {"NN", Engine::Nn},
+                                                               {"TP", Engine::Tp},
+                                                               {"SW", Engine::Software},
+                                                               {"SC", Engine::Scaler}};
+    if (layerName == "network_binary_graph")
+        return Engine::Nbg;
+    return lookUp(engines, after(target, "VXNNE_OPERATION_TARGET_")).value_or(Engine::None);
+}
+
+/// A whole number of microseconds, as in `120 us`.
+Number parseMicros(std::string_view text)
+{
+    if (!stripSuffix(text, " us"))
+        return std::nullopt;
+    const auto whole = parseInteger(text);
+    if (!whole || *whole < 0)
+        return std::nullopt;
+    return parseNumber(text);
+}
+
 class LineReader
 {
 public:
@@ -24,9 +47,14 @@ public:
         static const Pattern header(
             R"(layer[ _]id: *(-?\d+) layer name:(.*?) operation\[(\d+)\]:(.*?) target:(.*?)\.?)");
         static const Pattern counter(R"((?:\[ *\d+\] *)?([A-Z_]+) *(?:\(MByte\))?: *(-?[\d.]+))");
-        if (const auto match = line.starts_with("layer") ? header.matchWhole(line) : std::nullopt)
-            return open(*match);
+        if (line.starts_with("layer")) {
+            if (const auto match = header.matchWhole(line)) {
+                openBlock(*match);
+                return;
+            }
+        }
         const auto match = counter.matchWhole(line);
+        // Without headers, the first counter of an operation opens its block.
         if (match && !log.hasHeaders && (*match)[1] == "TOTAL_READ_BANDWIDTH")
             log.blocks.emplace_back();
         if (log.blocks.empty())
@@ -40,24 +68,22 @@ public:
     }
 
     DriverLog log;
+    /// In a log without headers, the only sign of where the first pass ends.
     std::optional<size_t> blocksBeforeOtherText;
 
 private:
-    void open(const Pattern::Groups &header)
+    void openBlock(const Pattern::Groups &header)
     {
-        static const std::map<std::string_view, Engine> engines = {{"SH", Engine::Shader},
-                                                                   {"NN", Engine::Nn},
-                                                                   {"TP", Engine::Tp},
-                                                                   {"SW", Engine::Software},
-                                                                   {"SC", Engine::Scaler}};
-        if (!std::exchange(log.hasHeaders, true))
+        if (!log.hasHeaders) {
+            // Counters before the first header belong to no operation.
             log.blocks.clear();
-        const Engine engine = header[2] == "network_binary_graph"
-                                  ? Engine::Nbg
-                                  : lookUp(engines, after(header[5], "VXNNE_OPERATION_TARGET_")).value_or(Engine::None);
-        log.blocks.push_back({parseInteger(header[1]).value_or(0), std::string(header[2]),
-                              parseInteger(header[3]).value_or(0), std::string(after(header[4], "VXNNE_OPERATOR_")),
-                              engine});
+            log.hasHeaders = true;
+        }
+        log.blocks.push_back({.layerId = parseInteger(header[1]).value_or(0),
+                              .layerName = std::string(header[2]),
+                              .index = parseInteger(header[3]).value_or(0),
+                              .op = std::string(after(header[4], "VXNNE_OPERATOR_")),
+                              .engine = engineOf(header[2], header[5])});
     }
 
     void addCounter(std::string_view name, Number value)
@@ -77,29 +103,32 @@ private:
     {
         Block &block = log.blocks.back();
         const std::string_view key = before(line, ":");
-        std::string_view value = trimmed(after(line, ":"));
+        const std::string_view value = trimmed(after(line, ":"));
         if (key == "uid" && !block.uid)
             block.uid = parseInteger(value);
         else if (isAnyOf(key, {"abs_op_id", "op_abs_id"}) && !block.operationId)
             block.operationId = parseInteger(value);
         else if (key == "shader kernel name" && block.kernel.empty())
             block.kernel = value;
-        else if (key == "execution time" && !block.micros && stripSuffix(value, " us") && parseInteger(value) >= 0)
-            block.micros = parseNumber(value);
+        else if (key == "execution time" && !block.micros)
+            block.micros = parseMicros(value);
     }
 };
 
 /// The least shift under which the blocks repeat, by the failure function of Knuth, Morris and Pratt.
 size_t periodOf(const std::vector<Block> &blocks)
 {
+    LAYERSCOPE_ASSERT(!blocks.empty());
     const auto key = [&](size_t i) {
         return std::tie(blocks[i].layerId, blocks[i].layerName, blocks[i].index, blocks[i].operationId);
     };
     std::vector<size_t> border(blocks.size());
-    for (size_t i = 1, length = 0; i < blocks.size(); ++i) {
+    size_t length = 0;
+    for (size_t i = 1; i < blocks.size(); ++i) {
         while (length > 0 && key(i) != key(length))
             length = border[length - 1];
-        length += key(i) == key(length);
+        if (key(i) == key(length))
+            ++length;
         border[i] = length;
     }
     return blocks.size() - border.back();

@@ -25,7 +25,9 @@ struct Block {
     /// The total runs on while the host works, so only the busy part counts.
     Number cycles() const
     {
-        return totalCycles && idleCycles ? Number(std::max(0.0, *totalCycles - *idleCycles)) : std::nullopt;
+        if (!totalCycles || !idleCycles)
+            return std::nullopt;
+        return std::max(0.0, *totalCycles - *idleCycles);
     }
 };
 
@@ -33,7 +35,10 @@ struct DriverLog {
     /// Whole passes only.
     std::vector<Block> blocks;
     size_t passLength = 0;
+    /// Without them the log has only counters: no names and no times.
     bool hasHeaders = false;
+
+    size_t passCount() const { return blocks.size() / passLength; }
 };
 
 /// Throws FileError if the text has neither headers nor counters.

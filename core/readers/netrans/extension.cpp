@@ -36,7 +36,9 @@ void amendCountedOrigins(Table &origins)
     if (const Column *cycles = origins.find(column::cyclesPerCore)) {
         origins.add(col::maxCoreCycles.unsummed(), [read = cycles->value](size_t row) {
             const Value perCore = read(row);
-            return perCore.numbers() ? Value(std::ranges::max(*perCore.numbers())) : Value();
+            if (const Numbers *cores = perCore.numbers())
+                return Value(std::ranges::max(*cores));
+            return Value();
         });
     }
 }

@@ -11,7 +11,9 @@ namespace {
 /// A uid stands alone, or as `{"id": 6}`.
 std::optional<int64_t> idOf(const Json &value)
 {
-    return (value.isObject() ? value["id"] : value).integer();
+    if (value.isObject())
+        return value["id"].integer();
+    return value.integer();
 }
 
 std::vector<FusedUid> fusedUids(const Json &list)
@@ -22,6 +24,25 @@ std::vector<FusedUid> fusedUids(const Json &list)
             uids.push_back(*uid);
     }
     return uids;
+}
+
+/// A lid ends in its uid, as `conv_12` does.
+std::optional<OriginUid> uidOfLid(std::string_view lid)
+{
+    if (!contains(lid, "_"))
+        return std::nullopt;
+    const auto number = parseInteger(afterLast(lid, "_"));
+    if (!number)
+        return std::nullopt;
+    return OriginUid{*number};
+}
+
+/// The node trace numbers its targets as Engine does.
+Engine engineOfTarget(int64_t target)
+{
+    if (target <= 0 || target > static_cast<int64_t>(Engine::Nbg))
+        return Engine::None;
+    return static_cast<Engine>(target);
 }
 
 } // namespace
@@ -49,25 +70,34 @@ void setEngines(Layer &layer, const std::vector<Engine> &engines)
 
 std::optional<FusedUid> fusedUidOf(std::optional<int64_t> number)
 {
-    return number && *number != -1 && *number != UINT32_MAX ? std::optional(FusedUid{*number}) : std::nullopt;
+    if (!number || *number == -1 || *number == UINT32_MAX)
+        return std::nullopt;
+    return FusedUid{*number};
 }
 
 Model readModel(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
     const Json root = Json::read(file, diagnostics, task);
-    Model model{root["MetaData"]["Name"].string(), {}, root["MetaData"].fields(), root["TotalProfiler"].fields()};
+    Model model{.name = root["MetaData"]["Name"].string(),
+                .layers = {},
+                .metadata = root["MetaData"].fields(),
+                .totals = root["TotalProfiler"].fields()};
     for (const auto &[lid, entry] : root["Layers"].members()) {
-        ModelLayer layer{std::string(lid), {}, entry["op"].string(), {}, entry["parameters"].fields()};
-        if (const auto uid = contains(lid, "_") ? parseInteger(afterLast(lid, "_")) : std::nullopt)
-            layer.uid = OriginUid{*uid};
+        ModelLayer layer{.lid = std::string(lid),
+                         .uid = uidOfLid(lid),
+                         .op = entry["op"].string(),
+                         .inputs = {},
+                         .parameters = entry["parameters"].fields()};
         for (const Json &input : entry["inputs"].elements()) {
+            // An input is written `@LID:PORT`.
             const std::string port = input.string();
             if (port.starts_with('@'))
                 layer.inputs.push_back(port.substr(1, port.rfind(':') - 1));
         }
         model.layers.push_back(std::move(layer));
     }
-    if (model.layers.size() > 3 && std::ranges::is_sorted(model.layers, {}, &ModelLayer::lid))
+    constexpr size_t mostSortedByChance = 3;
+    if (model.layers.size() > mostSortedByChance && std::ranges::is_sorted(model.layers, {}, &ModelLayer::lid))
         diagnostics.note(file.path(), "Its layers are in alphabetical order, as a formatter leaves them, so an "
                                       "origin's index may not be the place that it was written in.");
     return model;
@@ -76,7 +106,7 @@ Model readModel(const InputFile &file, Diagnostics &diagnostics, const Task &tas
 FusedTrace readFusedTrace(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
     const Json root = Json::read(file, diagnostics, task);
-    FusedTrace trace{fusedUids(root["Fused_uids"]), {}};
+    FusedTrace trace{.fusedUids = fusedUids(root["Fused_uids"]), .entries = {}};
     for (const Json &map : root["Maps"].elements()) {
         const auto uid = fusedUidOf(idOf(map["uid"]));
         if (!uid)
@@ -95,14 +125,12 @@ std::vector<NodeTraceEntry> readNodeTrace(const InputFile &file, Diagnostics &di
 {
     std::vector<NodeTraceEntry> entries;
     for (const Json &element : Json::read(file, diagnostics, task).elements()) {
-        NodeTraceEntry entry{fusedUidOf(idOf(element["uid"])), fusedUids(element["share_node_ids"]), {}};
+        NodeTraceEntry entry{
+            .uid = fusedUidOf(idOf(element["uid"])), .sharers = fusedUids(element["share_node_ids"]), .nodes = {}};
         for (const Json &node : element["profile_node_ids"].elements()) {
             const int64_t target = node["target"].integer().value_or(0);
             if (const auto number = node["node_id"].integer())
-                entry.nodes.emplace_back(static_cast<NodeNumber>(*number),
-                                         target > 0 && target <= static_cast<int64_t>(Engine::Nbg)
-                                             ? static_cast<Engine>(target)
-                                             : Engine::None);
+                entry.nodes.emplace_back(static_cast<NodeNumber>(*number), engineOfTarget(target));
         }
         entries.push_back(std::move(entry));
     }

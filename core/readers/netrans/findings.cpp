@@ -12,6 +12,11 @@ namespace layerscope::netrans {
 
 namespace {
 
+/// A layer is unbalanced if an even spread would save more than this part of its cycles.
+constexpr double unbalancedFraction = 0.25;
+/// Of the run's cycles; smaller savings are no finding.
+constexpr double leastSavingPercent = 10;
+
 void findUnmeasured(const Profile &profile, Findings &findings)
 {
     Refs subjects;
@@ -22,16 +27,18 @@ void findUnmeasured(const Profile &profile, Findings &findings)
             names.push_back(profile.network.layers[id].shownName());
         }
     }
-    if (!names.empty() && names.size() < profile.network.layers.size())
-        findings.push_back({"no-counters",
-                            joinSome(names, 2),
-                            {},
-                            fmt::format("{} of {} ran without counters, outside the NN engine.", names.size(),
-                                        counted(profile.network.layers.size(), "layer")),
+    if (names.empty() || names.size() == profile.network.layers.size())
+        return;
+    findings.push_back({.rule = "no-counters",
+                        .subject = joinSome(names, 2),
+                        .cost = {},
+                        .evidence = fmt::format("{} of {} ran without counters, outside the NN engine.", names.size(),
+                                                counted(profile.network.layers.size(), "layer")),
+                        .advice =
                             "They are in no total and can take far longer than all the rest. Time them with a driver "
                             "log (VIV_VX_DEBUG_LEVEL=1 CNN_PERF=1).",
-                            subjects,
-                            true});
+                        .subjects = subjects,
+                        .leads = true});
 }
 
 void findUnbalanced(const Analysis &analysis, Findings &findings)
@@ -46,26 +53,28 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
             const double busiest = std::ranges::max(*cores);
             const double excess =
                 busiest - std::accumulate(cores->begin(), cores->end(), 0.0) / static_cast<double>(cores->size());
-            if (excess > busiest / 4)
-                waiting += waits.emplace_back(excess, id).first;
+            if (excess > busiest * unbalancedFraction) {
+                waits.emplace_back(excess, id);
+                waiting += excess;
+            }
         }
     }
     const Number share = percentOf(waiting, whole);
-    if (!share || *share < 10)
+    if (!share || *share < leastSavingPercent)
         return;
     std::ranges::sort(waits, std::greater());
     Refs subjects;
     for (const auto &wait : waits)
         subjects.emplace_back(analysis.profile().id, wait.second);
-    findings.push_back(
-        {"unbalanced-cores",
-         analysis.profile().network.layers[waits.front().second].shownName(),
-         {},
-         fmt::format("In {} one core does much more than the others; an even spread would save {} cycles ({}).",
-                     counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
-                     formatQuantity(*share, Unit::Percent)),
-         "Try output sizes that divide by the number of cores, or a larger batch.",
-         subjects});
+    findings.push_back({.rule = "unbalanced-cores",
+                        .subject = analysis.profile().network.layers[waits.front().second].shownName(),
+                        .cost = {},
+                        .evidence = fmt::format(
+                            "In {} one core does much more than the others; an even spread would save {} cycles ({}).",
+                            counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
+                            formatQuantity(*share, Unit::Percent)),
+                        .advice = "Try output sizes that divide by the number of cores, or a larger batch.",
+                        .subjects = subjects});
 }
 
 } // namespace

@@ -27,7 +27,7 @@ struct Passes {
     std::vector<size_t> inScope(const Analysis &analysis) const
     {
         std::vector<size_t> passes;
-        for (size_t pass = 0; pass < log.blocks.size() / log.passLength; ++pass) {
+        for (size_t pass = 0; pass < log.passCount(); ++pass) {
             if (analysis.scope().hasStep(pass))
                 passes.push_back(pass);
         }
@@ -114,15 +114,22 @@ Table itemRows(const Analysis &analysis, const Passes &passes)
     return table;
 }
 
+std::string layerNameAt(const Passes &passes, size_t place)
+{
+    if (!passes.log.hasHeaders)
+        return fmt::format("op_{}", place);
+    const Block &block = passes.at(0, place);
+    return fmt::format("{} #{}", block.layerName, block.layerId);
+}
+
 void addLayers(Passes &passes, const Companions &companions, Profile &profile)
 {
     std::map<std::string, LayerId> byName;
-    std::map<FusedUid, std::vector<LayerId>> holders;
+    LayersByUid holders;
     IdVector<LayerId, std::vector<Engine>> engines;
     for (size_t place = 0; place < passes.log.passLength; ++place) {
         const Block &block = passes.at(0, place);
-        const std::string name =
-            passes.log.hasHeaders ? fmt::format("{} #{}", block.layerName, block.layerId) : fmt::format("op_{}", place);
+        const std::string name = layerNameAt(passes, place);
         LayerId &id = byName[name];
         if (!id) {
             id = profile.network.layers.add({.name = name, .type = block.layerName});
@@ -133,14 +140,18 @@ void addLayers(Passes &passes, const Companions &companions, Profile &profile)
         engines[id].push_back(block.engine);
         if (profile.network.layers[id].tactic.empty())
             profile.network.layers[id].tactic = block.kernel;
-        if (const auto uid = block.engine == Engine::Nbg ? std::nullopt : fusedUidOf(block.uid)) {
+        if (const auto uid = fusedUidOf(block.uid); uid && block.engine != Engine::Nbg) {
             appendUnique(passes.uids[id], static_cast<double>(*block.uid));
             appendUnique(holders[*uid], id);
         }
         if (passes.log.hasHeaders)
             passes.items.push_back(profile.strings.intern(fmt::format("{} op {}", name, block.index)));
     }
-    linkOrigins(passes.log.hasHeaders ? companions : Companions(), holders, profile);
+    // Only headers give the uids that lead to the model.
+    if (passes.log.hasHeaders)
+        linkOrigins(companions, holders, profile);
+    else
+        linkOrigins({}, holders, profile);
     for (const LayerId id : profile.network.layers.ids()) {
         Layer &layer = profile.network.layers[id];
         setEngines(layer, engines[id]);
@@ -152,41 +163,54 @@ void addLayers(Passes &passes, const Companions &companions, Profile &profile)
     }
 }
 
+Axis passAxis(bool hasTimes)
+{
+    if (hasTimes)
+        return {.title = "Passes",
+                .caveat = "Laid end to end: the log has no timestamps, and profiling slows the run.",
+                .unit = Unit::Micros,
+                .recorded = false};
+    return {.title = "Passes",
+            .caveat = "Laid end to end in cycles: the log has no times.",
+            .unit = Unit::Cycles,
+            .recorded = false};
+}
+
+Track trackOf(Engine engine)
+{
+    std::string name = engine == Engine::None ? "Operations" : engineNames({engine});
+    return {.name = std::move(name), .group = "NPU", .groupOrder = 1};
+}
+
 void addTimeline(const Passes &passes, bool hasTimes, Profile &profile)
 {
-    profile.timeline.axes.add({"Passes",
-                               hasTimes ? "Laid end to end: the log has no timestamps, and profiling slows the run."
-                                        : "Laid end to end in cycles: the log has no times.",
-                               hasTimes ? Unit::Micros : Unit::Cycles, false});
+    profile.timeline.axes.add(passAxis(hasTimes));
     TrackIndex tracks(profile);
     NodeMerger tree(profile);
     Events &events = profile.timeline.events;
     Nanos now = 0;
-    for (size_t pass = 0; pass < passes.log.blocks.size() / passes.log.passLength; ++pass) {
+    for (size_t pass = 0; pass < passes.log.passCount(); ++pass) {
         const Nanos passStart = now;
         EventId layerEvent;
         for (size_t place = 0; place < passes.log.passLength; ++place) {
             const Block &block = passes.at(pass, place);
-            const Nanos length = fromMicros((hasTimes ? block.micros : block.cycles()).value_or(0));
+            const Number cost = hasTimes ? block.micros : block.cycles();
+            const Nanos length = fromMicros(cost.value_or(0));
             const NodeId layer = tree.layer({}, passes.layers[place]);
             if (!layerEvent || events.node[layerEvent] != layer)
                 layerEvent = events.add(tracks.of({.name = "Layers", .order = 1}),
                                         profile.strings.intern(profile.shownName(layer)), Role::Layer, now, 0, layer);
             if (passes.log.hasHeaders) {
-                const Track track{.name = block.engine == Engine::None ? "Operations" : engineNames({block.engine}),
-                                  .group = "NPU",
-                                  .groupOrder = 1};
-                events.add(tracks.of(track), passes.items[place], Role::NpuNode, now, length,
-                           tree.child(layer, NodeKind::DeviceItem, passes.items[place]));
+                const NodeId item = tree.child(layer, NodeKind::DeviceItem, passes.items[place]);
+                events.add(tracks.of(trackOf(block.engine)), passes.items[place], Role::NpuNode, now, length, item);
             }
             now = std::min(now + length, limits::timeNanos);
             events.duration[layerEvent] = now - events.start[layerEvent];
         }
         const std::string name = fmt::format("Pass {}", pass);
-        profile.timeline.steps.push_back(
-            {name,
-             {passStart, now},
-             events.add(tracks.of({"Passes"}), profile.strings.intern(name), Role::Step, passStart, now - passStart)});
+        const EventId event = events.add(tracks.of({.name = "Passes"}), profile.strings.intern(name), Role::Step,
+                                         passStart, now - passStart);
+        profile.timeline.steps.push_back({.name = name, .span = {.start = passStart, .end = now}, .event = event});
     }
 }
 

@@ -17,15 +17,92 @@ constexpr size_t fileHeaderSize = 256;
 constexpr size_t networkHeaderSize = 128;
 constexpr size_t leastRecordSize = 128;
 constexpr size_t mostNetworks = 1024;
+constexpr size_t mostCores = 256;
+constexpr uint32_t knownVersion = 2;
+
+// Offsets in the file header.
+constexpr size_t versionAt = 4;
+constexpr size_t chipIdAt = 8;
+constexpr size_t networkCountAt = 12;
+constexpr size_t coreCountAt = 16;
+
+// A network header starts with its name, padded with NULs.
+constexpr size_t nameSize = 64;
+constexpr size_t recordsOffsetAt = 64;
+constexpr size_t recordCountAt = 72;
+constexpr size_t recordSizeAt = 76;
+
+// Offsets in a record.
+constexpr size_t nodeIdAt = 0;
+constexpr size_t coreIdAt = 8;
 /// Of cycles, DDR bytes read, DDR bytes written and MACs.
 constexpr std::array<size_t, 4> counterOffsets = {24, 40, 56, 88};
+/// A counter is a 32-bit value and then a word of flags, of which only this one has a meaning.
+constexpr uint32_t overflowFlag = 1U << 31;
 
-uint64_t littleEndian(std::string_view bytes, size_t offset, size_t width = 4)
+/// Little-endian, as all numbers of the file are.
+uint32_t read32(std::string_view bytes, size_t offset)
 {
-    uint64_t value = 0;
-    for (size_t i = width; i-- > 0;)
-        value = value << 8 | static_cast<uint8_t>(bytes[offset + i]);
+    uint32_t value = 0;
+    for (size_t i = 0; i < sizeof(value); ++i)
+        value |= uint32_t{static_cast<uint8_t>(bytes[offset + i])} << (8 * i);
     return value;
+}
+
+uint64_t read64(std::string_view bytes, size_t offset)
+{
+    return (uint64_t{read32(bytes, offset + sizeof(uint32_t))} << 32) | read32(bytes, offset);
+}
+
+size_t networkHeaderAt(size_t network)
+{
+    return fileHeaderSize + network * networkHeaderSize;
+}
+
+/// Checks that the headers are whole and have this network. Gives the number of cores.
+size_t readFileHeader(const InputFile &file, std::string_view bytes, size_t network, Profile &profile)
+{
+    if (bytes.size() < fileHeaderSize || bytes.size() < networkHeaderAt(read32(bytes, networkCountAt)))
+        throw FileError(file.path(), "it is cut short within its headers.");
+    const size_t networkCount = read32(bytes, networkCountAt);
+    if (network >= networkCount || networkCount > mostNetworks)
+        throw FileError(file.path(),
+                        fmt::format("it claims {} networks; 1 to {} can be read.", networkCount, mostNetworks));
+    const size_t coreCount = read32(bytes, coreCountAt);
+    if (coreCount == 0 || coreCount > mostCores)
+        throw FileError(file.path(), fmt::format("it claims {} cores; 1 to {} are possible.", coreCount, mostCores));
+    const uint32_t version = read32(bytes, versionAt);
+    if (version != knownVersion)
+        profile.diagnostics.warn(
+            file.path(), fmt::format("Its version is {}, and it was read as version {}.", version, knownVersion));
+    profile.addFact("Device", "Chip id", fmt::format("0x{:08X}", read32(bytes, chipIdAt)));
+    return coreCount;
+}
+
+/// The whole records of one network.
+struct Records {
+    std::string_view bytes;
+    size_t recordSize;
+    size_t count;
+
+    std::string_view at(size_t index) const { return bytes.substr(index * recordSize, recordSize); }
+};
+
+Records findRecords(const InputFile &file, std::string_view bytes, size_t network, Diagnostics &diagnostics)
+{
+    const size_t header = networkHeaderAt(network);
+    const size_t first = std::min<size_t>(read32(bytes, header + recordsOffsetAt), bytes.size());
+    const size_t claimed = read32(bytes, header + recordCountAt);
+    const size_t recordSize = read32(bytes, header + recordSizeAt);
+    if (recordSize < leastRecordSize)
+        throw FileError(file.path(),
+                        fmt::format("its records have {} bytes; at least {} are needed.", recordSize, leastRecordSize));
+    const size_t count = std::min(claimed, (bytes.size() - first) / recordSize);
+    if (count < claimed)
+        diagnostics.warn(file.path(),
+                         fmt::format("The file is cut short: {} of its {} were read, so totals are too low.", count,
+                                     counted(claimed, "record")));
+    return {.bytes = bytes.substr(first), .recordSize = recordSize, .count = count};
 }
 
 } // namespace
@@ -33,64 +110,47 @@ uint64_t littleEndian(std::string_view bytes, size_t offset, size_t width = 4)
 Names networkNames(const InputFile &file)
 {
     std::string head;
-    file.open()->append(head, fileHeaderSize + mostNetworks * networkHeaderSize);
-    const size_t claimed = head.size() < fileHeaderSize ? 0 : littleEndian(head, 12);
+    file.open()->append(head, networkHeaderAt(mostNetworks));
+    const size_t claimed = head.size() < fileHeaderSize ? 0 : read32(head, networkCountAt);
+    if (claimed == 0 || head.size() < networkHeaderAt(claimed))
+        return {stemOf(file.name())};
     Names names;
-    for (size_t i = 0; i < claimed && fileHeaderSize + (i + 1) * networkHeaderSize <= head.size(); ++i) {
-        const std::string_view name =
-            before(std::string_view(head).substr(fileHeaderSize + i * networkHeaderSize, 64), {"\0", 1});
+    for (size_t i = 0; i < claimed; ++i) {
+        const std::string_view padded = std::string_view(head).substr(networkHeaderAt(i), nameSize);
+        const std::string_view name = padded.substr(0, padded.find('\0'));
         names.push_back(name.empty() ? fmt::format("net_{}", i) : validUtf8(name));
     }
-    return names.empty() || names.size() < claimed ? Names{stemOf(file.name())} : names;
+    return names;
 }
 
 Counters readCounters(const InputFile &file, size_t network, Profile &profile, const Task &task)
 {
     const std::string bytes = file.readAll(profile.diagnostics, task);
     const auto warn = [&](std::string message) { profile.diagnostics.warn(file.path(), std::move(message)); };
-    if (bytes.size() < fileHeaderSize || bytes.size() < fileHeaderSize + littleEndian(bytes, 12) * networkHeaderSize)
-        throw FileError(file.path(), "it is cut short within its headers.");
-    if (network >= littleEndian(bytes, 12) || littleEndian(bytes, 12) > mostNetworks)
-        throw FileError(file.path(), fmt::format("it claims {} networks; 1 to {} can be read.", littleEndian(bytes, 12),
-                                                 mostNetworks));
-    Counters counters{littleEndian(bytes, 16), {}};
-    if (counters.coreCount == 0 || counters.coreCount > 256)
-        throw FileError(file.path(), fmt::format("it claims {} cores; 1 to 256 are possible.", counters.coreCount));
-    if (littleEndian(bytes, 4) != 2)
-        warn(fmt::format("Its version is {}, and it was read as version 2.", littleEndian(bytes, 4)));
-    profile.addFact("Device", "Chip id", fmt::format("0x{:08X}", littleEndian(bytes, 8)));
-
-    const size_t header = fileHeaderSize + network * networkHeaderSize;
-    const size_t first = std::min<size_t>(littleEndian(bytes, header + 64), bytes.size());
-    const size_t claimed = littleEndian(bytes, header + 72);
-    const size_t recordSize = littleEndian(bytes, header + 76);
-    if (recordSize < leastRecordSize)
-        throw FileError(file.path(),
-                        fmt::format("its records have {} bytes; at least {} are needed.", recordSize, leastRecordSize));
-    const size_t count = std::min(claimed, (bytes.size() - first) / recordSize);
-    if (count < claimed)
-        warn(fmt::format("The file is cut short: {} of its {} were read, so totals are too low.", count,
-                         counted(claimed, "record")));
+    Counters counters{.coreCount = readFileHeader(file, bytes, network, profile), .nodes = {}};
+    const Records records = findRecords(file, bytes, network, profile.diagnostics);
 
     std::unordered_map<uint64_t, size_t> places;
     size_t strays = 0;
     size_t overflows = 0;
-    for (size_t i = 0; i < count; ++i) {
-        const std::string_view record = std::string_view(bytes).substr(first + i * recordSize, recordSize);
-        const uint64_t core = littleEndian(record, 8, 8);
+    for (size_t i = 0; i < records.count; ++i) {
+        const std::string_view record = records.at(i);
+        const uint64_t core = read64(record, coreIdAt);
         if (core >= counters.coreCount) {
             ++strays;
             continue;
         }
-        const auto [place, isNew] = places.try_emplace(littleEndian(record, 0, 8), counters.nodes.size());
+        const auto [place, isNew] = places.try_emplace(read64(record, nodeIdAt), counters.nodes.size());
         if (isNew)
-            counters.nodes.push_back({NodeNumber{place->first}, {}});
+            counters.nodes.push_back({.number = NodeNumber{place->first}, .costs = {}});
         Counters::Node &node = counters.nodes[place->second];
         ++node.recordCount;
         for (size_t measure = 0; measure < counterOffsets.size(); ++measure) {
             node.costs.perCore[measure].resize(counters.coreCount);
-            node.costs.perCore[measure][core] += static_cast<double>(littleEndian(record, counterOffsets[measure]));
-            overflows += littleEndian(record, counterOffsets[measure] + 4) >> 31;
+            node.costs.perCore[measure][core] += static_cast<double>(read32(record, counterOffsets[measure]));
+            const uint32_t flags = read32(record, counterOffsets[measure] + sizeof(uint32_t));
+            if (flags & overflowFlag)
+                ++overflows;
         }
     }
     if (strays)

@@ -12,12 +12,14 @@ struct Companions {
     std::optional<FusedTrace> fusedTrace;
 };
 
+/// The layers that each fused uid lies in.
+using LayersByUid = std::map<FusedUid, std::vector<LayerId>>;
+
 /// Adds the model's layers as origins, with their edges for the graph.
 IdVector<OriginId, std::vector<OriginId>> addModelOrigins(const Model &model, Profile &profile);
 
 /// Adds the origins and joins them to the layers that hold their fused uids. Gives each fused uid's own origin: the
 /// only one that has its number and maps to it.
-std::map<FusedUid, OriginId> linkOrigins(const Companions &companions,
-                                         const std::map<FusedUid, std::vector<LayerId>> &holders, Profile &profile);
+std::map<FusedUid, OriginId> linkOrigins(const Companions &companions, const LayersByUid &holders, Profile &profile);
 
 } // namespace layerscope::netrans

@@ -1,10 +1,9 @@
 #include "core/readers/reader.h"
 #include "core/io/json/json.h"
 #include "core/readers/netrans/forms.h"
+#include "core/support/containers.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
-
-#include <algorithm>
 
 namespace layerscope::netrans {
 
@@ -20,9 +19,39 @@ std::string modelName(const InputFile &file)
     static const Pattern pattern(R"re("MetaData"\s*:\s*\{[^{}]*?"Name"\s*:\s*("(?:[^"\\]|\\.)*"))re");
     Diagnostics ignored;
     const std::string text = file.readAll(ignored, {});
-    const auto match = pattern.search(text);
-    const std::string name = match ? Json::parse((*match)[1]).value_or(Json()).string() : "";
-    return name.empty() ? std::string(before(file.name(), ".")) : name;
+    if (const auto match = pattern.search(text)) {
+        std::string name = Json::parse((*match)[1]).value_or(Json()).string();
+        if (!name.empty())
+            return name;
+    }
+    return std::string(before(file.name(), "."));
+}
+
+/// Its two keys come in either order, and the second may lie far behind the first.
+bool isFusedTrace(const Probe &probe)
+{
+    if (probe.jsonValue(1, "Maps") == '[')
+        return probe.mentions({"\"Fused_uids\""});
+    return probe.hasKey(1, "Fused_uids");
+}
+
+/// A `.quantize.json` is the same graph with layers inserted, so any other model is preferred.
+std::optional<InputFile> chooseModel(const RunFiles &files)
+{
+    for (const InputFile &file : files.all(Kind::Model)) {
+        if (!contains(file.name(), ".quantize.json"))
+            return file;
+    }
+    return files.first(Kind::Model);
+}
+
+/// Only the first network of an `.npd` gets the companions.
+RunSource runOf(std::string name, const RunFile &own, size_t network, const RunFiles &companions)
+{
+    RunSource run{.name = std::move(name), .files = {{own}}, .part = network};
+    if (network == 0)
+        appendAll(run.files, companions);
+    return run;
 }
 
 class NetransReader : public Reader
@@ -30,8 +59,11 @@ class NetransReader : public Reader
 public:
     FormatInfo info() const override
     {
-        return {"netrans", "Vivante NPU",
-                "an .npd with node_trace_db.json and the model; a .profile.json; or a driver log", recipe, true};
+        return {.id = "netrans",
+                .title = "Vivante NPU",
+                .files = "an .npd with node_trace_db.json and the model; a .profile.json; or a driver log",
+                .recipe = recipe,
+                .hasCompanions = true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
@@ -42,14 +74,16 @@ public:
             return Recognition{Kind::NodeTrace};
         if (probe.jsonRoot() != '{')
             return std::nullopt;
-        // Either key of each pair may come far behind the other.
-        if (probe.jsonValue(1, "Maps") == '[' ? probe.mentions({"\"Fused_uids\""}) : probe.hasKey(1, "Fused_uids"))
+        if (isFusedTrace(probe))
             return Recognition{Kind::FusedTrace};
         if (probe.jsonValue(1, "Layers") != '{' && !probe.hasKey(1, "TotalProfiler"))
             return std::nullopt;
+        // These keys may come far behind the layers, beyond the head of the file.
         if (probe.mentions({"\"TotalProfiler\""}))
             return Recognition{Kind::Report};
-        return probe.mentions({"\"MetaData\""}) ? std::optional(Recognition{Kind::Model}) : std::nullopt;
+        if (probe.mentions({"\"MetaData\""}))
+            return Recognition{Kind::Model};
+        return std::nullopt;
     }
 
     std::optional<Recognition> recogniseBySearch(const Probe &probe) const override
@@ -68,37 +102,35 @@ public:
     std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
                                     Diagnostics &diagnostics) const override
     {
-        std::vector<InputFile> models = files.all(Kind::Model);
-        std::ranges::stable_partition(models,
-                                      [](const InputFile &file) { return !contains(file.name(), ".quantize.json"); });
+        const std::optional<InputFile> model = chooseModel(files);
         RunFiles companions;
-        if (!models.empty())
-            companions.push_back({models.front(), Kind::Model});
+        std::string name;
+        if (model) {
+            companions.push_back({*model, Kind::Model});
+            name = modelName(*model);
+        }
         for (const Kind kind : {Kind::FusedTrace, Kind::NodeTrace}) {
             if (const auto file = files.first(kind))
                 companions.push_back({*file, kind});
         }
-        const std::string name = models.empty() ? "" : modelName(models.front());
+
         std::vector<RunSource> runs;
-        const auto addRun = [&](std::string runName, const RunFile &own, size_t part) {
-            runs.push_back({std::move(runName), part == 0 ? companions : RunFiles(), part});
-            runs.back().files.insert(runs.back().files.begin(), own);
-        };
         for (const InputFile &file : files.all(Kind::Counters)) {
-            const Names networks = networkNames(file);
+            Names networks = networkNames(file);
+            if (!name.empty() && files.first(Kind::NodeTrace))
+                networks.front() = name;
             for (size_t i = 0; i < networks.size(); ++i)
-                addRun(i == 0 && !name.empty() && files.first(Kind::NodeTrace) ? name : networks[i],
-                       {file, Kind::Counters}, i);
+                runs.push_back(runOf(networks[i], {file, Kind::Counters}, i, companions));
         }
         for (const InputFile &file : files.all(Kind::Log))
-            addRun(std::string(before(file.name(), ".")), {file, Kind::Log}, 0);
+            runs.push_back(runOf(std::string(before(file.name(), ".")), {file, Kind::Log}, 0, companions));
         if (runs.empty() && (files.first(Kind::NodeTrace) || files.first(Kind::FusedTrace)))
-            runs.push_back({name.empty() ? folderName : name, companions});
+            runs.push_back({.name = name.empty() ? folderName : name, .files = companions});
         for (const InputFile &file : files.all(Kind::Report))
-            runs.push_back({modelName(file) + ".profile", {{{file, Kind::Report}}}});
-        if (runs.empty() && !models.empty())
+            runs.push_back(runOf(modelName(file) + ".profile", {file, Kind::Report}, 0, {}));
+        if (runs.empty() && model)
             diagnostics.warn(
-                models.front().path(),
+                model->path(),
                 "A model alone has no costs. It needs an .npd with node_trace_db.json, or a driver log:\n" +
                     std::string(recipe));
         return runs;
@@ -135,10 +167,16 @@ private:
         if (isUnlinked && run.files.size() > 1)
             profile.diagnostics.warn(
                 npd->path(), "Without node_trace_db.json nothing links the counters to the model, which was not used.");
-        const auto counters = npd ? std::optional(readCounters(*npd, run.part, profile, task)) : std::nullopt;
-        const auto entries = trace ? std::optional(readNodeTrace(*trace, profile.diagnostics, task)) : std::nullopt;
-        FormatExtensionPtr extension = readCounterForm(
-            counters, entries, isUnlinked ? Companions() : companionsOf(run.files, profile, task), profile);
+        std::optional<Counters> counters;
+        if (npd)
+            counters = readCounters(*npd, run.part, profile, task);
+        std::optional<std::vector<NodeTraceEntry>> entries;
+        if (trace)
+            entries = readNodeTrace(*trace, profile.diagnostics, task);
+        Companions companions;
+        if (!isUnlinked)
+            companions = companionsOf(run.files, profile, task);
+        FormatExtensionPtr extension = readCounterForm(counters, entries, companions, profile);
         if (isUnlinked)
             profile.network.originAdvice =
                 "Export with VIV_VX_DUMP_NODE_TRACE_DB=1, and put node_trace_db.json and the model beside the .npd.";
