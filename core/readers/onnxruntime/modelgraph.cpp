@@ -73,38 +73,49 @@ ModelGraph::NodeId ModelGraph::named(const std::string &name) const
 const std::vector<ModelGraph::NodeId> &ModelGraph::readers(const std::string &tensor) const
 {
     static const std::vector<NodeId> none;
-    const auto *list = tensor.empty() ? nullptr : pointerTo(m_readers, tensor);
+    if (tensor.empty())
+        return none;
+    const auto *list = pointerTo(m_readers, tensor);
     return list ? *list : none;
 }
 
-// Both only move along the file's order, which is topological; so no walk can loop, even in a damaged model.
+// next() only moves forwards in the file, and previous() only backwards, so no walk can loop, even in a damaged model.
 ModelGraph::NodeId ModelGraph::next(NodeId node) const
 {
     const std::string &tensor = firstOf(nodes[node].outputs);
     const std::vector<NodeId> &list = readers(tensor);
-    return list.size() == 1 && list.front() > node && !outputs.contains(tensor) ? list.front() : NodeId();
+    if (list.size() != 1 || list.front() <= node || outputs.contains(tensor))
+        return {};
+    return list.front();
 }
 
 ModelGraph::NodeId ModelGraph::previous(NodeId node) const
 {
     const Names tensors = dataInputs(nodes[node]);
-    const NodeId source = tensors.size() == 1 ? producer(tensors.front()) : NodeId();
+    if (tensors.size() != 1)
+        return {};
+    const NodeId source = producer(tensors.front());
     return source < node ? source : NodeId();
 }
 
 ModelGraph::Hint ModelGraph::hintOf(const std::string &name) const
 {
     if (const NodeId node = named(name))
-        return {node};
+        return {.node = node};
     static const Pattern tokens(R"((_token_\d+)+$)");
     static const Pattern fusions(R"(^fused |(/\w*Fusion/?)+$)");
     const std::string bare = tokens.removeAll(name);
     std::string_view tensor = bare;
     if (!stripSuffix(tensor, "_nchwc"))
-        return {named(fusions.removeAll(bare))};
+        return {.node = named(fusions.removeAll(bare))};
+    // An NCHWc node is named after a tensor of the original, not after a node.
     if (const NodeId node = producer(std::string(tensor)))
-        return {node, true};
-    return {stripSuffix(tensor, "_bn") || stripSuffix(tensor, "_mul") ? producer(std::string(tensor)) : NodeId()};
+        return {.node = node, .isPlainTensor = true};
+    for (const std::string_view suffix : {"_bn", "_mul"}) {
+        if (stripSuffix(tensor, suffix))
+            return {.node = producer(std::string(tensor))};
+    }
+    return {};
 }
 
 } // namespace layerscope::onnxruntime

@@ -3,6 +3,7 @@
 #include "core/model/builders.h"
 #include "core/readers/onnxruntime/pairing.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/text.h"
 
 #include <deque>
@@ -20,13 +21,70 @@ constexpr std::string_view exactAdvice =
 struct Candidate {
     std::string path;
     ModelGraph graph;
-    size_t score = 0;
+    /// How many of the profile's layers it has a node for.
+    size_t knownLayers = 0;
+    /// It is optimized, and has exactly as many nodes as the profile has layers.
+    bool fitsInSize = false;
 };
 
 void keepBetter(std::optional<Candidate> &best, Candidate candidate)
 {
-    if (!best || candidate.score > best->score)
+    // Of optimized models that name as many layers, the one with no further nodes is this session's.
+    if (!best || std::tie(candidate.knownLayers, candidate.fitsInSize) > std::tie(best->knownLayers, best->fitsInSize))
         best = std::move(candidate);
+}
+
+struct ChosenModels {
+    std::optional<Candidate> original;
+    std::optional<Candidate> optimized;
+};
+
+/// Of each kind, the model that fits the profile best.
+ChosenModels chooseModels(const std::vector<InputFile> &files, Profile &profile, const Task &task)
+{
+    ChosenModels chosen;
+    for (const InputFile &file : files) {
+        OnnxModel model = readOnnxModel(file, profile.diagnostics, task);
+        // The runtime imports this domain into every model that it saves, at any level of optimisation.
+        const bool isOptimized = hasElement(model.opsetDomains, "com.microsoft.nchwc");
+        Candidate candidate{.path = file.path(), .graph = ModelGraph(std::move(model), !isOptimized)};
+        for (const Layer &layer : profile.network.layers) {
+            const NodeId node =
+                isOptimized ? candidate.graph.named(layer.name) : candidate.graph.hintOf(layer.name).node;
+            if (node)
+                ++candidate.knownLayers;
+        }
+        if (isOptimized) {
+            candidate.fitsInSize = candidate.graph.nodes.size() == profile.network.layers.size();
+            keepBetter(chosen.optimized, std::move(candidate));
+        } else {
+            keepBetter(chosen.original, std::move(candidate));
+        }
+    }
+    return chosen;
+}
+
+/// Each layer's node of the same name, where it has one.
+IdVector<LayerId, NodeId> nodesByName(const Profile &profile, const ModelGraph &optimized)
+{
+    IdVector<LayerId, NodeId> nodes;
+    for (const Layer &layer : profile.network.layers)
+        nodes.push_back(optimized.named(layer.name));
+    return nodes;
+}
+
+using NameAndType = std::pair<std::string_view, std::string_view>;
+
+/// The layer of an unnamed node is called after the node's first unnamed origin of the same type.
+LayerId layerOfUnnamed(const OnnxNode &node, const ModelNodes &origins, const ModelGraph &original,
+                       const std::map<NameAndType, LayerId> &layers)
+{
+    for (const NodeId id : origins) {
+        const OnnxNode &origin = original.nodes[id];
+        if (origin.name == fmt::format("{}_{}", node.type, origin.place))
+            return lookUp(layers, NameAndType(origin.name, node.type)).value_or(LayerId());
+    }
+    return {};
 }
 
 /// Each layer's node of the optimized model; none unless all have one.
@@ -34,10 +92,10 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
                                                        const ModelGraph &optimized,
                                                        const IdVector<NodeId, ModelNodes> &replaced)
 {
-    IdVector<LayerId, NodeId> nodes;
-    std::map<std::pair<std::string_view, std::string_view>, LayerId> waiting;
+    IdVector<LayerId, NodeId> nodes = nodesByName(profile, optimized);
+    std::map<NameAndType, LayerId> waiting;
     for (const LayerId id : profile.network.layers.ids()) {
-        if (!nodes.emplace_back(optimized.named(profile.network.layers[id].name)))
+        if (!nodes[id])
             waiting.try_emplace({profile.network.layers[id].name, profile.network.layers[id].type}, id);
     }
     std::map<std::string_view, std::deque<NodeId>> spare;
@@ -45,17 +103,13 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
         const OnnxNode &node = optimized.nodes[id];
         if (!node.name.empty())
             continue;
-        const auto origin = std::ranges::find_if(replaced[id], [&](NodeId old) {
-            return original.nodes[old].name == fmt::format("{}_{}", node.type, original.nodes[old].place);
-        });
-        const auto layer = origin == replaced[id].end() ? std::nullopt
-                                                        : lookUp(waiting, std::pair<std::string_view, std::string_view>(
-                                                                              original.nodes[*origin].name, node.type));
-        if (layer && !nodes[*layer])
-            nodes[*layer] = id;
+        const LayerId layer = layerOfUnnamed(node, replaced[id], original, waiting);
+        if (layer && !nodes[layer])
+            nodes[layer] = id;
         else
             spare[node.type].push_back(id);
     }
+    // The remaining layers take the remaining unnamed nodes of their type, in order.
     for (const LayerId id : profile.network.layers.ids()) {
         std::deque<NodeId> &left = spare[profile.network.layers[id].type];
         if (nodes[id])
@@ -68,32 +122,45 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
     return nodes;
 }
 
+/// A layer with one output tells the shape and type of the edges that leave it. Vertex n is layer n.
+void describeTensor(Graph::Edge &edge, const std::string &name, const Network &network)
+{
+    if (edge.from >= network.layers.size())
+        return;
+    const std::vector<Tensor> &outputs = network.layers[LayerId(edge.from)].outputs;
+    if (outputs.size() != 1)
+        return;
+    edge.tensor = outputs.front();
+    edge.tensor.name = name;
+}
+
 void addGraph(Profile &profile, const ModelGraph &optimized, const IdVector<LayerId, NodeId> &nodes)
 {
     GraphBuilder graph(profile.network.graph);
     for (const LayerId id : profile.network.layers.ids()) {
         const size_t vertex = graph.addVertex(profile.network.layers[id].name, Ref(profile.id, id));
-        for (const std::string &tensor : nodes[id] ? optimized.nodes[nodes[id]].outputs : Names())
+        LAYERSCOPE_ASSERT(vertex == id.index());
+        if (!nodes[id])
+            continue;
+        for (const std::string &tensor : optimized.nodes[nodes[id]].outputs)
             graph.write(vertex, tensor);
     }
     for (const LayerId id : profile.network.layers.ids()) {
-        for (const std::string &name : nodes[id] ? optimized.nodes[nodes[id]].inputs : Names()) {
+        if (!nodes[id])
+            continue;
+        for (const std::string &name : optimized.nodes[nodes[id]].inputs) {
             if (name.empty() || optimized.initializers.contains(name))
                 continue;
             if (!graph.isWritten(name) && optimized.inputs.contains(name))
                 graph.write(graph.addVertex(name), name);
-            if (!graph.read(id.index(), {name}))
-                continue;
-            Graph::Edge &edge = profile.network.graph.edges.back();
-            if (edge.from < profile.network.layers.size() &&
-                profile.network.layers[LayerId(edge.from)].outputs.size() == 1) {
-                edge.tensor = profile.network.layers[LayerId(edge.from)].outputs.front();
-                edge.tensor.name = name;
-            }
+            const bool addedEdge = graph.read(id.index(), {.name = name});
+            if (addedEdge)
+                describeTensor(profile.network.graph.edges.back(), name, profile.network);
         }
     }
 }
 
+/// Says whether every layer is a node of the optimized model; if not, it adds nothing.
 bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &optimized)
 {
     original.findConstants(optimized.initializers);
@@ -108,12 +175,11 @@ bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &o
         layer.evidence = Evidence::Derived;
         layer.inserted = layer.origins.empty();
     }
-    for (const NodeId id : original.nodes.ids())
-        profile.network.origins[OriginId(id.index())].absence =
-            std::ranges::all_of(original.nodes[id].outputs,
-                                [&](const std::string &tensor) { return original.isConstant(tensor); })
-                ? Fate::Folded
-                : Fate::Removed;
+    const auto isConstant = [&](const std::string &tensor) { return original.isConstant(tensor); };
+    for (const NodeId id : original.nodes.ids()) {
+        const bool isFolded = std::ranges::all_of(original.nodes[id].outputs, isConstant);
+        profile.network.origins[OriginId(id.index())].absence = isFolded ? Fate::Folded : Fate::Removed;
+    }
     addGraph(profile, optimized, *nodes);
     return true;
 }
@@ -130,11 +196,13 @@ public:
     {
         IdVector<LayerId, ModelGraph::Hint> hints;
         for (Layer &layer : m_profile.network.layers) {
-            const NodeId hint =
-                hints.emplace_back(layer.inserted ? ModelGraph::Hint() : m_model.hintOf(layer.name)).node;
-            layer.evidence = hint || layer.inserted ? Evidence::Estimated : Evidence::Unknown;
-            if (hint)
-                take(layer, hint);
+            ModelGraph::Hint hint;
+            if (!layer.inserted)
+                hint = m_model.hintOf(layer.name);
+            hints.push_back(hint);
+            layer.evidence = hint.node || layer.inserted ? Evidence::Estimated : Evidence::Unknown;
+            if (hint.node)
+                take(layer, hint.node);
         }
         for (const LayerId id : hints.ids()) {
             if (hints[id].isPlainTensor && m_profile.network.layers[id].type == "Conv")
@@ -155,6 +223,7 @@ private:
         m_taken[node] = true;
     }
 
+    /// Takes the nodes back to the convolution, if a plain chain of free nodes leads there.
     void extendUpstream(Layer &layer, NodeId node)
     {
         ModelNodes path;
@@ -170,11 +239,13 @@ private:
         }
     }
 
+    /// Takes the nodes that the runtime folds into a convolution or product, up to the first activation.
     void extendDownstream(Layer &layer, NodeId node)
     {
         const auto isActivation = [&](NodeId id) {
             return isAnyOf(m_model.nodes[id].type, {"Relu", "LeakyRelu", "Clip", "Sigmoid", "HardSigmoid", "Tanh"});
         };
+        // A fourth input of a convolution is the other side of one fused sum.
         bool takesSum = contains(layer.type, "Conv") && layer.inputs.size() == 4;
         while (!isActivation(node)) {
             node = m_model.next(node);
@@ -183,9 +254,11 @@ private:
             const OnnxNode &next = m_model.nodes[node];
             const bool folds =
                 isAnyOf(next.type, {"BatchNormalization", "Add", "Mul", "Div"}) && m_model.dataInputs(next).size() == 1;
-            if (!isActivation(node) && !folds &&
-                !(isAnyOf(next.type, {"Add", "Sum"}) && std::exchange(takesSum, false)))
-                return;
+            if (!isActivation(node) && !folds) {
+                if (!takesSum || !isAnyOf(next.type, {"Add", "Sum"}))
+                    return;
+                takesSum = false;
+            }
             take(layer, node);
         }
     }
@@ -215,43 +288,31 @@ void addEstimatedOrigins(Profile &profile, ModelGraph &model)
 void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Task &task)
 {
     profile.network.originAdvice = exactAdvice;
-    std::optional<Candidate> original;
-    std::optional<Candidate> optimized;
-    for (const InputFile &file : models) {
-        OnnxModel model = readOnnxModel(file, profile.diagnostics, task);
-        const bool isOptimized = hasElement(model.opsetDomains, "com.microsoft.nchwc");
-        Candidate candidate{file.path(), ModelGraph(std::move(model), !isOptimized)};
-        for (const Layer &layer : profile.network.layers)
-            candidate.score +=
-                bool(isOptimized ? candidate.graph.named(layer.name) : candidate.graph.hintOf(layer.name).node);
-        // Of optimized models that name as many layers, the one with no further nodes is this session's.
-        candidate.score =
-            2 * candidate.score + (isOptimized && candidate.graph.nodes.size() == profile.network.layers.size());
-        keepBetter(isOptimized ? optimized : original, std::move(candidate));
-    }
-    if (original && original->score == 0)
+    auto [original, optimized] = chooseModels(models, profile, task);
+    if (original && original->knownLayers == 0) {
         profile.diagnostics.warn(original->path, "The model has none of the profile's nodes, so it was not used.");
-    if (!original || original->score == 0) {
-        IdVector<LayerId, NodeId> nodes;
-        for (const Layer &layer : profile.network.layers)
-            nodes.push_back(optimized ? optimized->graph.named(layer.name) : NodeId());
-        if (optimized && optimized->score > 1)
-            addGraph(profile, optimized->graph, nodes);
+        original.reset();
+    }
+    if (!original) {
+        if (optimized && optimized->knownLayers > 0)
+            addGraph(profile, optimized->graph, nodesByName(profile, optimized->graph));
         return;
     }
     for (const OnnxNode &node : original->graph.nodes)
         profile.network.origins.add(
             {.name = node.name, .type = node.type, .index = profile.network.origins.size(), .fields = node.fields()});
     profile.addFact("Models", "Original", std::string(afterLast(original->path, "/")));
-    if (optimized && addExactOrigins(profile, original->graph, optimized->graph)) {
-        profile.addFact("Models", "Optimized", std::string(afterLast(optimized->path, "/")));
-        profile.network.originAdvice.clear();
-        return;
-    }
-    if (optimized)
+    if (optimized) {
+        const bool isExact = addExactOrigins(profile, original->graph, optimized->graph);
+        if (isExact) {
+            profile.addFact("Models", "Optimized", std::string(afterLast(optimized->path, "/")));
+            profile.network.originAdvice.clear();
+            return;
+        }
         profile.diagnostics.warn(
             optimized->path,
             "Some layers are no node of this optimized model, so it is from another session and was not used.");
+    }
     profile.diagnostics.note({}, "Origins are estimated, and may be incomplete. " + profile.network.originAdvice);
     addEstimatedOrigins(profile, original->graph);
 }

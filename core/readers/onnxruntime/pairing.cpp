@@ -13,21 +13,22 @@ namespace {
 
 using NodeId = ModelGraph::NodeId;
 
+/// "Old" nodes are those of the original model.
 class Pairing
 {
 public:
-    Pairing(const ModelGraph &original, const ModelGraph &optimized) : m_old(original), m_new(optimized) {}
+    Pairing(const ModelGraph &original, const ModelGraph &optimized) : m_original(original), m_optimized(optimized) {}
 
     IdVector<NodeId, ModelNodes> run()
     {
         findCarriers();
         pairByName();
         pairInputs();
-        for (const NodeId id : m_new.nodes.ids())
+        for (const NodeId id : m_optimized.nodes.ids())
             pairOutputs(id);
-        for (const auto &[renamed, tensor] : m_same)
+        for (const auto &[renamed, tensor] : m_pairs)
             m_borders.insert(tensor);
-        IdVector<NodeId, ModelNodes> result(m_new.nodes.size());
+        IdVector<NodeId, ModelNodes> result(m_optimized.nodes.size());
         for (const std::vector<size_t> &group : groups()) {
             const ModelNodes origins = originsOf(group);
             const bool onlyCarriers =
@@ -44,18 +45,18 @@ private:
     void pair(const std::string &renamed, const std::string &tensor)
     {
         if (!renamed.empty() && !tensor.empty())
-            m_same.try_emplace(renamed, tensor);
+            m_pairs.try_emplace(renamed, tensor);
     }
-    std::string pairOf(const std::string &renamed) const { return lookUp(m_same, renamed).value_or(""); }
-    bool isType(NodeId old, TextList types) const { return old && isAnyOf(m_old.nodes[old].type, types); }
+    std::string pairOf(const std::string &renamed) const { return lookUp(m_pairs, renamed).value_or(""); }
+    bool isType(NodeId old, TextList types) const { return old && isAnyOf(m_original.nodes[old].type, types); }
 
     /// A carrier only moves or re-lays data. A twin is the original's node that a new one still is.
     void findCarriers()
     {
-        for (const OnnxNode &node : m_new.nodes) {
-            NodeId twin = m_old.producer(firstOf(node.outputs));
+        for (const OnnxNode &node : m_optimized.nodes) {
+            NodeId twin = m_original.producer(firstOf(node.outputs));
             if (!isType(twin, {node.type}))
-                twin = m_old.named(node.name);
+                twin = m_original.named(node.name);
             const bool hasTwin = isType(twin, {node.type});
             if (hasTwin)
                 m_twins.insert(twin);
@@ -68,138 +69,187 @@ private:
     void pairByName()
     {
         const auto pairIfKnown = [&](const std::string &tensor) {
-            if (m_old.producer(tensor) || m_old.inputs.contains(tensor))
+            if (m_original.producer(tensor) || m_original.inputs.contains(tensor))
                 pair(tensor, tensor);
         };
-        std::ranges::for_each(m_new.inputs, pairIfKnown);
-        for (const OnnxNode &node : m_new.nodes)
+        std::ranges::for_each(m_optimized.inputs, pairIfKnown);
+        for (const OnnxNode &node : m_optimized.nodes)
             std::ranges::for_each(node.outputs, pairIfKnown);
     }
 
     void pairInputs()
     {
-        for (size_t i = m_new.nodes.size(); i-- > 0;) {
-            const OnnxNode &node = m_new.nodes[NodeId(i)];
-            if (m_isCarrier[NodeId(i)] && !m_new.initializers.contains(firstOf(node.inputs)))
+        // Backwards, so that a pairing passes through a whole chain of carriers.
+        for (size_t count = m_optimized.nodes.size(); count > 0; --count) {
+            const NodeId id(count - 1);
+            const OnnxNode &node = m_optimized.nodes[id];
+            if (m_isCarrier[id] && !m_optimized.initializers.contains(firstOf(node.inputs)))
                 pair(firstOf(node.inputs), pairOf(firstOf(node.outputs)));
         }
-        for (const OnnxNode &node : m_new.nodes) {
-            auto [old, isPlainTensor] = m_old.hintOf(node.name);
-            if (!isPlainTensor || m_same.contains(firstOf(node.inputs)))
+        for (const OnnxNode &node : m_optimized.nodes) {
+            auto [old, isPlainTensor] = m_original.hintOf(node.name);
+            if (!isPlainTensor || m_pairs.contains(firstOf(node.inputs)))
                 continue;
             while (old && !isType(old, {node.type}))
-                old = m_old.previous(old);
+                old = m_original.previous(old);
             if (old)
-                pair(firstOf(node.inputs), firstOf(m_old.nodes[old].inputs));
+                pair(firstOf(node.inputs), firstOf(m_original.nodes[old].inputs));
         }
     }
 
+    /// The only old node of this type that reads the same data, if there is exactly one.
     NodeId withSameInputs(const OnnxNode &node) const
     {
-        Names wanted = m_old.dataInputs(node);
+        Names wanted = m_original.dataInputs(node);
         for (std::string &tensor : wanted)
             tensor = pairOf(tensor);
-        ModelNodes found = m_old.readers(firstOf(wanted));
+        ModelNodes found = m_original.readers(firstOf(wanted));
         std::erase_if(found, [&](NodeId old) {
-            return !isType(old, {node.type}) || m_old.dataInputs(m_old.nodes[old]) != wanted;
+            return !isType(old, {node.type}) || m_original.dataInputs(m_original.nodes[old]) != wanted;
         });
         return found.size() == 1 ? found.front() : NodeId();
     }
 
     NodeId nextWorking(NodeId old) const
     {
-        do
-            old = m_old.next(old);
-        while (old && isNoOp(m_old.nodes[old]));
+        old = m_original.next(old);
+        while (old && isNoOp(m_original.nodes[old]))
+            old = m_original.next(old);
         return old;
     }
 
-    /// The last of the original's nodes that `node` took in, starting from `old`.
-    NodeId lastFused(const OnnxNode &node, NodeId old) const
+    /// The next working node if it has one of these types, and else none.
+    NodeId nextOfType(NodeId old, TextList types) const
     {
-        const NodeId first = old;
-        const auto advance = [&](TextList types) {
-            old = old ? nextWorking(old) : old;
-            old = isType(old, types) ? old : NodeId();
-        };
-        if (isAnyOf(node.type, {"Gemm", "FusedGemm"}) && isType(old, {"MatMul"}))
-            advance({"Add"});
-        if (isAnyOf(node.type, {"Conv", "FusedConv"}) && node.inputs.size() > 3 && !node.inputs[3].empty())
-            advance({"Add", "Sum"});
-        if (!node.activation.empty() && !(old == first && isType(old, {node.activation})))
-            advance({node.activation});
-        NodeId next = old ? m_old.next(old) : old;
-        if (isType(next, {"Relu", "Clip"}) && !m_twins.contains(next))
-            next = m_old.next(next);
-        return isType(next, {"QuantizeLinear"}) && !m_twins.contains(next) ? next : old;
+        if (!old)
+            return {};
+        const NodeId next = nextWorking(old);
+        return isType(next, types) ? next : NodeId();
+    }
+
+    /// It has one of these types, and is no node of the optimized model any more.
+    bool isAbsorbed(NodeId old, TextList types) const { return isType(old, types) && !m_twins.contains(old); }
+
+    /// The last of the original's nodes that `node` took in, starting from `first`; none if they do not fit.
+    NodeId lastFused(const OnnxNode &node, NodeId first) const
+    {
+        NodeId last = first;
+        if (isAnyOf(node.type, {"Gemm", "FusedGemm"}) && isType(last, {"MatMul"}))
+            last = nextOfType(last, {"Add"});
+        // A fourth input of a convolution is the other side of a fused sum.
+        constexpr size_t sumInput = 3;
+        if (isAnyOf(node.type, {"Conv", "FusedConv"}) && node.inputs.size() > sumInput &&
+            !node.inputs[sumInput].empty())
+            last = nextOfType(last, {"Add", "Sum"});
+        const bool standsOnActivation = last == first && isType(last, {node.activation});
+        if (!node.activation.empty() && !standsOnActivation)
+            last = nextOfType(last, {node.activation});
+        if (!last)
+            return {};
+
+        NodeId next = m_original.next(last);
+        if (isAbsorbed(next, {"Relu", "Clip"}))
+            next = m_original.next(next);
+        return isAbsorbed(next, {"QuantizeLinear"}) ? next : last;
     }
 
     void pairOutputs(NodeId id)
     {
-        const OnnxNode &node = m_new.nodes[id];
+        const OnnxNode &node = m_optimized.nodes[id];
         if (std::ranges::all_of(node.outputs,
-                                [&](const std::string &tensor) { return tensor.empty() || m_same.contains(tensor); }))
+                                [&](const std::string &tensor) { return tensor.empty() || m_pairs.contains(tensor); }))
             return;
-        if (m_isCarrier[id])
-            return pair(firstOf(node.outputs), pairOf(firstOf(node.inputs)));
-        NodeId old = m_old.hintOf(node.name).node;
+        if (m_isCarrier[id]) {
+            pair(firstOf(node.outputs), pairOf(firstOf(node.inputs)));
+            return;
+        }
+        NodeId old = m_original.hintOf(node.name).node;
         if (!old)
             old = withSameInputs(node);
-        if (!old || m_old.nodes[old].outputs.size() != node.outputs.size())
+        if (!old || m_original.nodes[old].outputs.size() != node.outputs.size())
             return;
         old = lastFused(node, old);
-        for (size_t i = 0; old && i < std::min(node.outputs.size(), m_old.nodes[old].outputs.size()); ++i)
-            pair(node.outputs[i], m_old.nodes[old].outputs[i]);
+        if (!old)
+            return;
+        for (size_t i = 0; i < std::min(node.outputs.size(), m_original.nodes[old].outputs.size()); ++i)
+            pair(node.outputs[i], m_original.nodes[old].outputs[i]);
     }
 
+    /// The optimized nodes, joined wherever a tensor between them is unpaired.
     std::vector<std::vector<size_t>> groups() const
     {
-        UnionFind sets(m_new.nodes.size());
-        for (const NodeId id : m_new.nodes.ids()) {
-            for (const std::string &tensor : m_new.nodes[id].inputs) {
-                if (const NodeId source = m_new.producer(tensor); source && !m_same.contains(tensor))
+        UnionFind sets(m_optimized.nodes.size());
+        for (const NodeId id : m_optimized.nodes.ids()) {
+            for (const std::string &tensor : m_optimized.nodes[id].inputs) {
+                if (const NodeId source = m_optimized.producer(tensor); source && !m_pairs.contains(tensor))
                     sets.join(source.index(), id.index());
             }
         }
         return sets.sets();
     }
 
-    ModelNodes originsOf(const std::vector<size_t> &group) const
+    /// The original's tensors that the group reads from outside itself.
+    std::unordered_set<std::string> inputsOf(const std::vector<size_t> &group) const
     {
-        std::unordered_set<std::string> flowing;
-        std::unordered_set<std::string_view> types;
+        std::unordered_set<std::string> inputs;
         for (const size_t member : group) {
-            types.insert(m_new.nodes[NodeId(member)].type);
-            for (const std::string &tensor : m_new.nodes[NodeId(member)].inputs) {
-                if (!std::ranges::binary_search(group, m_new.producer(tensor).index()))
-                    flowing.insert(pairOf(tensor));
+            for (const std::string &tensor : m_optimized.nodes[NodeId(member)].inputs) {
+                if (!std::ranges::binary_search(group, m_optimized.producer(tensor).index()))
+                    inputs.insert(pairOf(tensor));
             }
         }
-        flowing.erase("");
+        inputs.erase("");
+        return inputs;
+    }
+
+    /// The old nodes that write the group's outputs, except those that it only passes on.
+    std::set<NodeId> lastNodesOf(const std::vector<size_t> &group, const std::unordered_set<std::string> &inputs) const
+    {
         std::set<NodeId> last;
         for (const size_t member : group) {
-            for (const std::string &tensor : m_new.nodes[NodeId(member)].outputs) {
-                if (const NodeId old = m_old.producer(pairOf(tensor)); old && !flowing.contains(pairOf(tensor)))
+            for (const std::string &renamed : m_optimized.nodes[NodeId(member)].outputs) {
+                const std::string tensor = pairOf(renamed);
+                const NodeId old = m_original.producer(tensor);
+                if (old && !inputs.contains(tensor))
                     last.insert(old);
             }
         }
+        return last;
+    }
+
+    /// These nodes and all that feed them, without crossing a tensor that the optimized model still has.
+    std::set<NodeId> withUpstream(const std::set<NodeId> &last) const
+    {
         std::set<NodeId> met = last;
-        for (ModelNodes open(last.begin(), last.end()); !open.empty();) {
+        ModelNodes open(last.begin(), last.end());
+        while (!open.empty()) {
             const NodeId old = open.back();
             open.pop_back();
-            for (const std::string &tensor : m_old.dataInputs(m_old.nodes[old])) {
-                if (const NodeId source = m_old.producer(tensor);
-                    source && !m_borders.contains(tensor) && met.insert(source).second)
-                    open.push_back(source);
+            for (const std::string &tensor : m_original.dataInputs(m_original.nodes[old])) {
+                const NodeId source = m_original.producer(tensor);
+                if (!source || m_borders.contains(tensor) || met.contains(source))
+                    continue;
+                met.insert(source);
+                open.push_back(source);
             }
         }
-        // What does not depend on the group's inputs is a duplicate that the runtime removed.
+        return met;
+    }
+
+    ModelNodes originsOf(const std::vector<size_t> &group) const
+    {
+        std::unordered_set<std::string_view> types;
+        for (const size_t member : group)
+            types.insert(m_optimized.nodes[NodeId(member)].type);
+        // The group's inputs, and as the loop goes on, all that is computed from them.
+        std::unordered_set<std::string> flowing = inputsOf(group);
+        const auto isFlowing = [&](const std::string &tensor) { return !tensor.empty() && flowing.contains(tensor); };
+        const std::set<NodeId> last = lastNodesOf(group, flowing);
         ModelNodes origins;
-        for (const NodeId old : met) {
-            const OnnxNode &node = m_old.nodes[old];
-            if (!last.contains(old) && std::ranges::none_of(node.inputs, [&](const std::string &tensor) {
-                    return !tensor.empty() && flowing.contains(tensor);
-                }))
+        for (const NodeId old : withUpstream(last)) {
+            const OnnxNode &node = m_original.nodes[old];
+            // What does not depend on the group's inputs is a duplicate that the runtime removed.
+            if (!last.contains(old) && std::ranges::none_of(node.inputs, isFlowing))
                 continue;
             flowing.insert(node.outputs.begin(), node.outputs.end());
             if (!isNoOp(node) || types.contains(node.type))
@@ -208,12 +258,13 @@ private:
         return origins;
     }
 
-    const ModelGraph &m_old;
-    const ModelGraph &m_new;
+    const ModelGraph &m_original;
+    const ModelGraph &m_optimized;
     IdVector<NodeId, bool> m_isCarrier;
     std::unordered_set<NodeId> m_twins;
     /// From the optimized model's tensors to the original's.
-    std::unordered_map<std::string, std::string> m_same;
+    std::unordered_map<std::string, std::string> m_pairs;
+    /// The original's tensors that have a pair.
     std::unordered_set<std::string> m_borders;
 };
 

@@ -40,11 +40,14 @@ class OnnxRuntimeReader : public TraceReader
 public:
     FormatInfo info() const override
     {
-        return {"onnxruntime", "ONNX Runtime",
-                "onnxruntime_profile_*.json; for origins, the original and the optimized .onnx",
+        return {
+            .id = "onnxruntime",
+            .title = "ONNX Runtime",
+            .files = "onnxruntime_profile_*.json; for origins, the original and the optimized .onnx",
+            .recipe =
                 "options.enable_profiling = True\noptions.optimized_model_filepath = \"model.optimized.onnx\"\n...; "
                 "session.end_profiling()",
-                true};
+            .hasCompanions = true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
@@ -54,21 +57,24 @@ public:
                 "It is empty: the process ended before end_profiling(), and ONNX Runtime writes nothing until then.");
         if (looksLikeOnnx(probe))
             return Recognition{.kind = Kind::Model, .shared = true};
-        return probe.jsonRoot() == '[' ? TraceReader::recognise(probe) : std::nullopt;
+        if (probe.jsonRoot() != '[')
+            return std::nullopt;
+        return TraceReader::recognise(probe);
     }
 
     bool claimsTraceEvent(const TraceEvent &event) const override
     {
-        return (event.category == "Node" && event.name.ends_with("_kernel_time")) ||
-               (event.category == "Session" && isAnyOf(event.name, {"model_loading_uri", "model_loading_array",
-                                                                    "session_initialization", "model_run"}));
+        if (event.category == "Node")
+            return event.name.ends_with("_kernel_time");
+        return event.category == "Session" &&
+               isAnyOf(event.name, {"model_loading_uri", "model_loading_array", "session_initialization", "model_run"});
     }
 
     std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &) const override
     {
         std::vector<RunSource> runs;
         for (const InputFile &file : files.all(Kind::Profile)) {
-            runs.push_back({traceRunName(file), {{{file, Kind::Profile}}}});
+            runs.push_back({.name = traceRunName(file), .files = {{{file, Kind::Profile}}}});
             for (const InputFile &model : files.all(Kind::Model))
                 runs.back().files.push_back({model, Kind::Model});
         }

@@ -37,6 +37,31 @@ constexpr std::array<std::string_view, 12> keyNames = {
 constexpr std::string_view callSuffix = "_kernel_time";
 constexpr size_t eventLimit = 1'000'000;
 
+TraceDialect dialect()
+{
+    // The runtime escapes nothing, so a quote or backslash in a node's name makes the JSON invalid.
+    return {.arguments = keyNames,
+            .firstKey = "cat",
+            .loose = {{.key = "name", .nextKey = "args", .literal = true}},
+            .closesItsList = true};
+}
+
+/// Of an event that is neither a node's call nor a device item.
+Role roleOf(const TraceEvent &event)
+{
+    if (event.category != "Session")
+        return Role::Other;
+    return event.name == "model_run" ? Role::Step : Role::Annotation;
+}
+
+std::string_view nodeIndexOf(const TraceEvent &event)
+{
+    const std::string_view index = event.text(Key::NodeIndex);
+    // Version 1.7 calls it graph_index.
+    return index.empty() ? event.text(Key::GraphIndex) : index;
+}
+
+/// `[{"float": [1, 3, 8, 8]}, ...]`
 std::vector<Tensor> tensorsIn(std::string_view json)
 {
     static const std::map<std::string_view, std::string> names = {
@@ -70,9 +95,7 @@ void setProperties(Layer &layer)
 class SessionTrace : public TraceStore
 {
 public:
-    SessionTrace(const InputFile &file, Profile &profile)
-        : TraceStore(file, {keyNames, "cat", {{"name", "args", true}}, true}, profile)
-    {}
+    SessionTrace(const InputFile &file, Profile &profile) : TraceStore(file, dialect(), profile) {}
 
     SessionExtras finish(bool isValidJson)
     {
@@ -82,8 +105,9 @@ public:
             m_profile.diagnostics.warn(
                 m_file.path(),
                 "ONNX Runtime stops recording at 1,000,000 events, so the last step is probably incomplete.");
-        if (m_strangers)
-            m_profile.diagnostics.warn(m_file.path(), "The timeline alone has " + counted(m_strangers, "node event") +
+        if (m_unknownNodeEvents)
+            m_profile.diagnostics.warn(m_file.path(), "The timeline alone has " +
+                                                          counted(m_unknownNodeEvents, "node event") +
                                                           " of an unknown kind.");
         finishTimeline();
         for (const auto &[track, stream] : m_streams) {
@@ -93,12 +117,8 @@ public:
         m_profile.info.eventCount = m_eventCount;
         m_profile.info.duration = m_extent->length();
         addSteps();
-        // By start, longer first, later in the file first: parents are written after their children.
-        std::vector<uint32_t> order(m_calls.size());
-        std::iota(order.rbegin(), order.rend(), 0U);
-        std::ranges::stable_sort(order, {}, [&](uint32_t call) {
-            return std::pair(m_events.start[m_calls[call].event], -m_events.duration[m_calls[call].event]);
-        });
+        leaveOutStartUpItems();
+        const std::vector<uint32_t> order = callsInOrder();
         Table layerBytes = addLayers(order, isValidJson);
         addCalls(order);
         return {.arguments = takeArguments(), .layerBytes = std::move(layerBytes)};
@@ -107,6 +127,7 @@ public:
 private:
     struct Node {
         std::string name;
+        /// The name with its backslashes as plain characters.
         std::string literalName;
         std::string type;
         std::string index;
@@ -123,6 +144,7 @@ private:
     };
     struct Item {
         EventId event;
+        /// The place in m_calls of the call that launched it.
         std::optional<size_t> call;
         bool namesItsParent;
     };
@@ -133,51 +155,83 @@ private:
             return;
         ++m_eventCount;
         extend(m_extent, {*event.time, *event.time + event.duration});
-        if (event.category == "Kernel" || (event.category == "Api" && !event.text(Key::CacheKey).empty()))
-            return addItem(event);
+        const bool isShader = event.category == "Api" && !event.text(Key::CacheKey).empty();
+        if (event.category == "Kernel" || isShader) {
+            addItem(event);
+            return;
+        }
         m_followsCall = event.category == "Node" && event.name.ends_with(callSuffix);
         if (m_followsCall)
-            return addCall(event);
-        m_strangers += event.category == "Node" && !endsWithAny(event.name, {"_fence_before", "_fence_after"});
-        const Role role = event.category != "Session" ? Role::Other
-                          : event.name == "model_run" ? Role::Step
-                                                      : Role::Annotation;
+            addCall(event);
+        else
+            addOtherEvent(event);
+    }
+
+    void addOtherEvent(const TraceEvent &event)
+    {
+        if (event.category == "Node" && !endsWithAny(event.name, {"_fence_before", "_fence_after"}))
+            ++m_unknownNodeEvents;
+        const Role role = roleOf(event);
         add(event, lane(event.pid, event.tid), role, event.name);
-        m_firstOfStep = role == Role::Step ? m_calls.size() : m_firstOfStep;
+        if (role == Role::Step)
+            m_firstOfStep = m_calls.size();
     }
 
     void addCall(const TraceEvent &event)
     {
         std::string_view name = event.name;
-        std::string_view literalName = event.literalName;
         stripSuffix(name, callSuffix);
-        stripSuffix(literalName, callSuffix);
-        const std::string_view type = event.text(Key::Op);
-        const std::string_view index =
-            event.text(Key::NodeIndex).empty() ? event.text(Key::GraphIndex) : event.text(Key::NodeIndex);
-        const std::string unnamed = name.empty() ? fmt::format("{}_{}", type, m_calls.size() - m_firstOfStep) : "";
-        name = name.empty() ? unnamed : name;
-        const StringId key =
-            m_nodeKeys.intern(m_key.assign(name).append(1, '\0').append(type).append(1, '\0').append(index));
-        if (key.index() == m_nodes.size())
-            m_nodes.add({std::string(name), std::string(literalName), std::string(type), std::string(index)});
-        if (Node &node = m_nodes[key]; *event.time >= node.lastStart) {
-            node.lastStart = *event.time;
-            for (std::string &text : node.last)
-                text.clear();
-            for (const TraceEvent::Argument &argument : event.arguments)
-                node.last[argument.key] = argument.value;
+        // A node without a name is called after its type and its place in the step.
+        std::string madeUpName;
+        if (name.empty()) {
+            madeUpName = fmt::format("{}_{}", event.text(Key::Op), m_calls.size() - m_firstOfStep);
+            name = madeUpName;
         }
+        const StringId node = findOrAddNode(name, event);
+        keepLatestArguments(m_nodes[node], event);
         const EventId id = add(event, lane(event.pid, event.tid), Role::Layer, name);
         m_latestCall[m_events.name[id]] = m_calls.size();
-        m_calls.push_back({id, key, shapesOf(event.text(Key::Inputs)),
-                           event.text(Key::Provider).empty() || event.text(Key::Provider) == "CPUExecutionProvider"});
+        const std::string_view provider = event.text(Key::Provider);
+        m_calls.push_back({.event = id,
+                           .node = node,
+                           .shapes = shapesOf(event.text(Key::Inputs)),
+                           .isOnCpu = provider.empty() || provider == "CPUExecutionProvider"});
     }
 
+    /// Nodes are told apart by name, type and index together.
+    StringId findOrAddNode(std::string_view name, const TraceEvent &event)
+    {
+        const std::string_view type = event.text(Key::Op);
+        const std::string_view index = nodeIndexOf(event);
+        m_key.assign(name).append(1, '\0').append(type).append(1, '\0').append(index);
+        const StringId key = m_nodeKeys.intern(m_key);
+        if (!m_nodes.has(key)) {
+            std::string_view literalName = event.literalName;
+            stripSuffix(literalName, callSuffix);
+            m_nodes.add({.name = std::string(name),
+                         .literalName = std::string(literalName),
+                         .type = std::string(type),
+                         .index = std::string(index)});
+        }
+        return key;
+    }
+
+    static void keepLatestArguments(Node &node, const TraceEvent &event)
+    {
+        if (*event.time < node.lastStart)
+            return;
+        node.lastStart = *event.time;
+        for (std::string &text : node.last)
+            text.clear();
+        for (const TraceEvent::Argument &argument : event.arguments)
+            node.last[argument.key] = argument.value;
+    }
+
+    /// Each distinct text is parsed only once.
     StringId shapesOf(std::string_view json)
     {
         const StringId spelling = m_spellings.intern(json);
-        if (spelling.index() == m_shapes.size()) {
+        if (!m_shapes.has(spelling)) {
             Names lists;
             for (const Tensor &tensor : tensorsIn(json))
                 lists.push_back(fmt::format("[{}]", fmt::join(*tensor.extents, ",")));
@@ -188,38 +242,76 @@ private:
 
     void addItem(const TraceEvent &event)
     {
+        // A WebGPU shader is named NODE&OP&PROGRAM.
         const bool isShader = event.category == "Api";
         const std::string_view name = isShader ? afterLast(event.name, "&") : event.name;
-        std::string_view parent = isShader ? before(event.name, "&") : event.text(Key::Parent);
+        const std::string_view parent = isShader ? before(event.name, "&") : event.text(Key::Parent);
 
         const Role role = parent == "session_initialization" ? Role::Other : itemRoleOf(name);
         const TrackId track = lane("GPU", event.text(Key::Stream));
         m_streams.try_emplace(track, event.text(Key::Stream));
-        Item item{add(event, track, role, name), {}, !parent.empty()};
-        if (isShader || stripSuffix(parent, callSuffix))
-            item.call = lookUp(m_latestCall, m_profile.strings.find(parent));
-        else if (parent.empty() && m_followsCall && m_nodes[m_calls.back().node].type == event.text(Key::Op))
-            item.call = m_calls.size() - 1;
+        const EventId id = add(event, track, role, name);
         if (role != Role::Other)
-            m_items.push_back(item);
+            m_items.push_back(
+                {.event = id, .call = launchingCall(event, parent, isShader), .namesItsParent = !parent.empty()});
+    }
+
+    std::optional<size_t> latestCallOf(std::string_view nodeName) const
+    {
+        return lookUp(m_latestCall, m_profile.strings.find(nodeName));
+    }
+
+    /// By name and order in the file, never by time: the GPU runs behind the host.
+    std::optional<size_t> launchingCall(const TraceEvent &item, std::string_view parent, bool isShader) const
+    {
+        if (isShader)
+            return latestCallOf(parent);
+        if (stripSuffix(parent, callSuffix))
+            return latestCallOf(parent);
+        // Older builds name no parent, so an item goes to the call before it, if their operators agree.
+        if (parent.empty() && m_followsCall && m_nodes[m_calls.back().node].type == item.text(Key::Op))
+            return m_calls.size() - 1;
+        return std::nullopt;
     }
 
     void addSteps()
     {
         for (const EventId event : m_events.ids()) {
             if (m_events.role[event] == Role::Step)
-                m_profile.timeline.steps.push_back({"", m_events.span(event), event});
+                m_profile.timeline.steps.push_back({.name = {}, .span = m_events.span(event), .event = event});
         }
         std::ranges::stable_sort(m_profile.timeline.steps, {}, &Step::span);
         for (size_t i = 0; i < m_profile.timeline.steps.size(); ++i)
             m_profile.timeline.steps[i].name = fmt::format("model_run #{}", i);
-        std::erase_if(m_items, [&](const Item &item) {
-            const bool isStartUp = !item.namesItsParent && !m_profile.timeline.steps.empty() &&
-                                   m_events.start[item.event] < m_profile.timeline.steps.front().span.start;
-            if (isStartUp)
+    }
+
+    /// Items that name no parent and start before the first step stay on the timeline only.
+    void leaveOutStartUpItems()
+    {
+        if (m_profile.timeline.steps.empty())
+            return;
+        const Nanos firstStep = m_profile.timeline.steps.front().span.start;
+        const auto isStartUp = [&](const Item &item) {
+            return !item.namesItsParent && m_events.start[item.event] < firstStep;
+        };
+        for (const Item &item : m_items) {
+            if (isStartUp(item))
                 m_events.role[item.event] = Role::Other;
-            return isStartUp;
+        }
+        std::erase_if(m_items, isStartUp);
+    }
+
+    /// Places in m_calls, with each parent before its children: by start, then the longer first, then the later in the
+    /// file first, since a parent is written after its children.
+    std::vector<uint32_t> callsInOrder() const
+    {
+        std::vector<uint32_t> order(m_calls.size());
+        std::iota(order.rbegin(), order.rend(), 0U);
+        std::ranges::stable_sort(order, {}, [&](uint32_t call) {
+            const EventId event = m_calls[call].event;
+            return std::pair(m_events.start[event], -m_events.duration[event]);
         });
+        return order;
     }
 
     /// Gives the layers' sizes.
@@ -231,12 +323,15 @@ private:
             if (node.layer)
                 continue;
             const auto last = [&](Key key) { return std::string_view(node.last[static_cast<size_t>(key)]); };
-            Layer layer{.name = isValidJson || node.literalName.empty() ? node.name : node.literalName,
+            // Invalid JSON suggests unescaped names, in which a backslash is a plain character.
+            const bool takesLiteralName = !isValidJson && !node.literalName.empty();
+            Layer layer{.name = takesLiteralName ? node.literalName : node.name,
                         .type = node.type,
                         .device = std::string(before(last(Key::Provider), "ExecutionProvider"))};
             layer.inputs = tensorsIn(last(Key::Inputs));
             layer.outputs = tensorsIn(last(Key::Outputs));
-            layer.precision = layer.outputs.empty() ? "" : layer.outputs.front().precision;
+            if (!layer.outputs.empty())
+                layer.precision = layer.outputs.front().precision;
             setProperties(layer);
             layer.fields = {{"Node index", node.index}, {"Provider", std::string(last(Key::Provider))}};
             node.layer = m_profile.network.layers.add(std::move(layer));
@@ -274,7 +369,7 @@ private:
             const LayerCallId parent = open.empty() ? LayerCallId() : layerCalls[open.back()];
             const LayerCost cost = m_items.empty() || call.isOnCpu ? LayerCost::HostTime : LayerCost::DeviceTime;
             layerCalls[index] = builder.addLayerCall(call.event, node.layer, parent, cost);
-            // The layer may have taken its name literally, where the event had read escapes into it.
+            // The event gets its layer's name, which differs where that was taken literally.
             if (const NodeId own = m_profile.calls.layers.back().node)
                 m_events.name[call.event] = m_profile.calls.nodes[own].name;
             if (isContainer(node.type))
@@ -296,6 +391,7 @@ private:
     }
 
     StringPool m_nodeKeys;
+    /// Reused, so that a call allocates nothing.
     std::string m_key;
     IdVector<StringId, Node> m_nodes;
     std::vector<Call> m_calls;
@@ -306,8 +402,10 @@ private:
     std::map<TrackId, std::string> m_streams;
     std::optional<Span> m_extent;
     size_t m_eventCount = 0;
-    size_t m_strangers = 0;
+    size_t m_unknownNodeEvents = 0;
+    /// The place in m_calls where the current step began.
     size_t m_firstOfStep = 0;
+    /// The latest event that was no device item was a call.
     bool m_followsCall = false;
 };
 
