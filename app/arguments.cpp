@@ -155,6 +155,21 @@ std::optional<StepRange> Arguments::steps() const
                      .last = isOpenEnded ? SIZE_MAX : static_cast<size_t>(last)};
 }
 
+std::optional<Span> Arguments::range() const
+{
+    const auto text = value("--range");
+    if (!text)
+        return std::nullopt;
+    const Number start = parseNumber(before(*text, "-"));
+    const Number end = text->ends_with('-') ? toMicros(limits::timeNanos) : parseNumber(after(*text, "-"));
+    if (!start || end <= start)
+        throw UsageError(fmt::format("--range takes A-B in microseconds, with A below B, not “{}”", *text));
+    const auto toNanos = [](double micros) {
+        return std::llround(std::min(micros, toMicros(limits::timeNanos)) * 1000);
+    };
+    return Span{.start = toNanos(*start), .end = toNanos(*end)};
+}
+
 std::optional<QSize> Arguments::size() const
 {
     const auto text = value("--size");

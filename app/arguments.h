@@ -45,6 +45,7 @@ public:
         return std::nullopt;
     }
     std::optional<StepRange> steps() const;
+    std::optional<Span> range() const;
     std::optional<QSize> size() const;
 
 private:

@@ -19,12 +19,14 @@ Command diffCommand();
 
 // What the commands share.
 
-/// --run, --steps, --skip-steps and --by, followed by the command's own.
+/// --run, --steps, --skip-steps, --range and --by, followed by the command's own.
 std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own);
 
 struct AnalysedRun {
     AnalysisPtr analysis;
     Diagnostics diagnostics;
+    /// The files on disk that it came from, and those beside it that hold other runs.
+    Names inputs;
 };
 
 Discovery discover(const Names &paths);
@@ -38,6 +40,8 @@ struct DigestedRuns {
 
 /// Every run in the paths, in the steps that the options give.
 DigestedRuns digestRuns(const Arguments &arguments);
+/// Adds a note for each of these options that was given. `why` ends the sentence "--top is ignored: ".
+void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics);
 void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err);
 
 TimeUnit timeUnitOf(const Arguments &arguments);

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/compare/difftable.h"
+#include "core/analysis/compare/gate.h"
 #include "core/present/comparisontext.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -24,7 +25,7 @@ AnalysedRun openSide(const Arguments &arguments, size_t side)
                       arguments.value(side == baseSide ? "--base-run" : "--new-run"));
 }
 
-Number gateOf(const Arguments &arguments)
+Number allowedGrowthOf(const Arguments &arguments)
 {
     const auto text = arguments.value("--fail-above");
     if (!text)
@@ -35,24 +36,27 @@ Number gateOf(const Arguments &arguments)
     return percent;
 }
 
-ExitStatus judge(const Comparison &comparison, double allowedPercent, std::ostream &err)
+/// Gives what to say if the gate trips.
+std::optional<std::string> judge(const Comparison &comparison, Gate gate, double allowedPercent,
+                                 Diagnostics &diagnostics)
 {
-    const auto [before, after] = comparison.totals;
-    LAYERSCOPE_ASSERT(before && after);
-    if (*after - *before <= *before * allowedPercent / 100)
-        return ExitStatus::Done;
-    err << fmt::format("layerscope: the gate tripped: {} against {} is more than {}% higher.\n",
-                       formatQuantity(after, comparison.unit), formatQuantity(before, comparison.unit), allowedPercent);
-    return ExitStatus::GateTripped;
-}
+    const GateFigures figures = figuresFor(gate, comparison);
+    if (gate != Gate::Memory && std::ranges::any_of(comparison.costs, &StepCosts::isSingleSample))
+        diagnostics.warn({}, "The gate judges single samples, which may differ by noise alone. Record several steps.");
+    if (figures.grewBeyond(allowedPercent))
+        return fmt::format("the gate tripped: {} against {} is more than {}% higher, in {}.",
+                           formatQuantity(figures.next, figures.unit), formatQuantity(figures.base, figures.unit),
+                           allowedPercent, figures.what);
 
-void drawComparison(const ChartSpec &chart, const ComparisonPtr &comparison, const Arguments &arguments)
-{
-    const Profile &base = comparison->runs[baseSide]->profile();
-    Names inputs = base.info.files;
-    appendAll(inputs, comparison->runs[newSide]->profile().info.files);
-    saveChart(chart, {.input = {.comparison = comparison}, .colours = std::make_shared<Colours>(base)}, arguments,
-              inputs);
+    if (comparison.latencies[baseSide] && comparison.latencies[newSide]) {
+        const GateFigures latency = figuresFor(Gate::Latency, comparison);
+        if (latency.grewBeyond(allowedPercent))
+            diagnostics.warn({}, fmt::format("The latency grew by more than {}%, from {} to {}, but the gate judges "
+                                             "{}. --gate latency would trip.",
+                                             allowedPercent, formatQuantity(latency.base, latency.unit),
+                                             formatQuantity(latency.next, latency.unit), figures.what));
+    }
+    return std::nullopt;
 }
 
 ExitStatus diff(const Arguments &arguments, Streams streams)
@@ -64,23 +68,33 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
         "--table",
         {{"layers", tables::layers}, {"operators", tables::operators}, {"device-items", tables::deviceItems}});
     const bool isText = arguments.choice("--format", {"text", "csv", "json"}).value_or(0) == 0;
-    const Number gate = gateOf(arguments);
+    const Number allowedGrowth = allowedGrowthOf(arguments);
+    const auto gate =
+        arguments.chosen<Gate>("--gate", {{"cost", Gate::Cost}, {"latency", Gate::Latency}, {"memory", Gate::Memory}});
     const ChartSpec *chart = chosenChart(arguments, {ChartSubject::Comparison});
     if (chart || arguments.has("-o"))
         pictureFormatOf(fromPath(arguments.required("-o")));
 
-    auto [base, diagnostics] = openSide(arguments, baseSide);
+    auto [base, diagnostics, inputs] = openSide(arguments, baseSide);
     const AnalysedRun next = openSide(arguments, newSide);
-    const ComparisonPtr comparison = compare(base, next.analysis, table);
+    const ComparisonPtr comparison =
+        compare(base, next.analysis, table, arguments.has("--by") ? Measure::Chosen : Measure::OfTable);
+    appendAll(inputs, next.inputs);
     appendAll(diagnostics, next.diagnostics);
     appendAll(diagnostics, comparison->diagnostics);
-    if (gate && std::ranges::any_of(comparison->costs, &StepCosts::isSingleSample))
-        diagnostics.warn({}, "The gate judges single samples, which may differ by noise alone. Record several steps.");
+    std::optional<std::string> tripped;
+    if (allowedGrowth)
+        tripped = judge(*comparison, gate.value_or(Gate::Cost), *allowedGrowth, diagnostics);
+    else
+        noteIgnored(arguments, {"--gate"}, "it needs --fail-above", diagnostics);
 
     if (arguments.has("-o"))
-        drawComparison(chart ? *chart : chartCalled("changes", ChartSubject::Comparison), comparison, arguments);
+        saveChart(chart ? *chart : chartCalled("changes", ChartSubject::Comparison),
+                  {.input = {.comparison = comparison}, .colours = std::make_shared<Colours>(base->profile())},
+                  arguments, inputs);
     if (isText)
-        streams.out << printable(titleOf(*comparison)) << '\n' << join(headlinesOf(*comparison), "\n") << "\n\n";
+        streams.out << printable(titleOf(*comparison)) << '\n'
+                    << withCaveat(*comparison, join(headlinesOf(*comparison), "\n")) << "\n\n";
     const RunInfo &info = base->profile().info;
     writeTable(comparison->table,
                {.format = info.format,
@@ -89,7 +103,10 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
                 .diagnostics = diagnostics,
                 .records = {{"totals", totalsTable(*comparison)}}},
                arguments, streams);
-    return gate ? judge(*comparison, *gate, streams.err) : ExitStatus::Done;
+    if (!tripped)
+        return ExitStatus::Done;
+    streams.err << "layerscope: " << *tripped << '\n';
+    return ExitStatus::GateTripped;
 }
 
 } // namespace
@@ -100,6 +117,7 @@ Command diffCommand()
         {"--table", "TABLE", "layers, operators or device-items; by default what suits both runs"},
         {"--format", "FORMAT", "text, csv or json"},
         {"--fail-above", "PERCENT", "exit with status 1 if NEW's total exceeds BASE's by more"},
+        {"--gate", "WHAT", "what --fail-above judges: cost (the default), latency or memory"},
         {"-o", "FILE", "also draw a chart, as .png, .svg or .pdf"},
         {"--chart", "CHART", join(chartNames({ChartSubject::Comparison}), ", ") + "; by default the first"},
         {"--base-run", "NAME", "the run within BASE"},

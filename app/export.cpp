@@ -43,6 +43,17 @@ ChartOptions chartOptionsOf(const Arguments &arguments)
         .peaks = {.compute = peakOf(arguments, "--peak-compute"), .bandwidth = peakOf(arguments, "--peak-bandwidth")}};
 }
 
+void noteWhatChartIgnores(const ChartSpec &chart, const Arguments &arguments, Diagnostics &diagnostics)
+{
+    const std::string why = fmt::format("the chart `{}` has no use for it", chart.name);
+    if (!chart.takesMeasure)
+        noteIgnored(arguments, {"--measure"}, why, diagnostics);
+    if (!chart.takesSelection)
+        noteIgnored(arguments, {"--select"}, why, diagnostics);
+    if (!chart.takesPeaks)
+        noteIgnored(arguments, {"--peak-compute", "--peak-bandwidth"}, why, diagnostics);
+}
+
 ExitStatus exportChart(const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
@@ -52,17 +63,19 @@ ExitStatus exportChart(const Arguments &arguments, Streams streams)
     arguments.size();
 
     if (chart.subject == ChartSubject::AllRuns) {
-        const auto [discovery, runs, diagnostics] = digestRuns(arguments);
+        auto [discovery, runs, diagnostics] = digestRuns(arguments);
+        noteWhatChartIgnores(chart, arguments, diagnostics);
         printDiagnostics(diagnostics, streams.err);
         saveChart(chart, {.input = {.runs = runs}, .colours = shared(Colours()), .options = chartOptionsOf(arguments)},
                   arguments, filesOf(discovery));
     } else {
-        const auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
+        auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
+        noteWhatChartIgnores(chart, arguments, diagnostics);
         printDiagnostics(diagnostics, streams.err);
         const ChartRequest request{.input = {.analysis = analysis, .chosen = selectedBy(arguments, *analysis)},
                                    .colours = std::make_shared<Colours>(analysis->profile()),
                                    .options = chartOptionsOf(arguments)};
-        saveChart(chart, request, arguments, analysis->profile().info.files);
+        saveChart(chart, request, arguments, inputs);
     }
     return ExitStatus::Done;
 }
@@ -96,8 +109,10 @@ void saveChart(const ChartSpec &chart, ChartRequest request, const Arguments &ar
     const std::optional<QSize> size = arguments.size();
     if (size)
         request.height = size->height();
+    Names untouchable = arguments.paths(); // Also those that turned out to be no profile.
+    appendAll(untouchable, inputs);
     try {
-        saveFile(file, encode(pictureOf(chart, request), pictureFormatOf(file), size), inputs);
+        saveFile(file, encode(pictureOf(chart, request), pictureFormatOf(file), size), untouchable);
     } catch (const NothingToDraw &reason) {
         throw FileError(inputs.front(), fmt::format("no {} chart can be drawn. {}", chart.name, reason.what()));
     }

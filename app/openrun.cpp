@@ -4,6 +4,7 @@
 #include "core/support/errors.h"
 #include "core/support/unicode.h"
 #include "core/table/query.h"
+#include "ui/export/savefile.h"
 
 #include <fmt/format.h>
 
@@ -17,6 +18,7 @@ std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own)
                        {"--run", "NAME", "the run, by its name or a unique part of it; by default the first"},
                        {"--steps", "A-B", "count only these steps, from 0"},
                        {"--skip-steps", "N", "leave out the first N steps, such as warm-up"},
+                       {"--range", "A-B", "count only what ran in these microseconds, as `start_us` counts them"},
                        {"--by", "METRIC", "rank by this, such as host-time, device-time or macs"},
                    });
     return own;
@@ -43,7 +45,7 @@ Discovery discover(const Names &paths)
 
 AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName)
 {
-    Scope scope{.steps = arguments.steps()};
+    Scope scope{.steps = arguments.steps(), .range = arguments.range()};
     const Discovery discovery = discover(paths);
     std::optional<size_t> named;
     if (const auto name = runName ? runName : arguments.value("--run"))
@@ -64,7 +66,17 @@ AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std
     for (const Metric &metric : run->metrics)
         metrics.emplace_back(metric.key);
     scope.metric = arguments.choice("--by", metrics).value_or(0);
-    return {.analysis = std::make_shared<Analysis>(run, scope), .diagnostics = std::move(diagnostics)};
+    return {.analysis = std::make_shared<Analysis>(run, scope),
+            .diagnostics = std::move(diagnostics),
+            .inputs = filesOf(discovery)};
+}
+
+void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics)
+{
+    for (const std::string_view option : options) {
+        if (arguments.has(option))
+            diagnostics.note({}, fmt::format("{} is ignored: {}.", option, why));
+    }
 }
 
 DigestedRuns digestRuns(const Arguments &arguments)
@@ -73,6 +85,8 @@ DigestedRuns digestRuns(const Arguments &arguments)
     const RunSetPtr runs = shared(RunSet(discovery, arguments.steps()));
     Diagnostics diagnostics = discovery.diagnostics;
     appendAll(diagnostics, runs->warnings());
+    noteIgnored(arguments, {"--run", "--range", "--by"}, "every run is summarised, each by its own clock and measure",
+                diagnostics);
     if (const auto note = stragglerNote(*runs))
         diagnostics.note({}, *note);
     return {.discovery = std::move(discovery), .runs = runs, .diagnostics = std::move(diagnostics)};
@@ -108,8 +122,10 @@ void writeTable(const Table &table, Envelope envelope, const Arguments &argument
             column.spec.shown = Shown::Main;
     }
     const Table result = applyQuery(source, query, envelope.diagnostics);
-    printDiagnostics(envelope.diagnostics, streams.err);
     const std::string format = arguments.value("--format").value_or("text");
+    if (format != "text")
+        noteIgnored(arguments, {"--unit", "--compact"}, "it is for text only", envelope.diagnostics);
+    printDiagnostics(envelope.diagnostics, streams.err);
     if (format == "json")
         writeJson(streams.out, result, envelope);
     else if (format == "csv")

@@ -31,7 +31,8 @@ TableKind chosenTable(const Arguments &arguments, const Analysis &analysis)
 
 void reportRuns(const Arguments &arguments, Streams streams)
 {
-    const auto [discovery, runs, diagnostics] = digestRuns(arguments);
+    auto [discovery, runs, diagnostics] = digestRuns(arguments);
+    noteIgnored(arguments, {"--by-shape", "--group"}, "it is for another table", diagnostics);
     const RunDigest &first = runs->digests().front();
     writeTable(runs->table(),
                {.format = first.format, .run = first.name, .table = std::string(runsKey), .diagnostics = diagnostics},
@@ -40,8 +41,11 @@ void reportRuns(const Arguments &arguments, Streams streams)
 
 void reportHtml(const Arguments &arguments, Streams streams)
 {
-    const auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
-    printDiagnostics(diagnostics, streams.err);
+    const auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
+    Diagnostics printed = diagnostics;
+    noteIgnored(arguments, {"--by-shape", "--group", "--columns", "--where", "--sort", "--top", "--compact", "--unit"},
+                "the page has its own tables", printed);
+    printDiagnostics(printed, streams.err);
     const auto qt = startQt(Display::Never);
     const ChartRequest request{.input = {.analysis = analysis},
                                .colours = std::make_shared<Colours>(analysis->profile())};
@@ -53,8 +57,14 @@ void reportHtml(const Arguments &arguments, Streams streams)
 
 void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
 {
-    auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
+    auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
     const TableKind kind = chosenTable(arguments, *analysis);
+    if (kind.id != tables::operatorsByShape)
+        noteIgnored(arguments, {"--by-shape"}, "it is for --table operators", diagnostics);
+    if (kind.id != tables::tree)
+        noteIgnored(arguments, {"--group"}, "it is for --table tree", diagnostics);
+    if (kind.id != tables::summary && kind.id != tables::findings)
+        noteIgnored(arguments, {"--by"}, "this table has every measure as a column, and --sort orders it", diagnostics);
     const Table table =
         kind.id == tables::tree ? buildTree(*analysis, {.grouping = grouping}).table : analysis->table(kind.id);
     if (table.rowCount == 0)

@@ -78,7 +78,8 @@ ExitStatus source(const Arguments &arguments, Streams streams)
     const TimeUnit unit = timeUnitOf(arguments);
     const auto cost = arguments.chosen<ColumnId>(
         "--cost", {{"op", col::opTotal}, {"exec", col::execTotal}, {"device", col::deviceTotal}});
-    auto [analysis, diagnostics] = analyseRun(arguments.paths(), arguments);
+    auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
+    noteIgnored(arguments, {"--by"}, "--cost chooses what the lines show", diagnostics);
     const Profile &profile = analysis->profile();
     const Table &all = analysis->table(tables::sourceLines);
     if (all.rowCount == 0)

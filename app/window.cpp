@@ -59,9 +59,9 @@ void openPaths(MainWindow &window, const Arguments &arguments)
     Document &document = window.session().document;
     QObject::connect(
         &document, &Document::changed, &window,
-        [&window, &document, steps = arguments.steps(), view = arguments.value("--view"),
-         other = arguments.value("--compare")] {
-            document.setScope({.steps = steps});
+        [&window, &document, scope = Scope{.steps = arguments.steps(), .range = arguments.range()},
+         view = arguments.value("--view"), other = arguments.value("--compare")] {
+            document.setScope(scope);
             if (other)
                 window.session().comparer.compareWith({fromPath(*other)});
             if (view)
@@ -98,7 +98,7 @@ ExitStatus takeScreenshot(const Arguments &arguments)
     settle();
     QBuffer png;
     window.grab().save(&png, "PNG");
-    saveFile(file, png.data(), session.document.isOpen() ? session.document.profile().info.files : Names());
+    saveFile(file, png.data(), inputsOf(session));
     return ExitStatus::Done;
 }
 
@@ -165,6 +165,7 @@ Command windowCommand()
                     {"--run", "NAME", "the run to open, by its name or a unique part of it"},
                     {"--steps", "A-B", "count only these steps, from 0"},
                     {"--skip-steps", "N", "leave out the first N steps"},
+                    {"--range", "A-B", "count only what ran in these microseconds"},
                     {"--sample", "", "without a PATH, open a sample"},
                     {"--compare", "PATH", "a second profile, to compare with"},
                     {"--view", "ID", "bring this view to the front, such as layers-chart"},

@@ -3,7 +3,7 @@ _layerscope() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command= words=
     case ${COMP_WORDS[1]} in report | export | source | diff) command=${COMP_WORDS[1]} ;; esac
     case $previous in
-    --table | --chart | --format | --group | --unit | --cost | --theme | --view)
+    --table | --chart | --format | --group | --unit | --cost | --gate | --theme | --view)
         # A wrong value is answered with the right ones.
         words=$("$1" $command . . "$previous" '?' 2>&1 | sed -n 's/.* takes one of \(.*\), not .*/\1/p' | tr -d ,)
         ;;

@@ -1,6 +1,7 @@
 #include "core/analysis/analysis.h"
 
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/ranking.h"
 #include "core/analysis/tables/builders.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -20,8 +21,25 @@ bool Analysis::showsStep(size_t step) const
 {
     if (!m_scope.hasStep(step))
         return false;
-    const Span span = profile().timeline.steps[step].span;
-    return !m_scope.range || (span.start < m_scope.range->end && span.end > m_scope.range->start);
+    if (!m_scope.range)
+        return true;
+    const auto ranInRange = [this](Span span) { return cut(span, *m_scope.range).length() > 0; };
+    return ranInRange(profile().timeline.steps[step].span) || ranInRange(wallSpans()[step]);
+}
+
+const CountedCalls &Analysis::counted() const
+{
+    return m_counted.get([&] { return countCalls(profile(), m_scope, m_filter); });
+}
+
+const Spans &Analysis::wallSpans() const
+{
+    return m_wallSpans.get([&] { return m_filter.steps().wallSpans(); });
+}
+
+Number Analysis::runCost() const
+{
+    return m_runCost.get([&] { return findRunCost(*this); });
 }
 
 const TableKind &Analysis::kindOf(TableId id) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/countedcalls.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/run.h"
 #include "core/analysis/scope.h"
@@ -23,12 +24,12 @@ public:
     const Scope &scope() const { return m_scope; }
     const Metric &metric() const { return m_run->metrics[m_scope.metric]; }
 
-    bool counts(Nanos time) const { return m_filter.counts(time); }
-    bool counts(EventId event) const
-    {
-        return m_scope.isWhole() || m_filter.counts(profile().timeline.events.start[event]);
-    }
-    bool counts(const ItemCall &item) const { return m_scope.isWhole() || m_filter.counts(profile().launchTime(item)); }
+    const ScopeFilter &filter() const { return m_filter; }
+    const CountedCalls &counted() const;
+    /// As StepFinder::wallSpans().
+    const Spans &wallSpans() const;
+    /// The whole cost in scope by the chosen metric, each part once. Every share is of this.
+    Number runCost() const;
     /// Whether the scope includes any part of the step.
     bool showsStep(size_t step) const;
 
@@ -58,7 +59,7 @@ private:
         {
             const std::scoped_lock lock(m_mutex);
             if (!m_value)
-                m_value = compute();
+                m_value.emplace(compute());
             return *m_value;
         }
 
@@ -74,6 +75,9 @@ private:
     ScopeFilter m_filter;
     /// It has an entry for each of the run's tables from the start, so looking one up needs no lock.
     mutable std::map<TableId, Lazy<Table>> m_tables;
+    mutable Lazy<CountedCalls> m_counted;
+    mutable Lazy<Spans> m_wallSpans;
+    mutable Lazy<Number> m_runCost;
     mutable Lazy<Table> m_layerCosts;
     mutable Lazy<Table> m_nodeCosts;
     mutable Lazy<Findings> m_findings;

@@ -6,14 +6,23 @@
 
 namespace layerscope {
 
-namespace {
-
 bool isCollective(std::string_view kernel)
 {
-    return startsWithAny(lowerCase(kernel.substr(0, 4)), {"nccl", "rccl"});
+    const std::string name = lowerCase(kernel);
+    return containsAny(
+        name, {"nccl", "rccl", "xccl", "cross_device_reduce", "deep_ep::", "dpsk::ep::", "all_reduce", "allreduce"});
 }
 
-} // namespace
+Spans timeOfSteps(const Analysis &analysis)
+{
+    Spans spans;
+    for (size_t step = 0; step < analysis.wallSpans().size(); ++step) {
+        const Span wall = analysis.wallSpans()[step];
+        if (analysis.scope().hasStep(step))
+            spans.push_back(cut(wall, analysis.scope().range.value_or(wall)));
+    }
+    return merged(std::move(spans));
+}
 
 ItemClassifier::ItemClassifier(const Profile &profile) : m_profile(profile), m_workOfKernel(profile.strings.size())
 {
@@ -21,6 +30,14 @@ ItemClassifier::ItemClassifier(const Profile &profile) : m_profile(profile), m_w
     std::unordered_map<std::string_view, size_t> byHeading;
     for (const Track &track : profile.timeline.tracks)
         m_devices.push_back(byHeading.try_emplace(track.group, byHeading.size()).first->second);
+}
+
+size_t ItemClassifier::deviceCount() const
+{
+    std::vector<bool> ranItems(m_devices.size());
+    for (const ItemCall &item : m_profile.calls.items)
+        ranItems[deviceOf(item.event)] = true;
+    return static_cast<size_t>(std::ranges::count(ranItems, true));
 }
 
 ItemClassifier::Work ItemClassifier::workOf(EventId item)

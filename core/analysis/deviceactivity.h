@@ -1,11 +1,15 @@
 #pragma once
 
+#include "core/analysis/analysis.h"
 #include "core/analysis/statistics.h"
 #include "core/model/profile.h"
 
 #include <map>
 
 namespace layerscope {
+
+/// The one definition of communication: the kernels of NCCL and its kin, and those that serving stacks bring along.
+bool isCollective(std::string_view kernel);
 
 /// Tells on which device an item ran, and what kind of work it is. It looks at each track and each name only once.
 class ItemClassifier
@@ -17,6 +21,8 @@ public:
 
     size_t deviceOf(EventId item) const { return m_devices[m_profile.timeline.events.track[item]]; }
     Work workOf(EventId item);
+    /// How many devices ran any item, in or out of scope.
+    size_t deviceCount() const;
 
 private:
     const Profile &m_profile;
@@ -42,7 +48,6 @@ public:
     /// It uses the spans up, so call it once.
     Lengths measure();
 
-    size_t deviceCount() const { return m_devices.size(); }
     bool communicates() const { return m_communicates; }
     std::optional<Span> extent() const { return m_extent; }
 
@@ -57,5 +62,9 @@ private:
     std::optional<Span> m_extent;
     bool m_communicates = false;
 };
+
+/// The time in which the chosen steps did their work, within the range. Start-up and the pauses between steps are no
+/// part of it. Empty for a run without steps.
+Spans timeOfSteps(const Analysis &analysis);
 
 } // namespace layerscope

@@ -46,6 +46,8 @@ public:
     /// Further figures of the layers, which origins and the tree show too. Row n is layer n, whatever the scope.
     virtual Table layerColumns(const Analysis &) const { return {}; }
     virtual std::vector<CallMeasure> callMeasures(CallList) const { return {}; }
+    /// For a run that holds only totals: over how many frames, so that recordings of different lengths compare.
+    virtual Number frameCount() const { return std::nullopt; }
     /// The columns of `steps` that divide a step.
     virtual std::vector<ColumnId> stageColumns() const { return {}; }
     /// For a table without rows: why, and which file or flag would fill it.

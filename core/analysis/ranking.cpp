@@ -6,6 +6,8 @@ namespace {
 
 const Column *metricColumn(const Metric &metric, const Table &table)
 {
+    if (const Column *ofItems = metric.inclusive ? nullptr : table.find(metric.ofItems))
+        return ofItems;
     for (const ColumnId id : metric.own) {
         if (const Column *column = table.find(id))
             return column;
@@ -30,10 +32,39 @@ Number metricTotal(const Analysis &analysis, const Table &table)
 bool isRankedByMetric(const Analysis &analysis, TableId id)
 {
     const Metric &metric = analysis.metric();
-    if (metricColumn(metric, analysis.table(id)))
-        return true;
-    // Device time is the device items' own length, under another column's name.
-    return id == tables::deviceItems && metric.inclusive && metric.ofItems;
+    // Device time is the items' own length, under another column's name. No other time is sure to include them all.
+    if (id == tables::deviceItems && !analysis.profile().calls.items.empty())
+        return metric.inclusive && metric.ofItems;
+    return metricColumn(metric, analysis.table(id)) && !analysis.kindOf(id).exceedsRunCost;
+}
+
+template <class Call, class CallId>
+void addOutermost(const Profile &profile, const std::vector<Call> &calls, const IdVector<CallId, CallId> &parents,
+                  std::map<TrackId, Spans> &byThread)
+{
+    const Events &events = profile.timeline.events;
+    for (const CallId id : parents.ids()) {
+        const EventId event = calls[id.index()].event;
+        if (!parents[id])
+            byThread[events.track[event]].push_back(events.span(event));
+    }
+}
+
+/// The host time in scope that lies in a module but in no operator: Python's, between the calls.
+double microsOnlyInModules(const Analysis &analysis)
+{
+    const Profile &profile = analysis.profile();
+    const auto lengthInScope = [&](const std::map<TrackId, Spans> &byThread) {
+        Nanos length = 0;
+        for (const auto &[track, spans] : byThread)
+            addTime(length, overlapOf(merged(spans), analysis.filter().hostSpans()));
+        return length;
+    };
+    std::map<TrackId, Spans> covered;
+    addOutermost(profile, profile.calls.operators, profile.calls.nesting.operatorParents, covered);
+    const Nanos inOperators = lengthInScope(covered);
+    addOutermost(profile, profile.calls.layers, profile.calls.nesting.layerParents, covered);
+    return toMicros(lengthInScope(covered) - inOperators);
 }
 
 } // namespace
@@ -45,21 +76,26 @@ const Column *rankColumn(const Analysis &analysis, const Table &table)
     return table.find(table.rankedBy);
 }
 
-Number runCost(const Analysis &analysis)
+Number findRunCost(const Analysis &analysis)
 {
     const Metric &metric = analysis.metric();
+    const Profile &profile = analysis.profile();
     const Number inLayers = metricTotal(analysis, analysis.layerCosts());
-    if (!metric.inclusive && inLayers)
+    if (!metric.inclusive && metricColumn(metric, analysis.layerCosts()))
         return inLayers;
-    if (metric.ofItems && !analysis.profile().calls.items.empty())
-        return analysis.table(tables::deviceItems).total(metric.ofItems);
-    // Modules also span the Python time between operators, so the run's host time is the longer of the two.
-    return std::max(inLayers, metricTotal(analysis, analysis.table(tables::operators)));
+    if (metric.ofItems && !profile.calls.items.empty()) {
+        const Table &items = analysis.table(tables::deviceItems);
+        return items.total(items.rankedBy);
+    }
+    Number cost = metricTotal(analysis, analysis.table(tables::operators));
+    if (inLayers && profile.costModel.layersAreModules())
+        accumulate(cost, microsOnlyInModules(analysis));
+    return cost ? cost : inLayers;
 }
 
 Number layerCoverage(const Analysis &analysis)
 {
-    return percentOf(metricTotal(analysis, analysis.layerCosts()), runCost(analysis));
+    return percentOf(metricTotal(analysis, analysis.layerCosts()), analysis.runCost());
 }
 
 Ranking rankingOf(const Analysis &analysis, TableId id)
@@ -71,11 +107,12 @@ Ranking rankingOf(const Analysis &analysis, TableId id)
         return ranking;
 
     // Origins share their costs, so the whole is the layers'.
-    ranking.whole = totalOfRanked(id == tables::origins ? analysis.layerCosts() : table, ranking.column->spec);
-    if (isRankedByMetric(analysis, id)) {
+    const Number inRows = totalOfRanked(id == tables::origins ? analysis.layerCosts() : table, ranking.column->spec);
+    ranking.isOfRun = isRankedByMetric(analysis, id);
+    ranking.whole = ranking.isOfRun ? analysis.runCost() : inRows;
+    ranking.percentInRows = percentOf(inRows, ranking.whole);
+    if (ranking.isOfRun) {
         ranking.label = analysis.metric().label;
-        if (analysis.metric().inclusive)
-            ranking.percentOfRun = percentOf(ranking.whole, runCost(analysis));
     } else if (id == tables::deviceItems && ranking.unit() == Unit::Micros) {
         ranking.label = Metric::deviceTime().label;
     } else {

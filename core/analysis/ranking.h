@@ -12,8 +12,10 @@ struct Ranking {
     const Column *column = nullptr;
     std::string_view label;
     Number whole;
-    /// The percentage of the run's cost that `whole` is, where the rows can miss a part of it.
-    Number percentOfRun;
+    /// False for a table that lacks the chosen metric. Its shares are then of its own total.
+    bool isOfRun = false;
+    /// The percentage of `whole` that the rows hold together.
+    Number percentInRows;
 
     Number cost(size_t row) const { return column ? column->number(row) : std::nullopt; }
     Unit unit() const { return column ? column->spec.unit : Unit::Micros; }
@@ -24,10 +26,10 @@ Ranking rankingOf(const Analysis &analysis, TableId id);
 /// The column of the table that holds the chosen metric, else the one that the table is ranked by.
 const Column *rankColumn(const Analysis &analysis, const Table &table);
 
-/// The whole cost in scope by the chosen metric, each part once.
-Number runCost(const Analysis &analysis);
+/// What Analysis::runCost() keeps.
+Number findRunCost(const Analysis &analysis);
 
-/// The percentage of that which lies in any layer.
+/// The percentage of the run's cost that lies in any layer.
 Number layerCoverage(const Analysis &analysis);
 
 /// The subjects of the main table's costliest row.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/statistics.h"
+#include "core/analysis/steps.h"
 #include "core/model/profile.h"
 
 namespace layerscope {
@@ -28,25 +29,44 @@ struct Scope {
 /// Throws UsageError if the run cannot be narrowed in this way.
 void checkScope(const Profile &profile, const Scope &scope);
 
-/// Decides by time. A call counts if it starts in scope, and a device item if its launch does.
+/// Says how much of each event counts.
+///
+/// Host calls are cut to the chosen steps and to the range, which keeps every call at least as long as those inside it.
+/// A device item belongs to the step that launched it, however late it ran, and is cut only to the range.
 class ScopeFilter
 {
 public:
     ScopeFilter(const Profile &profile, const Scope &scope);
 
-    bool counts(Nanos time) const { return m_whole || isInside(time); }
+    const StepFinder &steps() const { return m_steps; }
+    /// The chosen steps' host spans within the range, in order.
+    const Spans &hostSpans() const { return m_spans; }
+
+    bool contains(Nanos time) const;
+    /// Whether any of it counts. One of no length counts by its start.
+    bool touches(EventId call) const;
+    bool touches(const ItemCall &item) const;
+    /// For what cannot be cut, such as a call's bytes: it counts where the call starts, and so only once.
+    bool hasStartOf(EventId call) const;
+    bool hasStartOf(const ItemCall &item) const;
+
+    Nanos lengthOf(EventId call) const;
+    /// Empty for an item that does not count.
+    Span partOf(const ItemCall &item) const;
 
 private:
-    bool isInside(Nanos time) const;
+    bool isInChosenStep(std::optional<size_t> step) const;
+    /// Where steps overlap, time alone cannot tell whose call it is.
+    bool isOfAnotherStep(EventId call) const;
 
-    bool m_whole;
+    const Events &m_events;
+    Scope m_scope;
+    StepFinder m_steps;
+    Span m_range;
     Spans m_spans;
 };
 
 /// The stretch of the timeline that the scope covers; none for the whole run.
 std::optional<Span> spanOf(const Profile &profile, const Scope &scope);
-
-/// The step during which something started, if any.
-std::optional<size_t> stepAt(const Profile &profile, Nanos time);
 
 } // namespace layerscope

@@ -19,10 +19,12 @@ Spans merged(Spans spans)
         std::ranges::sort(spans, {}, &Span::start);
     size_t kept = 0;
     for (const Span span : spans) {
-        if (kept > 0 && span.start <= spans[kept - 1].end)
+        if (kept > 0 && span.start <= spans[kept - 1].end) {
             spans[kept - 1].end = std::max(spans[kept - 1].end, span.end);
-        else
-            spans[kept++] = span;
+        } else {
+            spans[kept] = span;
+            ++kept;
+        }
     }
     spans.resize(kept);
     return spans;
@@ -34,6 +36,15 @@ Nanos lengthOf(const Spans &spans)
     for (const Span &span : spans)
         length += span.length();
     return length;
+}
+
+Nanos overlapOf(Span span, const Spans &spans)
+{
+    Nanos overlap = 0;
+    auto part = std::ranges::upper_bound(spans, span.start, {}, &Span::end);
+    for (; part != spans.end() && part->start < span.end; ++part)
+        overlap += cut(span, *part).length();
+    return overlap;
 }
 
 Nanos overlapOf(const Spans &a, const Spans &b)

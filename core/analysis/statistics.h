@@ -35,8 +35,9 @@ Number median(Numbers values);
 using Spans = std::vector<Span>;
 /// The same time, as spans in order that do not touch.
 Spans merged(Spans spans);
-/// Both take merged spans.
+/// These take merged spans.
 Nanos lengthOf(const Spans &spans);
 Nanos overlapOf(const Spans &a, const Spans &b);
+Nanos overlapOf(Span span, const Spans &spans);
 
 } // namespace layerscope

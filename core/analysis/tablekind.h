@@ -39,6 +39,8 @@ struct TableKind {
     bool isOrdered = false;
     /// A row stands for all the calls of one operator or device item.
     bool rowsGoByName = false;
+    /// Its rows hold time that the run's cost leaves out, so its shares are of its own total.
+    bool exceedsRunCost = false;
     /// A dock of its own shows it, so the table dock does not.
     bool hasOwnDock = false;
     bool isInHtmlReport = false;

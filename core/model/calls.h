@@ -53,8 +53,25 @@ struct OperatorCall {
 
 struct ItemCall {
     EventId event;
-    /// The host event that launched it, if known. That decides its step and range.
+    /// The host event that launched it, if known. That decides its step.
     EventId launch = {};
+    /// The calls whose device self time it is.
+    OperatorCallId owner = {};
+    LayerCallId layer = {};
+    /// It was launched before the recording began. It keeps the device busy, but is in no step, share or comparison.
+    bool isEarlier = false;
+};
+
+/// What lies inside what, so that the times can be worked out again for a part of the run. Parents come first.
+struct CallNesting {
+    IdVector<LayerCallId, LayerCallId> layerParents;
+    /// Whether the call's cost is its device self time, rather than its host self time.
+    IdVector<LayerCallId, bool> costsDeviceTime;
+    /// The layer calls that ran directly inside an operator, each with that operator's node.
+    std::vector<std::pair<LayerCallId, NodeId>> layersWithinOperators;
+    IdVector<OperatorCallId, OperatorCallId> operatorParents;
+    /// A phase is a part of its parent's own work, so it takes nothing from its parent's self times.
+    IdVector<OperatorCallId, bool> isPhase;
 };
 
 /// What the tables count. A reader applies its format's rules of nesting and ownership once, through a CallTreeBuilder;
@@ -65,10 +82,12 @@ struct CallTree {
     std::vector<LayerCall> layers;
     std::vector<OperatorCall> operators;
     std::vector<ItemCall> items;
+    CallNesting nesting;
     /// Set where the format knows what suits it; otherwise the names decide.
     std::optional<Grouping> naturalGrouping;
 
     /// A run that gives its figures ready-made has nodes, but no calls.
+    bool hasEarlierItems() const { return std::ranges::any_of(items, &ItemCall::isEarlier); }
     bool hasCalls() const { return !layers.empty() || !operators.empty() || !items.empty(); }
 };
 

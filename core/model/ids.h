@@ -32,6 +32,8 @@ using NodeId = Id<struct NodeTag>;
 using AxisId = Id<struct AxisTag>;
 using TrackId = Id<struct TrackTag>;
 using EventId = Id<struct EventTag>;
+using LayerCallId = Id<struct LayerCallTag>;
+using OperatorCallId = Id<struct OperatorCallTag>;
 
 /// The ids 0 to count - 1, for a range-based loop.
 template <class IdType>

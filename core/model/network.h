@@ -3,6 +3,7 @@
 #include "core/model/fields.h"
 #include "core/model/ids.h"
 #include "core/support/number.h"
+#include "core/support/text.h"
 
 #include <string>
 #include <string_view>
@@ -91,6 +92,10 @@ struct Layer {
     /// It proves that the accelerator stops to hand its data to the host.
     bool handsOverToHost = false;
 
+    /// Its call ends only once its device has finished, so its host time is more than that of launching.
+    bool waitsForDevice = false;
+    /// As the author named them. They identify a layer whose nodes have only numbers.
+    Names weightNames = {};
     std::vector<Tensor> inputs = {};
     std::vector<Tensor> outputs = {};
     Fields fields = {};

@@ -2,6 +2,7 @@
 
 #include "core/support/number.h"
 
+#include <algorithm>
 #include <cstdint>
 
 namespace layerscope {
@@ -40,6 +41,13 @@ struct Span {
     bool contains(Nanos time) const { return time >= start && time < end; }
     auto operator<=>(const Span &) const = default;
 };
+
+/// The part of the span that lies within `bounds`; of no length if there is none.
+inline Span cut(Span span, Span bounds)
+{
+    const Nanos start = std::clamp(span.start, bounds.start, bounds.end);
+    return {.start = start, .end = std::clamp(span.end, start, bounds.end)};
+}
 
 /// Widens the span, or starts it, so that it covers `more`.
 void extend(std::optional<Span> &span, Span more);

@@ -48,6 +48,8 @@ struct Axis {
     bool recorded = true;
     /// It shows the events of the first axis in another arrangement.
     bool repeatsFirst = false;
+    /// How much of its length only makes unmeasured work visible.
+    Nanos placeholderLength = 0;
 };
 
 struct Track {
@@ -94,6 +96,8 @@ struct Flow {
     EventId to;
 };
 
+enum class MemoryPlace : uint8_t { Host, Device };
+
 struct Counter {
     struct Sample {
         Nanos time;
@@ -107,6 +111,8 @@ struct Counter {
     bool folded = false;
     /// Memory that an allocator holds in reserve. Its peak says little about what the model needs.
     bool isReserve = false;
+    /// Set where the samples are all the memory that is allocated there.
+    std::optional<MemoryPlace> allocatedIn = {};
 };
 
 struct Step {
@@ -125,6 +131,8 @@ struct Timeline {
     std::vector<Counter> counters;
     /// In order of start.
     std::vector<Step> steps;
+    /// The model was loaded during the recording, so step 0 is its very first.
+    bool startsCold = false;
     /// What the file's own clock read at time 0; none where the file has no timestamps.
     std::optional<Nanos> clockOrigin;
 

@@ -59,7 +59,8 @@ private:
             require(isEvent(call.event) && (!call.name || isString(call.name)) && isNodeOrNone(call.node),
                     "an operator call's event, name and node exist");
         for (const ItemCall &item : m_profile.calls.items)
-            require(isEvent(item.event) && (!item.launch || isEvent(item.launch)), "an item's event and launch exist");
+            require(isEvent(item.event) && (!item.launch || isEvent(item.launch)) && !(item.launch && item.isEarlier),
+                    "an item's event and launch exist");
     }
 
     void checkNetworkIds()

@@ -1,5 +1,8 @@
 #include "core/present/captions.h"
 
+#include "core/analysis/findings/rules.h"
+#include "core/analysis/ranking.h"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -8,9 +11,16 @@ namespace layerscope {
 
 namespace {
 
-std::string sharesAreOf(Number whole, Unit unit, std::string_view label)
+std::string periodOf(const Analysis &analysis)
 {
-    return fmt::format("Shares are of {} {}", formatQuantity(whole, unit), inSentence(label));
+    if (analysis.scope().range)
+        return " in the range";
+    if (analysis.profile().costModel.figures == CostModel::Figures::StepAverages)
+        return " per inference";
+    const size_t steps = analysis.table(tables::steps).rowCount;
+    if (analysis.scope().steps)
+        return " in " + counted(steps, "step");
+    return " in the whole run";
 }
 
 /// What a part leaves of the whole; nothing if that is only rounding.
@@ -20,6 +30,17 @@ std::optional<std::string> remainderOf(Number percent)
     if (!percent || *percent >= nearlyAll)
         return std::nullopt;
     return formatQuantity(100 - *percent, Unit::Percent);
+}
+
+std::string busyText(const Table &summary, const Scope &scope)
+{
+    std::string whole = formatQuantity(summary.number(col::duration, 0), Unit::Micros);
+    if (scope.steps)
+        whole = "the steps' wall time";
+    const Number devices = summary.number(col::deviceCount, 0);
+    return fmt::format("{} busy {} of {}{}", devices ? fmt::format("{} devices, on average", *devices) : "device",
+                       formatQuantity(summary.number(col::deviceBusyPercent, 0), Unit::Percent), whole,
+                       summary.number(col::earlierWork, 0) ? ", with work launched earlier" : "");
 }
 
 } // namespace
@@ -56,25 +77,47 @@ std::string whyEmpty(const Analysis &analysis, TableId id)
     return whyEmpty(analysis, analysis.kindOf(id));
 }
 
-std::string shareCaption(const Ranking &ranking, const TableKind &kind)
+std::string runCostText(const Analysis &analysis)
 {
+    const Metric &metric = analysis.metric();
+    // A count, such as that of MACs, may be of one step whatever the scope, so only times say over what.
+    const bool namesPeriod = metric.unit == Unit::Micros || analysis.profile().costModel.lacksCalls();
+    return fmt::format("{}: {}{}", inSentence(metric.label), formatQuantity(analysis.runCost(), metric.unit),
+                       namesPeriod ? periodOf(analysis) : "");
+}
+
+std::string shareCaption(const Analysis &analysis, TableId id)
+{
+    const Ranking ranking = rankingOf(analysis, id);
     if (!ranking.whole)
         return {};
-    std::string caption = sharesAreOf(ranking.whole, ranking.unit(), ranking.label);
-    if (kind.id == tables::origins)
+    std::string caption = "Shares are of ";
+    if (ranking.isOfRun)
+        caption += runCostText(analysis);
+    else
+        caption += fmt::format("this table's {}: {}", inSentence(ranking.label),
+                               formatQuantity(ranking.whole, ranking.unit()));
+    if (id == tables::origins)
         caption += "; fused origins each show the cost that they share";
-    else if (const auto outside = remainderOf(ranking.percentOfRun))
-        caption += fmt::format("; {} of the run's lies outside any {}", *outside, kind.noun);
+    else if (const auto outside = remainderOf(ranking.percentInRows))
+        caption += fmt::format("; {} lies outside any {}", *outside, analysis.kindOf(id).noun);
     return caption;
 }
 
-std::string shareCaption(const Tree &tree, const Metric &metric)
+std::string shareCaption(const Analysis &analysis, const Tree &tree)
 {
     if (!tree.whole)
         return {};
-    std::string caption = sharesAreOf(tree.whole, metric.unit, metric.label);
-    if (const auto outside = remainderOf(tree.percentInLayers))
-        caption += fmt::format("; {} lies outside any layer", *outside);
+    if (!tree.isOfRun)
+        return fmt::format("Shares are of this tree's {}: {}", inSentence(tree.measure),
+                           formatQuantity(tree.whole, tree.cost.unit));
+    std::string caption = "Shares are of " + runCostText(analysis);
+    const auto outsideTree = remainderOf(tree.percentInRoots);
+    const auto outsideLayers = remainderOf(tree.percentInLayers);
+    if (outsideLayers)
+        caption += fmt::format("; {} lies outside any layer", *outsideLayers);
+    if (outsideTree && outsideTree != outsideLayers)
+        caption += fmt::format("; {} lies outside the tree", *outsideTree);
     if (tree.rootsOverlap)
         caption += "; a nested operator also counts in its caller";
     return caption;
@@ -87,10 +130,18 @@ Names headlineOf(const Analysis &analysis)
     Names parts = {profile.info.formatTitle, counted(analysis.table(main).rowCount, analysis.kindOf(main).noun)};
     if (!profile.network.origins.empty())
         parts.push_back(counted(profile.network.origins.size(), "origin"));
-    for (const ColumnSpec &spec : {col::latencyMedian, col::stepMedian, col::deviceBusyPercent, col::maxCoreCycles}) {
-        if (const Number value = analysis.table(tables::summary).number(spec, 0))
-            parts.push_back(inSentence(spec.label) + " " + formatQuantity(value, spec.unit));
-    }
+    if (analysis.runCost())
+        parts.push_back(runCostText(analysis));
+
+    const Table &summary = analysis.table(tables::summary);
+    const bool isCold = !analysis.findings().empty() && analysis.findings().front().rule == coldRunRule;
+    if (const Number latency = summary.number(col::latencyMedian, 0))
+        parts.push_back("median latency " + formatQuantity(latency, Unit::Micros));
+    if (const Number step = summary.number(col::stepMedian, 0))
+        parts.push_back(fmt::format("{} {} wall time", isCold ? "one cold step," : "median step",
+                                    formatQuantity(step, Unit::Micros)));
+    if (summary.number(col::deviceBusyPercent, 0))
+        parts.push_back(busyText(summary, analysis.scope()));
     return parts;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/analysis/ranking.h"
 #include "core/analysis/tree/tree.h"
 #include "core/runs/runset.h"
 
@@ -15,9 +14,11 @@ std::string titleOf(const Analysis &analysis);
 std::string whyEmpty(const Analysis &analysis, const TableKind &kind);
 std::string whyEmpty(const Analysis &analysis, TableId id);
 
-/// "Shares are of 1.2 ms host time; 30% of the run's lies outside any layer". Empty where there are no shares.
-std::string shareCaption(const Ranking &ranking, const TableKind &kind);
-std::string shareCaption(const Tree &tree, const Metric &metric);
+/// "device time: 1.2 ms in 5 steps": the run's cost, and over what.
+std::string runCostText(const Analysis &analysis);
+/// "Shares are of host time: 1.2 ms in 5 steps; 30% lies outside any layer". Empty where there are no shares.
+std::string shareCaption(const Analysis &analysis, TableId id);
+std::string shareCaption(const Analysis &analysis, const Tree &tree);
 
 /// The format, the sizes and the main figures, for the status line.
 Names headlineOf(const Analysis &analysis);

@@ -50,13 +50,24 @@ std::string titleOf(const Comparison &comparison)
     return nameOfSide(comparison, baseSide) + " → " + nameOfSide(comparison, newSide);
 }
 
+std::string costLabelOf(const Comparison &comparison)
+{
+    return fmt::format("{} of one {}", comparison.measure().label, comparison.costs[baseSide].period);
+}
+
+std::string withCaveat(const Comparison &comparison, const std::string &text)
+{
+    return comparison.modelsMayDiffer ? fmt::format("{} {}", modelsMayDifferText, text) : text;
+}
+
 Names headlinesOf(const Comparison &comparison)
 {
     Names lines;
     if (comparison.latencies[baseSide] && comparison.latencies[newSide])
         lines.push_back(headline("Median latency, as recorded", comparison.latencies, Unit::Micros));
-    lines.push_back(
-        headline(fmt::format("Sum of {}s in one step", comparison.noun()), comparison.totals, comparison.unit));
+    lines.push_back(headline(fmt::format("Sum of {}s in one {}, by {}", comparison.noun(),
+                                         comparison.costs[baseSide].period, inSentence(comparison.measure().label)),
+                             comparison.totals, comparison.unit));
     return lines;
 }
 
@@ -68,8 +79,8 @@ Table summariesSideBySide(const Comparison &comparison)
     addFigure(builder, "Median latency", baseLatency, newLatency, Unit::Micros);
     addFigure(builder, "Steps a second", quotient(microsInSecond, baseLatency), quotient(microsInSecond, newLatency),
               Unit::PerSecond);
-    addFigure(builder, fmt::format("Sum of {}s", comparison.noun()), comparison.totals[baseSide],
-              comparison.totals[newSide], comparison.unit);
+    addFigure(builder, costLabelOf(comparison), comparison.totals[baseSide], comparison.totals[newSide],
+              comparison.unit);
 
     const Table &base = comparison.runs[baseSide]->table(tables::summary);
     const Table &next = comparison.runs[newSide]->table(tables::summary);

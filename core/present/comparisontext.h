@@ -10,6 +10,11 @@ std::string nameOfSide(const Comparison &comparison, size_t side);
 /// "base → new".
 std::string titleOf(const Comparison &comparison);
 
+/// "Device time of one step".
+std::string costLabelOf(const Comparison &comparison);
+/// For a picture or a caption: the text, after a warning if the models may differ.
+std::string withCaveat(const Comparison &comparison, const std::string &text);
+
 /// The latency, where both runs have it, and the sums, in a sentence each.
 Names headlinesOf(const Comparison &comparison);
 

@@ -1,7 +1,9 @@
 #include "core/present/details.h"
 
+#include "core/analysis/ranking.h"
 #include "core/model/names.h"
 #include "core/present/captions.h"
+
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/quantities.h"
@@ -80,16 +82,26 @@ private:
     static Lines row(const Table &table, size_t index, std::vector<ColumnId> leftOut = {})
     {
         leftOut.insert(leftOut.end(), {col::name, col::origins, col::layers, col::sharesWith, col::estimatedOrigins,
-                                       col::originSource});
+                                       col::originSource, col::percent});
         Lines result;
         for (const Column &column : table.columns) {
-            if (hasElement(leftOut, column.spec.id))
+            // A layer's cost is also one of its self times, under the same heading.
+            const bool isRepeated = std::ranges::find(result, column.spec.label, &Details::Line::name) != result.end();
+            if (isRepeated || hasElement(leftOut, column.spec.id) || column.shown(index).isNull())
                 continue;
             if (Value value = column.value(index); !value.isNull())
                 result.push_back(
                     {.name = std::string(column.spec.label), .value = std::move(value), .unit = column.spec.unit});
         }
         return result;
+    }
+
+    /// The share that the table dock shows for this cost.
+    static Details::Line shareLine(Number cost, const Ranking &ranking)
+    {
+        return {.name = "% of " + inSentence(ranking.label),
+                .value = percentOf(cost, ranking.whole),
+                .unit = Unit::Percent};
     }
 
     std::string noteOn(LayerId id) const { return m_profile.network.layers[id].type; }
@@ -142,6 +154,8 @@ private:
         const Layer &layer = m_profile.network.layers[id];
         m_details = {.kind = layer.inserted ? "Layer, inserted by the runtime" : "Layer", .title = layer.shownName()};
         Lines figures = row(m_analysis.layerCosts(), id.index());
+        if (const Column *cost = rankColumn(m_analysis, m_analysis.layerCosts()); cost && cost->number(id.index()))
+            figures.push_back(shareLine(cost->number(id.index()), rankingOf(m_analysis, tables::layers)));
         if (!layer.alias.empty())
             figures.insert(figures.begin(), {"Runtime's name", layer.name});
         add("Layer", std::move(figures));
@@ -210,8 +224,12 @@ private:
                 continue;
             const Table &table = m_analysis.table(kind.id);
             for (size_t i = 0; i < table.rowCount; ++i) {
-                if (hasElement(table.subjectsOf(i), name))
-                    return row(table, i);
+                if (!hasElement(table.subjectsOf(i), name))
+                    continue;
+                Lines figures = row(table, i);
+                if (const Ranking ranking = rankingOf(m_analysis, kind.id); ranking.cost(i))
+                    figures.push_back(shareLine(ranking.cost(i), ranking));
+                return figures;
             }
         }
         return {};
@@ -234,10 +252,16 @@ private:
                      .title = std::string(m_profile.strings[ref.name()])};
         add("All its calls", figuresOf(ref));
         Lines users;
+        size_t count = 0;
         for (const Node &node : m_profile.calls.nodes) {
-            if (node.name == ref.name() && node.kind != NodeKind::Layer && node.parent && users.size() < longestList)
+            if (node.name != ref.name() || node.kind == NodeKind::Layer || !node.parent)
+                continue;
+            ++count;
+            if (count <= longestList)
                 users.push_back(linkTo(node.parent));
         }
+        if (count > longestList)
+            users.push_back({"", fmt::format("and {} more; the tree has them all", count - longestList)});
         add("Used by", std::move(users));
     }
 

@@ -30,7 +30,7 @@ std::vector<FusionMap::CoreBars> coreBars(const Table &table, size_t row)
             continue;
         const Value perCore = column.value(row);
         if (const Numbers *values = perCore.numbers())
-            bars.push_back({.label = std::string(table.at(column.spec.perCoreOf).spec.label),
+            bars.push_back({.label = std::string(before(column.spec.label, " per core")),
                             .unit = column.spec.unit,
                             .values = *values});
     }
@@ -273,6 +273,24 @@ NodeId costliestOf(const Analysis &analysis, const std::vector<NodeId> &nodes)
     return std::ranges::max(nodes, {}, [cost](NodeId node) { return cost->number(node.index()); });
 }
 
+/// A card has no room for a heading, so the note begins with one. `cost` is that of the layers or the operator.
+FusionMap withCostNamed(FusionMap map, const Analysis &analysis, const Column *cost)
+{
+    if (!cost)
+        return map;
+    const bool itemsDiffer = !analysis.metric().ofItems && analysis.offers(tables::deviceItems);
+    const std::string heading =
+        fmt::format("Costs: {}{}.", inSentence(cost->spec.label), itemsDiffer ? ", but for items their length" : "");
+    map.note = joinNonEmpty({heading, map.note}, " ");
+    return map;
+}
+
+FusionMap mapOfGroup(const Analysis &analysis, GroupId group)
+{
+    return withCostNamed(GroupDrawer(analysis).draw(analysis.profile().network.groups[group]), analysis,
+                         rankColumn(analysis, analysis.layerCosts()));
+}
+
 FusionMap emptyMap(std::string why)
 {
     return {.columns = {}, .title = {}, .note = std::move(why)};
@@ -345,14 +363,15 @@ FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
     const std::vector<NodeId> nodes = selected.nodes();
     if (!selected.isEmpty()) {
         if (const OriginId origin = selected.chosen().front().origin())
-            return GroupDrawer(analysis).draw(profile.network.groups[profile.network.origins[origin].group]);
+            return mapOfGroup(analysis, profile.network.origins[origin].group);
     }
     const bool aroundNode = !nodes.empty() && profile.calls.nodes[nodes.front()].kind != NodeKind::Layer &&
                             (layers.empty() || profile.costModel.layersAreModules());
     if (aroundNode)
-        return mapOfNode(analysis, costliestOf(analysis, nodes));
+        return withCostNamed(mapOfNode(analysis, costliestOf(analysis, nodes)), analysis,
+                             analysis.nodeCosts().find(analysis.metric().inclusive));
     if (!layers.empty())
-        return GroupDrawer(analysis).draw(profile.network.groups[profile.network.layers[layers.front()].group]);
+        return mapOfGroup(analysis, profile.network.layers[layers.front()].group);
     if (profile.network.layers.empty())
         return emptyMap("Select an operator or a kernel to see what it launched, and what was fused into it.");
     return emptyMap("Select a layer to see which of your own layers went into it.");

@@ -1,6 +1,22 @@
 #include "core/present/showntables.h"
 
+#include <mutex>
+#include <set>
+
 namespace layerscope {
+
+ColumnSpec shareOf(std::string_view measure)
+{
+    // It stands next to the column that it is a share of, so a long name need not be said twice.
+    constexpr size_t longestRepeated = 12;
+    if (measure.size() > longestRepeated)
+        return col::share.labelled("% of all");
+    // A ColumnSpec only points to its heading. There are as many of these as there are measures.
+    static std::mutex mutex;
+    static std::set<std::string> headings;
+    const std::scoped_lock lock(mutex);
+    return col::share.labelled(*headings.insert("% of " + inSentence(measure)).first);
+}
 
 Table withShares(const Analysis &analysis, TableId id)
 {
@@ -10,10 +26,14 @@ Table withShares(const Analysis &analysis, TableId id)
     if (!ranking.whole)
         return table;
 
-    if (Column *percent = table.find(col::percent))
-        percent->spec.shown = Shown::OnRequest;
+    // A second percentage beside the share would only puzzle, and so would the same figure under two ids.
+    for (Column &column : table.columns) {
+        if (column.spec.id == col::percent.id || column.spec.label == ranking.column->spec.label)
+            column.spec.shown = Shown::OnRequest;
+    }
+    const ColumnSpec shareSpec = shareOf(ranking.label);
     const Column cost{.spec = ranking.column->spec.main(), .value = ranking.column->value};
-    const Column share{.spec = id == tables::origins ? col::share.unsummed() : col::share,
+    const Column share{.spec = id == tables::origins ? shareSpec.unsummed() : shareSpec,
                        .value = [read = cost.value, whole = ranking.whole](size_t row) {
                            return percentOf(read(row).number(), whole);
                        }};
@@ -25,17 +45,12 @@ Table withShares(const Analysis &analysis, TableId id)
     return table;
 }
 
-Table withShares(const Tree &tree, const Metric &metric)
+Table withShares(const Tree &tree)
 {
-    constexpr size_t widestHeading = 12;
-    ColumnSpec cost = col::entryCost.inUnit(metric.unit);
-    if (metric.label.size() <= widestHeading)
-        cost.label = metric.label;
-
     Table result{.rowCount = tree.table.rowCount, .subjects = tree.table.subjects};
     result.add(col::name, [entries = tree.entries](size_t row) { return (*entries)[row].name; });
-    result.add(cost, [entries = tree.entries](size_t row) { return (*entries)[row].cost; });
-    result.add(col::share.unsummed(), [entries = tree.entries, whole = tree.whole](size_t row) {
+    result.add(tree.cost, [entries = tree.entries](size_t row) { return (*entries)[row].cost; });
+    result.add(shareOf(tree.measure).unsummed(), [entries = tree.entries, whole = tree.whole](size_t row) {
         return percentOf((*entries)[row].cost, whole);
     });
     for (const Column &column : tree.table.columns) {

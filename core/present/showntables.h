@@ -7,16 +7,14 @@
 
 namespace layerscope {
 
-namespace col {
-/// A tree entry's cost by the chosen metric, with all that is under it.
-inline constexpr ColumnSpec entryCost{"cost", "Cost", Micros, None, Main};
-} // namespace col
+/// The `share` column, under a heading that says of what: "% of device time".
+ColumnSpec shareOf(std::string_view measure);
 
 /// With a `share` column in place of `percent`, and without empty columns.
 Table withShares(const Analysis &analysis, TableId id);
 
 /// Name, `cost` and `share`, then the other columns that have a value.
-Table withShares(const Tree &tree, const Metric &metric);
+Table withShares(const Tree &tree);
 
 /// Puts what ran but was not measured on top: it may well be the slowest.
 Table unmeasuredFirst(const Analysis &analysis, const Table &table, const Ranking &ranking);

@@ -112,7 +112,7 @@ public:
         if (m_result.runs.empty())
             refuse(subject);
         separateNames();
-        std::ranges::stable_sort(m_result.runs, {}, &RunSource::name);
+        std::ranges::stable_sort(m_result.runs, naturalLess, &RunSource::name);
         return std::move(m_result);
     }
 

@@ -5,7 +5,7 @@
 namespace layerscope {
 
 struct Discovery {
-    /// In order of name; no two have the same.
+    /// In order of name, with `rank2` before `rank10`; no two have the same.
     std::vector<RunSource> runs;
     Diagnostics diagnostics;
 };

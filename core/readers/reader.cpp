@@ -1,7 +1,10 @@
 #include "core/readers/reader.h"
 
+#include "core/analysis/statistics.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
+
+#include <fmt/format.h>
 
 namespace layerscope {
 
@@ -14,6 +17,21 @@ std::vector<TableKind> tablesOf(const std::vector<const Reader *> &readers)
         appendAll(kinds, reader->ownTables());
     std::ranges::stable_sort(kinds, {}, &TableKind::place);
     return kinds;
+}
+
+void noteEarlierItems(Profile &profile)
+{
+    Tally earlier;
+    for (const ItemCall &item : profile.calls.items) {
+        if (item.isEarlier)
+            earlier.add(profile.timeline.events.duration[item.event]);
+    }
+    if (earlier.count > 0)
+        profile.diagnostics.note(profile.info.files.front(),
+                                 fmt::format("Work that was launched before the recording began ({}, {}) keeps the "
+                                             "device busy, but is in no step, share or comparison.",
+                                             counted(earlier.count, "device item"),
+                                             formatQuantity(earlier.total(), Unit::Micros)));
 }
 
 RunPtr read(const RunSource &source, const Task &task)
@@ -29,6 +47,7 @@ RunPtr read(const RunSource &source, const Task &task)
     run->format = source.reader->read(source, run->profile, task);
     task.check();
     run->profile.finish();
+    noteEarlierItems(run->profile);
     run->metrics = run->format->metrics();
     LAYERSCOPE_ASSERT(!run->metrics.empty());
     run->tables = tablesOf({source.reader});

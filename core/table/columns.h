@@ -35,27 +35,29 @@ inline constexpr ColumnSpec inputShapes{"input_shapes", "Input shapes", Text, No
 inline constexpr ColumnSpec fusedOps{"fused_ops", "Fused operators"};
 
 inline constexpr ColumnSpec calls{"calls", "Calls", Count, Sum, Main};
-inline constexpr ColumnSpec total{"total_us", "Total", Micros, Cost, Main};
-inline constexpr ColumnSpec avg{"avg_us", "Average", Micros, Cost, Main};
-inline constexpr ColumnSpec median{"median_us", "Median", Micros, None, Main};
-inline constexpr ColumnSpec min{"min_us", "Least", Micros};
-inline constexpr ColumnSpec max{"max_us", "Greatest", Micros};
-inline constexpr ColumnSpec percent{"percent", "Percent", Percent, Cost, Main};
+inline constexpr ColumnSpec total{"total_us", "Time, all calls", Micros, Cost, Main};
+inline constexpr ColumnSpec avg{"avg_us", "Time per call", Micros, Cost, Main};
+inline constexpr ColumnSpec median{"median_us", "Median per call", Micros, None, Main};
+inline constexpr ColumnSpec min{"min_us", "Least per call", Micros};
+inline constexpr ColumnSpec max{"max_us", "Greatest per call", Micros};
+inline constexpr ColumnSpec percent{"percent", "% of this table", Percent, Cost, Main};
 /// The window's bar: the share of whichever measure ranks.
 inline constexpr ColumnSpec share{"share", "Share", Percent, Sum, Main};
 
+/// A device item's time, without that of the calls that were launched before the recording.
+inline constexpr ColumnSpec launched{"launched_us", "Device time", Micros, Cost, Main};
 inline constexpr ColumnSpec hostTotal{"host_total_us", "Host total", Micros, Inclusive, Main};
 inline constexpr ColumnSpec hostSelf{"host_self_us", "Host self", Micros, Cost, Main};
-inline constexpr ColumnSpec hostAvg{"host_avg_us", "Host average", Micros};
+inline constexpr ColumnSpec hostAvg{"host_avg_us", "Host total per call", Micros};
 inline constexpr ColumnSpec hostMin{"host_min_us", "Host least", Micros};
 inline constexpr ColumnSpec hostMax{"host_max_us", "Host greatest", Micros};
 inline constexpr ColumnSpec deviceTotal{"device_total_us", "Device total", Micros, Inclusive, Main};
 inline constexpr ColumnSpec deviceSelf{"device_self_us", "Device self", Micros, Cost, Main};
-inline constexpr ColumnSpec deviceAvg{"device_avg_us", "Device average", Micros};
+inline constexpr ColumnSpec deviceAvg{"device_avg_us", "Device total per call", Micros};
 inline constexpr ColumnSpec deviceMin{"device_min_us", "Device least", Micros};
 inline constexpr ColumnSpec deviceMax{"device_max_us", "Device greatest", Micros};
 inline constexpr ColumnSpec kernelTotal{"kernel_total_us", "Kernel total", Micros, Inclusive};
-inline constexpr ColumnSpec kernelAvg{"kernel_avg_us", "Kernel average", Micros};
+inline constexpr ColumnSpec kernelAvg{"kernel_avg_us", "Kernel total per call", Micros};
 inline constexpr ColumnSpec kernelMin{"kernel_min_us", "Kernel least", Micros};
 inline constexpr ColumnSpec kernelMax{"kernel_max_us", "Kernel greatest", Micros};
 
@@ -63,8 +65,8 @@ inline constexpr ColumnSpec inputBytes{"input_bytes", "Input", Bytes, Sum};
 inline constexpr ColumnSpec outputBytes{"output_bytes", "Output", Bytes, Sum};
 inline constexpr ColumnSpec weightBytes{"weight_bytes", "Weights", Bytes, Sum};
 inline constexpr ColumnSpec macs{"macs", "MACs", Macs, Sum};
-inline constexpr ColumnSpec cycles{"cycles", "Cycles", Cycles, Cost, Main};
-inline constexpr ColumnSpec maxCoreCycles{"max_core_cycles", "Busiest core", Cycles, Cost, Main};
+inline constexpr ColumnSpec cycles{"cycles", "Cycles of all cores", Cycles, Cost, Main};
+inline constexpr ColumnSpec maxCoreCycles{"max_core_cycles", "Busiest-core cycles", Cycles, Cost, Main};
 inline constexpr ColumnSpec readBytes{"read_bytes", "DDR read", Bytes, Cost, Main};
 inline constexpr ColumnSpec writeBytes{"write_bytes", "DDR written", Bytes, Cost, Main};
 
@@ -81,7 +83,8 @@ inline constexpr ColumnSpec execCount{"exec_count", "Executions", Count, Sum, Ma
 
 // A step and a stage were released under the key of a call's host total. They do not nest, so their rows add up.
 inline constexpr ColumnSpec stepLength = hostTotal.meaning("step").labelled("Host span").aggregatedAs(Sum);
-inline constexpr ColumnSpec stageTotal = hostTotal.meaning("stage").labelled("Total").aggregatedAs(Sum);
+inline constexpr ColumnSpec stageTotal = hostTotal.meaning("stage").labelled("Host time, all steps").aggregatedAs(Sum);
+inline constexpr ColumnSpec wall{"wall_us", "Wall time", Micros, Sum, Main};
 inline constexpr ColumnSpec deviceSpan{"device_span_us", "Device span", Micros, None, Main};
 inline constexpr ColumnSpec dataloader{"dataloader_us", "Data loader", Micros, Sum, Main};
 inline constexpr ColumnSpec forward{"forward_us", "Forward", Micros, Sum, Main};
@@ -97,16 +100,20 @@ inline constexpr ColumnSpec layerCount{"layer_count", "Layers", Count, None, Mai
 inline constexpr ColumnSpec originCount{"origin_count", "Origins", Count, None, Main};
 inline constexpr ColumnSpec eventCount{"event_count", "Events", Count, None, Main};
 inline constexpr ColumnSpec stepCount{"step_count", "Steps", Count, None, Main};
-inline constexpr ColumnSpec stepMedian{"step_median_us", "Median step", Micros, None, Main};
+inline constexpr ColumnSpec stepMedian{"step_median_us", "Median step (wall time)", Micros, None, Main};
 inline constexpr ColumnSpec latencyMedian{"latency_median_us", "Median latency", Micros, None, Main};
 inline constexpr ColumnSpec layerCoverage{"layer_coverage_percent", "Cost inside layers", Percent, None, Main};
 inline constexpr ColumnSpec deviceBusy{"device_busy_us", "Device busy", Micros, None, Main};
-inline constexpr ColumnSpec deviceBusyPercent{"device_busy_percent", "Device busy share", Percent, None, Main};
+inline constexpr ColumnSpec deviceBusyPercent{"device_busy_percent", "Device busy, % of duration", Percent, None, Main};
+inline constexpr ColumnSpec deviceCount{"device_count", "Devices", Count, None, Main};
+inline constexpr ColumnSpec earlierWork{"earlier_device_us", "Launched before the recording", Micros, None, Main};
 inline constexpr ColumnSpec comm{"comm_us", "Communication", Micros, None, Main};
 inline constexpr ColumnSpec commOverlap{"comm_overlap_us", "Communication overlapped", Micros, None, Main};
 inline constexpr ColumnSpec commExposed{"comm_exposed_us", "Communication exposed", Micros, None, Main};
 inline constexpr ColumnSpec compute{"compute_us", "Compute", Micros, None, Main};
 
+inline constexpr ColumnSpec peakHostBytes{"peak_host_bytes", "Peak host memory", Bytes, None, Main};
+inline constexpr ColumnSpec peakDeviceBytes{"peak_device_bytes", "Peak device memory", Bytes, None, Main};
 inline constexpr ColumnSpec rule{"rule", "Rule", Text, None, Main};
 inline constexpr ColumnSpec subject{"subject", "Subject", Text, None, Main};
 inline constexpr ColumnSpec cost{"cost_us", "At stake", Micros, None, Main};

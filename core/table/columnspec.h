@@ -61,6 +61,17 @@ struct ColumnSpec {
 
     constexpr operator ColumnId() const { return id; }
 
+private:
+    // It stands ahead of its users, because Clang cannot evaluate a template that is defined after them.
+    template <class T>
+    constexpr ColumnSpec with(T ColumnSpec::*member, T value) const
+    {
+        ColumnSpec changed = *this;
+        changed.*member = value;
+        return changed;
+    }
+
+public:
     // The same column, in a table that treats it differently.
     constexpr ColumnSpec main() const { return with(&ColumnSpec::shown, Shown::Main); }
     constexpr ColumnSpec onRequest() const { return with(&ColumnSpec::shown, Shown::OnRequest); }
@@ -77,15 +88,6 @@ struct ColumnSpec {
         ColumnSpec other = *this;
         other.id.m_meaning = what;
         return other;
-    }
-
-private:
-    template <class T>
-    constexpr ColumnSpec with(T ColumnSpec::*member, T value) const
-    {
-        ColumnSpec changed = *this;
-        changed.*member = value;
-        return changed;
     }
 };
 

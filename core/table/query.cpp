@@ -56,10 +56,28 @@ bool anyText(const Value &value, const std::function<bool(std::string_view)> &te
     return !value.isNull() && test(formatValue(value, Unit::Text));
 }
 
-bool equals(const Value &value, Number number, std::string_view text)
+/// 9.216 µs, read as 0.009216 ms, is not quite the double that "9.216" gives.
+bool isSameNumber(double a, double b)
+{
+    return std::abs(a - b) <= 1e-13 * std::max(std::abs(a), std::abs(b));
+}
+
+/// How far off a figure may be that is printed as this text. Tables print at least three digits, or two decimals.
+double roundingOf(std::string_view text, Unit unit)
+{
+    const auto decimals = std::ranges::count_if(after(text, "."), isDigit);
+    const auto digits =
+        std::ranges::count_if(text.substr(std::min(text.find_first_of("123456789"), text.size())), isDigit);
+    if (decimals == 0 || (decimals < 2 && digits < 3) || containsAny(text, {"e", "E"}))
+        return 0;
+    const std::string suffix(text.substr(text.find_last_of("0123456789") + 1));
+    return 0.5 * std::pow(10.0, -static_cast<double>(decimals)) * parseOperand("1" + suffix, unit).value_or(0);
+}
+
+bool equals(const Value &value, Number number, double rounding, std::string_view text)
 {
     if (number && value.number())
-        return value.number() == number;
+        return isSameNumber(*value.number(), *number) || std::abs(*value.number() - *number) <= rounding;
     return anyText(value, [&](std::string_view cell) { return cell == text; });
 }
 
@@ -67,9 +85,9 @@ RowTest comparison(const Column &column, std::string_view relation, std::string_
 {
     const Number limit = parseOperand(operand, column.spec.unit);
     if (relation == "=" || relation == "!=") {
-        return [read = column.value, limit, text = std::string(operand), wanted = relation == "="](size_t row) {
-            return equals(read(row), limit, text) == wanted;
-        };
+        return
+            [read = column.value, limit, rounding = roundingOf(operand, column.spec.unit), text = std::string(operand),
+             wanted = relation == "="](size_t row) { return equals(read(row), limit, rounding, text) == wanted; };
     }
     if (!limit)
         throw UsageError(
@@ -81,7 +99,7 @@ RowTest comparison(const Column &column, std::string_view relation, std::string_
         const Number value = read(row).number();
         if (!value)
             return false;
-        if (*value == limit)
+        if (isSameNumber(*value, limit))
             return orEqual;
         return (*value > limit) == wantsAbove;
     };

@@ -131,6 +131,23 @@ private slots:
         CHECK_CONTAINS(drawn("scatter", "macs"), "failed: ");
     }
 
+    void aMeasureThatHasNoSumIsRefused_data()
+    {
+        QTest::addColumn<std::string>("path");
+        QTest::addColumn<std::string>("measure");
+        addRow("count that twice", fixture("pytorch"), std::string("host_total_us"));
+        addRow("cannot be added up", fixture("tensorrt"), std::string("macs_per_us"));
+        addRow("has a figure “avg_uss”", fixture("tensorrt"), std::string("avg_uss"));
+    }
+
+    void aMeasureThatHasNoSumIsRefused()
+    {
+        QFETCH(std::string, path);
+        QFETCH(std::string, measure);
+        CHECK_CONTAINS(textDrawnBy({"export", path, "--chart", "types", "--measure", measure}),
+                       QTest::currentDataTag());
+    }
+
     void selectChoosesTheCentre()
     {
         const auto around = [](const char *name) {
@@ -196,6 +213,17 @@ private slots:
         const std::string file = folder.write("odd.svg", bytes);
         QCOMPARE(run({"export", file, "--chart", "layers", "-o", file}).status, 3);
         QCOMPARE(contentsOf(file), bytes);
+    }
+
+    void neverWritesOverAnArchiveThatItReads()
+    {
+        const Scratch folder;
+        folder.write("net.profile.json", contentsOf(fixture("tensorrt/net.profile.json")));
+        QCOMPARE(shell(folder, "tar cf packed.svg net.profile.json").status, 0);
+        const std::string archive = folder.path("packed.svg");
+        const std::string bytes = contentsOf(archive);
+        QCOMPARE(run({"export", archive, "--chart", "layers", "-o", archive}).status, 3);
+        QCOMPARE(contentsOf(archive), bytes);
     }
 
 private:

@@ -59,6 +59,7 @@ private slots:
         addRow<Names>("unknown option --frob", {"--frob=1"});
         addRow<Names>("--by takes one of", {"--by", "host-time"});
         addRow<Names>("only averages", {"--skip-steps", "1"});
+        addRow<Names>("--range takes A-B", {"--range", "9-3"});
     }
 
     void wrongUsageIsExplained()
@@ -114,6 +115,54 @@ private slots:
         QCOMPARE(run({"report", lone, "--table", "runs", "--format", "csv", "--columns", "iterations"}).out,
                  u"name,iterations\nother,10\n"_s);
         CHECK_CONTAINS(run({"report", folder.path()}).err, "b/net, other");
+    }
+
+    void runsSortNaturally()
+    {
+        const Scratch folder;
+        for (const std::string name : {"rank10", "rank2"})
+            folder.write(name + ".json", contentsOf(fixture("chrome/trace.json")));
+        QCOMPARE(run({"report", folder.path(), "--table", "runs", "--format", "csv", "--columns", "name"}).out,
+                 u"name\nrank2\nrank10\n"_s);
+    }
+
+    void whereFindsAFigureAsItIsPrinted()
+    {
+        const Scratch folder;
+        const std::string file = folder.write(
+            "n.profile.json", json("[{'count':3},{'name':'a','timeMs':1,'averageMs':0.009216,'percentage':1},"
+                                   "{'name':'b','timeMs':1,'averageMs':0.0093333333,'percentage':1}]"));
+        const auto found = [&](const char *test) {
+            return run({"report", file, "--where", test, "--format", "csv", "--columns", "name"}).out;
+        };
+        QCOMPARE(found("avg_us=9.216"), u"name\na\n"_s);
+        QCOMPARE(found("avg_us=9.33"), u"name\nb\n"_s);
+        QCOMPARE(found("avg_us=9"), u"name\n"_s);
+    }
+
+    void aRangeCutsWhatRanInIt()
+    {
+        QCOMPARE(run({"report", fixture("pytorch"), "--range", "160-195", "--table", "device-items", "--format", "csv",
+                      "--columns", "total_us"})
+                     .out,
+                 u"name,total_us\ngemm,30\ntriton_poi_fused__unsafe_view_mul_silu_2,5\n"_s);
+    }
+
+    void anIgnoredOptionEarnsANote_data()
+    {
+        QTest::addColumn<Names>("options");
+        addRow<Names>("--by-shape is ignored", {"--table", "tree", "--by-shape"});
+        addRow<Names>("--group is ignored", {"--group", "type"});
+        addRow<Names>("--unit is ignored", {"--format", "csv", "--unit", "ms"});
+        addRow<Names>("--range is ignored", {"--table", "runs", "--range", "1-2"});
+    }
+
+    void anIgnoredOptionEarnsANote()
+    {
+        QFETCH(Names, options);
+        const Outcome outcome = report(options);
+        QCOMPARE(outcome.status, 0);
+        CHECK_CONTAINS(outcome.err, QTest::currentDataTag());
     }
 
     void runsNameTheStraggler()

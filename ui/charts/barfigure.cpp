@@ -15,11 +15,12 @@ namespace {
 constexpr int rowHeight = 20;
 constexpr int axisHeight = 42;
 
-/// Blue for what got faster, red for what got slower, and grey for what may be noise.
-QColor verdictColour(size_t series)
+QColor verdictColour(std::string_view name)
 {
-    const std::array colours = {Colours::ofSeries(0), Colours::ofSeries(4)};
-    return series < colours.size() ? colours[series] : Colours::neutral();
+    static const std::map<std::string_view, size_t> places = {
+        {verdict::faster, 0}, {verdict::slower, 4}, {verdict::added, 1}, {verdict::removed, 2}};
+    const auto place = lookUp(places, name);
+    return place ? Colours::ofSeries(*place) : Colours::neutral();
 }
 
 class BarFigure : public Figure
@@ -224,7 +225,7 @@ size_t barsThatFit(int height)
 QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, const Colours &colours)
 {
     if (colourBy == ColourBy::Verdict)
-        return verdictColour(index);
+        return verdictColour(name);
     if (colourBy == ColourBy::Series || (colourBy == ColourBy::Type && colours.types().empty()))
         return Colours::ofSeries(index);
     return colourBy == ColourBy::Type ? colours.ofType(name) : Colours::ofPrecision(name);

@@ -33,12 +33,9 @@ class Export : public QObject
 
 public:
     explicit Export(Session &session)
-        : QObject(&session), m_session(session), m_runName(plain(session.document.profile().info.name))
+        : QObject(&session), m_session(session), m_runName(plain(session.document.profile().info.name)),
+          m_inputs(inputsOf(session))
     {
-        for (const Document *document : {&session.document, &session.comparer.other()}) {
-            if (document->isOpen())
-                appendAll(m_inputs, filesOf(*document->state().discovery));
-        }
         job.onFailure = [this](const QString &message) {
             emit m_session.failed(message);
             end();
@@ -127,6 +124,16 @@ auto chartsOfOpenRun(const Session &session, ChartChoice choice)
 }
 
 } // namespace
+
+Names inputsOf(const Session &session)
+{
+    Names inputs;
+    for (const Document *document : {&session.document, &session.comparer.other()}) {
+        if (document->isOpen())
+            appendAll(inputs, filesOf(*document->state().discovery));
+    }
+    return inputs;
+}
 
 void exportPicture(Session &session, QWidget *parent, const QString &name, PictureMaker make)
 {

@@ -22,6 +22,9 @@ void exportHtmlReport(Session &session, QWidget *parent);
 void exportAllCharts(Session &session, const QString &folder);
 void copyPicture(Session &session, PictureMaker make);
 
+/// The files of the open runs, which no export may write over.
+Names inputsOf(const Session &session);
+
 /// Returns once no export is under way, so that closing the window loses none.
 void finishExports(Session &session);
 

@@ -1,6 +1,5 @@
 #include "ui/export/htmlreport.h"
 
-#include "core/analysis/ranking.h"
 #include "core/present/captions.h"
 #include "core/present/details.h"
 #include "core/present/showntables.h"
@@ -83,7 +82,7 @@ QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind)
     Rows rows = table.allRows();
     if (const Column *share = table.find(col::share))
         sortRows(rows, share->value, true);
-    return tag(u"h2"_s, kind.title) + mutedTag(u"p"_s, shareCaption(rankingOf(analysis, kind.id), kind)) +
+    return tag(u"h2"_s, kind.title) + mutedTag(u"p"_s, shareCaption(analysis, kind.id)) +
            tableHtml(table.select(std::move(rows)));
 }
 

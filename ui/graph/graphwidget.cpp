@@ -19,6 +19,8 @@ GraphWidget::GraphWidget()
 
 void GraphWidget::setDrawing(std::optional<GraphPainter> drawing, const QString &emptyText)
 {
+    if (!drawing)
+        m_scale = 1; // The zoom that fitted a large graph would make a speck of the next one.
     m_drawing = std::move(drawing);
     m_emptyText = emptyText;
     update();

@@ -14,8 +14,7 @@ ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const
 {
     ArrangedTree arranged;
     arranged.tree = buildTree(*analysis, options);
-    arranged.source = {
-        .owner = analysis, .colours = std::move(colours), .table = withShares(arranged.tree, analysis->metric())};
+    arranged.source = {.owner = analysis, .colours = std::move(colours), .table = withShares(arranged.tree)};
     const Table &table = arranged.source.table;
     Rows order = table.allRows();
     if (const Column *column = table.findByKey(sortColumn))

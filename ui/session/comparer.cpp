@@ -1,6 +1,9 @@
 #include "ui/session/comparer.h"
 
+#include "core/support/errors.h"
 #include "ui/style/text.h"
+
+#include <fmt/format.h>
 
 namespace layerscope {
 
@@ -12,6 +15,15 @@ std::optional<StepRange> stepsIn(const Profile &profile, std::optional<StepRange
     if (!steps || profile.costModel.lacksCalls() || steps->first >= profile.timeline.steps.size())
         return std::nullopt;
     return steps;
+}
+
+size_t placeOf(const Metric &metric, const Run &run)
+{
+    const auto found = std::ranges::find(run.metrics, metric.key, &Metric::key);
+    if (found == run.metrics.end())
+        throw UsageError(
+            fmt::format("“{}” has no {}. Rank by something else.", run.profile.info.name, inSentence(metric.label)));
+    return static_cast<size_t>(found - run.metrics.begin());
 }
 
 } // namespace
@@ -67,10 +79,16 @@ void Comparer::recompute()
         [main = m_main.analysis(), other = m_other.analysis()->run(), table = m_table,
          mainIsNew = m_mainIsNew](const Task &task) {
             const auto steps = main->scope().steps;
-            const AnalysisPtr second = analyse(other, {.steps = stepsIn(other->profile, steps)}, task);
+            // Until the user ranks by something else, each table is compared by its own cost, as `diff` does.
+            const size_t metric = main->scope().metric;
+            const Measure measure = metric == 0 ? Measure::OfTable : Measure::Chosen;
+            const size_t othersMetric = metric == 0 ? 0 : placeOf(main->metric(), *other);
+            const AnalysisPtr second =
+                analyse(other, {.steps = stepsIn(other->profile, steps), .metric = othersMetric}, task);
             // A time range means nothing in another run.
-            const AnalysisPtr first = main->scope().range ? analyse(main->run(), {.steps = steps}, task) : main;
-            return mainIsNew ? compare(second, first, table) : compare(first, second, table);
+            const AnalysisPtr first =
+                main->scope().range ? analyse(main->run(), {.steps = steps, .metric = metric}, task) : main;
+            return mainIsNew ? compare(second, first, table, measure) : compare(first, second, table, measure);
         },
         [this](ComparisonPtr comparison) { publish(std::move(comparison), {}); });
 }

@@ -26,6 +26,7 @@ public:
     const ComparisonPtr &comparison() const { return m_comparison; }
     const QString &status() const { return m_status; }
     Document &other() { return m_other; }
+    const Document &other() const { return m_other; }
 
 signals:
     void changed();

@@ -21,6 +21,13 @@ QString axisQuantity(const Axis &axis, Nanos time)
     return quantity(toMicros(time), axis.unit);
 }
 
+QString wholeLengthText(const TimelineScene &scene)
+{
+    const Axis &axis = scene.profile().timeline.axes[scene.axis()];
+    const QString length = axisQuantity(axis, scene.extent().length() - axis.placeholderLength);
+    return axis.placeholderLength > 0 ? length + u" + hatched"_s : length;
+}
+
 std::string sliceLabel(const Profile &profile, EventId event)
 {
     // An NPU's nodes have only numbers for names, so they go by their layer's.

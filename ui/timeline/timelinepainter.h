@@ -76,6 +76,8 @@ private:
 
 /// A time or a length on the axis, in its unit.
 QString axisQuantity(const Axis &axis, Nanos time);
+/// How long the whole axis is, without the room that unmeasured work was given.
+QString wholeLengthText(const TimelineScene &scene);
 /// What a slice is called on the timeline.
 std::string sliceLabel(const Profile &profile, EventId event);
 

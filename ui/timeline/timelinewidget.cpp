@@ -203,8 +203,7 @@ void TimelineWidget::paintViewFinder(QPainter &painter) const
     painter.drawRect(shown);
     painter.setPen(theme.muted);
     painter.drawText(QRect(8, 2, m_frame.labelWidth, overviewHeight), Qt::AlignVCenter,
-                     u"All "_s +
-                         axisQuantity(m_scene.profile().timeline.axes[m_scene.axis()], m_scene.extent().length()));
+                     u"All "_s + wholeLengthText(m_scene));
 }
 
 void TimelineWidget::paintHover(QPainter &painter) const

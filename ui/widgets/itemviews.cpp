@@ -165,7 +165,7 @@ void ColumnControl::measure()
         const QString heading = m_view->model()->headerData(section, Qt::Horizontal).toString();
         const int forHeading = m_view->fontMetrics().horizontalAdvance(heading) + 16;
         const int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, 26 * em);
-        m_header->resizeSection(section, isShare(section) ? 13 * em : std::max(forHeading, content));
+        m_header->resizeSection(section, std::max(forHeading, isShare(section) ? 13 * em : content));
     }
     fitNameColumn();
 }

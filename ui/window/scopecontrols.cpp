@@ -24,7 +24,7 @@ ScopeControls::ScopeControls(Session &session, QToolBar *bar)
     m_range = bar->addAction({}, &session.clearRange, &QAction::trigger);
     m_range->setObjectName(u"rangeChip"_s);
     m_range->setCheckable(true);
-    m_range->setToolTip(u"Only calls that start in this range are counted. Click to count everything again."_s);
+    m_range->setToolTip(u"Only what ran in this range is counted, cut at its ends. Click to count everything again."_s);
     m_metric->setObjectName(u"metric"_s);
     m_metric->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     connect(m_metric, &QComboBox::activated, this, &ScopeControls::applyChoice);

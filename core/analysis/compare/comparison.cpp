@@ -10,12 +10,13 @@ namespace layerscope {
 
 namespace {
 
-TableId suitableTable(const Analysis &base, const Analysis &next)
+TableId suitableTable(const Analysis &base, const Analysis &next, Measure measure)
 {
     const auto bothOffer = [&](TableId id) { return base.offers(id) && next.offers(id); };
     if (bothOffer(tables::layers) && comparesByLayer(base) && comparesByLayer(next))
         return tables::layers;
-    if (bothOffer(tables::deviceItems))
+    const bool itemsHaveMeasure = measure == Measure::OfTable || base.metric().ofItems;
+    if (bothOffer(tables::deviceItems) && itemsHaveMeasure)
         return tables::deviceItems;
     return tables::operators;
 }
@@ -28,10 +29,10 @@ Number latencyOf(const Analysis &run)
     return summary.number(col::stepMedian, 0);
 }
 
-void measureSide(Comparison &comparison, size_t side)
+void measureSide(Comparison &comparison, size_t side, Measure measure)
 {
     const Analysis &run = *comparison.runs[side];
-    comparison.costs[side] = stepCostsOf(run, comparison.rowsOf);
+    comparison.costs[side] = stepCostsOf(run, comparison.rowsOf, measure);
     comparison.totals[side] = comparison.costs[side].costOf(run.table(comparison.rowsOf).allRows());
     if (!comparison.totals[side])
         throw FileError(run.profile().info.files.front(),
@@ -41,8 +42,8 @@ void measureSide(Comparison &comparison, size_t side)
 
 Unit commonUnit(const Comparison &comparison)
 {
-    const Unit unit = comparison.costs[baseSide].unit;
-    if (unit == comparison.costs[newSide].unit)
+    const Unit unit = comparison.costs[baseSide].measure.unit;
+    if (unit == comparison.costs[newSide].measure.unit)
         return unit;
     const size_t inCycles = unit == Unit::Micros ? newSide : baseSide;
     throw FileError(comparison.runs[inCycles]->profile().info.files.front(),
@@ -54,10 +55,20 @@ void addWarnings(Comparison &comparison)
     const auto matchedBy = [&](Match match) {
         return static_cast<size_t>(std::ranges::count(comparison.sets, match, &MatchedSet::match));
     };
-    if (comparison.rowsOf == tables::layers && matchedBy(Match::Origins) == 0 &&
-        matchedBy(Match::Name) < comparison.sets.size())
+    comparison.modelsMayDiffer = comparison.rowsOf == tables::layers && matchedBy(Match::Origins) == 0 &&
+                                 matchedBy(Match::Name) < comparison.sets.size();
+    if (comparison.modelsMayDiffer)
         comparison.diagnostics.warn(
-            {}, "The runs share no origins, so layers were matched by name and shape. The models may differ.");
+            {}, fmt::format("No origins connect the runs, so layers were matched by name, shape and position. {}",
+                            modelsMayDifferText));
+    if (hasDeviceTime(*comparison.runs[baseSide]) != hasDeviceTime(*comparison.runs[newSide]))
+        comparison.diagnostics.warn(
+            {},
+            "Only one run has device time. The other's costs are the host's, which may be only those of launching.");
+    if (comparison.costs[baseSide].period != comparison.costs[newSide].period)
+        comparison.diagnostics.warn({}, "A frame of one run is set against a step of the other.");
+    if (comparison.costs[baseSide].period == "frame")
+        comparison.diagnostics.note({}, "The number of frames is estimated, as the median of the calculators' calls.");
 
     const Profile &base = comparison.runs[baseSide]->profile();
     const Profile &next = comparison.runs[newSide]->profile();
@@ -86,6 +97,12 @@ bool comparesByLayer(const Analysis &run)
     return !run.profile().network.layers.empty() && !run.profile().costModel.layersAreModules();
 }
 
+bool hasDeviceTime(const Analysis &run)
+{
+    // An engine's or an NPU's own figures are the device's, though they come without items.
+    return run.offers(tables::deviceItems) || run.profile().costModel.figures == CostModel::Figures::StepAverages;
+}
+
 Number deltaOf(const Sides<Number> &costs)
 {
     if (!costs[baseSide] && !costs[newSide])
@@ -98,11 +115,11 @@ Sides<Number> Comparison::costsOf(const MatchedSet &set) const
     return {costs[baseSide].costOf(set.rows[baseSide]), costs[newSide].costOf(set.rows[newSide])};
 }
 
-ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table)
+ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table, Measure measure)
 {
-    Comparison result{.runs = {base, next}, .rowsOf = table ? *table : suitableTable(*base, *next)};
+    Comparison result{.runs = {base, next}, .rowsOf = table ? *table : suitableTable(*base, *next, measure)};
     for (const size_t side : {baseSide, newSide})
-        measureSide(result, side);
+        measureSide(result, side, measure);
     result.unit = commonUnit(result);
     result.sets = matchRows(result.runs, result.rowsOf);
     std::ranges::stable_sort(result.sets, std::greater(),

@@ -18,16 +18,26 @@ struct Comparison {
     Sides<Number> totals = {};
     Sides<Number> latencies = {};
     Diagnostics diagnostics = {};
+    /// Too little says that the runs are of one model. Every picture and report must say so.
+    bool modelsMayDiffer = false;
 
     /// What one of the matched rows is.
     std::string_view noun() const { return runs[baseSide]->kindOf(rowsOf).noun; }
+    const Metric &measure() const { return costs[baseSide].measure; }
     Sides<Number> costsOf(const MatchedSet &set) const;
 };
 
 using ComparisonPtr = std::shared_ptr<const Comparison>;
 
-/// Without a table, takes the one that suits both runs. Throws FileError if they have no measure in common.
-ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table = {});
+/// Without a table, takes the one that suits both runs. Throws FileError if they have no measure in common, and
+/// UsageError if the table lacks the chosen one.
+ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table = {},
+                      Measure measure = Measure::OfTable);
+
+/// Whether the run's costs are those of a device, rather than of the host that launches its work.
+bool hasDeviceTime(const Analysis &run);
+
+inline constexpr std::string_view modelsMayDifferText = "The models may differ.";
 
 /// Whether the run's layers suit a comparison. Modules do not: they may hold only a small part of the cost.
 bool comparesByLayer(const Analysis &run);

@@ -23,6 +23,8 @@ constexpr ColumnSpec newLayers{"new_layers", "New layers"};
 constexpr ColumnSpec baseRun{"base_run", "Base run"};
 constexpr ColumnSpec newRun{"new_run", "New run"};
 constexpr ColumnSpec matchedTable{"rows_of", "Rows of"};
+constexpr ColumnSpec measureKey{"measure", "Measure"};
+constexpr ColumnSpec period{"per", "Per"};
 constexpr ColumnSpec baseLatency{"base_latency_us", "Base latency", Unit::Micros};
 constexpr ColumnSpec newLatency{"new_latency_us", "New latency", Unit::Micros};
 
@@ -93,7 +95,10 @@ Names changesOf(Match match, const SetSide &base, const SetSide &next)
         changes.emplace_back(nameOf(Change::Precision));
     if (differ(base.tactics, next.tactics))
         changes.emplace_back(nameOf(Change::Tactic));
-    if (match == Match::Origins && differ(base.fusion, next.fusion))
+    const bool isFusedOtherwise = match == Match::Position
+                                      ? base.names.size() != next.names.size()
+                                      : match == Match::Origins && differ(base.fusion, next.fusion);
+    if (isFusedOtherwise)
         changes.emplace_back(nameOf(Change::Fusion));
     return changes;
 }
@@ -104,6 +109,8 @@ std::string nameOfSet(const Comparison &comparison, Match match, const Names &or
         return fmt::format("{} +{}", origins.front(), origins.size() - 1);
     if (match == Match::Origins)
         return origins.front();
+    if (match == Match::Position && side.names.size() > 1)
+        return fmt::format("{} and {} more", shortName(side.names.front()), side.names.size() - 1);
     if (comparison.rowsOf == tables::layers)
         return shortName(side.names.front());
     return side.names.front();
@@ -186,6 +193,8 @@ Table totalsTable(const Comparison &comparison)
     setCosts(builder, comparison.totals, comparison.unit);
     builder.set(baseLatency, comparison.latencies[baseSide]);
     builder.set(newLatency, comparison.latencies[newSide]);
+    builder.set(measureKey, comparison.measure().key);
+    builder.set(period, comparison.costs[baseSide].period);
     return builder.finish();
 }
 

@@ -1,34 +1,39 @@
 #include "core/analysis/compare/matching.h"
 
+#include "core/analysis/compare/evidence.h"
+#include "core/model/names.h"
+#include "core/support/containers.h"
 #include "core/support/unionfind.h"
 
 #include <deque>
+#include <span>
 #include <unordered_map>
 
 namespace layerscope {
-
 namespace {
+
+/// A row of the base table, or after those a row of the new one.
+using Member = size_t;
+using Members = std::vector<Member>;
 
 class Matcher
 {
 public:
     Matcher(const Sides<AnalysisPtr> &runs, TableId id)
-        : m_runs(runs), m_id(id), m_baseCount(runs[0]->table(id).rowCount),
-          m_done(m_baseCount + runs[1]->table(id).rowCount)
+        : m_runs(runs), m_id(id), m_baseCount(runs[baseSide]->table(id).rowCount),
+          m_setOf(m_baseCount + runs[newSide]->table(id).rowCount), m_connected(m_setOf.size()),
+          m_sharesOrigin(m_setOf.size())
     {}
 
     std::vector<MatchedSet> run()
     {
-        const std::vector<std::vector<size_t>> connected = connectedByOrigins();
-        for (const std::vector<size_t> &members : connected) {
-            if (sideOf(members.front()) != sideOf(members.back()))
-                add(Match::Origins, members);
-        }
-        pairUp(Match::Name, [&](size_t member) { return table(member).text(col::name, rowOf(member)); });
         if (m_id == tables::layers)
-            pairUp(Match::Shape, [&](size_t member) { return signatureOf(layerOf(member)); });
-        for (std::vector<size_t> members : connected) {
-            std::erase_if(members, [&](size_t member) { return bool(m_done[member]); });
+            matchLayers();
+        else
+            pairUp(
+                Match::Name, [this](Member member) { return nameOfRow(member); }, [](Member, Member) { return true; });
+        for (Members members : m_connected.sets()) {
+            std::erase_if(members, [this](Member member) { return isMatched(member); });
             if (!members.empty())
                 add(sideOf(members.front()) == baseSide ? Match::BaseOnly : Match::NewOnly, members);
         }
@@ -36,70 +41,201 @@ public:
     }
 
 private:
-    // A member is a row of the base table, or after those a row of the new one.
-    size_t sideOf(size_t member) const { return member < m_baseCount ? baseSide : newSide; }
-    uint32_t rowOf(size_t member) const { return static_cast<uint32_t>(member - sideOf(member) * m_baseCount); }
-    const Profile &profile(size_t member) const { return m_runs[sideOf(member)]->profile(); }
-    const Table &table(size_t member) const { return m_runs[sideOf(member)]->table(m_id); }
-    const Layer &layerOf(size_t member) const
-    {
-        return profile(member).network.layers[table(member).subjectsOf(rowOf(member)).front().layer()];
-    }
+    using Holders = std::map<std::string_view, Sides<Members>>;
 
-    /// None where the shapes are unknown: the type alone is no evidence.
-    static std::optional<std::string> signatureOf(const Layer &layer)
-    {
-        if (layer.outputs.empty() || !layer.outputs.front().extents)
-            return std::nullopt;
-        std::string signature = layer.type + " ";
-        if (!layer.inputs.empty())
-            signature += layer.inputs.front().shapeText();
-        for (const Tensor &output : layer.outputs)
-            signature += " " + output.shapeText();
-        return signature;
-    }
+    size_t sideOf(Member member) const { return member < m_baseCount ? baseSide : newSide; }
+    uint32_t rowOf(Member member) const { return static_cast<uint32_t>(member - sideOf(member) * m_baseCount); }
+    bool isMatched(Member member) const { return m_setOf[member].has_value(); }
+    const Network &network(Member member) const { return m_runs[sideOf(member)]->profile().network; }
+    const Table &table(Member member) const { return m_runs[sideOf(member)]->table(m_id); }
+    std::string nameOfRow(Member member) const { return table(member).text(col::name, rowOf(member)); }
+    const Layer &layerOf(Member member) const { return *m_layers[member]; }
 
-    std::vector<std::vector<size_t>> connectedByOrigins() const
+    void matchLayers()
     {
-        UnionFind sets(m_done.size());
-        if (m_id != tables::layers)
-            return sets.sets();
-        std::unordered_map<std::string_view, size_t> firstHolders;
-        for (size_t member = 0; member < m_done.size(); ++member) {
-            for (const OriginId origin : layerOf(member).origins) {
-                const auto holder =
-                    firstHolders.try_emplace(profile(member).network.origins[origin].name, member).first;
-                sets.join(member, holder->second);
-            }
+        for (Member member = 0; member < m_setOf.size(); ++member)
+            m_layers.push_back(&network(member).layers[table(member).subjectsOf(rowOf(member)).front().layer()]);
+        connectByWeights();
+        connectByOrigins();
+        for (const Members &members : m_connected.sets()) {
+            if (sideOf(members.front()) == sideOf(members.back()))
+                continue;
+            const bool byOrigins =
+                std::ranges::any_of(members, [this](Member member) { return bool(m_sharesOrigin[member]); });
+            add(byOrigins ? Match::Origins : Match::Name, members);
         }
-        return sets.sets();
+        pairUp(
+            Match::Name, [this](Member member) { return nameOfRow(member); },
+            [this](Member base, Member next) {
+                return !hasOnlyNumberedNames(base) || (!m_numberingDiffers && !contradicts(base, next));
+            });
+        // Where the runs share no weight's name, as after wrapping a model in another, those names say nothing.
+        pairUp(
+            Match::Shape, [this](Member member) { return signatureOf(layerOf(member)); },
+            [this](Member base, Member next) {
+                return !m_sharesWeights || !weightsContradict(layerOf(base), layerOf(next));
+            });
+        matchByPosition();
     }
 
-    void add(Match match, const std::vector<size_t> &members)
+    void connect(const Members &members)
     {
-        MatchedSet &set = m_sets.emplace_back(MatchedSet{match});
-        for (const size_t member : members) {
+        for (const Member member : members)
+            m_connected.join(member, members.front());
+    }
+
+    void connectByWeights()
+    {
+        Holders holders;
+        for (Member member = 0; member < m_setOf.size(); ++member) {
+            for (const std::string &weight : layerOf(member).weightNames)
+                holders[weight][sideOf(member)].push_back(member);
+        }
+        for (const auto &[weight, sides] : holders) {
+            if (sides[baseSide].empty() || sides[newSide].empty())
+                continue;
+            m_sharesWeights = true;
+            connect(sides[baseSide]);
+            connect(sides[newSide]);
+            m_connected.join(sides[baseSide].front(), sides[newSide].front());
+        }
+    }
+
+    void connectByOrigins()
+    {
+        Holders holders;
+        for (Member member = 0; member < m_setOf.size(); ++member) {
+            for (const OriginId origin : layerOf(member).origins)
+                holders[network(member).origins[origin].name][sideOf(member)].push_back(member);
+        }
+        // One number on the wrong layer shows that the exports count differently, and then all of them mislead.
+        m_numberingDiffers = std::ranges::any_of(holders, [this](const auto &entry) {
+            return isNumberedName(entry.first) && allPairs(entry.second, [this](Member base, Member next) {
+                       return weightsContradict(layerOf(base), layerOf(next));
+                   });
+        });
+        for (const auto &[origin, sides] : holders) {
+            connect(sides[baseSide]);
+            connect(sides[newSide]);
+            if (sides[baseSide].empty() || sides[newSide].empty())
+                continue;
+            if (isNumberedName(origin) && (m_numberingDiffers || allPairs(sides, [this](Member base, Member next) {
+                                               return contradicts(base, next);
+                                           })))
+                continue;
+            m_connected.join(sides[baseSide].front(), sides[newSide].front());
+            m_sharesOrigin[sides[baseSide].front()] = true;
+        }
+    }
+
+    /// Whether there are pairs of a base layer and a new one, and the test holds for each.
+    template <class Test>
+    static bool allPairs(const Sides<Members> &sides, Test test)
+    {
+        const auto holdsWithAll = [&](Member base) {
+            return std::ranges::all_of(sides[newSide], [&](Member next) { return test(base, next); });
+        };
+        return !sides[baseSide].empty() && !sides[newSide].empty() &&
+               std::ranges::all_of(sides[baseSide], holdsWithAll);
+    }
+
+    /// Whether all that `inner` holds lies within `outer`, between its first and its last origin.
+    bool liesInside(Member inner, Member outer) const
+    {
+        const Names all = namesOf(m_runs[sideOf(outer)]->profile(), layerOf(outer).origins);
+        if (all.size() < 3)
+            return false;
+        return std::ranges::all_of(layerOf(inner).origins, [&](OriginId origin) {
+            return hasElement(std::span(all).subspan(1, all.size() - 2), network(inner).origins[origin].name);
+        });
+    }
+
+    bool contradicts(Member base, Member next) const
+    {
+        if (weightsContradict(layerOf(base), layerOf(next)))
+            return true;
+        // A fused layer does not show the tensors in its middle.
+        return extentsContradict(layerOf(base), layerOf(next)) && !liesInside(base, next) && !liesInside(next, base);
+    }
+
+    bool hasOnlyNumberedNames(Member member) const
+    {
+        const Layer &layer = layerOf(member);
+        if (layer.origins.empty())
+            return isNumberedName(afterLast(layer.name, " ")); // An inserted copy is named after its neighbour.
+        return std::ranges::all_of(
+            layer.origins, [&](OriginId origin) { return isNumberedName(network(member).origins[origin].name); });
+    }
+
+    void add(Match match, const Members &members)
+    {
+        MatchedSet set{.match = match};
+        for (const Member member : members) {
             set.rows[sideOf(member)].push_back(rowOf(member));
-            m_done[member] = true;
+            m_setOf[member] = m_sets.size();
         }
+        m_sets.push_back(std::move(set));
     }
 
     /// Among rows with the same key, the first of each run pair up, then the second, in order of execution.
-    void pairUp(Match match, const std::function<std::optional<std::string>(size_t)> &keyOf)
+    void pairUp(Match match, const std::function<std::optional<std::string>(Member)> &keyOf,
+                const std::function<bool(Member base, Member next)> &accepts)
     {
-        std::unordered_map<std::string, std::deque<size_t>> waiting;
-        for (size_t member = 0; member < m_done.size(); ++member) {
-            if (m_done[member])
+        std::unordered_map<std::string, std::deque<Member>> waiting;
+        for (Member member = 0; member < m_setOf.size(); ++member) {
+            if (isMatched(member))
                 continue;
             const std::optional<std::string> key = keyOf(member);
             if (!key)
                 continue;
-            std::deque<size_t> &queue = waiting[*key];
+            std::deque<Member> &queue = waiting[*key];
             if (sideOf(member) == baseSide) {
                 queue.push_back(member);
-            } else if (!queue.empty()) {
+            } else if (!queue.empty() && accepts(queue.front(), member)) {
                 add(match, {queue.front(), member});
                 queue.pop_front();
+            }
+        }
+    }
+
+    /// The sets of the matched layers before and after a stretch of others; none at either end of the network.
+    using Neighbours = std::pair<std::optional<size_t>, std::optional<size_t>>;
+
+    void findGaps(Member first, Member end, std::map<Neighbours, Sides<Members>> &gaps) const
+    {
+        std::optional<size_t> previous;
+        Members gap;
+        for (Member member = first; member <= end; ++member) {
+            if (member < end && !isMatched(member)) {
+                gap.push_back(member);
+                continue;
+            }
+            const std::optional<size_t> following = member < end ? m_setOf[member] : std::nullopt;
+            if (!gap.empty())
+                appendAll(gaps[{previous, following}][sideOf(first)], gap);
+            gap.clear();
+            previous = following;
+        }
+    }
+
+    /// What is left over on both sides between the same neighbours does the same work, however it was fused.
+    void matchByPosition()
+    {
+        std::map<Neighbours, Sides<Members>> gaps;
+        findGaps(0, m_baseCount, gaps);
+        findGaps(m_baseCount, m_setOf.size(), gaps);
+        const auto nameOfMember = [this](Member member) { return nameOfRow(member); };
+        for (auto &[neighbours, sides] : gaps) {
+            auto &[base, next] = sides;
+            if (base.empty() || next.empty())
+                continue;
+            if (std::ranges::equal(base, next, {}, nameOfMember, nameOfMember)) {
+                // The same layers with other extents: one export, run on another size of input.
+                for (size_t i = 0; i < base.size(); ++i)
+                    add(Match::Position, {base[i], next[i]});
+            } else if (neighbours.first || neighbours.second) {
+                appendAll(base, next);
+                add(Match::Position, base);
             }
         }
     }
@@ -107,7 +243,12 @@ private:
     const Sides<AnalysisPtr> &m_runs;
     TableId m_id;
     size_t m_baseCount;
-    std::vector<bool> m_done;
+    std::vector<std::optional<size_t>> m_setOf;
+    std::vector<const Layer *> m_layers;
+    UnionFind m_connected;
+    std::vector<bool> m_sharesOrigin;
+    bool m_sharesWeights = false;
+    bool m_numberingDiffers = false;
     std::vector<MatchedSet> m_sets;
 };
 
@@ -115,7 +256,7 @@ private:
 
 std::string_view nameOf(Match match)
 {
-    return std::array{"origins", "name", "shape", "base-only", "new-only"}[static_cast<size_t>(match)];
+    return std::array{"origins", "name", "shape", "position", "base-only", "new-only"}[static_cast<size_t>(match)];
 }
 
 std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id)

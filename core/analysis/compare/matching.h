@@ -6,7 +6,7 @@
 
 namespace layerscope {
 
-enum class Match : uint8_t { Origins, Name, Shape, BaseOnly, NewOnly };
+enum class Match : uint8_t { Origins, Name, Shape, Position, BaseOnly, NewOnly };
 std::string_view nameOf(Match match);
 
 /// The base run, then the new one.
@@ -21,8 +21,9 @@ struct MatchedSet {
     Sides<Rows> rows = {};
 };
 
-/// Puts every row in exactly one set: layers that are connected through origins of the same name, then rows of the
-/// same name, then layers of the same type and extents; the rest is on one side only.
+/// Puts every row in exactly one set. Layers go by the names that the author gave their origins and weights, then by
+/// numbered origins, by their own names, by type and extents, and by their place between matched neighbours. Other rows
+/// go by name. The rest is on one side only.
 std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id);
 
 } // namespace layerscope

@@ -3,6 +3,8 @@
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 
+#include <fmt/format.h>
+
 #include <unordered_map>
 
 namespace layerscope {
@@ -18,54 +20,83 @@ bool hasCallsFor(const CallTree &calls, TableId id)
     return !calls.items.empty();
 }
 
-/// The column to read where a run gives its figures ready-made.
-ColumnSpec costColumn(const Table &table, TableId id, bool hasSteps)
+Metric usualMeasure(const Analysis &analysis, TableId id)
 {
-    ColumnSpec usual = col::total;
-    ColumnSpec otherwise = col::cycles;
-    if (id == tables::layers) {
-        usual = hasSteps ? col::median : col::avg;
-    } else if (id == tables::operators) {
-        usual = col::hostSelf;
-        otherwise = col::hostTotal;
-    }
-    return !table.hasNumbers(usual) && table.hasNumbers(otherwise) ? otherwise : usual;
+    if (id == tables::operators)
+        return Metric::hostTime();
+    const Table &table = analysis.table(id);
+    const bool hasTimes = table.hasNumbers(col::total) || table.hasNumbers(col::avg);
+    if (!hasTimes && table.hasNumbers(col::cycles))
+        return Metric::of("cycles", col::cycles.label, col::cycles);
+    return id == tables::layers ? Metric::layerTime() : Metric::deviceTime();
 }
 
-StepCosts fromColumns(const Analysis &analysis, TableId id)
+/// The column to read where a run gives its figures ready-made.
+ColumnId costColumn(const Table &table, TableId id, const Metric &measure, bool hasSteps)
+{
+    if (measure.unit != Unit::Micros)
+        return measure.own.front();
+    if (id == tables::layers)
+        return hasSteps ? col::median : col::avg;
+    if (id == tables::operators)
+        return table.hasNumbers(col::hostSelf) ? col::hostSelf : col::hostTotal;
+    return col::total;
+}
+
+StepCosts fromColumns(const Analysis &analysis, TableId id, const Metric &measure)
 {
     const Table &table = analysis.table(id);
     const size_t steps = analysis.profile().costModel.lacksCalls() ? 0 : analysis.table(tables::steps).rowCount;
-    const ColumnSpec column = costColumn(table, id, steps > 0);
-    const bool isSumOfSteps = column.id == col::total.id && steps > 0;
+    const ColumnId column = costColumn(table, id, measure, steps > 0);
     const bool eachRanOnce = std::cmp_equal(std::ranges::count(table.numbers(col::calls), 1.0), table.rowCount);
 
     StepCosts costs;
-    costs.unit = column.unit;
-    costs.isSingleSample = column.unit == Unit::Micros && (steps == 1 || eachRanOnce); // Cycle counts do not vary.
+    costs.measure = measure;
+    costs.isSingleSample = measure.unit == Unit::Micros && (steps == 1 || eachRanOnce); // Counts do not vary.
+    double periods = 1;
+    if (column == col::total.id && steps > 0)
+        periods = static_cast<double>(steps);
+    if (const Number frames = analysis.format().frameCount()) {
+        periods = *frames;
+        costs.period = "frame";
+    }
     for (size_t row = 0; row < table.rowCount; ++row)
-        costs.cost.push_back(quotient(table.number(column, row), isSumOfSteps ? static_cast<double>(steps) : 1));
+        costs.cost.push_back(quotient(table.number(column, row), periods));
     return costs;
 }
 
-/// Calls visit(key, time, cost) for each call behind the table. The key is the index of the call's layer or name.
+/// Calls visit(key, step, cost) for each call behind the table. The key is the index of the call's layer or name.
 template <class Visit>
-void forEachCall(const Profile &profile, TableId id, Visit visit)
+void forEachCall(const Analysis &analysis, TableId id, const Metric &measure, Visit visit)
 {
-    const Events &events = profile.timeline.events;
+    const StepFinder &steps = analysis.filter().steps();
+    const bool onDevice = measure.inclusive == col::deviceTotal.id;
     if (id == tables::layers) {
-        for (const LayerCall &call : profile.calls.layers)
-            visit(call.layer.index(), events.start[call.event], call.cost);
+        for (const LayerCall &call : analysis.counted().layers) {
+            const Nanos self = onDevice ? call.deviceSelf : call.hostSelf;
+            visit(call.layer.index(), steps.stepOf(call.event), measure.inclusive ? self : call.cost);
+        }
     } else if (id == tables::operators) {
-        for (const OperatorCall &call : profile.calls.operators)
-            visit(call.name.index(), events.start[call.event], call.hostSelf);
+        for (const OperatorCall &call : analysis.counted().operators)
+            visit(call.name.index(), steps.stepOf(call.event), onDevice ? call.deviceSelf : call.hostSelf);
     } else {
-        for (const ItemCall &item : profile.calls.items)
-            visit(events.name[item.event].index(), profile.launchTime(item), events.duration[item.event]);
+        for (const ItemCall &item : analysis.counted().items) {
+            if (!item.isEarlier)
+                visit(analysis.profile().timeline.events.name[item.event].index(), steps.stepOf(item),
+                      analysis.filter().partOf(item).length());
+        }
     }
 }
 
-StepCosts fromCalls(const Analysis &analysis, TableId id)
+/// A median would lose what runs in only some steps, however long it takes there.
+Number costOfOneStep(const Numbers &costs, const std::vector<bool> &ranInStep)
+{
+    if (hasElement(ranInStep, false))
+        return quotient(sumOf(costs), static_cast<double>(costs.size()));
+    return median(costs);
+}
+
+StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
 {
     const Profile &profile = analysis.profile();
     const Table &table = analysis.table(id);
@@ -79,39 +110,59 @@ StepCosts fromCalls(const Analysis &analysis, TableId id)
         if (analysis.showsStep(step))
             placeOfStep.emplace(step, placeOfStep.size());
     }
-    const auto placeAt = [&](Nanos time) -> std::optional<size_t> {
+    const auto placeOf = [&](std::optional<size_t> step) -> std::optional<size_t> {
         if (placeOfStep.empty())
             return 0; // A run that marks no steps is one step.
-        return lookUp(placeOfStep, stepAt(profile, time).value_or(SIZE_MAX));
+        return lookUp(placeOfStep, step.value_or(SIZE_MAX));
     };
 
+    const size_t places = std::max<size_t>(1, placeOfStep.size());
     StepCosts costs;
-    costs.perStep.assign(table.rowCount, Numbers(std::max<size_t>(1, placeOfStep.size())));
-    costs.isSingleSample = placeOfStep.size() < 2;
+    costs.measure = measure;
+    costs.perStep.assign(table.rowCount, Numbers(places));
+    costs.isSingleSample = places < 2;
+    std::vector ranInStep(table.rowCount, std::vector<bool>(places));
     double all = 0;
     double outside = 0;
-    forEachCall(profile, id, [&](size_t key, Nanos time, Nanos cost) {
+    forEachCall(analysis, id, measure, [&](size_t key, std::optional<size_t> step, Nanos cost) {
         const auto row = lookUp(rowOfKey, key);
-        if (!row || !analysis.counts(time))
+        if (!row)
             return;
         all += toMicros(cost);
-        if (const auto place = placeAt(time))
+        if (const auto place = placeOf(step)) {
             costs.perStep[*row][*place] += toMicros(cost);
-        else
+            ranInStep[*row][*place] = true;
+        } else {
             outside += toMicros(cost);
+        }
     });
-    for (const Numbers &steps : costs.perStep)
-        costs.cost.push_back(median(steps));
+    for (size_t row = 0; row < table.rowCount; ++row)
+        costs.cost.push_back(costOfOneStep(costs.perStep[row], ranInStep[row]));
     costs.percentOutside = percentOf(outside, all).value_or(0);
     return costs;
 }
 
+/// Throws UsageError where the table's rows have no such figure.
+Metric chosenMeasure(const Analysis &analysis, TableId id)
+{
+    const Metric &metric = analysis.metric();
+    const Table &table = analysis.table(id);
+    const bool hasColumn =
+        std::ranges::any_of(metric.own, [&](ColumnId column) { return table.find(column) != nullptr; });
+    if (!hasColumn && !(id == tables::deviceItems && metric.ofItems && metric.unit == Unit::Micros))
+        throw UsageError(fmt::format("{} have no {}", lowerCase(analysis.kindOf(id).title), inSentence(metric.label)));
+    return metric;
+}
+
 } // namespace
 
-StepCosts stepCostsOf(const Analysis &analysis, TableId id)
+StepCosts stepCostsOf(const Analysis &analysis, TableId id, Measure measure)
 {
     LAYERSCOPE_ASSERT(id == tables::layers || id == tables::operators || id == tables::deviceItems);
-    return hasCallsFor(analysis.profile().calls, id) ? fromCalls(analysis, id) : fromColumns(analysis, id);
+    const Metric metric = measure == Measure::Chosen ? chosenMeasure(analysis, id) : usualMeasure(analysis, id);
+    if (hasCallsFor(analysis.profile().calls, id))
+        return fromCalls(analysis, id, metric);
+    return fromColumns(analysis, id, metric);
 }
 
 Number StepCosts::costOf(const Rows &rows) const
@@ -131,6 +182,7 @@ Number StepCosts::spreadOf(const Rows &rows) const
     Numbers steps(perStep.front().size());
     for (const uint32_t row : rows)
         std::ranges::transform(steps, perStep[row], steps.begin(), std::plus());
+    // What comes only now and then has a median and a spread of 0, and any change in it counts.
     const double middle = median(steps).value_or(0);
     for (double &step : steps)
         step = std::abs(step - middle);

@@ -4,12 +4,16 @@
 
 namespace layerscope {
 
-/// What each row of a table costs in one step: its average where the run has only that, else its median over the steps.
+/// What each row of a table costs in one step: its median over the steps if it runs in every one, else its mean. A run
+/// that holds only averages gives those, and one that holds only totals gives them by the frame.
 struct StepCosts {
     std::vector<Number> cost;
     /// For each row, its cost in each step; empty where the run has no steps to tell apart.
     std::vector<Numbers> perStep;
-    Unit unit = Unit::Micros;
+    /// What the figures are.
+    Metric measure;
+    /// "step" or "frame".
+    std::string_view period = "step";
     /// The figures rest on one execution, so they may be noise.
     bool isSingleSample = false;
     /// The part of the cost that lies outside every step, and so in no figure.
@@ -21,7 +25,14 @@ struct StepCosts {
     Number spreadOf(const Rows &rows) const;
 };
 
+enum class Measure : uint8_t {
+    /// The table's own: a layer's cost, an operator's host self time, an item's length.
+    OfTable,
+    /// The metric of the run's scope.
+    Chosen,
+};
+
 /// For `layers`, `operators` or `device-items`.
-StepCosts stepCostsOf(const Analysis &analysis, TableId id);
+StepCosts stepCostsOf(const Analysis &analysis, TableId id, Measure measure);
 
 } // namespace layerscope

@@ -7,11 +7,14 @@ namespace layerscope {
 Findings gatherFindings(const Analysis &analysis)
 {
     Findings findings;
-    for (const auto rule : {findFakeQuantisation, findDataMovement, findDeviceCopies, findCpuFallback, findLaunchTimes,
-                            findIdleDevice, findLoaderStall, findExposedCommunication, findWarmUp})
+    for (const auto rule : {findColdRun, findFakeQuantisation, findDataMovement, findDeviceCopies, findCpuFallback,
+                            findLaunchTimes, findIdleDevice, findLoaderStall, findExposedCommunication, findWarmUp})
         rule(analysis, findings);
     analysis.format().addFindings(analysis, findings);
-    std::ranges::stable_sort(findings, std::greater(),
+    // A cold run puts every other finding in doubt, so it stays ahead of them.
+    const auto ranked =
+        std::ranges::find_if(findings, [](const Finding &finding) { return finding.rule != coldRunRule; });
+    std::ranges::stable_sort(ranked, findings.end(), std::greater(),
                              [](const Finding &finding) { return std::pair(finding.leads, finding.cost); });
     return findings;
 }

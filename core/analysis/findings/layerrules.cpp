@@ -13,12 +13,17 @@ struct LayerSet {
     Refs subjects;
     /// The first one's name, and how many follow.
     std::string name;
+    /// Of all layers together.
     Number share;
     /// Absent where the run is ranked by something other than time.
     Number micros;
+    std::string measure;
 
     std::string count() const { return counted(subjects.size(), "layer"); }
-    std::string shareText() const { return formatQuantity(share, Unit::Percent); }
+    std::string shareText() const
+    {
+        return fmt::format("{} of all layers' {}", formatQuantity(share, Unit::Percent), measure);
+    }
 };
 
 LayerSet layersWhere(const Analysis &analysis, const std::function<bool(const Layer &)> &test)
@@ -31,10 +36,13 @@ LayerSet layersWhere(const Analysis &analysis, const std::function<bool(const La
         return {};
 
     LayerSet set;
-    if (const Column *column = rankColumn(analysis, costs)) {
+    // Where layers run on both host and device, only their own time can set them beside each other.
+    const bool hasLayerTime = !profile.calls.layers.empty() && !profile.costModel.layersAreModules();
+    if (const Column *column = hasLayerTime ? &costs.at(col::total) : rankColumn(analysis, costs)) {
         std::ranges::stable_sort(rows, std::greater(), [&](uint32_t row) { return column->number(row); });
         const Number cost = aggregate(*column, rows).number();
         set.share = percentOf(cost, costs.total(column->spec));
+        set.measure = inSentence(hasLayerTime ? Metric::layerTime().label : analysis.metric().label);
         if (column->spec.unit == Unit::Micros)
             set.micros = cost;
     }
@@ -77,7 +85,7 @@ void findFakeQuantisation(const Analysis &analysis, Findings &findings)
         {.rule = "quantization-not-applied",
          .subject = set.name,
          .cost = set.micros,
-         .evidence = fmt::format("{} only imitate quantisation, and take {} of the time; no layer runs in INT8 or FP8.",
+         .evidence = fmt::format("{} only imitate quantisation, and take {}; no layer runs in INT8 or FP8.",
                                  set.count(), set.shareText()),
          .advice = "Export with real QuantizeLinear and DequantizeLinear nodes, and build with INT8 enabled. As they "
                    "are, these layers only add time.",
@@ -94,7 +102,7 @@ void findDataMovement(const Analysis &analysis, Findings &findings)
     findings.push_back({.rule = "data-movement",
                         .subject = set.name,
                         .cost = set.micros,
-                        .evidence = fmt::format("{} of the time goes to {} that only reformat, convert or copy data.",
+                        .evidence = fmt::format("{} goes to {} that only reformat, convert or copy data.",
                                                 set.shareText(), set.count()),
                         .advice = "Keep neighbouring layers in one precision, layout and device.",
                         .subjects = set.subjects});
@@ -113,7 +121,7 @@ void findCpuFallback(const Analysis &analysis, Findings &findings)
     const bool matters = set.share >= leastPercent || std::ranges::any_of(layers, &Layer::handsOverToHost);
     if (set.subjects.empty() || !matters)
         return;
-    const std::string share = set.share ? fmt::format(" ({} of the cost)", set.shareText()) : "";
+    const std::string share = set.share ? fmt::format(" ({})", set.shareText()) : "";
     findings.push_back(
         {.rule = "cpu-fallback",
          .subject = set.name,
@@ -129,7 +137,8 @@ void findLaunchTimes(const Analysis &analysis, Findings &findings)
     const CallTree &calls = analysis.profile().calls;
     if (calls.layers.empty() || !calls.items.empty())
         return;
-    const LayerSet set = layersWhere(analysis, [](const Layer &layer) { return layer.processor == Processor::Gpu; });
+    const LayerSet set = layersWhere(
+        analysis, [](const Layer &layer) { return layer.processor == Processor::Gpu && !layer.waitsForDevice; });
     if (set.subjects.empty())
         return;
     findings.push_back(

@@ -6,6 +6,8 @@
 
 namespace layerscope {
 
+inline constexpr std::string_view coldRunRule = "cold-run";
+
 // About layers.
 void findFakeQuantisation(const Analysis &analysis, Findings &findings);
 void findDataMovement(const Analysis &analysis, Findings &findings);
@@ -17,6 +19,7 @@ void findDeviceCopies(const Analysis &analysis, Findings &findings);
 void findIdleDevice(const Analysis &analysis, Findings &findings);
 void findLoaderStall(const Analysis &analysis, Findings &findings);
 void findExposedCommunication(const Analysis &analysis, Findings &findings);
+void findColdRun(const Analysis &analysis, Findings &findings);
 void findWarmUp(const Analysis &analysis, Findings &findings);
 
 } // namespace layerscope

@@ -38,7 +38,7 @@ bool CallTotals::hasDeviceTime(EventId call) const
 template <class Call>
 void CallTotals::addHostCall(Row &row, const Call &call) const
 {
-    row.host.add(m_events.duration[call.event]);
+    row.host.add(m_analysis.filter().lengthOf(call.event));
     addTime(row.hostSelf, call.hostSelf);
     if (hasDeviceTime(call.event)) {
         row.device.add(call.deviceTotal);
@@ -61,7 +61,10 @@ void CallTotals::addCall(Row &row, const OperatorCall &call) const
 
 void CallTotals::addCall(Row &row, const ItemCall &call) const
 {
-    row.own.add(m_events.duration[call.event]);
+    const Nanos length = m_analysis.filter().partOf(call).length();
+    row.own.add(length);
+    if (!call.isEarlier)
+        row.launched.add(length);
 }
 
 void CallTotals::addTally(Table &table, Tally Row::*tally, const TallyColumns &columns) const
@@ -82,6 +85,11 @@ void CallTotals::addCallsColumn(Table &table) const
 void CallTotals::addOwnColumns(Table &table) const
 {
     addTally(table, &Row::own, {.total = col::total, .average = col::avg, .least = col::min, .greatest = col::max});
+}
+
+void CallTotals::addLaunchedColumn(Table &table) const
+{
+    table.add(col::launched, [rows = m_rows](size_t row) { return (*rows)[row].launched.total(); });
 }
 
 void CallTotals::addHostAndDeviceColumns(Table &table) const

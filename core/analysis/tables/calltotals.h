@@ -18,19 +18,21 @@ public:
 
     /// Adds each call in scope to the row that rowOf(call) gives, with the format's further measures of it.
     template <class Call, class RowOf>
-    void add(const std::vector<Call> &calls, const std::vector<CallMeasure> &measures, RowOf rowOf)
+    void add(const Counted<Call> &counted, const std::vector<CallMeasure> &measures, RowOf rowOf)
     {
         for (const CallMeasure &measure : measures)
             m_measures.push_back({.measure = measure, .rows = {}});
         const std::span<MeasureSums> sums = std::span(m_measures).last(measures.size());
 
-        for (size_t index = 0; index < calls.size(); ++index) {
-            if (!isInScope(calls[index]))
-                continue;
-            const size_t row = rowOf(calls[index]);
+        for (size_t place = 0; place < counted.calls().size(); ++place) {
+            const Call &call = counted.calls()[place];
+            const size_t row = rowOf(call);
             if (row == noRow)
                 continue;
-            addCall(rowAt(row, index), calls[index]);
+            const size_t index = counted.indexInProfile(place);
+            addCall(rowAt(row, index), call);
+            if (sums.empty() || !startsInScope(call))
+                continue;
             for (MeasureSums &sum : sums)
                 sum.add(row, index);
         }
@@ -44,6 +46,8 @@ public:
     void addCallsColumn(Table &table) const;
     /// Total, average, least and greatest of a layer's cost or an item's length.
     void addOwnColumns(Table &table) const;
+    /// The items' time less that of those launched before the recording.
+    void addLaunchedColumn(Table &table) const;
     void addHostAndDeviceColumns(Table &table) const;
     void addMeasureColumns(Table &table) const;
 
@@ -54,6 +58,8 @@ private:
         Tally host;
         Tally device;
         Tally kernel;
+        /// The items that were launched during the recording.
+        Tally launched;
         Nanos hostSelf = 0;
         Nanos deviceSelf = 0;
         size_t firstCall = 0;
@@ -79,9 +85,9 @@ private:
         ColumnSpec greatest;
     };
 
-    bool isInScope(const LayerCall &call) const { return m_analysis.counts(call.event); }
-    bool isInScope(const OperatorCall &call) const { return m_analysis.counts(call.event); }
-    bool isInScope(const ItemCall &call) const { return m_analysis.counts(call); }
+    bool startsInScope(const LayerCall &call) const { return m_analysis.filter().hasStartOf(call.event); }
+    bool startsInScope(const OperatorCall &call) const { return m_analysis.filter().hasStartOf(call.event); }
+    bool startsInScope(const ItemCall &call) const { return m_analysis.filter().hasStartOf(call); }
 
     Row &rowAt(size_t row, size_t call);
     void addCall(Row &row, const LayerCall &call) const;

@@ -28,9 +28,9 @@ std::string trackOf(const Profile &profile, EventId event)
 std::vector<EventId> eventsInScope(const Analysis &analysis)
 {
     const Timeline &timeline = analysis.profile().timeline;
-    IdVector<EventId, bool> launchedInScope(timeline.events.size());
-    for (const ItemCall &item : analysis.profile().calls.items)
-        launchedInScope[item.event] = analysis.counts(item);
+    IdVector<EventId, bool> itemCounts(timeline.events.size());
+    for (const ItemCall &item : analysis.counted().items)
+        itemCounts[item.event] = true;
 
     std::vector<EventId> events;
     for (const EventId event : timeline.events.ids()) {
@@ -38,7 +38,7 @@ std::vector<EventId> eventsInScope(const Analysis &analysis)
         const Axis &axis = timeline.axisOf(event);
         if (!isExecution(role) || !axis.recorded || axis.repeatsFirst)
             continue;
-        if (isDeviceItem(role) ? launchedInScope[event] : analysis.counts(event))
+        if (isDeviceItem(role) ? itemCounts[event] : analysis.filter().touches(event))
             events.push_back(event);
     }
     return events;

@@ -1,20 +1,36 @@
 #include "core/analysis/tables/builders.h"
 #include "core/analysis/tables/calltotals.h"
 #include "core/model/names.h"
+#include "core/support/containers.h"
 
 namespace layerscope {
 
 namespace {
 
+/// For the total, average, median, least and greatest cost of a layer's calls.
+using CostLabels = std::array<std::string_view, 5>;
+
+/// A layer's cost is its device self time where its kernels were recorded, and otherwise its host self time.
+CostLabels costLabelsOf(const Profile &profile)
+{
+    const auto &costsDeviceTime = profile.calls.nesting.costsDeviceTime;
+    if (!hasElement(costsDeviceTime, true))
+        return {col::hostSelf.label, "Host self per call", "Host self, median", "Host self, least",
+                "Host self, greatest"};
+    if (!hasElement(costsDeviceTime, false))
+        return {col::deviceSelf.label, "Device self per call", "Device self, median", "Device self, least",
+                "Device self, greatest"};
+    return {"Layer time", "Layer time per call", "Layer time, median", "Layer time, least", "Layer time, greatest"};
+}
+
 void addCallColumns(const Analysis &analysis, Table &table)
 {
     std::vector<Numbers> costs(table.rowCount);
     CallTotals totals(analysis, table.rowCount);
-    totals.add(analysis.profile().calls.layers, analysis.format().callMeasures(CallList::Layers),
-               [&](const LayerCall &call) {
-                   costs[call.layer.index()].push_back(toMicros(call.cost));
-                   return call.layer.index();
-               });
+    totals.add(analysis.counted().layers, analysis.format().callMeasures(CallList::Layers), [&](const LayerCall &call) {
+        costs[call.layer.index()].push_back(toMicros(call.cost));
+        return call.layer.index();
+    });
     std::vector<Value> medians;
     medians.reserve(costs.size());
     for (Numbers &list : costs)
@@ -27,7 +43,10 @@ void addCallColumns(const Analysis &analysis, Table &table)
     totals.addHostAndDeviceColumns(all);
     all.add(col::median, std::move(medians));
     addPercent(all, col::total);
-    for (const ColumnSpec &spec : {col::calls, col::total, col::avg, col::median, col::min, col::max, col::percent})
+    const auto [total, average, middle, least, greatest] = costLabelsOf(analysis.profile());
+    for (const ColumnSpec &spec :
+         {col::calls, col::total.labelled(total), col::avg.labelled(average), col::median.labelled(middle),
+          col::min.labelled(least), col::max.labelled(greatest), col::percent})
         table.add(spec, all.at(spec).value);
     for (const ColumnSpec &spec : {col::hostTotal, col::hostSelf, col::deviceTotal, col::deviceSelf})
         table.add(spec.onRequest(), all.at(spec).value);

@@ -60,7 +60,7 @@ Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
     IdVector<StringId, NamedRows::Slot> byName(profile.strings.size());
     std::unordered_map<uint64_t, NamedRows::Slot> byNameAndShapes;
     CallTotals totals(analysis);
-    totals.add(profile.calls.operators, analysis.format().callMeasures(CallList::Operators),
+    totals.add(analysis.counted().operators, analysis.format().callMeasures(CallList::Operators),
                [&](const OperatorCall &call) {
                    if (!call.name)
                        return CallTotals::noRow;
@@ -114,7 +114,7 @@ Table itemTable(const Analysis &analysis)
     IdVector<StringId, std::array<NamedRows::Slot, roleCount>> byNameAndRole(profile.strings.size());
     NamedRows rows;
     CallTotals totals(analysis);
-    totals.add(profile.calls.items, analysis.format().callMeasures(CallList::Items), [&](const ItemCall &call) {
+    totals.add(analysis.counted().items, analysis.format().callMeasures(CallList::Items), [&](const ItemCall &call) {
         const StringId name = events.name[call.event];
         return rows.rowIn(byNameAndRole[name][static_cast<size_t>(events.role[call.event]) - firstRole], name);
     });
@@ -128,9 +128,15 @@ Table itemTable(const Analysis &analysis)
     table.add(col::kind, std::move(kinds));
     totals.addCallsColumn(table);
     totals.addOwnColumns(table);
+    table.find(col::total)->spec.label = col::launched.label;
     addPercent(table, col::total);
     totals.addMeasureColumns(table);
     addFusedOperators(analysis.format(), table);
+    if (profile.calls.hasEarlierItems()) {
+        table.find(col::total)->spec.label = "With earlier launches";
+        totals.addLaunchedColumn(table);
+        table.rankedBy = col::launched;
+    }
     return table;
 }
 

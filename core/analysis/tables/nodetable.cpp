@@ -84,14 +84,16 @@ Table fromCalls(const Analysis &analysis)
     const CallTree &calls = analysis.profile().calls;
     const Events &events = analysis.profile().timeline.events;
     CallTotals totals(analysis, calls.nodes.size());
-    totals.add(calls.layers, {}, [](const LayerCall &call) { return call.node.index(); });
-    totals.add(calls.operators, {}, [](const OperatorCall &call) { return call.node.index(); });
-    totals.add(calls.items, {}, [&](const ItemCall &call) { return events.node[call.event].index(); });
+    totals.add(analysis.counted().layers, {}, [](const LayerCall &call) { return call.node.index(); });
+    totals.add(analysis.counted().operators, {}, [](const OperatorCall &call) { return call.node.index(); });
+    totals.add(analysis.counted().items, {}, [&](const ItemCall &call) { return events.node[call.event].index(); });
 
     Table table{.rowCount = calls.nodes.size()};
     totals.addCallsColumn(table);
     totals.addHostAndDeviceColumns(table);
     totals.addOwnColumns(table);
+    if (calls.hasEarlierItems())
+        totals.addLaunchedColumn(table);
     addLayerDescriptions(analysis, table);
     return table;
 }

@@ -14,7 +14,7 @@ std::vector<DeviceActivity> activityByStep(const Analysis &analysis)
     std::vector<DeviceActivity> activity(profile.timeline.steps.size());
     ItemClassifier classifier(profile);
     for (const ItemCall &item : profile.calls.items) {
-        const auto step = stepAt(profile, profile.launchTime(item));
+        const auto step = analysis.filter().steps().stepOf(item);
         if (step && analysis.showsStep(*step))
             activity[*step].add(item.event, profile.timeline.events.span(item.event), classifier);
     }
@@ -37,30 +37,40 @@ Table stepTable(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
     std::vector<DeviceActivity> activity = activityByStep(analysis);
+
     TableBuilder builder;
     for (size_t i = 0; i < profile.timeline.steps.size(); ++i) {
         if (!analysis.showsStep(i))
             continue;
         const Step &step = profile.timeline.steps[i];
-        // A reader may widen the span, so that it takes in a last call of no length.
-        const Nanos length = step.event ? profile.timeline.events.duration[step.event] : step.span.length();
+
         builder.addRow(step.event ? Refs{Ref(profile.id, step.event)} : Refs());
         builder.set(col::name, step.name);
         builder.set(col::start.onRequest(), toMicros(step.span.start));
-        builder.set(col::stepLength, toMicros(length));
+        builder.set(col::stepLength, toMicros(hostSpanOf(profile, step).length()));
         if (!profile.calls.items.empty())
             setDeviceFigures(builder, activity[i]);
+        builder.set(col::wall, toMicros(analysis.wallSpans()[i].length()));
     }
     Table table = builder.finish();
-    table.rankedBy = col::stepLength;
+    table.rankedBy = col::wall;
+    hideAbsentCommunication(table);
     return table;
+}
+
+void hideAbsentCommunication(Table &steps)
+{
+    if (steps.total(col::communication) != 0.0)
+        return;
+    for (const ColumnId id : {col::communication.id, col::overlap.id})
+        steps.find(id)->brief = [](size_t) { return Value(); };
 }
 
 void setStageFigures(TableBuilder &builder, const Tally &lengths)
 {
     builder.set(col::calls, lengths.count);
     builder.set(col::stageTotal, lengths.total());
-    builder.set(col::hostAvg.main(), lengths.average());
+    builder.set(col::hostAvg.main().labelled("Host time per call"), lengths.average());
     builder.set(col::hostMin.main(), lengths.min());
     builder.set(col::hostMax.main(), lengths.max());
 }

@@ -18,10 +18,36 @@ Extent extentOf(const Analysis &analysis)
     if (analysis.scope().isWhole() || !analysis.offers(tables::events))
         return {.eventCount = profile.info.eventCount, .duration = profile.info.duration};
     const std::vector<EventId> events = eventsInScope(analysis);
+    const Events &all = profile.timeline.events;
     std::optional<Span> span;
-    for (const EventId event : events)
-        extend(span, profile.timeline.events.span(event));
+    if (analysis.scope().steps) {
+        span = spanOf(profile, {.steps = analysis.scope().steps});
+    } else {
+        for (const EventId event : all.ids())
+            extend(span, all.span(event));
+    }
+    if (span && analysis.scope().range)
+        span = cut(*span, *analysis.scope().range);
     return {.eventCount = events.size(), .duration = lengthOf(span)};
+}
+
+/// The timeline may be longer: it also shows the profiler's own span.
+std::string_view durationLabel(const Scope &scope)
+{
+    if (scope.range)
+        return "Duration in the range";
+    return scope.steps ? "Duration of the steps" : "Duration, first call to last";
+}
+
+constexpr ColumnSpec busyInSteps = col::deviceBusyPercent.labelled("Device busy, % of wall time");
+
+/// On a second stream, a step's first items may run while the step before it is still at work.
+Spans timeOfStepsAndItems(const Analysis &analysis)
+{
+    Spans spans = timeOfSteps(analysis);
+    for (const ItemCall &item : analysis.counted().items)
+        spans.push_back(analysis.filter().partOf(item));
+    return merged(std::move(spans));
 }
 
 void setDeviceFigures(const Analysis &analysis, std::optional<Nanos> duration, TableBuilder &builder)
@@ -29,16 +55,28 @@ void setDeviceFigures(const Analysis &analysis, std::optional<Nanos> duration, T
     const Profile &profile = analysis.profile();
     DeviceActivity activity;
     ItemClassifier classifier(profile);
-    for (const ItemCall &item : profile.calls.items) {
-        if (analysis.counts(item))
-            activity.add(item.event, profile.timeline.events.span(item.event), classifier);
+    Tally earlier;
+    for (const ItemCall &item : analysis.counted().items) {
+        const Span part = analysis.filter().partOf(item);
+        activity.add(item.event, part, classifier);
+        if (item.isEarlier)
+            earlier.add(part.length());
     }
     const DeviceActivity::Lengths lengths = activity.measure();
-    const Number allDevicesTime = scaled(microsOf(duration), static_cast<double>(activity.deviceCount()));
+    const auto devices = static_cast<double>(classifier.deviceCount());
     const auto ifCommunicating = [&](Nanos time) { return activity.communicates() ? Value(toMicros(time)) : Value(); };
 
-    builder.set(col::deviceBusy, toMicros(lengths.busy));
-    builder.set(col::deviceBusyPercent, percentOf(toMicros(lengths.busy), allDevicesTime));
+    if (devices > 1)
+        builder.set(col::deviceCount, devices);
+    builder.set(devices > 1 ? col::deviceBusy.labelled("Devices busy, summed") : col::deviceBusy,
+                toMicros(lengths.busy));
+    if (earlier.count > 0)
+        builder.set(col::earlierWork, earlier.total());
+    if (analysis.scope().steps)
+        builder.set(busyInSteps, percentOf(toMicros(lengths.busy),
+                                           scaled(toMicros(lengthOf(timeOfStepsAndItems(analysis))), devices)));
+    else
+        builder.set(col::deviceBusyPercent, percentOf(toMicros(lengths.busy), scaled(microsOf(duration), devices)));
     builder.set(col::compute, toMicros(lengths.computation));
     builder.set(col::comm, ifCommunicating(lengths.communication));
     builder.set(col::commOverlap, ifCommunicating(lengths.overlap));
@@ -59,11 +97,11 @@ Table summaryTable(const Analysis &analysis)
     builder.set(col::layerCount, layers.rowCount);
     builder.set(col::originCount, profile.network.origins.size());
     builder.set(col::eventCount, extent.eventCount);
-    builder.set(col::duration, microsOf(extent.duration));
+    builder.set(col::duration.labelled(durationLabel(analysis.scope())), microsOf(extent.duration));
     builder.set(col::layerCoverage, layerCoverage(analysis));
     builder.set(col::stepCount, steps.rowCount > 0 ? Value(steps.rowCount) : Value());
     // The steps of a run of averages were timed apart from its layers, and give `latency_median_us` instead.
-    builder.set(col::stepMedian, profile.costModel.lacksCalls() ? Number() : median(steps.numbers(col::stepLength)));
+    builder.set(col::stepMedian, profile.costModel.lacksCalls() ? Number() : median(steps.numbers(col::wall)));
     for (const ColumnSpec &spec : {col::weightBytes, col::outputBytes.labelled("Activations written")}) {
         if (const Number bytes = layers.total(spec))
             builder.set(spec.main().unsummed(), bytes);

@@ -106,7 +106,38 @@ Table tableOf(const Analysis &analysis, const SharedEntries &entries)
     return table;
 }
 
-void findWhole(const Analysis &analysis, const TreeOptions &options, Tree &tree)
+/// The column whose heading says best what the entries' costs are; none if the metric's own name does.
+ColumnId columnShownAsCost(const Analysis &analysis, TreeLayout layout)
+{
+    const Metric &metric = analysis.metric();
+    if (!metric.inclusive)
+        return {};
+    if (layout == TreeLayout::BottomUp)
+        return metric.own.front();
+    // An operator around a layer has a total that is more than its cost here.
+    return analysis.profile().calls.nesting.layersWithinOperators.empty() ? metric.inclusive : ColumnId();
+}
+
+void chooseMeasure(const Analysis &analysis, TreeLayout layout, Tree &tree)
+{
+    const Metric &metric = analysis.metric();
+    tree.cost = col::entryCost.inUnit(metric.unit).labelled(metric.label);
+    tree.measure = metric.label;
+    tree.whole = analysis.runCost();
+    if (layout == TreeLayout::ByShape) {
+        const Ranking ranking = rankingOf(analysis, tables::operatorsByShape);
+        if (!ranking.column)
+            return;
+        tree.cost = col::entryCost.inUnit(ranking.unit()).labelled(ranking.column->spec.label);
+        tree.measure = ranking.label;
+        tree.whole = ranking.whole;
+        tree.isOfRun = ranking.isOfRun;
+    } else if (const Column *column = tree.table.find(columnShownAsCost(analysis, layout))) {
+        tree.cost.label = column->spec.label;
+    }
+}
+
+void findCoverage(const Analysis &analysis, const TreeOptions &options, Tree &tree)
 {
     const Profile &profile = analysis.profile();
     Number inRoots;
@@ -117,9 +148,7 @@ void findWhole(const Analysis &analysis, const TreeOptions &options, Tree &tree)
         if (entry.kind == NodeKind::Layer && entry.node && !profile.calls.nodes[entry.node].parent)
             accumulate(inLayers, entry.cost);
     }
-    // A device item that nothing launched may have no node, and then the roots miss it.
-    const bool rootsAreTheWhole = !profile.costModel.rootsOverlap() && !analysis.metric().ofItems;
-    tree.whole = rootsAreTheWhole ? inRoots : runCost(analysis);
+    tree.percentInRoots = percentOf(inRoots, tree.whole);
     tree.percentInLayers = percentOf(inLayers, tree.whole);
     tree.rootsOverlap = profile.costModel.rootsOverlap() && options.layout == TreeLayout::TopDown;
 }
@@ -151,7 +180,8 @@ Tree buildTree(const Analysis &analysis, const TreeOptions &options)
     Tree tree;
     putInDepthFirstOrder(arrange(analysis, options), tree);
     tree.table = tableOf(analysis, tree.entries);
-    findWhole(analysis, options, tree);
+    chooseMeasure(analysis, options.layout, tree);
+    findCoverage(analysis, options, tree);
     return tree;
 }
 

@@ -5,6 +5,11 @@
 
 namespace layerscope {
 
+namespace col {
+/// A tree entry's cost by the chosen metric, with all that is under it.
+inline constexpr ColumnSpec entryCost{"cost", "Cost", Micros, None, Main};
+} // namespace col
+
 enum class TreeLayout : uint8_t {
     TopDown,
     /// Roots are where the cost arises, and their children are who called them.
@@ -40,8 +45,14 @@ struct Tree {
     std::shared_ptr<const std::vector<Entry>> entries = shared(std::vector<Entry>());
     Rows roots;
     Table table;
-    /// What shares are of, in the unit of the chosen metric.
+    /// The heading of the entries' costs, and their unit.
+    ColumnSpec cost = col::entryCost;
+    /// What the shares are of, and in which measure. That is the run's cost, unless the layout lacks the chosen metric.
     Number whole;
+    std::string_view measure;
+    bool isOfRun = true;
+    /// The percentage of that which the roots hold. An annotation's own time, for one, has no node.
+    Number percentInRoots;
     /// The percentage of that which lies in the outermost layers.
     Number percentInLayers;
     /// The roots add up to more than the whole.

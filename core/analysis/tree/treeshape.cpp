@@ -1,6 +1,7 @@
 #include "core/analysis/tree/treeshape.h"
 
 #include "core/analysis/ranking.h"
+#include "core/analysis/tree/nodecosts.h"
 #include "core/model/names.h"
 #include "core/model/shortname.h"
 #include "core/support/containers.h"
@@ -18,42 +19,6 @@ uint32_t append(Entries &entries, Tree::Entry entry)
 {
     entries.push_back(std::move(entry));
     return static_cast<uint32_t>(entries.size() - 1);
-}
-
-/// Each node's figure in the metric's column for its kind.
-IdVector<NodeId, Number> costsIn(const Analysis &analysis, ColumnId ofLayersAndOperators)
-{
-    const IdVector<NodeId, Node> &nodes = analysis.profile().calls.nodes;
-    const Column *ofItems = analysis.nodeCosts().find(analysis.metric().ofItems);
-    const Column *ofOthers = analysis.nodeCosts().find(ofLayersAndOperators);
-    IdVector<NodeId, Number> costs(nodes.size());
-    for (const NodeId id : nodes.ids()) {
-        if (const Column *column = nodes[id].kind == NodeKind::DeviceItem ? ofItems : ofOthers)
-            costs[id] = column->number(id.index());
-    }
-    return costs;
-}
-
-IdVector<NodeId, Number> inclusiveCosts(const Analysis &analysis)
-{
-    const Metric &metric = analysis.metric();
-    if (metric.inclusive)
-        return costsIn(analysis, metric.inclusive);
-
-    const IdVector<NodeId, Node> &nodes = analysis.profile().calls.nodes;
-    IdVector<NodeId, Number> costs = costsIn(analysis, metric.own.front());
-    // Where cost belongs to layers, a layer's operator is that same execution.
-    for (const NodeId id : nodes.ids()) {
-        if (!costs[id] && nodes[id].kind == NodeKind::Operator && nodes[id].parent)
-            costs[id] = costs[nodes[id].parent];
-    }
-    // Children come after their parents, so going backwards adds each layer when it is complete.
-    for (size_t i = nodes.size(); i-- > 0;) {
-        const Node &node = nodes[NodeId(i)];
-        if (node.kind == NodeKind::Layer && node.parent)
-            accumulate(costs[node.parent], costs[NodeId(i)]);
-    }
-    return costs;
 }
 
 using ScopePath = std::vector<std::string_view>;
@@ -145,16 +110,35 @@ Entries withoutRepeatedScopes(Entries entries)
     return entries;
 }
 
-/// The nodes that ran in scope, and those above them.
-IdVector<NodeId, bool> shownNodes(const Analysis &analysis, bool withDetails)
+/// What each entry's children leave of its cost.
+std::vector<Number> ownCosts(const Analysis &analysis, const Entries &entries)
+{
+    // Where a nested operator is a root of its own, its time is in its caller's total too, but not in its self time.
+    const bool bySelfTime = analysis.profile().costModel.rootsOverlap();
+    const IdVector<NodeId, Number> self = selfCosts(analysis);
+    std::vector<Number> own(entries.size());
+    for (size_t i = 0; i < entries.size(); ++i) {
+        own[i] = bySelfTime ? self[entries[i].node] : entries[i].cost;
+        if (entries[i].parent != none && own[entries[i].parent])
+            accumulate(own[entries[i].parent], scaled(own[i], -1));
+    }
+    return own;
+}
+
+/// The nodes that ran in scope, and those above them. The window leaves out what was launched before the recording.
+IdVector<NodeId, bool> shownNodes(const Analysis &analysis, bool forWindow)
 {
     const IdVector<NodeId, Node> &nodes = analysis.profile().calls.nodes;
     const Column *calls = analysis.nodeCosts().find(col::calls);
+    const Column *launched = analysis.nodeCosts().find(col::launched);
     IdVector<NodeId, bool> shown(nodes.size());
     for (size_t i = nodes.size(); i-- > 0;) {
         const NodeId id(i);
         const bool ran = !calls || calls->number(i) != 0.0;
-        if (nodes[id].detail ? withDetails : ran)
+        const bool isEarlierWork = launched && nodes[id].kind == NodeKind::DeviceItem && !launched->number(i);
+        if (nodes[id].detail)
+            shown[id] = forWindow;
+        else if (ran && !(forWindow && isEarlierWork))
             shown[id] = true;
         if (shown[id] && nodes[id].parent)
             shown[nodes[id].parent] = true;
@@ -215,13 +199,7 @@ Entries grouped(const Profile &profile, const Entries &entries, Grouping groupin
 Entries bottomUp(const Analysis &analysis, const Entries &entries)
 {
     const Profile &profile = analysis.profile();
-    // An entry's own cost is what its children leave of it.
-    std::vector<Number> own(entries.size());
-    for (size_t i = 0; i < entries.size(); ++i) {
-        own[i] = entries[i].cost;
-        if (entries[i].parent != none && own[entries[i].parent])
-            accumulate(own[entries[i].parent], scaled(entries[i].cost, -1));
-    }
+    const std::vector<Number> own = ownCosts(analysis, entries);
     Entries result;
     std::map<std::tuple<uint32_t, NodeKind, StringId>, uint32_t> known;
     for (uint32_t leaf = 0; leaf < entries.size(); ++leaf) {

@@ -1,3 +1,4 @@
+#include "core/analysis/ranking.h"
 #include "core/present/captions.h"
 #include "core/present/charts/chartspec.h"
 #include "core/present/charts/comparisoncharts.h"
@@ -39,6 +40,7 @@ ChartSpec layersChart()
     return {.name = "layers",
             .build = build,
             .controls = layerControls,
+            .takesMeasure = true,
             .fillsHeight = true,
             .dock = {
                 {.id = "layers-chart", .title = "Costliest layers", .place = DockPlace::Centre, .titleFor = titleFor}}};
@@ -55,6 +57,7 @@ ChartSpec rollUpChart(std::string_view name, std::string_view title)
     return {.name = name,
             .build = build,
             .controls = controls,
+            .takesMeasure = true,
             .fillsHeight = true,
             .dock = {{.id = name, .title = title, .place = DockPlace::LowerCentre, .applies = applies}}};
 }
@@ -79,6 +82,7 @@ ChartSpec rooflineChart()
     return {.name = "roofline",
             .build = build,
             .controls = rooflineControls,
+            .takesPeaks = true,
             .dock = {{.id = "roofline", .title = "Roofline", .place = DockPlace::Right, .applies = hasRoofline}}};
 }
 
@@ -93,6 +97,7 @@ ChartSpec scatterChart()
     return {.name = "scatter",
             .build = build,
             .controls = scatterControls,
+            .takesMeasure = true,
             .dock = {{.id = "scatter", .title = "Scatter", .place = DockPlace::Right, .applies = applies}}};
 }
 
@@ -137,6 +142,7 @@ ChartSpec distributionChart()
     return {.name = "distribution",
             .build = build,
             .controls = distributionControls,
+            .takesMeasure = true,
             .isInHtmlReport = false,
             .dock = {{.id = "distribution",
                       .title = "Distribution",
@@ -181,8 +187,12 @@ ChartSpec runsChart()
         const std::string measure = measureOf(options.measures.empty() ? initialOptions(runControls(input)) : options);
         return runBars(*input.runs, measure, options.maxBars);
     };
-    return {
-        .name = "runs", .subject = ChartSubject::AllRuns, .build = build, .controls = runControls, .fillsHeight = true};
+    return {.name = "runs",
+            .subject = ChartSubject::AllRuns,
+            .build = build,
+            .controls = runControls,
+            .takesMeasure = true,
+            .fillsHeight = true};
 }
 
 ChartSpec changesChart()
@@ -231,12 +241,12 @@ const std::vector<ChartSpec> &allCharts()
         scatterChart(),
         stepsChart(),
         {.name = "step-histogram", .build = stepHistogram},
-        {.name = "calls", .build = callsHistogram},
+        {.name = "calls", .build = callsHistogram, .takesSelection = true},
         distributionChart(),
         memoryChart(),
-        {.name = "fusion", .build = fusionChart},
+        {.name = "fusion", .build = fusionChart, .takesSelection = true},
         {.name = "timeline", .build = timelineChart},
-        {.name = "graph", .build = graphChart},
+        {.name = "graph", .build = graphChart, .takesSelection = true},
         runsChart(),
         changesChart(),
         comparedRollUpChart<col::type>(

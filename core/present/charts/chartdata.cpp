@@ -10,6 +10,40 @@
 
 namespace layerscope {
 
+namespace {
+
+/// Below 0 where the host ran ahead, while the device still worked on the step before.
+double timeAfterHost(const Table &steps, size_t row)
+{
+    const Number wall = steps.number(col::wall, row);
+    return wall ? *wall - steps.number(col::stepLength, row).value_or(0) : 0;
+}
+
+/// Stages divide the host's span, so they can be stacked only where that lies within the wall time.
+std::vector<ColumnId> stagesThatFit(const Analysis &analysis)
+{
+    constexpr double unseenPart = 0.005;
+    const Table &steps = analysis.table(tables::steps);
+    for (size_t row = 0; row < steps.rowCount; ++row) {
+        if (-timeAfterHost(steps, row) > unseenPart * steps.number(col::wall, row).value_or(0))
+            return {};
+    }
+    std::vector<ColumnId> stages = analysis.format().stageColumns();
+    std::erase_if(stages, [&](ColumnId stage) { return steps.total(stage) <= 0.0; });
+    return stages;
+}
+
+std::string spansOfStep(const Table &steps, size_t row)
+{
+    const Number onDevice = steps.number(col::deviceSpan, row);
+    if (!onDevice)
+        return {};
+    return fmt::format("Host span {}, device span {}", formatQuantity(steps.number(col::stepLength, row), Unit::Micros),
+                       formatQuantity(onDevice, Unit::Micros));
+}
+
+} // namespace
+
 void BarData::set(const std::string &seriesName, Number value)
 {
     auto found = std::ranges::find(series, seriesName, &Series::name);
@@ -24,7 +58,7 @@ TreemapData treemapOf(const AnalysisPtr &analysis, Grouping grouping)
     Tree tree = buildTree(*analysis, {.grouping = grouping, .forWindow = true});
     if (std::ranges::none_of(tree.roots, [&](uint32_t root) { return tree[root].cost > 0.0; }))
         throw NothingToDraw("This run has no costs to draw.");
-    std::string subtitle = "Area is cost. " + shareCaption(tree, analysis->metric());
+    std::string subtitle = "Area is cost. " + shareCaption(*analysis, tree);
     return {.analysis = analysis,
             .tree = std::move(tree),
             .title = "Treemap of " + inSentence(analysis->metric().label),
@@ -43,6 +77,21 @@ std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis)
     return measures;
 }
 
+const Column &measureCalled(const Analysis &analysis, TableId id, std::string_view key)
+{
+    const Table &table = analysis.table(id);
+    const Column *column = table.findByKey(key);
+    if (column && isMeasure(column->spec.unit) && table.hasNumbers(column->spec))
+        return *column;
+    Names keys;
+    for (const Column &other : table.columns) {
+        if (isMeasure(other.spec.unit) && table.hasNumbers(other.spec))
+            keys.emplace_back(other.spec.id.key());
+    }
+    throw NothingToDraw(fmt::format("No {} of this run has a figure “{}”. They have: {}", analysis.kindOf(id).noun, key,
+                                    join(keys, ", ")));
+}
+
 std::string shownNameOf(const Table &table, size_t row)
 {
     return formatValue(table.columns.front().shown(row), Unit::Text);
@@ -59,18 +108,23 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
     const std::string_view noun = analysis.kindOf(id).noun;
     const Table &table = analysis.table(id);
     const Ranking ranking = rankingOf(analysis, id);
-    const Column *column = options.measure.empty() ? ranking.column : table.findByKey(options.measure);
+    const Column *column = options.measure.empty() ? ranking.column : &measureCalled(analysis, id, options.measure);
     if (!column || !table.hasNumbers(column->spec))
         throw NothingToDraw(fmt::format("This run has no such figure for any {}.", noun));
 
     Rows measured = filterRows(table, [&](size_t row) { return column->number(row).has_value(); });
     sortRows(measured, column->value, true);
-    const auto cut = measured.begin() + static_cast<ptrdiff_t>(std::min(measured.size(), options.maxBars));
+    // Bars of no length would only crowd the others.
+    const auto withLength =
+        static_cast<size_t>(std::ranges::count_if(measured, [&](uint32_t row) { return column->number(row) != 0.0; }));
+    const size_t barCount = std::min(withLength > 0 ? withLength : measured.size(), options.maxBars);
+    const auto cut = measured.begin() + static_cast<ptrdiff_t>(barCount);
     const Rows drawn(measured.begin(), cut);
     const Rows others(cut, measured.end());
-    const Number whole = aggregate(*column, measured).number();
+    const bool isRanked = column == ranking.column;
+    const Number whole = isRanked ? ranking.whole : aggregate(*column, measured).number();
 
-    const std::string label(options.measure.empty() ? ranking.label : column->spec.label);
+    const std::string label(column->spec.label);
     BarData data{.title = fmt::format("{} by {}", label, noun),
                  .subtitle = "All " + counted(drawn.size(), noun),
                  .valueLabel = label,
@@ -82,14 +136,17 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
         const Number share = percentOf(column->number(row), whole);
         data.categories.push_back({.label = shownNameOf(table, row),
                                    .subjects = table.subjectsOf(row),
-                                   .note = share ? formatQuantity(share, Unit::Percent) + " of all" : ""});
+                                   .note = share ? fmt::format("{} of {}", formatQuantity(share, Unit::Percent),
+                                                               formatQuantity(whole, data.unit))
+                                                 : ""});
         data.set(table.text(series, row), column->number(row));
     }
 
     if (!others.empty())
         data.subtitle = fmt::format("The greatest {} of {}", drawn.size(), counted(measured.size(), noun));
     if (const Number share = percentOf(aggregate(*column, others).number(), whole))
-        data.subtitle += fmt::format("; the others hold {}", formatQuantity(share, Unit::Percent));
+        data.subtitle += fmt::format("; the others hold {} of {}", formatQuantity(share, Unit::Percent),
+                                     formatQuantity(whole, data.unit));
     if (measured.size() < table.rowCount)
         data.subtitle += fmt::format("; {} without a figure", counted(table.rowCount - measured.size(), noun));
     return data;
@@ -101,26 +158,27 @@ BarData stepBars(const Analysis &analysis)
     const Column *length = steps.find(steps.rankedBy);
     if (steps.rowCount == 0 || !length)
         throw NothingToDraw(whyEmpty(analysis, tables::steps));
-    std::vector<ColumnId> stages = analysis.format().stageColumns();
-    std::erase_if(stages, [&](ColumnId stage) { return steps.total(stage) <= 0.0; });
+    const std::vector<ColumnId> stages = stagesThatFit(analysis);
 
+    const std::string whose = steps.hasNumbers(col::deviceSpan) ? " (host)" : "";
     const Unit unit = length->spec.unit;
     BarData data{.title = "Steps",
-                 .subtitle = fmt::format("{}, median {}", counted(steps.rowCount, "step"),
-                                         formatQuantity(median(steps.numbers(length->spec)), unit)),
+                 .subtitle =
+                     fmt::format("{}, median {} {}", counted(steps.rowCount, "step"), inSentence(length->spec.label),
+                                 formatQuantity(median(steps.numbers(length->spec)), unit)),
                  .valueLabel = std::string(length->spec.label),
                  .unit = unit,
                  .layout = BarData::Layout::Columns,
                  .categoryLabel = "Step"};
     for (size_t row = 0; row < steps.rowCount; ++row) {
-        const Number onDevice = steps.number(col::deviceSpan, row);
-        data.categories.push_back({.label = steps.text(col::name, row),
-                                   .subjects = steps.subjectsOf(row),
-                                   .note = onDevice ? "Device span: " + formatQuantity(onDevice, Unit::Micros) : ""});
+        data.categories.push_back(
+            {.label = steps.text(col::name, row), .subjects = steps.subjectsOf(row), .note = spansOfStep(steps, row)});
         for (const ColumnId stage : stages)
-            data.set(std::string(steps.at(stage).spec.label), steps.number(stage, row));
+            data.set(std::string(steps.at(stage).spec.label) + whose, steps.number(stage, row));
         if (stages.empty())
             data.set("", length->number(row));
+        else if (const double wait = timeAfterHost(steps, row); wait > 0)
+            data.set("Device still at work", wait);
     }
     return data;
 }

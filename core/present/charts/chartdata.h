@@ -16,6 +16,15 @@ public:
 
 enum class ColourBy : uint8_t { Type, Precision, Series, Verdict };
 
+/// The names of the series that are coloured by ColourBy::Verdict.
+namespace verdict {
+inline constexpr std::string_view faster = "Faster";
+inline constexpr std::string_view slower = "Slower";
+inline constexpr std::string_view added = "Added";
+inline constexpr std::string_view removed = "Removed";
+inline constexpr std::string_view noise = "Within noise";
+} // namespace verdict
+
 struct BarData {
     struct Category {
         std::string label;
@@ -59,6 +68,9 @@ TreemapData treemapOf(const AnalysisPtr &analysis, Grouping grouping);
 
 /// The columns of the run's main table that can be charted.
 std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis);
+
+/// The column of a table that the user named. Throws NothingToDraw, with the choices, if it has no figures.
+const Column &measureCalled(const Analysis &analysis, TableId id, std::string_view key);
 
 /// What a chart calls a row.
 std::string shownNameOf(const Table &table, size_t row);

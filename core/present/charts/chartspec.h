@@ -85,6 +85,10 @@ struct ChartSpec {
     /// Runs on any thread. Throws NothingToDraw.
     ChartData (*build)(const ChartInput &, const ChartOptions &);
     std::vector<ChartControl> (*controls)(const ChartInput &) = nullptr;
+    // What it heeds, so that a command can say which of its options it ignores.
+    bool takesMeasure = false;
+    bool takesSelection = false;
+    bool takesPeaks = false;
     /// It heeds `maxBars`, so it is built again when its height changes.
     bool fillsHeight = false;
     bool isInHtmlReport = true;

@@ -12,11 +12,16 @@ namespace layerscope {
 
 namespace {
 
-std::string verdictOn(const Table &diff, size_t row)
+std::string_view verdictOn(const Comparison &comparison, size_t row)
 {
+    const Table &diff = comparison.table;
+    if (comparison.sets[row].match == Match::BaseOnly)
+        return verdict::removed;
+    if (comparison.sets[row].match == Match::NewOnly)
+        return verdict::added;
     if (diff.value(col::withinNoise, row) == Value(true))
-        return "Within noise";
-    return diff.number(col::delta, row) > 0.0 ? "Slower" : "Faster";
+        return verdict::noise;
+    return diff.number(col::delta, row) > 0.0 ? verdict::slower : verdict::faster;
 }
 
 struct GroupOfBoth {
@@ -67,19 +72,18 @@ BarData changeBars(const Comparison &comparison, size_t maxBars)
     const Table &table = comparison.table;
     const size_t count = std::min(maxBars, table.rowCount);
     BarData data{.title = "Greatest changes",
-                 .subtitle = fmt::format("{} of {}. {}", count, counted(table.rowCount, "row"),
-                                         join(headlinesOf(comparison), ". ")),
-                 .valueLabel = "New less base, in one step",
+                 .subtitle = withCaveat(comparison, fmt::format("{} of {}. {}", count, counted(table.rowCount, "row"),
+                                                                join(headlinesOf(comparison), ". "))),
+                 .valueLabel = costLabelOf(comparison) + ", new less base",
                  .unit = comparison.unit,
                  .colourBy = ColourBy::Verdict};
-    // The colours go by place, so these two have theirs even without a bar.
-    data.series = {{.name = "Faster", .values = {}}, {.name = "Slower", .values = {}}};
+
     for (size_t row = 0; row < count; ++row) {
         const std::string note =
             fmt::format("{} → {}; matched by {}", formatQuantity(table.number(col::baseCost, row), comparison.unit),
                         formatQuantity(table.number(col::newCost, row), comparison.unit), table.text(col::match, row));
         data.categories.push_back({.label = shownNameOf(table, row), .subjects = table.subjectsOf(row), .note = note});
-        data.set(verdictOn(table, row), table.number(col::delta, row));
+        data.set(std::string(verdictOn(comparison, row)), table.number(col::delta, row));
     }
     return data;
 }
@@ -93,13 +97,14 @@ BarData rollUpBoth(const Comparison &comparison, ColumnId category, size_t maxBa
 
     BarData data{.title = fmt::format("Cost by {}", category.key()),
                  .subtitle = join(headlinesOf(comparison), ". "),
-                 .valueLabel = "Cost of one step",
+                 .valueLabel = costLabelOf(comparison),
                  .unit = comparison.unit,
                  .layout = BarData::Layout::RowsSideBySide};
     if (groups.size() > maxBars) {
         data.subtitle = fmt::format("The greatest {} of {}", maxBars, groups.size());
         groups.resize(maxBars);
     }
+    data.subtitle = withCaveat(comparison, data.subtitle);
     for (const GroupOfBoth &group : groups) {
         const std::string note =
             fmt::format("{} → {} layers; speed-up {}", group.counts[baseSide], group.counts[newSide],
@@ -119,7 +124,9 @@ FusionMap fusionMapOf(const Comparison &comparison, size_t set)
                   .note = "These runs are compared by name, so there are no layers to draw."};
     if (comparison.rowsOf != tables::layers)
         return map;
-    map.note = fmt::format("Matched by {}. Costs are of one step.", nameOf(comparison.sets[set].match));
+    map.note =
+        withCaveat(comparison, fmt::format("Matched by {}. Each cost is the {}.", nameOf(comparison.sets[set].match),
+                                           inSentence(costLabelOf(comparison))));
 
     auto &[baseColumn, originColumn, newColumn] = map.columns;
     std::unordered_map<std::string_view, size_t> originPlaces;

@@ -12,9 +12,9 @@ namespace {
 using Choice = ChartControl::Choice;
 
 template <class T>
-Choice setting(std::string label, T ChartOptions::*option, std::type_identity_t<T> value)
+Choice setting(const std::string &label, T ChartOptions::*option, std::type_identity_t<T> value)
 {
-    return {.label = std::move(label), .apply = [option, value](ChartOptions &options) { options.*option = value; }};
+    return {.label = label, .apply = [option, value](ChartOptions &options) { options.*option = value; }};
 }
 
 /// Sets the first or the second measure.
@@ -43,10 +43,10 @@ std::optional<size_t> placeOf(const std::vector<ColumnSpec> &columns, ColumnId i
     return found - columns.begin();
 }
 
-ChartControl rankedOrOtherMeasure(const Analysis &analysis)
+ChartControl rankedOrOneOf(const std::vector<ColumnSpec> &measures)
 {
     ChartControl control{.name = "Measure", .choices = {measuring("As ranked", "")}, .initial = 0};
-    appendAll(control.choices, measureChoices(chartableMeasures(analysis)));
+    appendAll(control.choices, measureChoices(measures));
     return control;
 }
 
@@ -66,7 +66,7 @@ bool hasPrecisions(const Analysis &analysis)
 
 ChartControls layerControls(const ChartInput &input)
 {
-    ChartControls controls = {rankedOrOtherMeasure(*input.analysis)};
+    ChartControls controls = {rankedOrOneOf(chartableMeasures(*input.analysis))};
     if (hasPrecisions(*input.analysis)) {
         controls.push_back(colourControl("Colour by"));
         controls.back().initial = 0;
@@ -80,7 +80,9 @@ ChartControls rollUpControls(const Analysis &analysis, ColumnId category)
     ChartControl by{.name = "Added up by", .initial = placeOf(categories, category).value_or(0)};
     for (const ColumnSpec &spec : categories)
         by.choices.push_back(setting(std::string(spec.label), &ChartOptions::category, spec.id));
-    ChartControl measure = rankedOrOtherMeasure(analysis);
+    std::vector<ColumnSpec> sums = chartableMeasures(analysis);
+    std::erase_if(sums, [&](const ColumnSpec &spec) { return !canBeAddedUp(analysis, spec); });
+    ChartControl measure = rankedOrOneOf(sums);
     measure.choices.insert(measure.choices.begin() + 1, measuring("Count", countMeasure));
     return {by, measure};
 }

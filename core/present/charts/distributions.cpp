@@ -87,26 +87,29 @@ BarData histogram(const Samples &samples, std::string title, const ColumnSpec &m
     return data;
 }
 
-/// The calls in scope of one layer, operator or kernel.
+/// The calls of one layer, operator or kernel that start in scope, each in full.
 class CallFinder
 {
 public:
+    struct Found {
+        Samples samples;
+        /// Which time they are.
+        std::string_view label;
+    };
+
     CallFinder(const Analysis &analysis, Ref subject)
         : m_analysis(analysis), m_profile(analysis.profile()), m_events(m_profile.timeline.events), m_subject(subject),
           m_isOccurrence(Highlight(analysis.run(), {subject}).occurrences())
     {}
 
     /// Selecting a layer also lights its kernels, so only the outermost kind of call that occurs is taken.
-    Samples find() const
+    Found find() const
     {
-        Samples samples;
-        if (isLayer())
-            samples = layerCalls();
-        if (samples.empty())
-            samples = hostCalls();
-        if (samples.empty())
-            samples = deviceItems();
-        return samples;
+        if (Samples samples = isLayer() ? layerCalls() : Samples(); !samples.empty())
+            return {.samples = std::move(samples), .label = m_analysis.layerCosts().at(col::avg).spec.label};
+        if (Samples samples = hostCalls(); !samples.empty())
+            return {.samples = std::move(samples), .label = col::hostAvg.label};
+        return {.samples = deviceItems(), .label = "Device time per call"};
     }
 
 private:
@@ -126,7 +129,7 @@ private:
     {
         Samples samples;
         for (const LayerCall &call : m_profile.calls.layers) {
-            if (m_isOccurrence[call.event] && m_analysis.counts(call.event))
+            if (m_isOccurrence[call.event] && m_analysis.filter().hasStartOf(call.event))
                 samples.push_back(sampleOf(call.event, call.cost));
         }
         return samples;
@@ -146,7 +149,7 @@ private:
             const Role role = m_events.role[event];
             if (!m_isOccurrence[event] || !isExecution(role) || isDeviceItem(role))
                 continue;
-            if (holdsTimedCalls(m_profile.timeline.axisOf(event)) && m_analysis.counts(event))
+            if (holdsTimedCalls(m_profile.timeline.axisOf(event)) && m_analysis.filter().hasStartOf(event))
                 samples.push_back(sampleOf(event, m_events.duration[event]));
         }
         return samples;
@@ -156,7 +159,7 @@ private:
     {
         Samples samples;
         for (const ItemCall &item : m_profile.calls.items) {
-            if (m_isOccurrence[item.event] && m_analysis.counts(item))
+            if (m_isOccurrence[item.event] && m_analysis.filter().hasStartOf(item))
                 samples.push_back(sampleOf(item.event, m_events.duration[item.event]));
         }
         return samples;
@@ -175,7 +178,7 @@ BarData rowHistogram(const Analysis &analysis, TableId id, std::string_view meas
 {
     const Table &table = analysis.table(id);
     const std::string_view noun = analysis.kindOf(id).noun;
-    const Column *column = measure.empty() ? rankColumn(analysis, table) : table.findByKey(measure);
+    const Column *column = measure.empty() ? rankColumn(analysis, table) : &measureCalled(analysis, id, measure);
     if (!column)
         throw NothingToDraw(fmt::format("A distribution needs at least two {}s.", noun));
     Samples samples;
@@ -202,7 +205,8 @@ BarData callHistogram(const Analysis &analysis, const Refs &chosen)
         subject = Ref(profile.id, profile.timeline.events.node[event]);
 
     const std::string name = labelOf(profile, subject);
-    BarData data = histogram(CallFinder(analysis, subject).find(), "Calls of " + name, col::duration, "call");
+    const auto [samples, label] = CallFinder(analysis, subject).find();
+    BarData data = histogram(samples, "Calls of " + name, col::duration.labelled(label), "call");
     data.subtitle = elideMiddle(name, 40) + ", " + data.subtitle;
     return data;
 }

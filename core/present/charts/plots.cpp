@@ -1,5 +1,6 @@
 #include "core/present/charts/plots.h"
 
+#include "core/analysis/memory.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
 
@@ -203,9 +204,7 @@ PlotData memoryPlot(const Analysis &analysis)
     for (const Counter &counter : profile.timeline.counters) {
         if (counter.unit != Unit::Bytes)
             continue;
-        std::vector<Counter::Sample> samples;
-        std::ranges::copy_if(counter.samples, std::back_inserter(samples),
-                             [&](const Counter::Sample &sample) { return analysis.counts(sample.time); });
+        const std::vector<Counter::Sample> samples = samplesInScope(analysis, counter);
         if (std::ranges::all_of(samples, [](const Counter::Sample &sample) { return sample.value == 0; }))
             continue;
         std::vector<PlotData::Point> kept = thinnedOut(samples);

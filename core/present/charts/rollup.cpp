@@ -25,18 +25,21 @@ struct Group {
 Column measureOf(const Analysis &analysis, std::string_view key)
 {
     const TableId id = analysis.mainTable();
-    const Table &table = analysis.table(id);
     const Ranking ranking = rankingOf(analysis, id);
-    const Column *column = key.empty() ? ranking.column : table.findByKey(key);
-    // A run without the figure, such as an engine that was not timed, can still be counted.
-    if (key == countMeasure || !column || !table.hasNumbers(column->spec))
+    // A run without any cost, such as an engine that was not timed, can still be counted.
+    if (key == countMeasure || (key.empty() && !ranking.whole))
         return {.spec = rowCount.labelled(analysis.kindOf(id).title), .value = [](size_t) { return 1; }};
-
-    // The chart is one of sums, so it adds up whichever column the user names.
-    Column measure{.spec = column->spec.aggregatedAs(Aggregation::Sum), .value = column->value};
     if (key.empty())
-        measure.spec.label = ranking.label;
-    return measure;
+        return {.spec = ranking.column->spec.aggregatedAs(Aggregation::Sum), .value = ranking.column->value};
+
+    const Column &column = measureCalled(analysis, id, key);
+    if (canBeAddedUp(analysis, column.spec))
+        return {.spec = column.spec.aggregatedAs(Aggregation::Sum), .value = column.value};
+    if (column.spec.aggregation == Aggregation::Inclusive)
+        throw NothingToDraw(fmt::format(
+            "“{}” includes what is nested inside, so a sum would count that twice. Choose a self time.", key));
+    throw NothingToDraw(fmt::format("“{}” cannot be added up. The chart `layers` draws it for each {}.", key,
+                                    analysis.kindOf(id).noun));
 }
 
 std::map<std::string, Rows> rowsByText(const Table &table, const Rows &rows, ColumnId column)
@@ -103,6 +106,17 @@ Refs subjectsOf(const Table &table, const Rows &rows)
 
 } // namespace
 
+bool canBeAddedUp(const Analysis &analysis, const ColumnSpec &measure)
+{
+    if (measure.aggregation != Aggregation::Inclusive)
+        return measure.aggregation != Aggregation::None;
+    const CallNesting &nesting = analysis.profile().calls.nesting;
+    const auto isSet = [](auto parent) { return bool(parent); };
+    if (analysis.mainTable() == tables::layers)
+        return std::ranges::none_of(nesting.layerParents, isSet);
+    return std::ranges::none_of(nesting.operatorParents, isSet);
+}
+
 std::vector<ColumnSpec> categoryColumns(const Analysis &analysis)
 {
     const Table &table = analysis.table(analysis.mainTable());
@@ -135,7 +149,10 @@ BarData rollUp(const Analysis &analysis, ColumnId category, const BarOptions &op
         throw NothingToDraw(fmt::format("This run does not say which {} any {} has.", category.key(), noun));
 
     const Column measure = measureOf(analysis, options.measure);
-    const Number whole = aggregate(measure, table.allRows()).number();
+    const Number inRows = aggregate(measure, table.allRows()).number();
+    const Ranking ranking = rankingOf(analysis, analysis.mainTable());
+    const bool isRanked = ranking.column && measure.spec.id == ranking.column->spec.id;
+    const Number whole = isRanked ? ranking.whole : inRows;
     std::vector<Group> groups = groupsOf(table, category, measure);
     gatherOthers(groups, options.maxBars, measure);
 
@@ -148,11 +165,14 @@ BarData rollUp(const Analysis &analysis, ColumnId category, const BarOptions &op
                  .colourBy = stacking.value_or(barsAreTypes ? ColourBy::Type : ColourBy::Series),
                  .hasLegend = stacking.has_value()};
     if (measure.spec.id != rowCount.id)
-        data.subtitle += ", in all " + formatQuantity(whole, data.unit);
+        data.subtitle += ", in all " + formatQuantity(inRows, data.unit);
+    if (formatQuantity(whole, data.unit) != formatQuantity(inRows, data.unit))
+        data.subtitle += " of the run's " + formatQuantity(whole, data.unit);
 
     for (const Group &group : groups) {
-        const std::string note = fmt::format("{}, {} of all", counted(group.rows.size(), noun),
-                                             formatQuantity(percentOf(group.total, whole), Unit::Percent));
+        const std::string note =
+            fmt::format("{}, {} of {}", counted(group.rows.size(), noun),
+                        formatQuantity(percentOf(group.total, whole), Unit::Percent), formatQuantity(whole, data.unit));
         data.categories.push_back({.label = group.name, .subjects = subjectsOf(table, group.rows), .note = note});
         if (!stacking) {
             data.set(barsAreTypes ? group.name : "", group.total);

@@ -4,9 +4,6 @@
 
 namespace layerscope {
 
-using LayerCallId = Id<struct LayerCallTag>;
-using OperatorCallId = Id<struct OperatorCallTag>;
-
 /// Writes a profile's calls and its merged tree. The reader says what lies inside what, and who launched each device
 /// item; finish() then works out every self and total time, in the same way for all formats.
 ///
@@ -29,16 +26,8 @@ public:
         OperatorCallId parent = {};
         /// From placeOperator(), if the tree shows it.
         NodeId node = {};
-        /// It is a part of its parent's own work, so it takes nothing from its parent's self times.
+        /// As in CallNesting.
         bool isPhase = false;
-    };
-
-    struct NewItem {
-        EventId event;
-        EventId launch = {};
-        /// The calls whose device self time it is.
-        OperatorCallId owner = {};
-        LayerCallId layer = {};
     };
 
     explicit CallTreeBuilder(Profile &profile)
@@ -50,7 +39,9 @@ public:
     /// Places it in the tree too, under its parent.
     LayerCallId addLayerCall(EventId event, LayerId layer, LayerCallId parent, LayerCost cost);
     OperatorCallId addOperatorCall(const NewOperatorCall &call);
-    void addItem(const NewItem &item);
+    /// The layer ran inside this operator, with no other layer between them.
+    void noteLayerWithin(OperatorCallId around, LayerCallId layer);
+    void addItem(const ItemCall &item) { m_calls.items.push_back(item); }
 
     /// Gives the event its place in the tree, as a root if there is nothing `above`. Where the tree is too deep for one
     /// more level, the event stands for `above`, and the result is none.
@@ -66,20 +57,13 @@ public:
     void finish();
 
     const OperatorCall &operator[](OperatorCallId id) const { return m_calls.operators[id.index()]; }
-    OperatorCallId parentOf(OperatorCallId id) const { return m_operatorParents[id]; }
+    OperatorCallId parentOf(OperatorCallId id) const { return m_calls.nesting.operatorParents[id]; }
 
 private:
-    void rollUpLayers();
-    void rollUpOperators();
-
     Profile &m_profile;
     CallTree &m_calls;
     Events &m_events;
     NodeMerger m_nodes;
-    IdVector<LayerCallId, LayerCallId> m_layerParents;
-    IdVector<LayerCallId, LayerCost> m_layerCosts;
-    IdVector<OperatorCallId, OperatorCallId> m_operatorParents;
-    IdVector<OperatorCallId, bool> m_isPhase;
 };
 
 } // namespace layerscope

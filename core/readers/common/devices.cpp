@@ -33,17 +33,8 @@ void markAsDevice(Track &track, std::string device, int64_t number)
 
 std::vector<Metric> metricsOfOperators(const Profile &profile)
 {
-    Nanos onDevice = 0;
-    std::optional<Span> extent;
-    for (const ItemCall &item : profile.calls.items) {
-        addTime(onDevice, profile.timeline.events.duration[item.event]);
-        extend(extent, profile.timeline.events.span(item.event));
-    }
-    if (!extent)
+    if (profile.calls.items.empty())
         return {Metric::hostTime()};
-    // A device that idles for most of the time between its first and last work is waiting for the host.
-    if (onDevice < extent->length() / 2 && !profile.calls.operators.empty())
-        return {Metric::hostTime(), Metric::deviceTime()};
     return {Metric::deviceTime(), Metric::hostTime()};
 }
 
@@ -51,7 +42,7 @@ std::vector<Metric> metricsOfLayers(const Profile &profile)
 {
     if (profile.calls.items.empty())
         return {Metric::layerTime()};
-    return {Metric::layerTime(), Metric::hostTime(), Metric::deviceTime()};
+    return {Metric::deviceTime(), Metric::layerTime(), Metric::hostTime()};
 }
 
 } // namespace layerscope

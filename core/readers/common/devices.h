@@ -16,10 +16,12 @@ Processor processorNamed(std::string_view device);
 /// A device track stands under its device's heading, above the host's, whose deep stacks would push it out of sight.
 void markAsDevice(Track &track, std::string device, int64_t number);
 
-/// For a trace of operators: host and device time, first the one that bounds the run.
+// Where kernels were recorded, device time comes first.
+
+/// For a trace of operators.
 std::vector<Metric> metricsOfOperators(const Profile &profile);
 
-/// For a runtime that executes layers: their time; and where kernels were recorded, its two sides.
+/// For a runtime that executes layers.
 std::vector<Metric> metricsOfLayers(const Profile &profile);
 
 } // namespace layerscope

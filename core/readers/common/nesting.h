@@ -53,6 +53,11 @@ public:
     void addCall(int64_t correlation, EventId call) { m_calls.emplace_back(correlation, call); }
     /// Call this once all calls are known.
     EventId callOf(int64_t correlation);
+    /// Ids only grow, so an item whose id is below every call's was launched before the recording. Ask callOf() first.
+    bool precedesAllCalls(int64_t correlation) const
+    {
+        return correlation > 0 && !m_calls.empty() && correlation < m_calls.front().first;
+    }
 
 private:
     std::vector<std::pair<int64_t, EventId>> m_calls;

@@ -68,6 +68,14 @@ public:
         return std::nullopt;
     }
 
+    /// No file counts frames. Most calculators run once for each, so the median of their calls is taken.
+    Number frameCount() const override
+    {
+        Numbers calls = m_calculators.operators.numbers(col::calls);
+        std::erase(calls, 0.0);
+        return median(std::move(calls));
+    }
+
     std::string howToFill(TableId id) const override
     {
         if (id == tables::layers)

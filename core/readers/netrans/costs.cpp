@@ -1,5 +1,6 @@
 #include "core/readers/netrans/costs.h"
 
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 
 #include <fmt/format.h>
@@ -55,13 +56,15 @@ void Costs::write(TableBuilder &builder, Number runCycles) const
     builder.set(col::maxCoreCycles, busiestCore());
     for (size_t measure = 0; measure < perCore.size(); ++measure)
         builder.set(totalSpecs[measure], sumOf(perCore[measure]));
-    builder.set(col::percent, percentOf(cycles(), runCycles));
+    builder.set(col::percent.labelled("% of all cores' cycles"), percentOf(cycles(), runCycles));
     for (size_t measure = 0; measure < perCore.size(); ++measure)
         builder.set(perCoreSpecs[measure], perCore[measure].empty() ? Value() : Value(perCore[measure]));
 }
 
 CycleTimeline::CycleTimeline(Profile &profile, const Costs &runCosts)
-    : m_profile(profile), m_tracks(profile), m_unmeasuredWidth(unmeasuredWidth(runCosts, profile.network.layers.size()))
+    : m_profile(profile), m_tracks(profile),
+      m_unmeasuredWidth(unmeasuredWidth(runCosts, profile.network.layers.size())),
+      m_coreEnds(std::max<size_t>(1, runCosts.cyclesPerCore().size()))
 {
     profile.timeline.axes.add(
         {.title = "Layers",
@@ -70,31 +73,37 @@ CycleTimeline::CycleTimeline(Profile &profile, const Costs &runCosts)
          .recorded = false});
 }
 
-Span CycleTimeline::addWork(NodeId node, const Costs &costs, Engine engine)
+void CycleTimeline::addWork(NodeId node, const Costs &costs, Engine engine)
 {
+    Events &events = m_profile.timeline.events;
     const StringId name = m_profile.calls.nodes[node].name;
-    const Nanos start = m_now;
-    const Number busiest = costs.busiestCore();
-    const Nanos length = busiest ? fromMicros(*busiest) : m_unmeasuredWidth;
-    m_now = std::min(m_now + length, limits::timeNanos);
+    const auto advance = [](Nanos &end, Nanos length) { end = std::min(end + length, limits::timeNanos); };
     if (!costs.isMeasured()) {
+        addTime(m_profile.timeline.axes.back().placeholderLength, m_unmeasuredWidth);
         const std::string title = engine == Engine::None ? "No counters" : engineNames({engine}) + ", no counters";
-        m_profile.timeline.events.add(m_tracks.of({.name = title, .group = "NPU", .groupOrder = 1, .order = INT32_MAX}),
-                                      name, Role::Unmeasured, start, length, node);
+        events.add(m_tracks.of({.name = title, .group = "NPU", .groupOrder = 1, .order = INT32_MAX}), name,
+                   Role::Unmeasured, std::ranges::max(m_coreEnds), m_unmeasuredWidth, node);
+        for (Nanos &end : m_coreEnds)
+            advance(end, m_unmeasuredWidth);
     }
+    LAYERSCOPE_ASSERT(costs.cyclesPerCore().size() <= m_coreEnds.size());
     for (size_t core = 0; core < costs.cyclesPerCore().size(); ++core) {
-        if (costs.cyclesPerCore()[core] > 0)
-            m_profile.timeline.events.add(
-                m_tracks.of({.name = fmt::format("Core {}", core), .group = "NPU", .groupOrder = 1}), name,
-                Role::NpuNode, start, fromMicros(costs.cyclesPerCore()[core]), node);
+        if (costs.cyclesPerCore()[core] <= 0)
+            continue;
+        const Nanos length = fromMicros(costs.cyclesPerCore()[core]);
+        events.add(m_tracks.of({.name = fmt::format("Core {}", core), .group = "NPU", .groupOrder = 1}), name,
+                   Role::NpuNode, m_coreEnds[core], length, node);
+        advance(m_coreEnds[core], length);
     }
-    return {start, m_now};
 }
 
-void CycleTimeline::addLayer(NodeId node, Span span, bool isMeasured)
+void CycleTimeline::endLayer(NodeId node, bool isMeasured)
 {
+    const Nanos end = std::ranges::max(m_coreEnds);
     m_profile.timeline.events.add(m_tracks.of({.name = "Layers"}), m_profile.strings.intern(m_profile.shownName(node)),
-                                  isMeasured ? Role::Layer : Role::Unmeasured, span.start, span.length(), node);
+                                  isMeasured ? Role::Layer : Role::Unmeasured, m_layerStart, end - m_layerStart, node);
+    m_layerStart = end;
+    std::ranges::fill(m_coreEnds, end);
 }
 
 } // namespace layerscope::netrans

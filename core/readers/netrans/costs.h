@@ -28,25 +28,30 @@ inline constexpr ColumnSpec nodeCount{"node_count", "Nodes", Unit::Count, Aggreg
 inline constexpr ColumnSpec unmeasuredNodes{"unmeasured_nodes", "Nodes without counters", Unit::Count,
                                             Aggregation::Cost};
 inline constexpr ColumnSpec coreCount{"core_count", "Cores", Unit::Count, Aggregation::None, Shown::Main};
+/// A node's part in its layer's `max_core_cycles`. The nodes' own busiest cores differ, so those add up to more.
+inline constexpr ColumnSpec layerCoreCycles{"layer_core_cycles", "Cycles on the layer's busiest core", Unit::Cycles,
+                                            Aggregation::Cost};
 inline constexpr auto cyclesPerCore =
     ColumnSpec("cycles_per_core", "Cycles per core", Unit::Cycles, Aggregation::Cost).splitting(col::cycles);
 } // namespace column
 
-/// Lays work end to end on the timeline, each piece as long as its busiest core.
+/// Lays work end to end on each core. A layer starts on all cores at once, so it is as long as its busiest one.
 class CycleTimeline
 {
 public:
     /// `runCosts` sets the width of work without counters.
     CycleTimeline(Profile &profile, const Costs &runCosts);
-    /// Gives the stretch that the work takes.
-    Span addWork(NodeId node, const Costs &costs, Engine engine);
-    void addLayer(NodeId node, Span span, bool isMeasured);
+    void addWork(NodeId node, const Costs &costs, Engine engine);
+    /// Ends the layer that holds the work since the last one.
+    void endLayer(NodeId node, bool isMeasured);
 
 private:
     Profile &m_profile;
     TrackIndex m_tracks;
     Nanos m_unmeasuredWidth;
-    Nanos m_now = 0;
+    Nanos m_layerStart = 0;
+    /// Where each core's work ends so far.
+    std::vector<Nanos> m_coreEnds;
 };
 
 } // namespace layerscope::netrans

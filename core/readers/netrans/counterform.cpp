@@ -206,13 +206,18 @@ void warnAboutNodes(const std::vector<Node> &nodes, bool hasTrace, Diagnostics &
               [&](const Node &node) { return hasTrace && node.entry == never; });
 }
 
-void writeCosts(TableBuilder &builder, const std::vector<Node> &nodes, const std::vector<size_t> &chosen,
-                Number runCycles)
+Costs costsOf(const std::vector<Node> &nodes, const std::vector<size_t> &chosen)
 {
     Costs costs;
     for (const size_t node : chosen)
         costs.add(nodes[node].costs());
-    costs.write(builder, runCycles);
+    return costs;
+}
+
+void writeCosts(TableBuilder &builder, const std::vector<Node> &nodes, const std::vector<size_t> &chosen,
+                Number runCycles)
+{
+    costsOf(nodes, chosen).write(builder, runCycles);
     builder.set(column::nodeCount, chosen.size())
         .set(column::unmeasuredNodes,
              std::ranges::count_if(chosen, [&](size_t node) { return !nodes[node].measured; }));
@@ -238,14 +243,13 @@ void addTreeAndTimeline(const Linker &linked, const Costs &total, Profile &profi
     for (const LayerId id : profile.network.layers.ids()) {
         const Cluster &cluster = linked.clusters[id.index()];
         const NodeId root = tree.layer({}, id);
-        std::optional<Span> span;
         for (const size_t place : cluster.nodes) {
             const Node &node = linked.nodes[place];
             const NodeId item = tree.child(root, NodeKind::DeviceItem, profile.strings.intern(node.name()));
-            extend(span, timeline.addWork(item, node.costs(), node.engine));
+            timeline.addWork(item, node.costs(), node.engine);
         }
-        if (span)
-            timeline.addLayer(root, *span, cluster.isMeasured);
+        if (!cluster.nodes.empty())
+            timeline.endLayer(root, cluster.isMeasured);
     }
 }
 
@@ -254,6 +258,8 @@ Table nodeTable(const Linker &linked, Number runCycles, Profile &profile)
     TableBuilder builder;
     std::vector<LayerId> layerOfRow;
     for (const LayerId id : profile.network.layers.ids()) {
+        const Numbers layerCycles = costsOf(linked.nodes, linked.clusters[id.index()].nodes).cyclesPerCore();
+        const auto busiest = static_cast<size_t>(std::ranges::max_element(layerCycles) - layerCycles.begin());
         for (const size_t place : linked.clusters[id.index()].nodes) {
             const Node &node = linked.nodes[place];
             const std::string name = node.name();
@@ -264,6 +270,8 @@ Table nodeTable(const Linker &linked, Number runCycles, Profile &profile)
                 .set(col::device.main(), Value::unlessEmpty(engineNames({node.shownEngine()})));
             writeCosts(builder, linked.nodes, {place}, runCycles);
             builder.set(recordCount, node.recordCount());
+            if (const Numbers cycles = node.costs().cyclesPerCore(); busiest < cycles.size())
+                builder.set(column::layerCoreCycles, cycles[busiest]);
             layerOfRow.push_back(id);
         }
     }

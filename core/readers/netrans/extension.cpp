@@ -53,7 +53,8 @@ public:
     {
         std::vector<Metric> found;
         if (m_figures.coreCount > 1) {
-            found.push_back(Metric::of("cycles-of-the-busiest-core", "Cycles of the busiest core", col::maxCoreCycles));
+            found.push_back(Metric::of("cycles-of-the-busiest-core", col::maxCoreCycles.label, col::maxCoreCycles));
+            found.back().ofItems = column::layerCoreCycles;
             found.push_back(Metric::of("cycles-of-all-cores", "Cycles of all cores", col::cycles));
         } else {
             found.push_back(Metric::of("cycles", "Cycles", col::maxCoreCycles));
@@ -77,7 +78,10 @@ public:
             amendCountedOrigins(table);
         } else if (id == tables::summary) {
             for (const Column &column : m_figures.summary.columns) {
-                if (column.spec.id != col::percent.id)
+                // Each layer waits for its own busiest core, so the run takes longer than any one core works.
+                if (column.spec.id == col::maxCoreCycles.id)
+                    table.add(column.spec.labelled("Work of the most loaded core").unsummed(), column.value);
+                else if (column.spec.id != col::percent.id)
                     table.add(column.spec.main().unsummed(), column.value);
             }
         }

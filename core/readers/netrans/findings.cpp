@@ -30,7 +30,7 @@ void findUnmeasured(const Profile &profile, Findings &findings)
     if (names.empty() || names.size() == profile.network.layers.size())
         return;
     findings.push_back({.rule = "no-counters",
-                        .subject = joinSome(names, 2),
+                        .subject = joinSome(names, 1),
                         .cost = {},
                         .evidence = fmt::format("{} of {} ran without counters, outside the NN engine.", names.size(),
                                                 counted(profile.network.layers.size(), "layer")),
@@ -69,10 +69,10 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
     findings.push_back({.rule = "unbalanced-cores",
                         .subject = analysis.profile().network.layers[waits.front().second].shownName(),
                         .cost = {},
-                        .evidence = fmt::format(
-                            "In {} one core does much more than the others; an even spread would save {} cycles ({}).",
-                            counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
-                            formatQuantity(*share, Unit::Percent)),
+                        .evidence = fmt::format("In {} one core does much more than the others; an even spread would "
+                                                "save {}, or {} of the busiest-core cycles.",
+                                                counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
+                                                formatQuantity(share, Unit::Percent)),
                         .advice = "Try output sizes that divide by the number of cores, or a larger batch.",
                         .subjects = subjects});
 }

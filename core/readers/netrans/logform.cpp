@@ -261,6 +261,7 @@ private:
             steps.add(col::cycles, CellReader(length->value));
         steps.remove(col::stepLength);
         steps.remove(col::start);
+        steps.remove(col::wall);
         steps.rankedBy = col::cycles;
     }
 

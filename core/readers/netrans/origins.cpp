@@ -96,7 +96,8 @@ std::map<FusedUid, OriginId> putOriginsIntoLayers(const Companions &companions, 
         if (!isAlone)
             repeated.push_back(origin.name);
         const FusedUid own{*origin.uid};
-        for (const FusedUid uid : fusedUidsOf(origin, companions)) {
+        const std::vector<FusedUid> became = fusedUidsOf(origin, companions);
+        for (const FusedUid uid : became) {
             if (const auto *layers = pointerTo(holders, uid)) {
                 for (const LayerId layer : *layers)
                     profile.network.layers[layer].origins.push_back(id);

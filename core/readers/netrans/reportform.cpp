@@ -160,7 +160,8 @@ FormatExtensionPtr readReportForm(const InputFile &file, Profile &profile, const
         const Costs &cost = layerCosts[id];
         cost.write(layers.addRow(), total.cycles());
         const NodeId node = tree.layer({}, id);
-        timeline.addLayer(node, timeline.addWork(node, cost, Engine::None), cost.isMeasured());
+        timeline.addWork(node, cost, Engine::None);
+        timeline.endLayer(node, cost.isMeasured());
     }
 
     const size_t coreCount = total.cyclesPerCore().size();

@@ -89,6 +89,8 @@ void setProperties(Layer &layer)
     layer.movesData = layer.inserted || isAnyOf(layer.type, {"Transpose", "Cast"});
     layer.isQuantisedOperator = contains(layer.type, "QLinear");
     layer.isBookkeeping = contains(layer.type, "Const");
+    // TensorRT runs a whole partition as one node, and synchronises its stream before it returns.
+    layer.waitsForDevice = containsIgnoringCase(layer.device, "tensorrt");
     layer.handsOverToHost = layer.type == "MemcpyToHost";
 }
 
@@ -283,6 +285,8 @@ private:
         std::ranges::stable_sort(m_profile.timeline.steps, {}, &Step::span);
         for (size_t i = 0; i < m_profile.timeline.steps.size(); ++i)
             m_profile.timeline.steps[i].name = fmt::format("model_run #{}", i);
+        const StringId loading = m_profile.strings.find("session_initialization");
+        m_profile.timeline.startsCold = loading && hasElement(m_events.name, loading);
     }
 
     /// Items that name no parent and start before the first step stay on the timeline only.

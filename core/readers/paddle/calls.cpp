@@ -4,7 +4,7 @@
 
 namespace layerscope::paddle {
 
-ModuleTimes addCalls(const Recording &recording, Profile &profile)
+void addCalls(const Recording &recording, Profile &profile)
 {
     const Events &events = profile.timeline.events;
     CallTreeBuilder builder(profile);
@@ -41,15 +41,6 @@ ModuleTimes addCalls(const Recording &recording, Profile &profile)
             builder.placeItem(item, events.node[owner]);
     }
     builder.finish();
-
-    ModuleTimes modules;
-    for (const OperatorCall &call : profile.calls.operators) {
-        if (recording.category[call.event] == Category::Forward)
-            modules[call.event] = {.all = call.deviceTotal, .kernels = call.kernelTotal};
-    }
-    // What lies outside every operator was only needed for adding up.
-    std::erase_if(profile.calls.operators, [&](const OperatorCall &call) { return !events.node[call.event]; });
-    return modules;
 }
 
 } // namespace layerscope::paddle

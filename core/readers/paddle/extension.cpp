@@ -53,8 +53,7 @@ Number tensorCoreShare(const Table &items)
 class Extension : public FormatExtension
 {
 public:
-    Extension(const Profile &profile, Recording recording, ModuleTimes modules)
-        : FormatExtension(profile), m_recording(std::move(recording)), m_modules(std::move(modules))
+    Extension(const Profile &profile, Recording recording) : FormatExtension(profile), m_recording(std::move(recording))
     {}
 
     std::vector<Metric> metrics() const override { return metricsOfOperators(m_profile); }
@@ -62,7 +61,7 @@ public:
     std::optional<Table> buildTable(TableId id, const Analysis &analysis) const override
     {
         if (id == modulesKind.id)
-            return moduleTable(analysis, m_recording, m_modules);
+            return moduleTable(analysis, m_recording);
         if (id == memoryKind.id)
             return memoryTable(analysis, m_recording);
         if (id == tables::stages)
@@ -130,11 +129,11 @@ private:
     {
         double weighted = 0;
         double weight = 0;
-        for (const ItemCall &item : m_profile.calls.items) {
+        for (const ItemCall &item : analysis.counted().items) {
             const Recording::Launch *launch = pointerTo(m_recording.launches, item.event);
-            if (!launch || !analysis.counts(item))
+            if (!launch)
                 continue;
-            const double micros = toMicros(m_profile.timeline.events.duration[item.event]);
+            const double micros = toMicros(analysis.filter().partOf(item).length());
             weight += micros;
             weighted += launch->occupancyPercent * micros;
         }
@@ -145,20 +144,19 @@ private:
     {
         const Table &steps = analysis.table(tables::steps);
         summary.add(col::stepCount, std::vector<Value>{steps.rowCount});
-        summary.add(gpuBusy, std::vector<Value>{percentOf(steps.total(col::kernelBusy), steps.total(col::stepLength))});
+        summary.add(gpuBusy, std::vector<Value>{percentOf(steps.total(col::kernelBusy), steps.total(col::wall))});
         summary.add(tensorCorePercent, std::vector<Value>{tensorCoreShare(analysis.table(tables::deviceItems))});
         summary.add(occupancy, std::vector<Value>{meanOccupancy(analysis)});
     }
 
     Recording m_recording;
-    ModuleTimes m_modules;
 };
 
 } // namespace
 
-FormatExtensionPtr makeExtension(const Profile &profile, Recording recording, ModuleTimes modules)
+FormatExtensionPtr makeExtension(const Profile &profile, Recording recording)
 {
-    return std::make_unique<Extension>(profile, std::move(recording), std::move(modules));
+    return std::make_unique<Extension>(profile, std::move(recording));
 }
 
 } // namespace layerscope::paddle

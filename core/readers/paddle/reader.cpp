@@ -1,6 +1,7 @@
 #include "core/io/folderscan.h"
 #include "core/io/json/json.h"
 #include "core/readers/common/tracereader.h"
+#include "core/readers/paddle/calls.h"
 #include "core/readers/paddle/extension.h"
 #include "core/readers/paddle/tables.h"
 #include "core/support/errors.h"
@@ -63,7 +64,11 @@ void addMemoryCounters(Recording &recording, Profile &profile)
         const auto [entry, isNew] = counters.try_emplace(event.place, profile.timeline.counters.size());
         if (isNew) {
             const std::string place(profile.strings[event.place]);
-            profile.timeline.counters.push_back({.name = place + " allocated", .group = "Memory", .unit = Unit::Bytes});
+            const bool isOnHost = containsAny(lowerCase(place), {"cpu", "pinned"});
+            profile.timeline.counters.push_back({.name = place + " allocated",
+                                                 .group = "Memory",
+                                                 .unit = Unit::Bytes,
+                                                 .allocatedIn = isOnHost ? MemoryPlace::Host : MemoryPlace::Device});
             profile.timeline.counters.push_back(
                 {.name = place + " reserved", .group = "Memory", .unit = Unit::Bytes, .isReserve = true});
         }
@@ -119,7 +124,7 @@ public:
         if (profile.timeline.events.size() == 0)
             throw FileError(source.file.path(), "the trace holds no events.");
         adoptForeignCalls(recording, profile);
-        ModuleTimes modules = addCalls(recording, profile);
+        addCalls(recording, profile);
         addMemoryCounters(recording, profile);
         std::optional<Span> extent;
         for (const EventId event : profile.timeline.events.ids())
@@ -131,7 +136,7 @@ public:
 
         profile.network.originAdvice =
             "Paddle records no fusion. Its nearest thing to your layers is the modules table.";
-        return makeExtension(profile, std::move(recording), std::move(modules));
+        return makeExtension(profile, std::move(recording));
     }
 };
 

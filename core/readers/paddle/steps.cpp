@@ -1,6 +1,7 @@
 #include "core/readers/paddle/steps.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/deviceactivity.h"
 #include "core/analysis/statistics.h"
 #include "core/analysis/tables/steptables.h"
 #include "core/readers/paddle/tables.h"
@@ -55,7 +56,7 @@ class StepMeasurer
 {
 public:
     StepMeasurer(const Profile &profile, const Recording &recording)
-        : m_profile(profile), m_recording(recording), m_events(profile.timeline.events),
+        : m_profile(profile), m_recording(recording), m_events(profile.timeline.events), m_finder(profile),
           m_steps(profile.timeline.steps.size()), m_members(m_events.size())
     {
         for (uint32_t i = 0; i < m_steps.size(); ++i) {
@@ -64,8 +65,7 @@ public:
         }
         for (const StringId id : profile.strings.ids()) {
             const std::string_view name = profile.strings[id];
-            m_names.push_back({.communicates = namesCommunication(name),
-                               .isCollective = containsAny(lowerCase(name), {"nccl", "xccl"})});
+            m_names.push_back({.communicates = namesCommunication(name), .isCollective = isCollective(name)});
         }
     }
 
@@ -131,7 +131,7 @@ private:
     /// An outermost event of a thread without steps belongs to the step and the stage that it lies wholly within.
     void placeByTime(EventId event)
     {
-        const auto step = stepAt(m_profile, m_events.start[event]);
+        const auto step = m_finder.stepOf(event);
         if (!step || !isWithin(event, m_profile.timeline.steps[*step].event))
             return;
         m_members[event].step = static_cast<uint32_t>(*step);
@@ -160,6 +160,7 @@ private:
     const Profile &m_profile;
     const Recording &m_recording;
     const Events &m_events;
+    StepFinder m_finder;
     std::vector<StepFigures> m_steps;
     IdVector<EventId, Membership> m_members;
     std::unordered_set<TrackId> m_tracksWithSteps;
@@ -203,6 +204,7 @@ void addStepColumns(const Analysis &analysis, const Recording &recording, Table 
             .set(col::overlap, onDevice(profile, overlapOf(communication, computation)));
     }
     steps.addAll(builder.finish());
+    hideAbsentCommunication(steps);
 }
 
 Table stageRows(const Analysis &analysis, const Recording &recording)

@@ -35,15 +35,16 @@ struct ModuleRow {
 };
 using ModuleRowId = Id<ModuleRow>;
 
-IdVector<ModuleRowId, ModuleRow> moduleRows(const Analysis &analysis, const Recording &recording,
-                                            const ModuleTimes &device)
+IdVector<ModuleRowId, ModuleRow> moduleRows(const Analysis &analysis, const Recording &recording)
 {
     const Profile &profile = analysis.profile();
     const Events &events = profile.timeline.events;
     IdVector<ModuleRowId, ModuleRow> rows;
     std::unordered_map<uint64_t, ModuleRowId> byParentAndName;
     IdVector<EventId, ModuleRowId> innermostModule(events.size());
-    for (const EventId event : recording.hostOrder) {
+    // Every host event is an operator call, in the same order.
+    for (size_t index = 0; index < recording.hostOrder.size(); ++index) {
+        const EventId event = recording.hostOrder[index];
         const EventId parent = recording.parent[event];
         const ModuleRowId above = parent ? innermostModule[parent] : ModuleRowId();
         innermostModule[event] = above;
@@ -55,15 +56,16 @@ IdVector<ModuleRowId, ModuleRow> moduleRows(const Analysis &analysis, const Reco
             rows[id].path.emplace_back(profile.strings[events.name[event]]);
         }
         innermostModule[event] = id;
-        if (!analysis.counts(event))
+        const OperatorCall *call = analysis.counted().operators.find(index);
+        if (!call)
             continue;
-        const DeviceTime &deviceTime = device.at(event);
-        rows[id].host.add(events.duration[event]);
-        addTime(rows[id].all, deviceTime.all);
-        addTime(rows[id].kernels, deviceTime.kernels);
+        const Nanos onHost = analysis.filter().lengthOf(event);
+        rows[id].host.add(onHost);
+        addTime(rows[id].all, call->deviceTotal);
+        addTime(rows[id].kernels, call->kernelTotal);
         if (above) {
-            addTime(rows[above].hostInside, events.duration[event]);
-            addTime(rows[above].deviceInside, deviceTime.all);
+            addTime(rows[above].hostInside, onHost);
+            addTime(rows[above].deviceInside, call->deviceTotal);
         }
         if (rows[id].events.size() < mostSubjects)
             rows[id].events.emplace_back(profile.id, event);
@@ -109,7 +111,7 @@ MemoryRows memoryRows(const Analysis &analysis, const Recording &recording)
     MemoryRows rows;
     std::map<std::tuple<StringId, bool, std::string_view>, Block> blocks;
     for (const Recording::MemoryEvent &event : recording.memory) {
-        if (!analysis.counts(event.time))
+        if (!analysis.filter().contains(event.time))
             continue;
         const EventId owner = event.owner ? charged[event.owner] : EventId();
         std::string_view ownerName = "(outside any event)";
@@ -144,11 +146,11 @@ Value onDevice(const Profile &profile, Nanos time)
     return toMicros(time);
 }
 
-Table moduleTable(const Analysis &analysis, const Recording &recording, const ModuleTimes &device)
+Table moduleTable(const Analysis &analysis, const Recording &recording)
 {
     const Profile &profile = analysis.profile();
     TableBuilder builder;
-    for (const ModuleRow &row : moduleRows(analysis, recording, device)) {
+    for (const ModuleRow &row : moduleRows(analysis, recording)) {
         if (row.host.count == 0)
             continue;
         builder.addRow(row.events)

@@ -1,5 +1,6 @@
 #include "core/readers/pytorch/extension.h"
 
+#include "core/analysis/memory.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/pytorch/names.h"
 #include "core/readers/pytorch/stages.h"
@@ -11,9 +12,6 @@ namespace {
 
 constexpr ColumnSpec hostNetBytes{"host_net_bytes", "Host memory, net", Unit::Bytes};
 constexpr ColumnSpec deviceNetBytes{"device_net_bytes", "Device memory, net", Unit::Bytes};
-constexpr ColumnSpec peakHostBytes{"peak_host_bytes", "Peak host memory", Unit::Bytes, Aggregation::None, Shown::Main};
-constexpr ColumnSpec peakDeviceBytes{"peak_device_bytes", "Peak device memory", Unit::Bytes, Aggregation::None,
-                                     Shown::Main};
 
 /// Running sums of the allocations in one kind of memory, so that any call's share takes two searches.
 class NetBytes
@@ -50,8 +48,7 @@ public:
         : FormatExtension(profile), m_arguments(std::move(recording.arguments.value())),
           m_attribution(std::move(attribution)), m_stages(stagesOfSteps(profile)),
           m_hasAllocations(!recording.allocations.empty()), m_hostBytes(recording.allocations, false),
-          m_deviceBytes(recording.allocations, true), m_peakHostBytes(recording.peakHostBytes),
-          m_peakDeviceBytes(recording.peakDeviceBytes)
+          m_deviceBytes(recording.allocations, true)
     {}
 
     std::vector<Metric> metrics() const override { return metricsOfOperators(m_profile); }
@@ -66,8 +63,8 @@ public:
     void amendTable(TableId id, const Analysis &analysis, Table &table) const override
     {
         if (id == tables::summary) {
-            table.add(peakHostBytes, std::vector<Value>{m_peakHostBytes});
-            table.add(peakDeviceBytes, std::vector<Value>{m_peakDeviceBytes});
+            table.add(col::peakHostBytes, std::vector<Value>{peakMemory(analysis, MemoryPlace::Host)});
+            table.add(col::peakDeviceBytes, std::vector<Value>{peakMemory(analysis, MemoryPlace::Device)});
         } else if (id == tables::steps) {
             table.addAll(m_stages.select(filterRows(m_stages, [&](size_t step) { return analysis.showsStep(step); })));
         }
@@ -126,8 +123,6 @@ private:
     bool m_hasAllocations;
     NetBytes m_hostBytes;
     NetBytes m_deviceBytes;
-    Number m_peakHostBytes;
-    Number m_peakDeviceBytes;
 };
 
 } // namespace

@@ -39,6 +39,7 @@ public:
         addModules();
         task.check();
         addOperators();
+        noteModulesWithinOperators();
         addRuntimeCalls();
         task.check();
         addItems();
@@ -165,6 +166,23 @@ private:
             }
         }
         release(m_recording.shapes);
+        if (m_profile.timeline.steps.empty())
+            addServingSteps();
+    }
+
+    /// vLLM and SGLang mark each iteration with an annotation of their own. One inside another is a part of it.
+    void addServingSteps()
+    {
+        std::vector<Step> &steps = m_profile.timeline.steps;
+        for (const EventId event : m_operators.order()) {
+            const std::string_view name = m_profile.strings[m_events.name[event]];
+            if (m_events.role[event] != Role::Annotation || !startsWithAny(name, {"execute_", "step["}))
+                continue;
+            const bool isInLastStep = !steps.empty() && m_events.track[steps.back().event] == m_events.track[event] &&
+                                      steps.back().span.contains(m_events.start[event]);
+            if (!isInLastStep)
+                steps.push_back({.name = std::string(name), .span = m_events.span(event), .event = event});
+        }
     }
 
     void addOperator(EventId event, StringId name)
@@ -185,6 +203,20 @@ private:
         if (isAnnotation)
             context.nearestOperator = nearestOperatorOf(parent);
         m_contexts.push_back(context);
+    }
+
+    /// A custom autograd function calls modules, and so does a checkpoint that recomputes its activations.
+    void noteModulesWithinOperators()
+    {
+        for (const EventId module : m_modules.order()) {
+            const EventId inner = m_operators.innermostAt(m_events.track[module], m_events.start[module]);
+            OperatorCallId around = nearestOperatorOf(operatorCallOf(inner));
+            // One that starts together with the module counts as inside it.
+            while (around && m_events.start[m_builder[around].event] >= m_events.start[module])
+                around = nearestOperatorOf(m_builder.parentOf(around));
+            if (around && m_contexts[around].module == m_parents[module])
+                m_builder.noteLayerWithin(around, layerCallOf(module));
+        }
     }
 
     void addRuntimeCalls()
@@ -232,7 +264,11 @@ private:
                 owner = ownerOf(launch);
                 module = moduleAround(launch);
             }
-            m_builder.addItem({.event = item, .launch = launch, .owner = owner, .layer = layerCallOf(module)});
+            m_builder.addItem({.event = item,
+                               .launch = launch,
+                               .owner = owner,
+                               .layer = layerCallOf(module),
+                               .isEarlier = correlator.precedesAllCalls(m_recording.key[item])});
             m_builder.placeItem(item, nodeAbove(owner, module));
         }
         release(m_recording.key);

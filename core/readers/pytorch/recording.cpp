@@ -77,6 +77,11 @@ public:
 
     Recording finish()
     {
+        if (m_untimedItems > 0)
+            m_profile.diagnostics.warn(
+                m_file.path(),
+                fmt::format("Left out: {} with the time 0 and no length, which the device's tracer failed to time.",
+                            counted(m_untimedItems, "device item")));
         const Nanos shift = finishTimeline();
         shiftMoments(shift);
         for (const TrackId track : m_profile.timeline.tracks.ids()) {
@@ -120,7 +125,7 @@ private:
         if (!memory || m_describedDevices.contains(pid))
             return;
         m_describedDevices.insert(pid);
-        m_profile.addFact("Devices", label, fmt::format("{} {}", model, formatQuantity(*memory, Unit::Bytes)));
+        m_profile.addFact("Devices", label, fmt::format("{} {}", model, formatQuantity(memory, Unit::Bytes)));
     }
 
     Recording::Moment momentOf(const TraceEvent &event)
@@ -164,6 +169,11 @@ private:
     void addSlice(const TraceEvent &event)
     {
         Role role = roleOf(event);
+        // Kineto writes this when the device's tracer gave it no timestamps. It would stretch the run back to 1970.
+        if (isDeviceItem(role) && *event.time == 0 && event.duration == 0) {
+            ++m_untimedItems;
+            return;
+        }
         const TrackId track = lane(event.pid, event.tid);
         if (role == Role::Frame && event.name.starts_with("nn.Module: "))
             return addModule(event, track);
@@ -231,31 +241,33 @@ private:
         const int64_t bytes = std::clamp(parseInteger(event.text(Key::Bytes)).value_or(0), -mostBytes, mostBytes);
         m_result.allocations.push_back({.at = momentOf(event), .bytes = bytes, .onDevice = onDevice});
         const Number allocated = parseNumber(event.text(Key::Allocated));
-        Number &peak = onDevice ? m_result.peakDeviceBytes : m_result.peakHostBytes;
-        peak = std::max(peak, allocated);
+
         const std::string place = onDevice ? fmt::format("GPU {}", event.text(Key::DeviceId)) : "Host";
         if (allocated) {
-            counter(place + " allocated").push_back({.time = *event.time, .value = *allocated});
+            Counter &totals = counter(place + " allocated");
+            totals.allocatedIn = onDevice ? MemoryPlace::Device : MemoryPlace::Host;
+            totals.samples.push_back({.time = *event.time, .value = *allocated});
         } else {
             // PyTorch 1.9 writes no totals, so the changes are summed.
-            auto &samples = counter(place + " allocated since recording began");
+            auto &samples = counter(place + " allocated since recording began").samples;
             const double previous = samples.empty() ? 0 : samples.back().value;
             samples.push_back({.time = *event.time, .value = previous + static_cast<double>(bytes)});
         }
         if (const Number reserved = parseNumber(event.text(Key::Reserved)); reserved > 0.0)
-            counter(place + " reserved", true).push_back({.time = *event.time, .value = *reserved});
+            counter(place + " reserved", true).samples.push_back({.time = *event.time, .value = *reserved});
     }
 
-    std::vector<Counter::Sample> &counter(const std::string &name, bool isReserve = false)
+    Counter &counter(const std::string &name, bool isReserve = false)
     {
         const auto [entry, isNew] = m_memoryCounters.try_emplace(name, m_profile.timeline.counters.size());
         if (isNew)
             m_profile.timeline.counters.push_back(
                 {.name = name, .group = "Memory", .unit = Unit::Bytes, .isReserve = isReserve});
-        return m_profile.timeline.counters[entry->second].samples;
+        return m_profile.timeline.counters[entry->second];
     }
 
     Recording m_result;
+    size_t m_untimedItems = 0;
     StringPool m_categories;
     IdVector<StringId, Role> m_roles;
     StringPool m_spellings;

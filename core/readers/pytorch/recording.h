@@ -33,8 +33,7 @@ struct Recording {
     std::vector<BackwardLink> backwardLinks;
     /// A module's class, by its name.
     std::unordered_map<StringId, std::string> moduleTypes;
-    Number peakHostBytes;
-    Number peakDeviceBytes;
+
     std::optional<TraceArguments> arguments;
 };
 

@@ -84,7 +84,7 @@ std::vector<SourceCharge> chargeSourceLines(const Recording &recording, const Ca
     std::vector<SourceCharge> charges;
     for (const OperatorCallId id : outermostOperators(profile, calls)) {
         if (const StringId frame = frameAround(calls[id].event))
-            charges.push_back({.call = calls[id].event, .frame = frame, .cost = costOf(profile, calls[id])});
+            charges.push_back({.call = id, .frame = frame});
     }
     return charges;
 }
@@ -102,17 +102,20 @@ Table sourceTable(const Analysis &analysis, const std::vector<SourceCharge> &cha
     const Events &events = profile.timeline.events;
     std::map<SourcePosition, Line> lines;
     std::unordered_map<StringId, Line *> byFrame; // Reading a frame's text is slow, so each is read once.
+    const Counted<OperatorCall> &counted = analysis.counted().operators;
     for (const SourceCharge &charge : charges) {
-        if (!analysis.counts(charge.call))
+        const OperatorCall *call = counted.find(charge.call.index());
+        if (!call)
             continue;
+        const Nanos onHost = analysis.filter().lengthOf(call->event);
         Line *&line = byFrame[charge.frame];
         if (!line)
             line = &lines[userFrame(profile.strings[charge.frame]).value()];
-        addTime(line->cost, charge.cost);
-        addTime(line->host, events.duration[charge.call]);
+        addTime(line->cost, profile.calls.items.empty() ? onHost : call->deviceTotal);
+        addTime(line->host, onHost);
         ++line->calls;
-        line->names.insert(events.name[charge.call]);
-        line->nodes.insert(events.node[charge.call]);
+        line->names.insert(events.name[call->event]);
+        line->nodes.insert(events.node[call->event]);
     }
 
     const ColumnSpec costColumn = profile.calls.items.empty() ? col::opTotal : col::opTotal.labelled("Device time");

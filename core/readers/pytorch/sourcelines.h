@@ -9,10 +9,9 @@ namespace layerscope::pytorch {
 
 /// An outermost operator call, charged to the user's code.
 struct SourceCharge {
-    EventId call;
+    OperatorCallId call;
     /// The text of a user frame.
     StringId frame;
-    Nanos cost;
 };
 
 /// What an operator call costs the line or module that made it: device time where there is any, else host time.

@@ -1,6 +1,6 @@
 #include "core/readers/pytorch/stages.h"
 
-#include "core/analysis/scope.h"
+#include "core/analysis/steps.h"
 #include "core/readers/pytorch/names.h"
 #include "core/support/containers.h"
 #include "core/table/columns.h"
@@ -36,11 +36,12 @@ Table stagesOfSteps(const Profile &profile)
     const Timeline &timeline = profile.timeline;
     std::vector<std::array<Spans, StageCount>> spans(timeline.steps.size());
     std::array<bool, StageCount> occurs = {};
+    const StepFinder finder(profile);
     for (const OperatorCall &call : profile.calls.operators) {
         const std::optional<Stage> stage = stageOf[call.name];
         if (!stage)
             continue;
-        if (const auto step = stepAt(profile, timeline.events.start[call.event])) {
+        if (const auto step = finder.stepOf(call.event)) {
             spans[*step][*stage].push_back(timeline.events.span(call.event));
             occurs[*stage] = true;
         }

@@ -96,6 +96,16 @@ bool namesATensor(std::string_view piece)
            endsWithAny(piece, {":0", ".weight", ".bias", ".running_mean", ".running_var"});
 }
 
+Names weightsWithin(std::string_view name)
+{
+    Names weights;
+    for (const std::string_view piece : piecesOf(name)) {
+        if (endsWithAny(piece, {".weight", ".bias"}) && !contains(piece, " "))
+            weights.emplace_back(cleaned(piece));
+    }
+    return weights;
+}
+
 std::string originName(const OnnxNode &node)
 {
     if (node.name.empty() && !node.outputs.empty())
@@ -135,6 +145,7 @@ OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &mod
 
 void OriginFinder::describe(const EngineLayer &source, Layer &layer)
 {
+    layer.weightNames = weightsWithin(source.name);
     Names names = metadataOrigins(source.field("Metadata"));
     layer.evidence = names.empty() ? Evidence::ReadFromName : Evidence::Recorded;
     if (names.empty()) {

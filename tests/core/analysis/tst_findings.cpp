@@ -1,4 +1,6 @@
+#include "tests/support/madetrace.h"
 #include "tests/support/support.h"
+#include "ui/style/text.h"
 
 #include <fmt/format.h>
 
@@ -17,6 +19,16 @@ AnalysisPtr launches(int length, int gap)
         events.push_back(
             fmt::format("{{'ph':'X','cat':'kernel','name':'k','ts':{},'dur':{}}}", i * (length + gap), length));
     return analysisOf({{"t", json("[" + join(events, ",") + "]")}});
+}
+
+/// Two devices compute from 10 to 110, and communicate for 100 from this time on.
+AnalysisPtr communicatingFrom(int start)
+{
+    MadeTrace trace;
+    trace.step({0, 10}).call("op", {1, 8});
+    for (const int device : {0, 1})
+        trace.kernel("gemm", 2 + device, {10, 100}, device).kernel("ncclKernel", 4 + device, {start, 100}, device);
+    return trace.analysis();
 }
 
 AnalysisPtr engine(const std::string &precision)
@@ -52,7 +64,8 @@ private slots:
         addRow("launch-bound", launches(2, 20), launches(2, 1));
         addRow("device-idle", launches(50, 500), launches(50, 5));
         addRow("data-loader-stall", at("paddle"), at("paddle-protobuf"));
-        addRow("exposed-communication", at("pytorch"), edited("pytorch/gpu.pt.trace.json", "'ts': 240", "'ts': 205"));
+        addRow("exposed-communication", communicatingFrom(110), communicatingFrom(15));
+        addRow("cold-run", at("onnxruntime-gpu"), analysisAt(sample("onnxruntime-plain")));
         addRow("warm-up-step", at("netrans-log"), analysisAt(fixture("netrans-log"), {.steps = StepRange{.first = 1}}));
         addRow("no-counters", analysisAt(sample("npu-synthetic")), at("netrans-report"));
         addRow("unbalanced-cores", edited("netrans-report/net.profile.json", "(20)", "(2)"), at("netrans-report"));
@@ -66,6 +79,40 @@ private slots:
         QFETCH(AnalysisPtr, quiet);
         QVERIFY(hasFinding(fires, QTest::currentDataTag()));
         QVERIFY(!hasFinding(quiet, QTest::currentDataTag()));
+    }
+
+    void timeOfTwoDevicesIsAShareOfBoth()
+    {
+        const AnalysisPtr run = communicatingFrom(110);
+        CHECK_CONTAINS(outline(run, tables::findings, {"rule", "cost_us", "message"}),
+                       "exposed-communication|100|For 47.6% of");
+        QCOMPARE(outline(run, tables::summary, {"device_busy_us", "device_busy_percent"}), u"400|95.238"_s);
+    }
+
+    void aColdRunIsSaidFirst()
+    {
+        const AnalysisPtr run = analysisAt(fixture("onnxruntime-gpu"));
+        QCOMPARE_GT(run->findings().size(), 1U);
+        QCOMPARE(run->findings().front().rule, "cold-run");
+    }
+
+    void startUpIsNotIdleTime()
+    {
+        MadeTrace trace;
+        trace.call("load", {0, 100'000}).step({100'000, 2000}).call("op", {100'000, 2000});
+        for (int i = 0; i < 40; ++i)
+            trace.kernel("k", 100'001 + 2 * i, {100'010 + 49 * i, 48});
+        const AnalysisPtr run = trace.analysis();
+        QCOMPARE_LT(run->table(tables::summary).number(col::deviceBusyPercent, 0), 2.0);
+        QVERIFY(!hasFinding(run, "device-idle") && !hasFinding(run, "launch-bound"));
+    }
+
+    void aPartitionThatWaitsForItsDeviceIsNoLaunch()
+    {
+        const std::string withoutKernels =
+            replaced(contentsOf(fixture("onnxruntime-gpu/profile.json")), "\"Kernel\"", "\"Other\"");
+        QVERIFY(!hasFinding(analysisOf({{"t", replaced(withoutKernels, "CUDAExec", "TensorrtExec")}}),
+                            "launch-times-only"));
     }
 };
 

@@ -45,22 +45,37 @@ private slots:
         QCOMPARE(outlineOf(buildTree(*run, {.layout = TreeLayout::BottomUp})), u"a 5\nadd 40\n a 10\n b 30\nb 2"_s);
     }
 
-    void partsAddUp_data() { addCaseRows(); }
-
-    void partsAddUp()
+    void aModuleInsideAnOperatorCountsOnce()
     {
-        QFETCH(std::string, path);
-        const AnalysisPtr run = analysisAt(path);
-        const Tree tree = buildTree(*run, {.grouping = Grouping::Scope});
-        QVERIFY(!tree.roots.empty());
-        for (const Tree::Entry &entry : *tree.entries) {
-            double inChildren = 0;
-            for (const uint32_t child : entry.children)
-                inChildren += tree[child].cost.value_or(0);
-            const double own = entry.cost.value_or(0) - inChildren;
-            QVERIFY2(own > -1e-6, entry.name.c_str());
-            QVERIFY2(entry.kind != NodeKind::Group || own < 1e-6, entry.name.c_str());
-        }
+        const auto run = analysisOf(
+            {{"t", json("[{'ph':'X','cat':'cpu_op','name':'Checkpoint','ts':0,'dur':100,'args':{'External id':1}},"
+                        "{'ph':'X','cat':'python_function','name':'nn.Module: Net','ts':10,'dur':70},"
+                        "{'ph':'X','cat':'cpu_op','name':'mm','ts':20,'dur':50,'args':{'External id':2}}]")}});
+        QCOMPARE(outlineOf(buildTree(*run, {})), u"Net 70\n mm 50\nCheckpoint 30"_s);
+        QCOMPARE(run->runCost(), 100.0);
+    }
+
+    void aLoopHoldsItsInnerLayersOnce()
+    {
+        const AnalysisPtr run = analysisAt(fixture("onnxruntime-gpu"), {.metric = 2});
+        QCOMPARE(run->metric().key, "host-time");
+        CHECK_CONTAINS(outlineOf(buildTree(*run, {})), "loop 30\n inner 10\n  Relu 10\n Loop 20");
+    }
+
+    void overlappingCallsDoNotPassTheirParent()
+    {
+        const auto run =
+            analysisOf({{"t", json("[{'ph':'X','name':'frame','ts':0,'dur':50},{'ph':'X','name':'a','ts':1,'dur':30},"
+                                   "{'ph':'X','name':'b','ts':19,'dur':30}]")}});
+        QCOMPARE(outlineOf(buildTree(*run, {})), u"frame 60\n a 30\n b 30"_s);
+        QCOMPARE(run->runCost(), 60.0);
+    }
+
+    void theHeadingSaysWhichTimeALayoutShows()
+    {
+        const AnalysisPtr run = analysisAt(fixture("pytorch"));
+        QCOMPARE(buildTree(*run, {}).cost.label, "Device total");
+        QCOMPARE(buildTree(*run, {.layout = TreeLayout::BottomUp}).cost.label, "Device self");
     }
 };
 

@@ -1,3 +1,4 @@
+#include "core/analysis/tree/tree.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
@@ -20,6 +21,18 @@ private slots:
         QVERIFY(!run->table(tables::layers).hasNumbers(col::avg));
         CHECK_CONTAINS(warningsOf(run), "No counters for 2 nodes");
         CHECK_CONTAINS(refusalOf({{"m", contentsOf(sample("npu-synthetic/detector.json"))}}), "A model alone");
+    }
+
+    void aLayerIsAsLongAsItsBusiestCoreEverywhere()
+    {
+        // One layer of two nodes, which load the two cores with 30 + 5 and 10 + 20 cycles.
+        const AnalysisPtr run = analysisAt(fixture("netrans-cores"));
+        QCOMPARE(run->runCost(), 35.0);
+        QCOMPARE(outline(run, tables::deviceItems, {"max_core_cycles", "layer_core_cycles"}), u"30|30\n20|5"_s);
+        const Tree tree = buildTree(*run, {});
+        QCOMPARE(tree[1].cost.value() + tree[2].cost.value(), 35.0);
+        const Events &events = run->profile().timeline.events;
+        QCOMPARE(toMicros(std::ranges::max(events.duration)), 35.0);
     }
 
     void netransReadsReportsAndLogs()

@@ -27,15 +27,11 @@ private slots:
         CHECK_CONTAINS(outline(run, tables::operatorsByShape, {"name", "input_shapes"}), "aten::linear|[[8,16],[]]");
     }
 
-    void deviceWorkCountsWhereItWasLaunched()
+    void deviceWorkCountsInTheStepThatLaunchedIt()
     {
         QCOMPARE(
             analysisAt(fixture("pytorch"), {.steps = StepRange{0, 0}})->table(tables::deviceItems).total(col::total),
             50.0);
-        QCOMPARE(analysisAt(fixture("pytorch"), {.range = Span{100'000, 200'000}})
-                     ->table(tables::deviceItems)
-                     .total(col::total),
-                 60.0);
     }
 };
 

@@ -78,11 +78,11 @@ private slots:
     {
         Driver app(fixture("tensorrt"));
         const QStringList executionOrder = Driver::column(app.table());
-        app.clickHeading(u"Average"_s);
+        app.clickHeading(u"Time per call"_s);
         QCOMPARE(Driver::column(app.table()).front(), firstLayer);
-        app.clickHeading(u"Average"_s);
+        app.clickHeading(u"Time per call"_s);
         QCOMPARE(Driver::column(app.table()).front(), u"/head/pool/AveragePool"_s);
-        app.clickHeading(u"Average"_s);
+        app.clickHeading(u"Time per call"_s);
         QCOMPARE(Driver::column(app.table()), executionOrder);
 
         app.type(app.in<QLineEdit>("table"), u"relu avg_us>35"_s);
@@ -132,9 +132,9 @@ private slots:
         const auto onRuler = [&](Nanos time) {
             return QPoint(static_cast<int>(frame.xOf(time)), frame.rows.top() - 6);
         };
-        QTest::mousePress(viewport, Qt::LeftButton, {}, onRuler(105'000));
-        QTest::mouseMove(viewport, onRuler(140'000));
-        QTest::mouseRelease(viewport, Qt::LeftButton, {}, onRuler(140'000));
+        QTest::mousePress(viewport, Qt::LeftButton, {}, onRuler(155'000));
+        QTest::mouseMove(viewport, onRuler(185'000));
+        QTest::mouseRelease(viewport, Qt::LeftButton, {}, onRuler(185'000));
         Driver::settle();
         app.choose(app.in<QComboBox>("table"), u"Device items"_s);
         QCOMPARE(Driver::column(app.table()), QStringList(u"gemm"_s));

@@ -78,7 +78,7 @@ private:
             {.source = {.owner = comparison, .colours = document().state().colours, .table = std::move(table)},
              .key = u"diff"_s,
              .totalOf = col::delta,
-             .caption = plain(join(headlinesOf(*comparison), ". ")),
+             .caption = plain(withCaveat(*comparison, join(headlinesOf(*comparison), ". "))),
              .whyEmpty = u"No row has such a change."_s});
     }
 

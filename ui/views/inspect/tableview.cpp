@@ -25,7 +25,7 @@ TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const
             .key = plain(analysis->profile().info.format) + u'/' + plain(kind.key()),
             .noun = std::string(kind.noun),
             .totalOf = ranking.column ? ranking.column->spec.id : ColumnId(),
-            .caption = plain(shareCaption(ranking, kind)),
+            .caption = plain(shareCaption(*analysis, id)),
             .whyEmpty = plain(whyEmpty(*analysis, kind))};
 }
 

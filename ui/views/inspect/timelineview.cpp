@@ -191,7 +191,7 @@ private:
     {
         QStringList parts;
         if (axis().recorded && marked().size() > 1) {
-            const QString count = plain(counted(marked().size(), "occurrence"));
+            const QString count = plain(counted(marked().size(), "selected slice"));
             parts << (m_occurrence ? u"%1 of "_s.arg(*m_occurrence + 1) + count : count);
         }
         if (axis().caveat.empty())

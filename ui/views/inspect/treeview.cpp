@@ -118,7 +118,7 @@ private:
                 const std::set<size_t> expanded = afresh ? std::set<size_t>() : expandedPaths();
                 m_model->setTree(std::move(arranged));
                 m_view->setEmptyText(plain(whyEmpty(*analysis(), tables::operators)));
-                m_caption->setCaption(plain(shareCaption(m_model->tree(), analysis()->metric())));
+                m_caption->setCaption(plain(shareCaption(*analysis(), m_model->tree())));
                 visitOpen(m_model->tree().roots, 0, [&](uint32_t entry, size_t path) {
                     if (expanded.contains(path))
                         m_view->expand(m_model->indexOf(entry));

@@ -1,0 +1,82 @@
+#include "tests/support/madetrace.h"
+
+#include "tests/support/support.h"
+
+#include <fmt/format.h>
+
+namespace layerscope::test {
+
+MadeTrace &MadeTrace::onHost(std::string_view category, std::string_view name, Time time, const std::string &arguments)
+{
+    m_events.push_back(fmt::format("{{'ph':'X','cat':'{}','name':'{}','pid':9,'tid':9,'ts':{},'dur':{},'args':{{{}}}}}",
+                                   category, name, time.start, time.length, arguments));
+    return *this;
+}
+
+MadeTrace &MadeTrace::onDevice(std::string_view name, Time time, int device, size_t correlation)
+{
+    m_events.push_back(fmt::format("{{'ph':'X','cat':'kernel','name':'{0}','pid':{1},'tid':7,'ts':{2},'dur':{3},"
+                                   "'args':{{'device':{1},'stream':7,'correlation':{4}}}}}",
+                                   name, device, time.start, time.length, correlation));
+    return *this;
+}
+
+MadeTrace &MadeTrace::step(Time time)
+{
+    annotation(fmt::format("ProfilerStep#{}", m_steps), time);
+    ++m_steps;
+    return *this;
+}
+
+MadeTrace &MadeTrace::annotation(std::string_view name, Time time)
+{
+    return onHost("user_annotation", name, time, {});
+}
+
+MadeTrace &MadeTrace::call(std::string_view name, Time time)
+{
+    return onHost("cpu_op", name, time, fmt::format("'External id':{}", m_events.size() + 1));
+}
+
+MadeTrace &MadeTrace::kernel(std::string_view name, int launchedAt, Time time, int device)
+{
+    const size_t correlation = 100 + m_events.size();
+    onHost("cuda_runtime", "cudaLaunchKernel", {.start = launchedAt, .length = 1},
+           fmt::format("'correlation':{}", correlation));
+    return onDevice(name, time, device, correlation);
+}
+
+MadeTrace &MadeTrace::earlierKernel(std::string_view name, Time time)
+{
+    return onDevice(name, time, 0, 1);
+}
+
+MadeTrace &MadeTrace::allocation(int time, int64_t total)
+{
+    m_events.push_back(fmt::format("{{'ph':'i','name':'[memory]','pid':9,'tid':9,'ts':{},"
+                                   "'args':{{'Bytes':1,'Device Type':1,'Device Id':0,'Total Allocated':{}}}}}",
+                                   time, total));
+    return *this;
+}
+
+std::string MadeTrace::text() const
+{
+    return json("{'traceEvents':[" + join(m_events, ",\n") + "]}");
+}
+
+AnalysisPtr MadeTrace::analysis(const Scope &scope) const
+{
+    return analysisOf({{"made.json", text()}}, scope);
+}
+
+Scope inRange(int start, int end)
+{
+    return {.range = Span{.start = fromMicros(start), .end = fromMicros(end)}};
+}
+
+Scope inSteps(size_t first, size_t last)
+{
+    return {.steps = StepRange{.first = first, .last = last}};
+}
+
+} // namespace layerscope::test
