@@ -207,6 +207,21 @@ std::optional<int64_t> parseInteger(std::string_view text)
     return parseWhole<int64_t>(text);
 }
 
+std::optional<int64_t> parseWholeNumber(std::string_view text)
+{
+    if (const auto exact = parseInteger(text))
+        return exact;
+    return asInteger(parseNumber(text));
+}
+
+std::optional<int64_t> asInteger(std::optional<double> number)
+{
+    constexpr double integerLimit = 9e18; // A little less than 2^63.
+    if (!number || std::abs(*number) >= integerLimit || *number != std::floor(*number))
+        return std::nullopt;
+    return static_cast<int64_t>(*number);
+}
+
 std::optional<double> parseNumber(std::string_view text)
 {
     const auto value = parseWhole<double>(text);

@@ -70,8 +70,12 @@ std::string withThousands(int64_t number);
 
 /// The whole text must be the number.
 std::optional<int64_t> parseInteger(std::string_view text);
+/// Also takes `7.0` and `7e3`, as tools that hold every JSON number as a double write an integer back.
+std::optional<int64_t> parseWholeNumber(std::string_view text);
 /// The whole text must be a finite number.
 std::optional<double> parseNumber(std::string_view text);
+/// Absent unless the number is whole and fits.
+std::optional<int64_t> asInteger(std::optional<double> number);
 
 /// Orders "conv2" before "conv10", without regard to case.
 bool naturalLess(std::string_view a, std::string_view b);

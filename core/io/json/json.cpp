@@ -10,7 +10,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 namespace layerscope {
 namespace {
@@ -196,11 +195,7 @@ std::optional<int64_t> Json::integer() const
         return m_node->value->get<int64_t>();
     if (const auto exact = parseInteger(string()))
         return exact;
-    constexpr double integerLimit = 9e18; // A little less than 2^63.
-    const Number value = number();
-    if (value && std::abs(*value) < integerLimit && *value == std::floor(*value))
-        return static_cast<int64_t>(*value);
-    return std::nullopt;
+    return asInteger(number());
 }
 
 std::vector<int64_t> Json::integers() const

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/time.h"
+#include "core/support/text.h"
 
 #include <cstdint>
 #include <optional>
@@ -49,6 +50,12 @@ struct TraceEvent {
                 return argument.value;
         }
         return {};
+    }
+
+    template <class Key>
+    std::optional<int64_t> integer(Key key) const
+    {
+        return parseWholeNumber(text(key));
     }
 };
 

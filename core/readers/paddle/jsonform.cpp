@@ -136,7 +136,7 @@ private:
     void addSlice(const TraceEvent &event, TrackId track)
     {
         Category category = categoryNamed(event.category);
-        const auto correlation = parseInteger(event.text(Key::Correlation));
+        const auto correlation = event.integer(Key::Correlation);
         if (correlation && !isItem(category))
             category = Category::Runtime;
         const EventId id = add(event, track, roleOf(category), withoutDuration(event.name));

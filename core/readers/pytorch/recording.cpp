@@ -189,7 +189,7 @@ private:
         m_result.key.resize(id.index());
         m_result.shapes.resize(id.index());
         const Key keyArgument = isOperator ? Key::ExternalId : Key::Correlation;
-        m_result.key.push_back(parseInteger(event.text(keyArgument)).value_or(0));
+        m_result.key.push_back(event.integer(keyArgument).value_or(0));
         m_result.shapes.push_back(isOperator ? shapesOf(event) : StringId());
         if (const std::string_view stack = event.text(Key::CallStack); !stack.empty())
             m_result.callStacks[id] = m_profile.strings.intern(stack);
@@ -214,11 +214,11 @@ private:
     void addModule(const TraceEvent &event, TrackId track)
     {
         std::string_view type = after(event.name, ": ");
-        const std::string_view number = event.text(Key::ModuleId);
+        const std::optional<int64_t> number = event.integer(Key::ModuleId);
         // A module is named by its class and number, as in `Conv2d_3`. PyTorch 1.11 writes only the class there.
         std::string ending;
-        if (!number.empty())
-            ending = fmt::format("_{}", number);
+        if (number)
+            ending = fmt::format("_{}", *number);
         stripSuffix(type, ending);
         const EventId id = add(event, track, Role::Layer, std::string(type) + ending);
         m_result.moduleTypes.try_emplace(m_events.name[id], type);
@@ -237,12 +237,12 @@ private:
     void addAllocation(const TraceEvent &event)
     {
         constexpr int64_t mostBytes = int64_t(1) << 48;
-        const bool onDevice = parseInteger(event.text(Key::DeviceType)).value_or(0) != 0;
-        const int64_t bytes = std::clamp(parseInteger(event.text(Key::Bytes)).value_or(0), -mostBytes, mostBytes);
+        const bool onDevice = event.integer(Key::DeviceType).value_or(0) != 0;
+        const int64_t bytes = std::clamp(event.integer(Key::Bytes).value_or(0), -mostBytes, mostBytes);
         m_result.allocations.push_back({.at = momentOf(event), .bytes = bytes, .onDevice = onDevice});
         const Number allocated = parseNumber(event.text(Key::Allocated));
 
-        const std::string place = onDevice ? fmt::format("GPU {}", event.text(Key::DeviceId)) : "Host";
+        const std::string place = onDevice ? fmt::format("GPU {}", event.integer(Key::DeviceId).value_or(0)) : "Host";
         if (allocated) {
             Counter &totals = counter(place + " allocated");
             totals.allocatedIn = onDevice ? MemoryPlace::Device : MemoryPlace::Host;

@@ -1,6 +1,8 @@
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
+#include <QRegularExpression>
+
 namespace layerscope::test {
 
 class PyTorchTest : public QObject
@@ -25,6 +27,19 @@ private slots:
         QCOMPARE(outline(run, tables::summary, {"device_busy_us", "comm_us", "comm_overlap_us", "peak_device_bytes"}),
                  u"140|50|20|2048"_s);
         CHECK_CONTAINS(outline(run, tables::operatorsByShape, {"name", "input_shapes"}), "aten::linear|[[8,16],[]]");
+    }
+
+    void idsWrittenAsDecimalsStillLink()
+    {
+        const QString clean = QString::fromStdString(contentsOf(fixture("pytorch/gpu.pt.trace.json")));
+        QString decimal = clean;
+        const QRegularExpression id(u"((correlation|External id|Python module id)\": \\d+)"_s);
+        decimal.replace(id, u"\\1.0"_s);
+        QVERIFY(decimal != clean);
+        const auto treeOf = [](const QString &text) {
+            return outline(analysisOf({{"run.json", text.toStdString()}}), tables::tree, {"path", "total_us"});
+        };
+        QCOMPARE(treeOf(decimal), treeOf(clean));
     }
 
     void deviceWorkCountsInTheStepThatLaunchedIt()
