@@ -15,6 +15,25 @@ std::string_view nameOf(Role role)
     return names[static_cast<size_t>(role)];
 }
 
+Nanos Axis::readingAt(Nanos position) const
+{
+    Nanos reading = position;
+    for (const Span placeholder : placeholders)
+        reading -= std::clamp(position, placeholder.start, placeholder.end) - placeholder.start;
+    return reading;
+}
+
+Nanos Axis::positionOf(Nanos reading) const
+{
+    Nanos position = reading;
+    for (const Span placeholder : placeholders) {
+        if (placeholder.start >= position)
+            break;
+        addTime(position, placeholder.length());
+    }
+    return position;
+}
+
 Nanos Timeline::startAtZero()
 {
     Nanos first = INT64_MAX;

@@ -48,8 +48,13 @@ struct Axis {
     bool recorded = true;
     /// It shows the events of the first axis in another arrangement.
     bool repeatsFirst = false;
-    /// How much of its length only makes unmeasured work visible.
-    Nanos placeholderLength = 0;
+    /// The stretches that only make unmeasured work visible, in order. The ruler stands still in them.
+    std::vector<Span> placeholders = {};
+
+    /// What the ruler reads at a position.
+    Nanos readingAt(Nanos position) const;
+    /// The first position at which the ruler reads this.
+    Nanos positionOf(Nanos reading) const;
 };
 
 struct Track {

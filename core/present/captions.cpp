@@ -37,6 +37,8 @@ std::string busyText(const Table &summary, const Scope &scope)
     std::string whole = formatQuantity(summary.number(col::duration, 0), Unit::Micros);
     if (scope.steps)
         whole = "the steps' wall time";
+    else if (!scope.range)
+        whole += " (first call to last)";
     const Number devices = summary.number(col::deviceCount, 0);
     return fmt::format("{} busy {} of {}{}", devices ? fmt::format("{} devices, on average", *devices) : "device",
                        formatQuantity(summary.number(col::deviceBusyPercent, 0), Unit::Percent), whole,

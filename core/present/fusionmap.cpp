@@ -372,6 +372,8 @@ FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
                              analysis.nodeCosts().find(analysis.metric().inclusive));
     if (!layers.empty())
         return mapOfGroup(analysis, profile.network.layers[layers.front()].group);
+    if (!selected.isEmpty())
+        return emptyMap("An annotation or a step has no map. Select a layer, an operator or a kernel.");
     if (profile.network.layers.empty())
         return emptyMap("Select an operator or a kernel to see what it launched, and what was fused into it.");
     return emptyMap("Select a layer to see which of your own layers went into it.");

@@ -21,11 +21,12 @@ QString axisQuantity(const Axis &axis, Nanos time)
     return quantity(toMicros(time), axis.unit);
 }
 
-QString wholeLengthText(const TimelineScene &scene)
+QString lengthText(const TimelineScene &scene, Span span)
 {
     const Axis &axis = scene.profile().timeline.axes[scene.axis()];
-    const QString length = axisQuantity(axis, scene.extent().length() - axis.placeholderLength);
-    return axis.placeholderLength > 0 ? length + u" + hatched"_s : length;
+    const Nanos measured = axis.readingAt(span.end) - axis.readingAt(span.start);
+    const QString length = axisQuantity(axis, measured);
+    return measured < span.length() ? length + u" + hatched"_s : length;
 }
 
 std::string sliceLabel(const Profile &profile, EventId event)
@@ -95,9 +96,9 @@ void TimelinePainter::paintRows()
 void TimelinePainter::paintRuler()
 {
     const QRect area = m_frame.slices();
-    const Span span = m_frame.span();
-    const AxisScale scale = axisScale(toMicros(std::max(std::abs(span.start), std::abs(span.end))),
-                                      m_scene.profile().timeline.axes[m_scene.axis()].unit);
+    const Axis &axis = m_scene.profile().timeline.axes[m_scene.axis()];
+    const Span span{.start = axis.readingAt(m_frame.span().start), .end = axis.readingAt(m_frame.span().end)};
+    const AxisScale scale = axisScale(toMicros(std::max(std::abs(span.start), std::abs(span.end))), axis.unit);
     const double unitNanos = scale.divisor * 1000;
     const auto decimalsFor = [&](double step) {
         return std::clamp(static_cast<int>(std::ceil(-std::log10(step / unitNanos) - 1e-9)), 0, 12);
@@ -108,9 +109,12 @@ void TimelinePainter::paintRuler()
     m_painter.setPen(m_theme.muted);
     for (int i = 0; i <= area.width() / 40; ++i) {
         const double time = (first + i) * step + 0.0; // Adding 0 keeps "-0" off the ruler.
-        const int x = area.left() + static_cast<int>((time - m_frame.window.start) / m_frame.window.nanosPerPixel);
-        if (x < area.left() || x > area.right())
+        if (time > static_cast<double>(span.end))
+            break;
+        const double pixel = m_frame.xOf(axis.positionOf(std::llround(time)));
+        if (pixel < area.left() || pixel > area.right())
             continue;
+        const int x = static_cast<int>(pixel);
         m_painter.fillRect(x, area.top() - rulerHeight + 4, 1, area.height() + rulerHeight - 4,
                            blend(m_theme.base, m_theme.border, 0.55F));
         const QString label = QString::number(time / unitNanos, 'f', decimalsFor(step)) + u' ' + plain(scale.unit);

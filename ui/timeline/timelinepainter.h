@@ -76,8 +76,8 @@ private:
 
 /// A time or a length on the axis, in its unit.
 QString axisQuantity(const Axis &axis, Nanos time);
-/// How long the whole axis is, without the room that unmeasured work was given.
-QString wholeLengthText(const TimelineScene &scene);
+/// How long a span of the scene's axis is, without the room that unmeasured work was given.
+QString lengthText(const TimelineScene &scene, Span span);
 /// What a slice is called on the timeline.
 std::string sliceLabel(const Profile &profile, EventId event);
 

@@ -25,8 +25,7 @@ void paintPart(QPainter &painter, const QRect &area, const TimelineScene &scene,
                         .labelWidth = std::min(170, area.width() / 4)};
     frame.rows.setHeight(std::min(frame.rows.height(), scene.height()));
     frame.window = TimeWindow::fitting(span.value_or(scene.extent()), frame.slices().width());
-    QString heading = plain(axis.title) + u", "_s +
-                      (span && span != scene.extent() ? axisQuantity(axis, span->length()) : wholeLengthText(scene));
+    QString heading = plain(axis.title) + u", "_s + lengthText(scene, span.value_or(scene.extent()));
     if (frame.rows.height() < scene.height())
         heading += u" (the lower tracks do not fit this size)"_s;
     painter.setPen(theme.text);

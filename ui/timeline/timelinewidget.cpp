@@ -203,7 +203,7 @@ void TimelineWidget::paintViewFinder(QPainter &painter) const
     painter.drawRect(shown);
     painter.setPen(theme.muted);
     painter.drawText(QRect(8, 2, m_frame.labelWidth, overviewHeight), Qt::AlignVCenter,
-                     u"All "_s + wholeLengthText(m_scene));
+                     u"All "_s + lengthText(m_scene, m_scene.extent()));
 }
 
 void TimelineWidget::paintHover(QPainter &painter) const
@@ -360,6 +360,8 @@ QString TimelineWidget::toolTipOfEvent(EventId event) const
     Names lines;
     if (events.role[event] == Role::Unmeasured)
         lines.emplace_back("Not measured; the width means nothing");
+    else if (events.role[event] == Role::Layer)
+        lines.push_back(lengthText(m_scene, events.span(event)).toStdString());
     else if (events.role[event] != Role::Marker)
         lines.push_back(axisQuantity(axis, events.duration[event]).toStdString());
     if (axis.recorded)

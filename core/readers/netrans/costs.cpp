@@ -68,7 +68,7 @@ CycleTimeline::CycleTimeline(Profile &profile, const Costs &runCosts)
 {
     profile.timeline.axes.add(
         {.title = "Layers",
-         .caveat = "Laid end to end in cycles, not recorded. Hatched work has no counters: its width means nothing.",
+         .caveat = "Laid end to end in cycles, not recorded. Hatched work has no counters: the ruler skips it.",
          .unit = Unit::Cycles,
          .recorded = false});
 }
@@ -79,10 +79,13 @@ void CycleTimeline::addWork(NodeId node, const Costs &costs, Engine engine)
     const StringId name = m_profile.calls.nodes[node].name;
     const auto advance = [](Nanos &end, Nanos length) { end = std::min(end + length, limits::timeNanos); };
     if (!costs.isMeasured()) {
-        addTime(m_profile.timeline.axes.back().placeholderLength, m_unmeasuredWidth);
+        const Nanos start = std::ranges::max(m_coreEnds);
+        Span placeholder{.start = start, .end = start};
+        advance(placeholder.end, m_unmeasuredWidth);
+        m_profile.timeline.axes.back().placeholders.push_back(placeholder);
         const std::string title = engine == Engine::None ? "No counters" : engineNames({engine}) + ", no counters";
         events.add(m_tracks.of({.name = title, .group = "NPU", .groupOrder = 1, .order = INT32_MAX}), name,
-                   Role::Unmeasured, std::ranges::max(m_coreEnds), m_unmeasuredWidth, node);
+                   Role::Unmeasured, start, m_unmeasuredWidth, node);
         for (Nanos &end : m_coreEnds)
             advance(end, m_unmeasuredWidth);
     }

@@ -35,6 +35,23 @@ private slots:
         QCOMPARE(toMicros(std::ranges::max(events.duration)), 35.0);
     }
 
+    void theRulerSkipsUnmeasuredWork()
+    {
+        const AnalysisPtr run = analysisAt(sample("npu-synthetic"));
+        const Timeline &timeline = run->profile().timeline;
+        const Axis &axis = timeline.axes[AxisId(0)];
+        QCOMPARE(axis.placeholders.size(), 2U);
+        Nanos end = 0;
+        for (const EventId event : timeline.events.ids())
+            end = std::max(end, timeline.events.end(event));
+        QCOMPARE(toMicros(axis.readingAt(end)), run->runCost());
+
+        const Span first = axis.placeholders.front();
+        QCOMPARE(axis.readingAt(first.end), first.start);
+        QCOMPARE(axis.positionOf(first.start), first.start);
+        QCOMPARE(axis.positionOf(first.start + 1), first.end + 1);
+    }
+
     void netransReadsReportsAndLogs()
     {
         const auto report = analysisAt(fixture("netrans-report"));
