@@ -2,6 +2,7 @@
 
 #include "core/analysis/compare/difftable.h"
 #include "core/io/folderscan.h"
+#include "core/support/containers.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
@@ -25,14 +26,42 @@ std::string headline(std::string_view what, const Sides<Number> &values, Unit un
     return text;
 }
 
-void addFigure(TableBuilder &builder, std::string_view name, const Value &base, const Value &next, Unit unit)
+std::string periodText(const Comparison &comparison)
+{
+    const StepCosts::Period period = comparison.costs[baseSide].period;
+    return period == StepCosts::Period::Range ? "the range" : fmt::format("one {}", nameOf(period));
+}
+
+std::string changeBetween(Number base, Number next)
+{
+    const Number ratio = quotient(next, base);
+    return ratio && *ratio != 1 ? formatChange(100 * (*ratio - 1), Unit::Percent) : "";
+}
+
+/// Without a `change`, gives that between the values.
+void addFigure(TableBuilder &builder, std::string_view name, const Value &base, const Value &next, Unit unit,
+               const std::optional<std::string> &change = {})
 {
     if (base.isNull() && next.isNull())
         return;
-    const Number ratio = quotient(next.number(), base.number());
     builder.addRow().set(col::name.labelled("Figure"), name);
     builder.set(baseText, formatValue(base, unit)).set(newText, formatValue(next, unit));
-    builder.set(changeText, ratio && *ratio != 1 ? formatChange(100 * (*ratio - 1), Unit::Percent) : "");
+    builder.set(changeText, change.value_or(changeBetween(base.number(), next.number())));
+}
+
+bool growsWithEachStep(ColumnId id)
+{
+    constexpr std::array totals = {col::eventCount.id, col::duration.id,    col::wall.id,
+                                   col::deviceBusy.id, col::earlierWork.id, col::compute.id,
+                                   col::comm.id,       col::commOverlap.id, col::commExposed.id};
+    return hasElement(totals, id);
+}
+
+/// One id under two headings is two figures, such as the duration of a whole run and that of some steps.
+Value figureIn(const Table &summary, const ColumnSpec &spec)
+{
+    const Column *column = summary.find(spec);
+    return column && column->spec.label == spec.label ? column->value(0) : Value();
 }
 
 } // namespace
@@ -52,7 +81,7 @@ std::string titleOf(const Comparison &comparison)
 
 std::string costLabelOf(const Comparison &comparison)
 {
-    return fmt::format("{} of one {}", comparison.measure().label, comparison.costs[baseSide].period);
+    return fmt::format("{} of {}", comparison.measure().label, periodText(comparison));
 }
 
 std::string withCaveat(const Comparison &comparison, const std::string &text)
@@ -65,8 +94,8 @@ Names headlinesOf(const Comparison &comparison)
     Names lines;
     if (comparison.latencies[baseSide] && comparison.latencies[newSide])
         lines.push_back(headline("Median latency, as recorded", comparison.latencies, Unit::Micros));
-    lines.push_back(headline(fmt::format("Sum of {}s in one {}, by {}", comparison.noun(),
-                                         comparison.costs[baseSide].period, inSentence(comparison.measure().label)),
+    lines.push_back(headline(fmt::format("Sum of {}s in {}, by {}", comparison.noun(), periodText(comparison),
+                                         inSentence(comparison.measure().label)),
                              comparison.totals, comparison.unit));
     return lines;
 }
@@ -77,19 +106,24 @@ Table summariesSideBySide(const Comparison &comparison)
     const auto &[baseLatency, newLatency] = comparison.latencies;
     TableBuilder builder;
     addFigure(builder, "Median latency", baseLatency, newLatency, Unit::Micros);
-    addFigure(builder, "Steps a second", quotient(microsInSecond, baseLatency), quotient(microsInSecond, newLatency),
-              Unit::PerSecond);
+    addFigure(builder, "Steps a second (1 / latency)", quotient(microsInSecond, baseLatency),
+              quotient(microsInSecond, newLatency), Unit::PerSecond);
     addFigure(builder, costLabelOf(comparison), comparison.totals[baseSide], comparison.totals[newSide],
               comparison.unit);
 
     const Table &base = comparison.runs[baseSide]->table(tables::summary);
     const Table &next = comparison.runs[newSide]->table(tables::summary);
-    std::set<ColumnId> shown = {col::latencyMedian, col::stepMedian}; // The first row has these.
+    const bool stepCountsDiffer = base.number(col::stepCount, 0) != next.number(col::stepCount, 0);
+    std::set<std::string_view> shown = {col::latencyMedian.label, col::stepMedian.label}; // The first row has these.
     for (const Table *summary : {&base, &next}) {
         for (const Column &column : summary->columns) {
-            if (shown.insert(column.spec).second)
-                addFigure(builder, column.spec.label, base.value(column.spec, 0), next.value(column.spec, 0),
-                          column.spec.unit);
+            const ColumnSpec &spec = column.spec;
+            if (!shown.insert(spec.label).second)
+                continue;
+            std::optional<std::string> change;
+            if (stepCountsDiffer && growsWithEachStep(spec.id))
+                change = absentMark;
+            addFigure(builder, spec.label, figureIn(base, spec), figureIn(next, spec), spec.unit, change);
         }
     }
     return builder.finish();

@@ -129,6 +129,15 @@ private slots:
         CHECK_CONTAINS(outcome.out, "in one frame");
     }
 
+    void aRangeIsComparedWholeAndNotCalledAStep()
+    {
+        // It holds the kernels of two steps, and half of the third's.
+        const Outcome outcome = diffOf(steady({}), steady({}), {"--range", "0-2060"});
+        CHECK_CONTAINS(outcome.out, "in the range, by device time: 250 µs → 250 µs");
+        QVERIFY(!outcome.out.contains(QLatin1String("latency")));
+        CHECK_CONTAINS(outcome.err, "each run's own start");
+    }
+
     void aGateWithoutALimitEarnsANote()
     {
         CHECK_CONTAINS(diffOf(steady({}), steady({}), {"--gate", "latency"}).err, "--gate is ignored");

@@ -9,12 +9,9 @@ namespace layerscope {
 
 namespace {
 
-/// The steps, if the run has them to choose from.
-std::optional<StepRange> stepsIn(const Profile &profile, std::optional<StepRange> steps)
+bool hasStepsToChoose(const Profile &profile)
 {
-    if (!steps || profile.costModel.lacksCalls() || steps->first >= profile.timeline.steps.size())
-        return std::nullopt;
-    return steps;
+    return !profile.costModel.lacksCalls() && !profile.timeline.steps.empty();
 }
 
 size_t placeOf(const Metric &metric, const Run &run)
@@ -69,6 +66,19 @@ void Comparer::setTable(std::optional<TableId> table)
     recompute();
 }
 
+Names Comparer::scopeCaveats() const
+{
+    if (!m_main.isOpen() || !m_other.isOpen())
+        return {};
+    Names caveats;
+    const Scope &scope = m_main.analysis()->scope();
+    if (scope.range)
+        caveats.emplace_back("The time range is left out of the comparison: it means nothing in the other run.");
+    if (const Profile &other = m_other.analysis()->profile(); scope.steps && !hasStepsToChoose(other))
+        caveats.push_back(fmt::format("“{}” has no steps to choose from, so all of it counts.", other.info.name));
+    return caveats;
+}
+
 void Comparer::recompute()
 {
     m_job.cancel();
@@ -83,8 +93,8 @@ void Comparer::recompute()
             const size_t metric = main->scope().metric;
             const Measure measure = metric == 0 ? Measure::OfTable : Measure::Chosen;
             const size_t othersMetric = metric == 0 ? 0 : placeOf(main->metric(), *other);
-            const AnalysisPtr second =
-                analyse(other, {.steps = stepsIn(other->profile, steps), .metric = othersMetric}, task);
+            const auto othersSteps = hasStepsToChoose(other->profile) ? steps : std::nullopt;
+            const AnalysisPtr second = analyse(other, {.steps = othersSteps, .metric = othersMetric}, task);
             // A time range means nothing in another run.
             const AnalysisPtr first =
                 main->scope().range ? analyse(main->run(), {.steps = steps, .metric = metric}, task) : main;

@@ -5,7 +5,7 @@
 
 namespace layerscope {
 
-/// A second run, and its comparison with the open one. It follows the open run's steps where it has them too.
+/// A second run, and its comparison with the open one. It follows the open run's steps, but not its time range.
 class Comparer : public QObject
 {
     Q_OBJECT
@@ -25,6 +25,8 @@ public:
     /// Null while there is none; `status` then says why.
     const ComparisonPtr &comparison() const { return m_comparison; }
     const QString &status() const { return m_status; }
+    /// What the comparison does not take from the open run's scope, though the toolbar shows it.
+    Names scopeCaveats() const;
     Document &other() { return m_other; }
     const Document &other() const { return m_other; }
 

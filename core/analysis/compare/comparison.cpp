@@ -23,6 +23,8 @@ TableId suitableTable(const Analysis &base, const Analysis &next, Measure measur
 
 Number latencyOf(const Analysis &run)
 {
+    if (run.scope().range)
+        return std::nullopt;
     const Table &summary = run.table(tables::summary);
     if (const Number recorded = summary.number(col::latencyMedian, 0))
         return recorded;
@@ -67,8 +69,11 @@ void addWarnings(Comparison &comparison)
             "Only one run has device time. The other's costs are the host's, which may be only those of launching.");
     if (comparison.costs[baseSide].period != comparison.costs[newSide].period)
         comparison.diagnostics.warn({}, "A frame of one run is set against a step of the other.");
-    if (comparison.costs[baseSide].period == "frame")
+    if (comparison.costs[baseSide].period == StepCosts::Period::Frame)
         comparison.diagnostics.note({}, "The number of frames is estimated, as the median of the calculators' calls.");
+    if (comparison.costs[baseSide].period == StepCosts::Period::Range)
+        comparison.diagnostics.warn(
+            {}, "The range is counted from each run's own start, and may hold different work in the two.");
 
     const Profile &base = comparison.runs[baseSide]->profile();
     const Profile &next = comparison.runs[newSide]->profile();

@@ -194,7 +194,7 @@ Table totalsTable(const Comparison &comparison)
     builder.set(baseLatency, comparison.latencies[baseSide]);
     builder.set(newLatency, comparison.latencies[newSide]);
     builder.set(measureKey, comparison.measure().key);
-    builder.set(period, comparison.costs[baseSide].period);
+    builder.set(period, nameOf(comparison.costs[baseSide].period));
     return builder.finish();
 }
 

@@ -58,7 +58,7 @@ StepCosts fromColumns(const Analysis &analysis, TableId id, const Metric &measur
         periods = static_cast<double>(steps);
     if (const Number frames = analysis.format().frameCount()) {
         periods = *frames;
-        costs.period = "frame";
+        costs.period = StepCosts::Period::Frame;
     }
     for (size_t row = 0; row < table.rowCount; ++row)
         costs.cost.push_back(quotient(table.number(column, row), periods));
@@ -107,7 +107,7 @@ StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
     }
     std::unordered_map<size_t, size_t> placeOfStep;
     for (size_t step = 0; step < profile.timeline.steps.size(); ++step) {
-        if (analysis.showsStep(step))
+        if (analysis.showsStep(step) && !analysis.scope().range)
             placeOfStep.emplace(step, placeOfStep.size());
     }
     const auto placeOf = [&](std::optional<size_t> step) -> std::optional<size_t> {
@@ -121,6 +121,8 @@ StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
     costs.measure = measure;
     costs.perStep.assign(table.rowCount, Numbers(places));
     costs.isSingleSample = places < 2;
+    if (analysis.scope().range)
+        costs.period = StepCosts::Period::Range;
     std::vector ranInStep(table.rowCount, std::vector<bool>(places));
     double all = 0;
     double outside = 0;
@@ -155,6 +157,12 @@ Metric chosenMeasure(const Analysis &analysis, TableId id)
 }
 
 } // namespace
+
+std::string_view nameOf(StepCosts::Period period)
+{
+    constexpr std::array names = {"step", "frame", "range"};
+    return names[static_cast<size_t>(period)];
+}
 
 StepCosts stepCostsOf(const Analysis &analysis, TableId id, Measure measure)
 {

@@ -5,15 +5,16 @@
 namespace layerscope {
 
 /// What each row of a table costs in one step: its median over the steps if it runs in every one, else its mean. A run
-/// that holds only averages gives those, and one that holds only totals gives them by the frame.
+/// that holds only averages gives those, and one that holds only totals gives them by the frame. A time range cuts
+/// through steps, so it is taken whole.
 struct StepCosts {
+    enum class Period : uint8_t { Step, Frame, Range };
     std::vector<Number> cost;
     /// For each row, its cost in each step; empty where the run has no steps to tell apart.
     std::vector<Numbers> perStep;
     /// What the figures are.
     Metric measure;
-    /// "step" or "frame".
-    std::string_view period = "step";
+    Period period = Period::Step;
     /// The figures rest on one execution, so they may be noise.
     bool isSingleSample = false;
     /// The part of the cost that lies outside every step, and so in no figure.
@@ -24,6 +25,8 @@ struct StepCosts {
     /// move it. Absent with too few steps.
     Number spreadOf(const Rows &rows) const;
 };
+
+std::string_view nameOf(StepCosts::Period period);
 
 enum class Measure : uint8_t {
     /// The table's own: a layer's cost, an operator's host self time, an item's length.

@@ -1,10 +1,12 @@
 #include "core/present/comparisontext.h"
 #include "tests/support/driver.h"
+#include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/paint/figurewidget.h"
 #include "ui/style/text.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QSettings>
 #include <QTableView>
 #include <QToolButton>
@@ -49,6 +51,35 @@ private slots:
         QCOMPARE(Driver::column(table).value(0), u"/block1/conv2/Conv +3"_s);
         app.choose(which, u"Precision changed"_s);
         QCOMPARE(table->model()->rowCount(), 0);
+    }
+
+    void whatIsNotTakenFromTheScopeIsSaid()
+    {
+        const Scratch folder;
+        const auto traceOf = [&](const std::string &name, int steps) {
+            MadeTrace trace;
+            for (int step = 0; step < steps; ++step)
+                trace.step({100 * step, 100}).call("op", {100 * step + 1, 50});
+            return folder.write(name + "/run.json", trace.text());
+        };
+        Driver app(traceOf("long", 4));
+        Session &session = app.window.session();
+        session.comparer.compareWith({fromPath(traceOf("short", 2))});
+        Driver::settle();
+        CHECK_CONTAINS(outline(summariesSideBySide(*session.comparer.comparison()), {"name", "change"}),
+                       "Duration, first call to last|–");
+
+        session.setRange(Span{0, 50'000});
+        Driver::settle();
+        QStringList notes;
+        for (const QLabel *label : app.named<QWidget>("diff-summary")->findChildren<QLabel *>())
+            notes << label->text();
+        CHECK_CONTAINS(notes.join(u' '), "time range is left out");
+
+        session.document.setScope(inSteps(2, 3));
+        Driver::settle();
+        QVERIFY(!session.comparer.comparison());
+        CHECK_CONTAINS(session.comparer.status(), "has only 2 steps");
     }
 
     void theRunsDockListsOpensAndCompares()

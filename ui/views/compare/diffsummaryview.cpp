@@ -40,6 +40,8 @@ private:
             return m_panel->setContent({.whyEmpty = session().comparer.status()});
         Names lines = {"Base: " + elideMiddle(nameOfSide(*comparison, baseSide), 38),
                        "New: " + elideMiddle(nameOfSide(*comparison, newSide), 38)};
+        for (const std::string &caveat : session().comparer.scopeCaveats())
+            lines.push_back("⚠ " + caveat);
         for (const Diagnostic &diagnostic : comparison->diagnostics)
             lines.push_back("⚠ " + diagnostic.message);
         m_runs->setText(plainLines(join(lines, "\n")));
