@@ -16,6 +16,8 @@ struct Metric {
     ColumnId inclusive = {};
     /// The column for device items; none where they have no part in this measure.
     ColumnId ofItems = {};
+    /// A count of one step, however many are in scope.
+    bool isOfOneStep = false;
 
     static Metric hostTime();
     static Metric deviceTime();

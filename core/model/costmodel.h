@@ -25,7 +25,7 @@ struct CostModel {
         Modules,
     };
 
-    /// What the roots of the tree add up to.
+    /// What the totals of the tree's roots add up to.
     enum class Roots : uint8_t {
         /// The run's cost.
         Disjoint,

@@ -13,10 +13,10 @@ namespace {
 
 std::string periodOf(const Analysis &analysis)
 {
+    if (analysis.metric().isOfOneStep || analysis.profile().costModel.figures == CostModel::Figures::StepAverages)
+        return " per inference";
     if (analysis.scope().range)
         return " in the range";
-    if (analysis.profile().costModel.figures == CostModel::Figures::StepAverages)
-        return " per inference";
     const size_t steps = analysis.table(tables::steps).rowCount;
     if (analysis.scope().steps)
         return " in " + counted(steps, "step");
@@ -32,11 +32,21 @@ std::optional<std::string> remainderOf(Number percent)
     return formatQuantity(100 - *percent, Unit::Percent);
 }
 
+/// Times on several threads or streams are added up, and so can be longer than the time that passed.
+bool exceedsDuration(const Analysis &analysis, const Table &summary)
+{
+    const Number duration = summary.number(col::duration, 0);
+    if (!duration || analysis.metric().unit != Unit::Micros || analysis.profile().costModel.lacksCalls())
+        return false;
+    constexpr double beyondRounding = 1.005;
+    return analysis.runCost() > *duration * beyondRounding;
+}
+
 std::string busyText(const Table &summary, const Scope &scope)
 {
     std::string whole = formatQuantity(summary.number(col::duration, 0), Unit::Micros);
     if (scope.steps)
-        whole = "the steps' wall time";
+        whole = fmt::format("the steps' {} wall time", formatQuantity(summary.number(col::wall, 0), Unit::Micros));
     else if (!scope.range)
         whole += " (first call to last)";
     const Number devices = summary.number(col::deviceCount, 0);
@@ -82,10 +92,8 @@ std::string whyEmpty(const Analysis &analysis, TableId id)
 std::string runCostText(const Analysis &analysis)
 {
     const Metric &metric = analysis.metric();
-    // A count, such as that of MACs, may be of one step whatever the scope, so only times say over what.
-    const bool namesPeriod = metric.unit == Unit::Micros || analysis.profile().costModel.lacksCalls();
     return fmt::format("{}: {}{}", inSentence(metric.label), formatQuantity(analysis.runCost(), metric.unit),
-                       namesPeriod ? periodOf(analysis) : "");
+                       periodOf(analysis));
 }
 
 std::string shareCaption(const Analysis &analysis, TableId id)
@@ -120,8 +128,6 @@ std::string shareCaption(const Analysis &analysis, const Tree &tree)
         caption += fmt::format("; {} lies outside any layer", *outsideLayers);
     if (outsideTree && outsideTree != outsideLayers)
         caption += fmt::format("; {} lies outside the tree", *outsideTree);
-    if (tree.rootsOverlap)
-        caption += "; a nested operator also counts in its caller";
     return caption;
 }
 
@@ -132,10 +138,9 @@ Names headlineOf(const Analysis &analysis)
     Names parts = {profile.info.formatTitle, counted(analysis.table(main).rowCount, analysis.kindOf(main).noun)};
     if (!profile.network.origins.empty())
         parts.push_back(counted(profile.network.origins.size(), "origin"));
-    if (analysis.runCost())
-        parts.push_back(runCostText(analysis));
-
     const Table &summary = analysis.table(tables::summary);
+    if (analysis.runCost())
+        parts.push_back(runCostText(analysis) + (exceedsDuration(analysis, summary) ? ", partly in parallel" : ""));
     const bool isCold = !analysis.findings().empty() && analysis.findings().front().rule == coldRunRule;
     if (const Number latency = summary.number(col::latencyMedian, 0))
         parts.push_back("median latency " + formatQuantity(latency, Unit::Micros));

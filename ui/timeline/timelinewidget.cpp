@@ -233,7 +233,7 @@ void TimelineWidget::paintRange(QPainter &painter) const
         painter.fillRect(outside, translucent(theme.window, 165));
     painter.fillRect(inside.left(), area.top(), 1, area.height(), theme.accent);
     painter.fillRect(inside.right(), area.top(), 1, area.height(), theme.accent);
-    const QString length = axisQuantity(m_scene.profile().timeline.axes[m_scene.axis()], m_range->length());
+    const QString length = lengthText(m_scene, *m_range);
     QRect label(0, area.top() + 1, fontMetrics().horizontalAdvance(length) + 12, TimelinePainter::rulerHeight - 3);
     label.moveCenter({(inside & area).center().x(), label.center().y()});
     painter.fillRect(label, theme.accent);

@@ -72,11 +72,13 @@ void setDeviceFigures(const Analysis &analysis, std::optional<Nanos> duration, T
                 toMicros(lengths.busy));
     if (earlier.count > 0)
         builder.set(col::earlierWork, earlier.total());
-    if (analysis.scope().steps)
-        builder.set(busyInSteps, percentOf(toMicros(lengths.busy),
-                                           scaled(toMicros(lengthOf(timeOfStepsAndItems(analysis))), devices)));
-    else
+    if (analysis.scope().steps) {
+        const double wall = toMicros(lengthOf(timeOfStepsAndItems(analysis)));
+        builder.set(col::wall.labelled("Wall time of the steps").unsummed(), wall);
+        builder.set(busyInSteps, percentOf(toMicros(lengths.busy), wall * devices));
+    } else {
         builder.set(col::deviceBusyPercent, percentOf(toMicros(lengths.busy), scaled(microsOf(duration), devices)));
+    }
     builder.set(col::compute, toMicros(lengths.computation));
     builder.set(col::comm, ifCommunicating(lengths.communication));
     builder.set(col::commOverlap, ifCommunicating(lengths.overlap));
@@ -102,10 +104,11 @@ Table summaryTable(const Analysis &analysis)
     builder.set(col::stepCount, steps.rowCount > 0 ? Value(steps.rowCount) : Value());
     // The steps of a run of averages were timed apart from its layers, and give `latency_median_us` instead.
     builder.set(col::stepMedian, profile.costModel.lacksCalls() ? Number() : median(steps.numbers(col::wall)));
-    for (const ColumnSpec &spec : {col::weightBytes, col::outputBytes.labelled("Activations written")}) {
-        if (const Number bytes = layers.total(spec))
-            builder.set(spec.main().unsummed(), bytes);
-    }
+    // A format's heading for its weights may say what they lack.
+    if (const Number bytes = layers.total(col::weightBytes))
+        builder.set(layers.at(col::weightBytes).spec.main().unsummed(), bytes);
+    if (const Number bytes = layers.total(col::outputBytes))
+        builder.set(col::outputBytes.labelled("Activations written").main().unsummed(), bytes);
     if (!profile.calls.items.empty())
         setDeviceFigures(analysis, extent.duration, builder);
     return builder.finish();

@@ -58,7 +58,7 @@ void widenToHoldChildren(const IdVector<NodeId, Node> &nodes, Costs &costs)
 Costs rolledUpLayers(const Analysis &analysis)
 {
     const IdVector<NodeId, Node> &nodes = analysis.profile().calls.nodes;
-    Costs costs = selfCosts(analysis);
+    Costs costs = costsIn(analysis, analysis.metric().own.front());
     // Where cost belongs to layers, a layer's operator is that same execution.
     for (const NodeId id : nodes.ids()) {
         if (!costs[id] && nodes[id].kind == NodeKind::Operator && nodes[id].parent)
@@ -75,16 +75,14 @@ Costs rolledUpLayers(const Analysis &analysis)
 
 } // namespace
 
-Costs selfCosts(const Analysis &analysis)
-{
-    return costsIn(analysis, analysis.metric().own.front());
-}
-
 Costs inclusiveCosts(const Analysis &analysis)
 {
-    if (!analysis.metric().inclusive)
+    const Metric &metric = analysis.metric();
+    if (!metric.inclusive)
         return rolledUpLayers(analysis);
-    Costs costs = costsIn(analysis, analysis.metric().inclusive);
+    // Where a nested operator is a root of its own, its time is in its caller's total too, but not in its self time.
+    const bool bySelfTime = analysis.profile().costModel.rootsOverlap();
+    Costs costs = costsIn(analysis, bySelfTime ? metric.own.front() : metric.inclusive);
     takeOutLayersWithinOperators(analysis, costs);
     widenToHoldChildren(analysis.profile().calls.nodes, costs);
     return costs;

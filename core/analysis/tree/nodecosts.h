@@ -9,7 +9,4 @@ namespace layerscope {
 /// With all that lies under it in the tree, and nothing else.
 IdVector<NodeId, Number> inclusiveCosts(const Analysis &analysis);
 
-/// As the tables give it, without the calls nested inside.
-IdVector<NodeId, Number> selfCosts(const Analysis &analysis);
-
 } // namespace layerscope

@@ -114,8 +114,11 @@ ColumnId columnShownAsCost(const Analysis &analysis, TreeLayout layout)
         return {};
     if (layout == TreeLayout::BottomUp)
         return metric.own.front();
-    // An operator around a layer has a total that is more than its cost here.
-    return analysis.profile().calls.nesting.layersWithinOperators.empty() ? metric.inclusive : ColumnId();
+    // An operator around a layer, or around another root, has a total that is more than its cost here.
+    const Profile &profile = analysis.profile();
+    if (profile.costModel.rootsOverlap() || !profile.calls.nesting.layersWithinOperators.empty())
+        return {};
+    return metric.inclusive;
 }
 
 void chooseMeasure(const Analysis &analysis, TreeLayout layout, Tree &tree)
@@ -137,7 +140,7 @@ void chooseMeasure(const Analysis &analysis, TreeLayout layout, Tree &tree)
     }
 }
 
-void findCoverage(const Analysis &analysis, const TreeOptions &options, Tree &tree)
+void findCoverage(const Analysis &analysis, Tree &tree)
 {
     const Profile &profile = analysis.profile();
     Number inRoots;
@@ -150,7 +153,6 @@ void findCoverage(const Analysis &analysis, const TreeOptions &options, Tree &tr
     }
     tree.percentInRoots = percentOf(inRoots, tree.whole);
     tree.percentInLayers = percentOf(inLayers, tree.whole);
-    tree.rootsOverlap = profile.costModel.rootsOverlap() && options.layout == TreeLayout::TopDown;
 }
 
 Entries arrange(const Analysis &analysis, const TreeOptions &options)
@@ -181,7 +183,7 @@ Tree buildTree(const Analysis &analysis, const TreeOptions &options)
     putInDepthFirstOrder(arrange(analysis, options), tree);
     tree.table = tableOf(analysis, tree.entries);
     chooseMeasure(analysis, options.layout, tree);
-    findCoverage(analysis, options, tree);
+    findCoverage(analysis, tree);
     return tree;
 }
 

@@ -55,8 +55,6 @@ struct Tree {
     Number percentInRoots;
     /// The percentage of that which lies in the outermost layers.
     Number percentInLayers;
-    /// The roots add up to more than the whole.
-    bool rootsOverlap = false;
 
     const Entry &operator[](size_t entry) const { return (*entries)[entry]; }
 

@@ -111,14 +111,11 @@ Entries withoutRepeatedScopes(Entries entries)
 }
 
 /// What each entry's children leave of its cost.
-std::vector<Number> ownCosts(const Analysis &analysis, const Entries &entries)
+std::vector<Number> ownCosts(const Entries &entries)
 {
-    // Where a nested operator is a root of its own, its time is in its caller's total too, but not in its self time.
-    const bool bySelfTime = analysis.profile().costModel.rootsOverlap();
-    const IdVector<NodeId, Number> self = selfCosts(analysis);
     std::vector<Number> own(entries.size());
     for (size_t i = 0; i < entries.size(); ++i) {
-        own[i] = bySelfTime ? self[entries[i].node] : entries[i].cost;
+        own[i] = entries[i].cost;
         if (entries[i].parent != none && own[entries[i].parent])
             accumulate(own[entries[i].parent], scaled(own[i], -1));
     }
@@ -185,8 +182,7 @@ Entries grouped(const Profile &profile, const Entries &entries, Grouping groupin
                 if (isNew)
                     group->second = append(result, {.parent = entry.parent, .name = std::string(name)});
                 entry.parent = group->second;
-                if (!profile.costModel.rootsOverlap())
-                    accumulate(result[entry.parent].cost, entry.cost);
+                accumulate(result[entry.parent].cost, entry.cost);
             }
         }
         place[i] = append(result, std::move(entry));
@@ -199,7 +195,7 @@ Entries grouped(const Profile &profile, const Entries &entries, Grouping groupin
 Entries bottomUp(const Analysis &analysis, const Entries &entries)
 {
     const Profile &profile = analysis.profile();
-    const std::vector<Number> own = ownCosts(analysis, entries);
+    const std::vector<Number> own = ownCosts(entries);
     Entries result;
     std::map<std::tuple<uint32_t, NodeKind, StringId>, uint32_t> known;
     for (uint32_t leaf = 0; leaf < entries.size(); ++leaf) {

@@ -84,6 +84,9 @@ public:
                 else if (column.spec.id != col::percent.id)
                     table.add(column.spec.main().unsummed(), column.value);
             }
+            if (m_figures.coreCount > 1)
+                table.add(column::layerCoreCycles.labelled("Busiest-core cycles of all layers").main().unsummed(),
+                          std::vector<Value>{m_figures.layers.total(col::maxCoreCycles)});
         }
         Extension::amendTable(id, analysis, table);
     }

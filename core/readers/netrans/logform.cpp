@@ -231,7 +231,7 @@ public:
         // The log's counters are added up by layer, so device items have no part in them.
         for (const auto &[key, spec] :
              {std::pair("cycles", col::cycles), {"ddr-read", col::readBytes}, {"ddr-written", col::writeBytes}})
-            found.push_back({.key = key, .label = spec.label, .unit = spec.unit, .own = {spec}});
+            found.push_back({.key = key, .label = spec.label, .unit = spec.unit, .own = {spec}, .isOfOneStep = true});
         return found;
     }
 

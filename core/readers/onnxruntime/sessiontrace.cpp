@@ -342,7 +342,8 @@ private:
             bytes.addRow();
             bytes.set(col::inputBytes, parseNumber(last(Key::InputBytes)));
             bytes.set(col::outputBytes, parseNumber(last(Key::OutputBytes)));
-            bytes.set(col::weightBytes, parseNumber(last(Key::WeightBytes)));
+            // The profile leaves out the weights that a kernel has pre-packed, as CPU MatMul and Gemm do.
+            bytes.set(col::weightBytes.labelled("Weights not pre-packed"), parseNumber(last(Key::WeightBytes)));
         }
         return bytes.finish();
     }

@@ -12,7 +12,9 @@ namespace layerscope::pytorch {
 namespace {
 
 enum Stage : uint8_t { Loading, Backward, Optimizer, StageCount };
-constexpr std::array<ColumnSpec, StageCount> stageSpecs = {col::dataloader, col::backward, col::optimization};
+// Nothing marks the backward pass as a whole, so the waits between its operators are not in it.
+constexpr std::array<ColumnSpec, StageCount> stageSpecs = {
+    col::dataloader, col::backward.labelled("Backward operators"), col::optimization};
 
 std::optional<Stage> stageNamed(std::string_view name)
 {
@@ -59,7 +61,7 @@ Table stagesOfSteps(const Profile &profile)
                 builder.set(stageSpecs[stage], toMicros(lengthOf(merged(spans[step][stage]))));
         }
         const Nanos remainder = timeline.steps[step].span.length() - lengthOf(merged(inAnyStage));
-        builder.set(col::other.labelled("Forward and other"), toMicros(std::max<Nanos>(0, remainder)));
+        builder.set(col::other.labelled("Forward and all gaps"), toMicros(std::max<Nanos>(0, remainder)));
     }
     return builder.finish();
 }

@@ -93,6 +93,7 @@ Inferences readInferences(const InputFile &file, Profile &profile, const Task &t
 {
     const AxisId axis = profile.timeline.axes.add({.title = "Recorded inferences"});
     std::vector<TrackId> tracks;
+    tracks.reserve(phases.size());
     for (const Phase &phase : phases)
         tracks.push_back(
             profile.timeline.tracks.add({.name = std::string(phase.track), .axis = axis, .order = std::ssize(tracks)}));

@@ -176,7 +176,7 @@ void checkParents(const Analysis &analysis, Faults &faults)
         for (uint32_t row = 0; row < tree.entries->size(); ++row) {
             const Tree::Entry &entry = tree[row];
             const Number inChildren = costOf(tree, entry.children);
-            if (entry.kind == NodeKind::Group && !tree.rootsOverlap)
+            if (entry.kind == NodeKind::Group)
                 faults.equal(entry.cost, inChildren, "the group " + entry.name);
             else if (entry.cost)
                 faults.atMost(inChildren, entry.cost, "the children of " + entry.name);
@@ -231,11 +231,9 @@ void checkViewsAgree(const Analysis &analysis, Faults &faults)
         return costOf(tree, tree.roots);
     }();
     faults.atMost(bottomUp, whole, "the bottom-up tree");
-    if (!topDown.rootsOverlap) {
-        faults.equal(bottomUp, costOf(topDown, topDown.roots), "both ways up");
-        if (analysis.metric().key == Metric::deviceTime().key)
-            faults.equal(bottomUp.value_or(0) + microsOutsideTree(analysis), whole, "the device items");
-    }
+    faults.equal(bottomUp, costOf(topDown, topDown.roots), "both ways up");
+    if (analysis.metric().key == Metric::deviceTime().key)
+        faults.equal(bottomUp.value_or(0) + microsOutsideTree(analysis), whole, "the device items");
 
     const Table table = withShares(analysis, analysis.mainTable());
     const Number inRows = table.total(ranking.column->spec, Overlap::None);

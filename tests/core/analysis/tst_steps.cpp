@@ -104,6 +104,23 @@ private slots:
                  u"outer|30|10\ninner|20|20"_s);
     }
 
+    void theStatusLineGivesWhatItsFiguresAreOf()
+    {
+        const auto headline = [](const AnalysisPtr &run) { return plain(join(headlineOf(*run), ", ")); };
+        MadeTrace trace;
+        trace.step({0, 100}).call("op", {0, 10}).kernel("a", 1, {10, 80}).kernel("b", 2, {10, 80}, 1);
+        CHECK_CONTAINS(headline(trace.analysis()), "160 µs in the whole run, partly in parallel");
+        CHECK_CONTAINS(headline(trace.analysis(inSteps(0, 0))), "busy 80.0% of the steps' 100 µs wall time");
+        CHECK_CONTAINS(headline(analysisAt(fixture("netrans-log"), {.metric = 1})), "cyc per inference");
+    }
+
+    void aChartSaysHowMuchLiesOutsideItsBars()
+    {
+        // Of the 160 µs on the device, the modules launched 50.
+        CHECK_CONTAINS(plain(layerBars(*analysisAt(fixture("pytorch")), {}).subtitle),
+                       "68.8% of the run's 160 µs lies outside any layer");
+    }
+
     void peakMemoryFollowsTheScope()
     {
         MadeTrace trace;

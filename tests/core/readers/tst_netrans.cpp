@@ -28,6 +28,7 @@ private slots:
         // One layer of two nodes, which load the two cores with 30 + 5 and 10 + 20 cycles.
         const AnalysisPtr run = analysisAt(fixture("netrans-cores"));
         QCOMPARE(run->runCost(), 35.0);
+        QCOMPARE(outline(run, tables::summary, {"layer_core_cycles"}), u"35"_s);
         QCOMPARE(outline(run, tables::deviceItems, {"max_core_cycles", "layer_core_cycles"}), u"30|30\n20|5"_s);
         const Tree tree = buildTree(*run, {});
         QCOMPARE(tree[1].cost.value() + tree[2].cost.value(), 35.0);
