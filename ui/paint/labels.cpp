@@ -7,7 +7,7 @@
 
 namespace layerscope {
 
-Caption::Caption(int lines) : m_lines(lines)
+Caption::Caption(int leastLines, int mostLines) : m_leastLines(leastLines), m_mostLines(mostLines), m_lines(leastLines)
 {
     setTextFormat(Qt::PlainText);
     setContentsMargins(6, 2, 6, 2);
@@ -18,6 +18,21 @@ void Caption::setCaption(const QString &text)
 {
     setText(text);
     setToolTip(text.isEmpty() ? text : toolTipOf(text.toStdString()));
+    fitLines();
+}
+
+void Caption::resizeEvent(QResizeEvent *event)
+{
+    QLabel::resizeEvent(event);
+    fitLines();
+}
+
+void Caption::fitLines()
+{
+    const int needed = 1 + fontMetrics().horizontalAdvance(text()) / std::max(1, contentsRect().width());
+    const int lines = std::clamp(needed, m_leastLines, m_mostLines);
+    if (std::exchange(m_lines, lines) != lines)
+        updateGeometry();
 }
 
 void Caption::paintEvent(QPaintEvent *)

@@ -8,7 +8,8 @@ namespace layerscope {
 class Caption : public QLabel
 {
 public:
-    explicit Caption(int lines = 1);
+    /// It keeps room for the least number of lines, and grows to the most while its text needs them.
+    explicit Caption(int leastLines = 1, int mostLines = 1);
 
     void setCaption(const QString &text);
     QSize minimumSizeHint() const override { return {20, m_lines * fontMetrics().height() + 4}; }
@@ -16,8 +17,13 @@ public:
 
 protected:
     void paintEvent(QPaintEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
+    void fitLines();
+
+    int m_leastLines;
+    int m_mostLines;
     int m_lines;
 };
 

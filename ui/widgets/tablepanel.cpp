@@ -44,7 +44,7 @@ QString totalsText(const TablePanel::Content &content, const Table &table, const
 
 TablePanel::TablePanel()
     : m_model(new TableModel(this)), m_view(new WithEmptyState<QTableView>), m_columns(new ColumnControl(m_view)),
-      m_filter(new QLineEdit(this)), m_footer(new Caption)
+      m_filter(new QLineEdit(this)), m_footer(new Caption(1, 2))
 {
     m_view->setModel(m_model);
     m_view->setShowGrid(false);

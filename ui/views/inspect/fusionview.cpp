@@ -36,7 +36,7 @@ bool canShowFusion(const Session &session)
 class FusionView : public View
 {
 public:
-    explicit FusionView(Session &session) : View(session), m_canvas(new FusionCanvas), m_note(new Caption(2))
+    explicit FusionView(Session &session) : View(session), m_canvas(new FusionCanvas), m_note(new Caption(2, 2))
     {
         addRow(m_canvas, 1);
         addRow(m_note);

@@ -56,7 +56,7 @@ class TreeView : public View
 public:
     explicit TreeView(Session &session)
         : View(session), m_model(new TreeModel(this)), m_view(new WithEmptyState<QTreeView>),
-          m_columns(new ColumnControl(m_view)), m_caption(new Caption)
+          m_columns(new ColumnControl(m_view)), m_caption(new Caption(1, 2))
     {
         QToolBar *bar = addToolBar();
         m_arrangement = addChooser(bar, u"Arrange the tree"_s, {}, [this] { rebuild(true); });
