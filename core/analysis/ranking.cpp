@@ -81,7 +81,7 @@ Number findRunCost(const Analysis &analysis)
     const Metric &metric = analysis.metric();
     const Profile &profile = analysis.profile();
     const Number inLayers = metricTotal(analysis, analysis.layerCosts());
-    if (!metric.inclusive && metricColumn(metric, analysis.layerCosts()))
+    if (!metric.inclusive)
         return inLayers;
     if (metric.ofItems && !profile.calls.items.empty()) {
         const Table &items = analysis.table(tables::deviceItems);

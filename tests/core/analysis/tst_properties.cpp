@@ -397,6 +397,8 @@ private slots:
         if (run->profile.costModel.figures == CostModel::Figures::StepAverages &&
             !costInTable(*analyse(run, {}), tables::layers))
             QSKIP("The run was not timed.");
+        if (!analyse(run, {})->runCost())
+            QSKIP("The run has only a timeline.");
         const auto someStep = [&] {
             if (!dice.allowsSteps())
                 return analyse(run, {});

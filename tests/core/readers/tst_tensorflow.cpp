@@ -27,6 +27,20 @@ private slots:
                  u"dense/Relu|_FusedMatMul|2.5"_s);
     }
 
+    void kernelsWithoutLayersAreNoLayerTime()
+    {
+        // One GPU plane with one stream, on which one kernel runs for 2 µs, as XLA records it.
+        const std::string event = varintField(1, 1) + varintField(2, 0) + varintField(3, 2'000'000);
+        const std::string line = bytesField(2, "Stream #1") + bytesField(4, event);
+        const std::string metadata = varintField(1, 1) + bytesField(2, varintField(1, 1) + bytesField(2, "fusion"));
+        const std::string plane = bytesField(2, "/device:GPU:0") + bytesField(3, line) + bytesField(4, metadata);
+        const Files files = {{"run.xplane.pb", bytesField(1, plane)}};
+        QCOMPARE(analysisOf(files)->runCost(), 2.0);
+        const AnalysisPtr byLayerTime = analysisOf(files, {.metric = 1});
+        QCOMPARE(byLayerTime->metric().key, Metric::layerTime().key);
+        QVERIFY(!byLayerTime->runCost());
+    }
+
     void tensorFlowAnnotatesSource()
     {
         const auto run = analysisAt(sample("tensorflow"));
