@@ -17,6 +17,7 @@ void findLaunchTimes(const Analysis &analysis, Findings &findings);
 // About how the device and the steps spend their time.
 void findDeviceCopies(const Analysis &analysis, Findings &findings);
 void findIdleDevice(const Analysis &analysis, Findings &findings);
+void findHostAhead(const Analysis &analysis, Findings &findings);
 void findLoaderStall(const Analysis &analysis, Findings &findings);
 void findExposedCommunication(const Analysis &analysis, Findings &findings);
 void findColdRun(const Analysis &analysis, Findings &findings);

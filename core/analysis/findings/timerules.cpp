@@ -116,6 +116,29 @@ void findIdleDevice(const Analysis &analysis, Findings &findings)
     findings.push_back(std::move(finding));
 }
 
+void findHostAhead(const Analysis &analysis, Findings &findings)
+{
+    constexpr double leastBusyPercent = 80;
+    const Table &steps = analysis.table(tables::steps);
+    const Number wall = steps.total(col::wall);
+    const Number onHost = steps.total(col::stepLength);
+    if (!wall || !onHost || *wall < 2 * *onHost)
+        return;
+    const DeviceUse use = deviceUseOf(analysis);
+    const Number busy = percentOf(use.busy, use.micros);
+    if (busy < leastBusyPercent)
+        return;
+    const Table &items = analysis.table(tables::deviceItems);
+    findings.push_back(
+        {.rule = "host-runs-ahead",
+         .subject = "The device",
+         .cost = *wall - *onHost,
+         .evidence = fmt::format("The host spends {} on steps that take {}, and the device works for {} of that.",
+                                 timeText(onHost), timeText(wall), percentText(busy)),
+         .advice = "A faster host gains little: shorten the kernels at the top of the device items.",
+         .subjects = subjectsOfGreatest(items, items.rankedBy)});
+}
+
 void findLoaderStall(const Analysis &analysis, Findings &findings)
 {
     constexpr double leastPercent = 15;

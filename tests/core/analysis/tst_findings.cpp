@@ -31,6 +31,12 @@ AnalysisPtr communicatingFrom(int start)
     return trace.analysis();
 }
 
+/// The host's part of the step takes 100.
+AnalysisPtr kernelOfAStep(int length)
+{
+    return MadeTrace().step({0, 100}).call("op", {1, 8}).kernel("gemm", 2, {10, length}).analysis();
+}
+
 AnalysisPtr engine(const std::string &precision)
 {
     const auto layer = [&](const char *name) {
@@ -63,6 +69,7 @@ private slots:
         addRow("launch-times-only", edited(runtime, "'Kernel'", "'Other'"), at("onnxruntime-gpu"));
         addRow("launch-bound", launches(2, 20), launches(2, 1));
         addRow("device-idle", launches(50, 500), launches(50, 5));
+        addRow("host-runs-ahead", kernelOfAStep(1000), kernelOfAStep(150));
         addRow("data-loader-stall", at("paddle"), at("paddle-protobuf"));
         addRow("exposed-communication", communicatingFrom(110), communicatingFrom(15));
         addRow("cold-run", at("onnxruntime-gpu"), analysisAt(sample("onnxruntime-plain")));
