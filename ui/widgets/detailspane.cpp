@@ -60,8 +60,8 @@ void DetailsPane::render()
                         value + u"</a>"_s;
                 m_links.push_back(*line.link);
             }
-            html +=
-                u"<tr><td width='38%'"_s + muted + u'>' + text(line.name) + u"</td><td>"_s + value + u"</td></tr>"_s;
+            html += u"<tr><td width='50%'"_s + muted + u'>' + text(line.name) +
+                    u"</td><td style='padding-left:6px'>"_s + value + u"</td></tr>"_s;
         }
     }
     setHtml(html + u"</table>"_s);
