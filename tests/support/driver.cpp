@@ -7,12 +7,15 @@
 #include "ui/timeline/timelinewidget.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QHeaderView>
 #include <QLabel>
 #include <QMenu>
 #include <QMimeData>
 #include <QTableView>
+#include <QTest>
 #include <QTextBrowser>
 #include <QTreeView>
 

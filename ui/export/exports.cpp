@@ -74,8 +74,8 @@ public:
 
     /// Paints one chart after the other, each on a thread that suits it, and then goes on with all the results.
     template <class Result>
-    void paintEach(std::vector<NamedPicture> charts, std::function<Result(const NamedPicture &)> paint,
-                   std::function<void(std::vector<Result>)> then)
+    void paintEach(std::vector<NamedPicture> charts, const std::function<Result(const NamedPicture &)> &paint,
+                   const std::function<void(std::vector<Result>)> &then)
     {
         m_charts = std::move(charts);
         paintNext(paint, then, std::vector<Result>());

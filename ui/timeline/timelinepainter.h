@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+class QPainter;
+
 namespace layerscope {
 
 /// Where the parts of a timeline lie, and what it looks at.

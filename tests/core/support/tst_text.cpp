@@ -4,6 +4,15 @@
 
 namespace layerscope::test {
 
+namespace {
+
+void requirePositive(int count)
+{
+    LAYERSCOPE_ASSERT(count > 0);
+}
+
+} // namespace
+
 class TextTest : public QObject
 {
     Q_OBJECT
@@ -33,11 +42,10 @@ private slots:
         QCOMPARE(elideMiddle("模型模型模型", 3), "模…型");
     }
 
-    void aBrokenInvariantNamesItself()
+    void aBrokenInvariantThrows()
     {
-        const auto check = [](int count) { LAYERSCOPE_ASSERT(count > 0); };
-        check(1);
-        QVERIFY_THROWS_EXCEPTION(InternalError, check(0));
+        requirePositive(1);
+        QVERIFY_THROWS_EXCEPTION(InternalError, requirePositive(0));
     }
 };
 
