@@ -15,6 +15,9 @@ public:
     /// `all` is a copy of the profile's list, with times for the scope.
     Counted(const std::vector<Call> &all, const std::vector<bool> &counts)
     {
+        const auto count = static_cast<size_t>(std::count(counts.begin(), counts.end(), true));
+        m_some.reserve(count);
+        m_indexes.reserve(count);
         for (size_t index = 0; index < all.size(); ++index) {
             if (counts[index]) {
                 m_some.push_back(all[index]);

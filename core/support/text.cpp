@@ -209,6 +209,8 @@ std::optional<int64_t> parseInteger(std::string_view text)
 
 std::optional<int64_t> parseWholeNumber(std::string_view text)
 {
+    if (text.empty())
+        return std::nullopt;
     if (const auto exact = parseInteger(text))
         return exact;
     return asInteger(parseNumber(text));

@@ -6,7 +6,7 @@ namespace layerscope {
 
 CallTotals::CallTotals(const Analysis &analysis, size_t rowCount)
     : m_analysis(analysis), m_events(analysis.profile().timeline.events),
-      m_rows(std::make_shared<std::vector<Row>>(rowCount))
+      m_hasItems(!analysis.profile().calls.items.empty()), m_rows(std::make_shared<std::vector<Row>>(rowCount))
 {}
 
 void CallTotals::MeasureSums::add(size_t row, size_t call)
@@ -27,12 +27,6 @@ CallTotals::Row &CallTotals::rowAt(size_t row, size_t call)
     if (found.calls() == 0)
         found.firstCall = call;
     return found;
-}
-
-/// A runtime call has none of its own: what it launches is charged to the operator around it.
-bool CallTotals::hasDeviceTime(EventId call) const
-{
-    return !m_analysis.profile().calls.items.empty() && m_events.role[call] != Role::Call;
 }
 
 template <class Call>

@@ -95,11 +95,13 @@ private:
     void addCall(Row &row, const ItemCall &call) const;
     template <class Call>
     void addHostCall(Row &row, const Call &call) const;
-    bool hasDeviceTime(EventId call) const;
+    /// A runtime call has none of its own: what it launches is charged to the operator around it.
+    bool hasDeviceTime(EventId call) const { return m_hasItems && m_events.role[call] != Role::Call; }
     void addTally(Table &table, Tally Row::*tally, const TallyColumns &columns) const;
 
     const Analysis &m_analysis;
     const Events &m_events;
+    bool m_hasItems;
     std::shared_ptr<std::vector<Row>> m_rows;
     std::vector<MeasureSums> m_measures;
 };

@@ -58,14 +58,14 @@ char unescapedLetter(char letter)
     return index == npos ? letter : controls[index];
 }
 
-/// Removes the digits that `text` starts with, and says whether there were any.
-bool stripDigits(std::string_view &text)
+/// Removes the digits that `text` starts with, and says how many there were.
+size_t stripDigits(std::string_view &text)
 {
     size_t count = 0;
     while (count < text.size() && isDigit(text[count]))
         ++count;
     text.remove_prefix(count);
-    return count > 0;
+    return count;
 }
 
 class Repairer
@@ -340,20 +340,22 @@ bool isJsonNumber(std::string_view token)
 {
     if (token.starts_with('-'))
         token.remove_prefix(1);
-    if (token.starts_with('0'))
-        token.remove_prefix(1);
-    else if (!stripDigits(token))
+    const bool startsWithZero = token.starts_with('0');
+    const size_t wholeDigits = stripDigits(token);
+    if (wholeDigits == 0 || (startsWithZero && wholeDigits > 1))
         return false;
+    if (token.empty())
+        return true;
     if (token.starts_with('.')) {
         token.remove_prefix(1);
-        if (!stripDigits(token))
+        if (stripDigits(token) == 0)
             return false;
     }
     if (token.starts_with('e') || token.starts_with('E')) {
         token.remove_prefix(1);
         if (token.starts_with('+') || token.starts_with('-'))
             token.remove_prefix(1);
-        if (!stripDigits(token))
+        if (stripDigits(token) == 0)
             return false;
     }
     return token.empty();

@@ -28,15 +28,20 @@ public:
         }
     }
 
-    double during(TrackId track, Span span) const { return sumBefore(track, span.end) - sumBefore(track, span.start); }
-
-private:
-    double sumBefore(TrackId track, Nanos time) const
+    double during(TrackId track, Span span) const
     {
-        const auto next = std::ranges::lower_bound(m_moments, Recording::Moment{.track = track, .time = time});
-        return m_sums[next - m_moments.begin()];
+        const auto first = std::ranges::lower_bound(m_moments, Recording::Moment{.track = track, .time = span.start});
+        // Most calls allocate a few times at most, so the end is looked for nearby first.
+        constexpr ptrdiff_t nearby = 8;
+        const Recording::Moment end{.track = track, .time = span.end};
+        const auto nearEnd = first + std::min(nearby, m_moments.end() - first);
+        auto last = std::lower_bound(first, nearEnd, end);
+        if (last == nearEnd)
+            last = std::lower_bound(nearEnd, m_moments.end(), end);
+        return m_sums[last - m_moments.begin()] - m_sums[first - m_moments.begin()];
     }
 
+private:
     std::vector<Recording::Moment> m_moments;
     Numbers m_sums = {0};
 };

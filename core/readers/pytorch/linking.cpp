@@ -9,11 +9,12 @@ namespace layerscope::pytorch {
 
 namespace {
 
-std::vector<EventId> eventsIn(const Events &events, std::initializer_list<Role> roles)
+template <Role... roles>
+std::vector<EventId> eventsIn(const Events &events)
 {
     std::vector<EventId> found;
     for (const EventId event : events.ids()) {
-        if (hasElement(roles, events.role[event]))
+        if (((events.role[event] == roles) || ...))
             found.push_back(event);
     }
     return found;
@@ -26,10 +27,10 @@ class Linker
 public:
     Linker(Recording &recording, Profile &profile)
         : m_recording(recording), m_profile(profile), m_events(profile.timeline.events), m_parents(m_events.size()),
-          m_operators(m_events, eventsIn(m_events, {Role::Operator, Role::Annotation}), m_parents,
+          m_operators(m_events, eventsIn<Role::Operator, Role::Annotation>(m_events), m_parents,
                       Nesting::Rule::Contained, [&recording](EventId event) { return recording.key[event]; }),
-          m_runtimeCalls(m_events, eventsIn(m_events, {Role::Call}), m_parents),
-          m_modules(m_events, eventsIn(m_events, {Role::Layer}), m_parents), m_callIndex(m_events.size()),
+          m_runtimeCalls(m_events, eventsIn<Role::Call>(m_events), m_parents),
+          m_modules(m_events, eventsIn<Role::Layer>(m_events), m_parents), m_callIndex(m_events.size()),
           m_builder(profile)
     {}
 

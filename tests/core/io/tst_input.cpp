@@ -1,4 +1,5 @@
 #include "core/io/inputfile.h"
+#include "core/io/json/jsonrepair.h"
 #include "core/support/errors.h"
 #include "tests/support/support.h"
 
@@ -34,6 +35,21 @@ class InputTest : public QObject
     Q_OBJECT
 
 private slots:
+    void numbersFollowJsonsGrammar_data()
+    {
+        QTest::addColumn<bool>("isNumber");
+        for (const char *token : {"0", "-0", "10", "0.50", "-1.5e+3", "2E9"})
+            addRow(token, true);
+        for (const char *token : {"-", "01", "-01", "1.", ".5", "1e", "+1", "1x", "0x1"})
+            addRow(token, false);
+    }
+
+    void numbersFollowJsonsGrammar()
+    {
+        QFETCH(bool, isNumber);
+        QCOMPARE(isJsonNumber(QTest::currentDataTag()), isNumber);
+    }
+
     void resavedFilesGiveTheSameTables_data()
     {
         addFixtureRows({"pytorch/gpu.pt.trace.json", "paddle/worker.paddle_trace.json", "chrome/trace.json",
