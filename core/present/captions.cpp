@@ -23,15 +23,6 @@ std::string periodOf(const Analysis &analysis)
     return " in the whole run";
 }
 
-/// What a part leaves of the whole; nothing if that is only rounding.
-std::optional<std::string> remainderOf(Number percent)
-{
-    constexpr double nearlyAll = 99.5;
-    if (!percent || *percent >= nearlyAll)
-        return std::nullopt;
-    return formatQuantity(100 - *percent, Unit::Percent);
-}
-
 /// Times on several threads or streams are added up, and so can be longer than the time that passed.
 bool exceedsDuration(const Analysis &analysis, const Table &summary)
 {
@@ -87,6 +78,14 @@ std::string whyEmpty(const Analysis &analysis, const TableKind &kind)
 std::string whyEmpty(const Analysis &analysis, TableId id)
 {
     return whyEmpty(analysis, analysis.kindOf(id));
+}
+
+std::optional<std::string> remainderOf(Number percent)
+{
+    constexpr double nearlyAll = 99.5;
+    if (!percent || *percent >= nearlyAll)
+        return std::nullopt;
+    return formatQuantity(100 - *percent, Unit::Percent);
 }
 
 std::string runCostText(const Analysis &analysis)

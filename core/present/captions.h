@@ -16,6 +16,8 @@ std::string whyEmpty(const Analysis &analysis, TableId id);
 
 /// "device time: 1.2 ms in 5 steps": the run's cost, and over what.
 std::string runCostText(const Analysis &analysis);
+/// What a percentage leaves of the whole, as text; nothing if that is only rounding.
+std::optional<std::string> remainderOf(Number percent);
 /// "Shares are of host time: 1.2 ms in 5 steps; 30% lies outside any layer". Empty where there are no shares.
 std::string shareCaption(const Analysis &analysis, TableId id);
 std::string shareCaption(const Analysis &analysis, const Tree &tree);

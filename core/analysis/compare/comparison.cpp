@@ -71,13 +71,14 @@ void addWarnings(Comparison &comparison)
         comparison.diagnostics.warn({}, "A frame of one run is set against a step of the other.");
     if (comparison.costs[baseSide].period == StepCosts::Period::Frame)
         comparison.diagnostics.note({}, "The number of frames is estimated, as the median of the calculators' calls.");
-    if (comparison.costs[baseSide].period == StepCosts::Period::Range)
+    const bool isOfRange = comparison.costs[baseSide].period == StepCosts::Period::Range;
+    if (isOfRange)
         comparison.diagnostics.warn(
             {}, "The range is counted from each run's own start, and may hold different work in the two.");
 
     const Profile &base = comparison.runs[baseSide]->profile();
     const Profile &next = comparison.runs[newSide]->profile();
-    if (!base.costModel.lacksCalls() && !next.costModel.lacksCalls() &&
+    if (!isOfRange && !base.costModel.lacksCalls() && !next.costModel.lacksCalls() &&
         base.timeline.steps.empty() != next.timeline.steps.empty())
         comparison.diagnostics.warn(
             {}, "Only one run marks steps, so one step of it is set against the whole of the other.");

@@ -9,6 +9,7 @@ namespace layerscope {
 /// through steps, so it is taken whole.
 struct StepCosts {
     enum class Period : uint8_t { Step, Frame, Range };
+
     std::vector<Number> cost;
     /// For each row, its cost in each step; empty where the run has no steps to tell apart.
     std::vector<Numbers> perStep;

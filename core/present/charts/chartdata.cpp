@@ -147,11 +147,9 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
     if (const Number share = percentOf(aggregate(*column, others).number(), whole))
         data.subtitle += fmt::format("; the others hold {} of {}", formatQuantity(share, Unit::Percent),
                                      formatQuantity(whole, data.unit));
-    constexpr double nearlyAll = 99.5;
-    if (isRanked && ranking.percentInRows.value_or(100) < nearlyAll)
-        data.subtitle += fmt::format("; {} of the run's {} lies outside any {}",
-                                     formatQuantity(100 - ranking.percentInRows.value_or(0), Unit::Percent),
-                                     formatQuantity(whole, data.unit), noun);
+    if (const auto outside = remainderOf(ranking.percentInRows); outside && isRanked)
+        data.subtitle +=
+            fmt::format("; {} of the run's {} lies outside any {}", *outside, formatQuantity(whole, data.unit), noun);
     if (measured.size() < table.rowCount)
         data.subtitle += fmt::format("; {} without a figure", counted(table.rowCount - measured.size(), noun));
     return data;
