@@ -7,9 +7,8 @@ namespace layerscope {
 Findings gatherFindings(const Analysis &analysis)
 {
     Findings findings;
-    for (const auto rule :
-         {findColdRun, findFakeQuantisation, findDataMovement, findDeviceCopies, findCpuFallback, findLaunchTimes,
-          findIdleDevice, findHostAhead, findLoaderStall, findExposedCommunication, findWarmUp})
+    for (const auto rule : {findColdRun, findFakeQuantisation, findDataMovement, findDeviceCopies, findCpuFallback,
+                            findLaunchTimes, findWaiting, findWarmUp})
         rule(analysis, findings);
     analysis.format().addFindings(analysis, findings);
     // A cold run puts every other finding in doubt, so it stays ahead of them.

@@ -16,10 +16,8 @@ void findLaunchTimes(const Analysis &analysis, Findings &findings);
 
 // About how the device and the steps spend their time.
 void findDeviceCopies(const Analysis &analysis, Findings &findings);
-void findIdleDevice(const Analysis &analysis, Findings &findings);
-void findHostAhead(const Analysis &analysis, Findings &findings);
-void findLoaderStall(const Analysis &analysis, Findings &findings);
-void findExposedCommunication(const Analysis &analysis, Findings &findings);
+/// Who waits for whom: the device for the host, the host for the device or for data, or both for other ranks.
+void findWaiting(const Analysis &analysis, Findings &findings);
 void findColdRun(const Analysis &analysis, Findings &findings);
 void findWarmUp(const Analysis &analysis, Findings &findings);
 

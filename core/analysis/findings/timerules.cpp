@@ -67,34 +67,11 @@ DeviceUse deviceUseOf(const Analysis &analysis)
     return use;
 }
 
-} // namespace
-
-void findDeviceCopies(const Analysis &analysis, Findings &findings)
-{
-    constexpr double leastPercent = 25;
-    constexpr double leastMicros = 1000;
-    const Table &items = analysis.table(tables::deviceItems);
-    const Table copies =
-        items.select(filterRows(items, [&](size_t row) { return items.text(col::kind, row) == nameOf(Role::Memcpy); }));
-    const Number micros = copies.total(items.rankedBy);
-    const Number share = percentOf(micros, items.total(items.rankedBy));
-    if (share < leastPercent || micros < leastMicros)
-        return;
-    const uint32_t worst = copies.greatestRow(col::total);
-    findings.push_back({.rule = "device-copies",
-                        .subject = copies.text(col::name, worst),
-                        .cost = micros,
-                        .evidence = fmt::format("Copies take {} of the device's time.", percentText(share)),
-                        .advice = "Keep tensors on the device, pin host memory, and overlap copies with kernels.",
-                        .subjects = copies.subjectsOf(worst)});
-}
-
-void findIdleDevice(const Analysis &analysis, Findings &findings)
+void findIdleDevice(const Analysis &analysis, const DeviceUse &use, Findings &findings)
 {
     constexpr double busyEnoughPercent = 40;
     constexpr size_t leastLaunches = 30;
     constexpr double shortKernelMicros = 15;
-    const DeviceUse use = deviceUseOf(analysis);
     const Number busy = percentOf(use.busy, use.micros);
     if (!busy || *busy >= busyEnoughPercent || use.launches.count < leastLaunches)
         return;
@@ -116,7 +93,7 @@ void findIdleDevice(const Analysis &analysis, Findings &findings)
     findings.push_back(std::move(finding));
 }
 
-void findHostAhead(const Analysis &analysis, Findings &findings)
+void findHostAhead(const Analysis &analysis, const DeviceUse &use, Findings &findings)
 {
     constexpr double leastBusyPercent = 80;
     const Table &steps = analysis.table(tables::steps);
@@ -124,7 +101,6 @@ void findHostAhead(const Analysis &analysis, Findings &findings)
     const Number onHost = steps.total(col::stepLength);
     if (!wall || !onHost || *wall < 2 * *onHost)
         return;
-    const DeviceUse use = deviceUseOf(analysis);
     const Number busy = percentOf(use.busy, use.micros);
     if (busy < leastBusyPercent)
         return;
@@ -155,11 +131,10 @@ void findLoaderStall(const Analysis &analysis, Findings &findings)
                         .subjects = subjectsOfGreatest(steps, col::dataloader)});
 }
 
-void findExposedCommunication(const Analysis &analysis, Findings &findings)
+void findExposedCommunication(const Analysis &analysis, const DeviceUse &use, Findings &findings)
 {
     constexpr double leastPercent = 10;
     const Table &steps = analysis.table(tables::steps);
-    const DeviceUse use = deviceUseOf(analysis);
     Number exposed = use.onlyCommunicating;
     // A format may know of communication in its steps that no kernel's name shows.
     const Number inSteps = steps.total(col::communication);
@@ -177,6 +152,38 @@ void findExposedCommunication(const Analysis &analysis, Findings &findings)
          .advice = "Overlap it with computation, or compress it. If other ranks show less of it, this one waits for a "
                    "straggler: see the runs table.",
          .subjects = subjectsOfGreatest(steps, col::communication)});
+}
+
+} // namespace
+
+void findDeviceCopies(const Analysis &analysis, Findings &findings)
+{
+    constexpr double leastPercent = 25;
+    constexpr double leastMicros = 1000;
+    const Table &items = analysis.table(tables::deviceItems);
+    const Table copies =
+        items.select(filterRows(items, [&](size_t row) { return items.text(col::kind, row) == nameOf(Role::Memcpy); }));
+    const Number micros = copies.total(items.rankedBy);
+    const Number share = percentOf(micros, items.total(items.rankedBy));
+    if (share < leastPercent || micros < leastMicros)
+        return;
+    const uint32_t worst = copies.greatestRow(col::total);
+    findings.push_back({.rule = "device-copies",
+                        .subject = copies.text(col::name, worst),
+                        .cost = micros,
+                        .evidence = fmt::format("Copies take {} of the device's time.", percentText(share)),
+                        .advice = "Keep tensors on the device, pin host memory, and overlap copies with kernels.",
+                        .subjects = copies.subjectsOf(worst)});
+}
+
+void findWaiting(const Analysis &analysis, Findings &findings)
+{
+    // It sorts every device item, so the rules share one.
+    const DeviceUse use = deviceUseOf(analysis);
+    findIdleDevice(analysis, use, findings);
+    findHostAhead(analysis, use, findings);
+    findLoaderStall(analysis, findings);
+    findExposedCommunication(analysis, use, findings);
 }
 
 void findColdRun(const Analysis &analysis, Findings &findings)
