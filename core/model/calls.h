@@ -86,8 +86,8 @@ struct CallTree {
     /// Set where the format knows what suits it; otherwise the names decide.
     std::optional<Grouping> naturalGrouping;
 
-    /// A run that gives its figures ready-made has nodes, but no calls.
     bool hasEarlierItems() const { return std::ranges::any_of(items, &ItemCall::isEarlier); }
+    /// A run that gives its figures ready-made has nodes, but no calls.
     bool hasCalls() const { return !layers.empty() || !operators.empty() || !items.empty(); }
 };
 

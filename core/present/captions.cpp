@@ -17,9 +17,8 @@ std::string periodOf(const Analysis &analysis)
         return " per inference";
     if (analysis.scope().range)
         return " in the range";
-    const size_t steps = analysis.table(tables::steps).rowCount;
     if (analysis.scope().steps)
-        return " in " + counted(steps, "step");
+        return " in " + counted(analysis.table(tables::steps).rowCount, "step");
     return " in the whole run";
 }
 

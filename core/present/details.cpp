@@ -3,7 +3,6 @@
 #include "core/analysis/ranking.h"
 #include "core/model/names.h"
 #include "core/present/captions.h"
-
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/quantities.h"

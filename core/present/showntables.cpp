@@ -5,6 +5,9 @@
 
 namespace layerscope {
 
+namespace {
+
+/// The `share` column, under a heading that says of what: "% of device time".
 ColumnSpec shareOf(std::string_view measure)
 {
     // It stands next to the column that it is a share of, so a long name need not be said twice.
@@ -17,6 +20,8 @@ ColumnSpec shareOf(std::string_view measure)
     const std::scoped_lock lock(mutex);
     return col::share.labelled(*headings.insert("% of " + inSentence(measure)).first);
 }
+
+} // namespace
 
 Table withShares(const Analysis &analysis, TableId id)
 {

@@ -7,9 +7,6 @@
 
 namespace layerscope {
 
-/// The `share` column, under a heading that says of what: "% of device time".
-ColumnSpec shareOf(std::string_view measure);
-
 /// With a `share` column in place of `percent`, and without empty columns.
 Table withShares(const Analysis &analysis, TableId id);
 
