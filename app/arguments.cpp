@@ -1,5 +1,6 @@
 #include "app/arguments.h"
 
+#include "core/analysis/blocks/usergroups.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/limits.h"
@@ -168,6 +169,14 @@ std::optional<Span> Arguments::range() const
         return std::llround(std::min(micros, toMicros(limits::timeNanos)) * 1000);
     };
     return Span{.start = toNanos(*start), .end = toNanos(*end)};
+}
+
+std::vector<UserGroup> Arguments::groups() const
+{
+    std::vector<UserGroup> groups;
+    for (const std::string &text : all("--block"))
+        groups.push_back(parseUserGroup(text));
+    return groups;
 }
 
 std::optional<QSize> Arguments::size() const

@@ -47,6 +47,7 @@ public:
     std::optional<StepRange> steps() const;
     std::optional<Span> range() const;
     std::optional<QSize> size() const;
+    std::vector<UserGroup> groups() const;
 
 private:
     Names m_paths;

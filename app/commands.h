@@ -19,7 +19,8 @@ Command diffCommand();
 
 // What the commands share.
 
-/// --run, --steps, --skip-steps, --range and --by, followed by the command's own.
+OptionSpec blockOption();
+/// The command's own, followed by --run, --steps, --skip-steps, --range, --by and --block.
 std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own);
 
 struct AnalysedRun {

@@ -64,9 +64,10 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
     // Wrong usage should show before a gigabyte has been read.
     if (arguments.paths().size() != 2)
         throw UsageError("name two profiles: BASE and NEW");
-    const auto table = arguments.chosen<TableId>(
-        "--table",
-        {{"layers", tables::layers}, {"operators", tables::operators}, {"device-items", tables::deviceItems}});
+    const auto table = arguments.chosen<TableId>("--table", {{"blocks", tables::blocks},
+                                                             {"layers", tables::layers},
+                                                             {"operators", tables::operators},
+                                                             {"device-items", tables::deviceItems}});
     const bool isText = arguments.choice("--format", {"text", "csv", "json"}).value_or(0) == 0;
     const Number allowedGrowth = allowedGrowthOf(arguments);
     const auto gate =
@@ -82,6 +83,8 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
     appendAll(inputs, next.inputs);
     appendAll(diagnostics, next.diagnostics);
     appendAll(diagnostics, comparison->diagnostics);
+    if (table != tables::blocks)
+        noteIgnored(arguments, {"--block"}, "it is for --table blocks", diagnostics);
     std::optional<std::string> tripped;
     if (allowedGrowth)
         tripped = judge(*comparison, gate.value_or(Gate::Cost), *allowedGrowth, diagnostics);
@@ -114,7 +117,7 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
 Command diffCommand()
 {
     std::vector<OptionSpec> options = {
-        {"--table", "TABLE", "layers, operators or device-items; by default what suits both runs"},
+        {"--table", "TABLE", "blocks, layers, operators or device-items; by default what suits both runs"},
         {"--format", "FORMAT", "text, csv or json"},
         {"--fail-above", "PERCENT", "exit with status 1 if NEW's total exceeds BASE's by more"},
         {"--gate", "WHAT", "what --fail-above judges: cost (the default), latency or memory"},

@@ -22,10 +22,12 @@ Refs selectedBy(const Arguments &arguments, const Analysis &analysis)
     const auto name = arguments.value("--select");
     if (!name)
         return {};
-    const SearchResult found = search(analysis, *name, 1);
+    const SearchResult found = search(analysis, *name, SIZE_MAX);
     if (found.hits.empty())
         throw UsageError("nothing in this run has the name or uid “" + *name + "”");
-    return {found.hits.front().subject};
+    // These charts are drawn around one layer, so a block is taken only if nothing else has the name.
+    const auto notBlock = std::ranges::find_if(found.hits, [](const SearchHit &hit) { return !hit.subject.block(); });
+    return {(notBlock == found.hits.end() ? found.hits.front() : *notBlock).subject};
 }
 
 Number peakOf(const Arguments &arguments, const std::string &option)

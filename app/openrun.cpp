@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "core/analysis/blocks/blockmap.h"
 #include "core/present/captions.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -12,6 +13,11 @@
 
 namespace layerscope {
 
+OptionSpec blockOption()
+{
+    return {"--block", "NAME=REGEX", "make a block of all whose origin or block path matches; may be repeated"};
+}
+
 std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own)
 {
     appendAll(own, std::vector<OptionSpec>{
@@ -20,6 +26,7 @@ std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own)
                        {"--skip-steps", "N", "leave out the first N steps, such as warm-up"},
                        {"--range", "A-B", "count only what ran in these microseconds, as `start_us` counts them"},
                        {"--by", "METRIC", "rank by this, such as host-time, device-time or macs"},
+                       blockOption(),
                    });
     return own;
 }
@@ -45,7 +52,7 @@ Discovery discover(const Names &paths)
 
 AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName)
 {
-    Scope scope{.steps = arguments.steps(), .range = arguments.range()};
+    Scope scope{.steps = arguments.steps(), .range = arguments.range(), .groups = arguments.groups()};
     const Discovery discovery = discover(paths);
     std::optional<size_t> named;
     if (const auto name = runName ? runName : arguments.value("--run"))
@@ -66,9 +73,14 @@ AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std
     for (const Metric &metric : run->metrics)
         metrics.emplace_back(metric.key);
     scope.metric = arguments.choice("--by", metrics).value_or(0);
-    return {.analysis = std::make_shared<Analysis>(run, scope),
-            .diagnostics = std::move(diagnostics),
-            .inputs = filesOf(discovery)};
+    const auto analysis = std::make_shared<const Analysis>(run, scope);
+    if (!scope.groups.empty()) {
+        for (const std::string &group : analysis->blockMap().unmatchedGroups)
+            diagnostics.warn({}, fmt::format("The block “{}” is empty: its pattern matches no origin or block path "
+                                             "that an earlier one has not taken.",
+                                             group));
+    }
+    return {.analysis = analysis, .diagnostics = std::move(diagnostics), .inputs = filesOf(discovery)};
 }
 
 void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics)
@@ -85,8 +97,8 @@ DigestedRuns digestRuns(const Arguments &arguments)
     const RunSetPtr runs = shared(RunSet(discovery, arguments.steps()));
     Diagnostics diagnostics = discovery.diagnostics;
     appendAll(diagnostics, runs->warnings());
-    noteIgnored(arguments, {"--run", "--range", "--by"}, "every run is summarised, each by its own clock and measure",
-                diagnostics);
+    noteIgnored(arguments, {"--run", "--range", "--by", "--block"},
+                "every run is summarised, each by its own clock and measure", diagnostics);
     if (const auto note = stragglerNote(*runs))
         diagnostics.note({}, *note);
     return {.discovery = std::move(discovery), .runs = runs, .diagnostics = std::move(diagnostics)};

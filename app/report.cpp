@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "core/present/blocktext.h"
 #include "core/present/captions.h"
 #include "core/support/errors.h"
 #include "ui/export/htmlreport.h"
@@ -26,13 +27,15 @@ TableKind chosenTable(const Arguments &arguments, const Analysis &analysis)
     LAYERSCOPE_ASSERT(kind != kinds.end());
     if (kind->id == tables::operators && arguments.has("--by-shape"))
         return analysis.kindOf(tables::operatorsByShape);
+    if (kind->id == tables::blocks && arguments.has("--unfold"))
+        return analysis.kindOf(tables::unfoldedBlocks);
     return *kind;
 }
 
 void reportRuns(const Arguments &arguments, Streams streams)
 {
     auto [discovery, runs, diagnostics] = digestRuns(arguments);
-    noteIgnored(arguments, {"--by-shape", "--group"}, "it is for another table", diagnostics);
+    noteIgnored(arguments, {"--by-shape", "--unfold", "--group"}, "it is for another table", diagnostics);
     const RunDigest &first = runs->digests().front();
     writeTable(runs->table(),
                {.format = first.format, .run = first.name, .table = std::string(runsKey), .diagnostics = diagnostics},
@@ -43,7 +46,8 @@ void reportHtml(const Arguments &arguments, Streams streams)
 {
     const auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
     Diagnostics printed = diagnostics;
-    noteIgnored(arguments, {"--by-shape", "--group", "--columns", "--where", "--sort", "--top", "--compact", "--unit"},
+    noteIgnored(arguments,
+                {"--by-shape", "--unfold", "--group", "--columns", "--where", "--sort", "--top", "--compact", "--unit"},
                 "the page has its own tables", printed);
     printDiagnostics(printed, streams.err);
     const auto qt = startQt(Display::Never);
@@ -63,12 +67,18 @@ void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
         noteIgnored(arguments, {"--by-shape"}, "it is for --table operators", diagnostics);
     if (kind.id != tables::tree)
         noteIgnored(arguments, {"--group"}, "it is for --table tree", diagnostics);
-    if (kind.id != tables::summary && kind.id != tables::findings)
+    if (kind.id != tables::unfoldedBlocks)
+        noteIgnored(arguments, {"--unfold"}, "it is for --table blocks", diagnostics);
+    if (kind.key() != tables::blocks.key() && kind.id != tables::summary)
+        noteIgnored(arguments, {"--block"}, "it is for --table blocks", diagnostics);
+    if (kind.id != tables::summary && kind.id != tables::findings && !kind.dividesRunCost)
         noteIgnored(arguments, {"--by"}, "this table has every measure as a column, and --sort orders it", diagnostics);
     const Table table =
         kind.id == tables::tree ? buildTree(*analysis, {.grouping = grouping}).table : analysis->table(kind.id);
     if (table.rowCount == 0)
         diagnostics.note({}, whyEmpty(*analysis, kind));
+    else if (const std::string note = noteOnBlocks(*analysis, kind.id); !note.empty())
+        diagnostics.note({}, note);
     const RunInfo &info = analysis->profile().info;
     writeTable(table,
                {.format = info.format, .run = info.name, .table = std::string(kind.key()), .diagnostics = diagnostics},
@@ -105,6 +115,7 @@ Command reportCommand()
         {"--table", "TABLE", inTwoLines(tableKeys())},
         {"--format", "FORMAT", "text (the main columns), csv or json (all columns), or html (one page with charts)"},
         {"--by-shape", "", "one row for each operator and its input shapes"},
+        {"--unfold", "", "one row for each block, rather than one for a block and its repeats"},
         {"--group", "scope|type", "group the roots of the tree"},
     };
     appendAll(options, queryOptions());

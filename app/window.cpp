@@ -59,7 +59,8 @@ void openPaths(MainWindow &window, const Arguments &arguments)
     Document &document = window.session().document;
     QObject::connect(
         &document, &Document::changed, &window,
-        [&window, &document, scope = Scope{.steps = arguments.steps(), .range = arguments.range()},
+        [&window, &document,
+         scope = Scope{.steps = arguments.steps(), .range = arguments.range(), .groups = arguments.groups()},
          view = arguments.value("--view"), other = arguments.value("--compare")] {
             document.setScope(scope);
             if (other)
@@ -69,7 +70,7 @@ void openPaths(MainWindow &window, const Arguments &arguments)
         },
         Qt::SingleShotConnection);
     if (const QStringList paths = pathsOf(arguments); !paths.isEmpty())
-        document.open(paths, arguments.value("--run").value_or(""));
+        document.open(paths, arguments.value("--run").value_or(""), arguments.groups());
 }
 
 ExitStatus takeScreenshot(const Arguments &arguments)
@@ -166,6 +167,7 @@ Command windowCommand()
                     {"--steps", "A-B", "count only these steps, from 0"},
                     {"--skip-steps", "N", "leave out the first N steps"},
                     {"--range", "A-B", "count only what ran in these microseconds"},
+                    blockOption(),
                     {"--sample", "", "without a PATH, open a sample"},
                     {"--compare", "PATH", "a second profile, to compare with"},
                     {"--view", "ID", "bring this view to the front, such as layers-chart"},

@@ -1,5 +1,6 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/tables/builders.h"
@@ -73,6 +74,8 @@ Table Analysis::build(const TableKind &kind) const
         table = kind.build(*this);
     }
     const size_t rowCount = table->rowCount;
+    if (kind.complete)
+        kind.complete(*this, *table);
     format().amendTable(kind.id, *this, *table);
     LAYERSCOPE_ASSERT(table->rowCount == rowCount);
     return std::move(*table);
@@ -91,6 +94,16 @@ const Table &Analysis::nodeCosts() const
 const Findings &Analysis::findings() const
 {
     return m_findings.get([&] { return gatherFindings(*this); });
+}
+
+const std::shared_ptr<const BlockMap> &Analysis::sharedBlockMap() const
+{
+    return m_blockMap.get([&] { return blockMapOf(*m_run, m_scope.groups); });
+}
+
+const BlockCosts &Analysis::blockCosts() const
+{
+    return m_blockCosts.get([&] { return measureBlocks(*this); });
 }
 
 AnalysisPtr analyse(const RunPtr &run, const Scope &scope, const Task &task)

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "core/analysis/blocks/blockcosts.h"
 #include "core/analysis/countedcalls.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/run.h"
 #include "core/analysis/scope.h"
+#include "core/support/lazy.h"
 #include "core/support/task.h"
 
 #include <map>
-#include <mutex>
 
 namespace layerscope {
 
@@ -48,26 +49,13 @@ public:
     /// Most pressing first.
     const Findings &findings() const;
 
+    // analyse() leaves these two to whoever needs them, so ask for them first off the GUI thread.
+    const BlockMap &blockMap() const { return *sharedBlockMap(); }
+    const BlockCosts &blockCosts() const;
+    /// For what outlives this analysis.
+    const std::shared_ptr<const BlockMap> &sharedBlockMap() const;
+
 private:
-    /// Computed by the first thread that asks; the others wait for it.
-    template <class T>
-    class Lazy
-    {
-    public:
-        template <class Compute>
-        const T &get(Compute compute)
-        {
-            const std::scoped_lock lock(m_mutex);
-            if (!m_value)
-                m_value.emplace(compute());
-            return *m_value;
-        }
-
-    private:
-        std::mutex m_mutex;
-        std::optional<T> m_value;
-    };
-
     Table build(const TableKind &kind) const;
 
     RunPtr m_run;
@@ -81,6 +69,8 @@ private:
     mutable Lazy<Table> m_layerCosts;
     mutable Lazy<Table> m_nodeCosts;
     mutable Lazy<Findings> m_findings;
+    mutable Lazy<std::shared_ptr<const BlockMap>> m_blockMap;
+    mutable Lazy<BlockCosts> m_blockCosts;
 };
 
 using AnalysisPtr = std::shared_ptr<const Analysis>;

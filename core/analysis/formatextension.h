@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/blocks/landmarks.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/metric.h"
 #include "core/analysis/tablekind.h"
@@ -50,8 +51,14 @@ public:
     virtual Number frameCount() const { return std::nullopt; }
     /// The columns of `steps` that divide a step.
     virtual std::vector<ColumnId> stageColumns() const { return {}; }
-    /// For a table without rows: why, and which file or flag would fill it.
+    /// For a table without rows: why, and which file or flag would fill it. For `blocks`: what would show more of them.
     virtual std::string howToFill(TableId) const { return {}; }
+
+    /// Whether it is the trace of a framework, whose blocks and passes come from host calls. Otherwise the names of
+    /// the layers and origins give the blocks.
+    virtual bool hasLandmarks() const { return false; }
+    /// Only asked when blocks are first needed, so it may take a pass over the calls.
+    virtual Landmarks landmarks() const { return {}; }
 
     virtual void addFindings(const Analysis &, Findings &) const {}
 

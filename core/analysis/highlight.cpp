@@ -1,5 +1,7 @@
 #include "core/analysis/highlight.h"
 
+#include "core/analysis/blocks/blockchoice.h"
+
 #include <algorithm>
 
 namespace layerscope {
@@ -18,13 +20,15 @@ std::vector<IdType> marked(const IdVector<IdType, bool> &marks)
 
 } // namespace
 
-Highlight::Highlight(RunPtr run, const Refs &refs)
-    : m_run(std::move(run)), m_layers(profile().network.layers.size()), m_origins(profile().network.origins.size()),
+Highlight::Highlight(const Analysis &analysis, const Refs &refs)
+    : m_run(analysis.run()), m_layers(profile().network.layers.size()), m_origins(profile().network.origins.size()),
       m_nodes(profile().calls.nodes.size()), m_wholeLayers(m_layers.size()), m_litNodes(m_nodes.size())
 {
     std::ranges::copy_if(refs, std::back_inserter(m_chosen), [&](Ref ref) { return ref.run() == profile().id; });
     for (const Ref ref : m_chosen)
         choose(ref);
+    if (hasChosen(Ref::Kind::Block))
+        chooseBlocks(analysis);
     spreadToNodes();
     spreadToOrigins();
 }
@@ -62,6 +66,37 @@ void Highlight::choose(Ref ref)
     case Ref::Kind::Event:
         chooseEvent(ref.event());
         break;
+    case Ref::Kind::Block:
+        break; // chooseBlocks() takes them all at once.
+    }
+}
+
+void Highlight::chooseBlocks(const Analysis &analysis)
+{
+    std::vector<BlockId> chosen;
+    for (const Ref ref : m_chosen) {
+        if (ref.block())
+            chosen.push_back(ref.block());
+    }
+    m_blocks = std::make_shared<BlockChoice>(analysis.sharedBlockMap(), chosen);
+    for (const OriginId origin : m_blocks->origins())
+        m_origins[origin] = true;
+    if (!m_blocks->isOfTrace()) {
+        for (const LayerId layer : m_blocks->layers())
+            m_wholeLayers[layer] = true;
+        return;
+    }
+    // A node's events need not all lie in the blocks, so none is lit as a whole.
+    const IdVector<NodeId, Node> &nodes = profile().calls.nodes;
+    for (const LayerId layer : m_blocks->layers())
+        m_layers[layer] = true;
+    for (const NodeId id : m_blocks->nodes(profile())) {
+        m_nodes[id] = true;
+        m_names.of(nodes[id].kind).insert(nodes[id].name);
+    }
+    for (const NodeId id : nodes.ids()) {
+        if (nodes[id].kind == NodeKind::Layer && m_layers[nodes[id].layer])
+            m_nodes[id] = true;
     }
 }
 
@@ -150,6 +185,8 @@ bool Highlight::covers(Ref ref) const
         return m_names.items.contains(ref.name());
     case Ref::Kind::Node:
         return m_nodes[ref.node()];
+    case Ref::Kind::Block:
+        return m_blocks && m_blocks->holds(ref.block());
     case Ref::Kind::Event:
         break;
     }
@@ -203,6 +240,8 @@ IdVector<EventId, bool> Highlight::occurrences() const
         }
     }
 
+    if (m_blocks && m_blocks->isOfTrace())
+        m_blocks->markEvents(profile(), lit);
     for (const EventId event : m_events) {
         lit[event] = true;
         for (const EventId related : m_run->format->relatedEvents(event))

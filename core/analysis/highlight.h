@@ -1,10 +1,12 @@
 #pragma once
 
-#include "core/analysis/run.h"
+#include "core/analysis/analysis.h"
 
 #include <unordered_set>
 
 namespace layerscope {
+
+class BlockChoice;
 
 /// What a selection means for every kind of view: choosing an origin lights its layers, their tree nodes, and so on.
 class Highlight
@@ -12,11 +14,12 @@ class Highlight
 public:
     Highlight() = default;
     /// Refs to another run are ignored.
-    Highlight(RunPtr run, const Refs &refs);
+    Highlight(const Analysis &analysis, const Refs &refs);
 
     /// What was pointed at, in this run.
     const Refs &chosen() const { return m_chosen; }
     bool isEmpty() const { return m_chosen.empty(); }
+    bool hasChosen(Ref::Kind kind) const;
 
     /// An event is covered only if it was chosen itself; see occurrences().
     bool covers(Ref ref) const;
@@ -39,8 +42,8 @@ private:
     };
 
     const Profile &profile() const { return m_run->profile; }
-    bool hasChosen(Ref::Kind kind) const;
     void choose(Ref ref);
+    void chooseBlocks(const Analysis &analysis);
     void chooseName(NodeKind kind, StringId name);
     void chooseEvent(EventId event);
     void coverNode(NodeId id);
@@ -57,6 +60,8 @@ private:
     IdVector<NodeId, bool> m_nodes;
     NameSets m_names;
     std::unordered_set<EventId> m_events;
+    /// Null unless blocks were chosen.
+    std::shared_ptr<const BlockChoice> m_blocks;
 
     /// Chosen as a whole, rather than covered through something inside them.
     IdVector<LayerId, bool> m_wholeLayers;

@@ -106,6 +106,14 @@ Ranking rankingOf(const Analysis &analysis, TableId id)
     if (!ranking.column)
         return ranking;
 
+    if (analysis.kindOf(id).dividesRunCost) {
+        ranking.label = analysis.metric().label;
+        ranking.whole = analysis.runCost();
+        ranking.isOfRun = true;
+        ranking.percentInRows = 100;
+        return ranking;
+    }
+
     // Origins share their costs, so the whole is the layers'.
     const Number inRows = totalOfRanked(id == tables::origins ? analysis.layerCosts() : table, ranking.column->spec);
     ranking.isOfRun = isRankedByMetric(analysis, id);

@@ -2,10 +2,15 @@
 
 #include "core/analysis/formatextension.h"
 #include "core/analysis/metric.h"
+#include "core/analysis/scope.h"
 #include "core/analysis/tablekind.h"
 #include "core/model/profile.h"
 
+#include <mutex>
+
 namespace layerscope {
+
+struct BlockMap;
 
 /// A run that has been read: its data, and how its format extends the analysis of that.
 struct Run {
@@ -15,6 +20,14 @@ struct Run {
     std::vector<Metric> metrics;
     /// The shared tables and the format's own, in order of place.
     std::vector<TableKind> tables;
+
+    /// Kept by blockMapOf(), so that all scopes with the same groups share one map.
+    struct LatestBlocks {
+        std::mutex mutex;
+        std::vector<UserGroup> groups;
+        std::shared_ptr<const BlockMap> map;
+    };
+    mutable LatestBlocks latestBlocks;
 };
 
 using RunPtr = std::shared_ptr<const Run>;

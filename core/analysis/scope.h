@@ -14,12 +14,21 @@ struct StepRange {
     bool operator==(const StepRange &) const = default;
 };
 
-/// What gets counted, and what ranks it.
+/// A block of the user's own: all whose origin or block path matches the pattern.
+struct UserGroup {
+    std::string name;
+    std::string pattern;
+
+    bool operator==(const UserGroup &) const = default;
+};
+
+/// What gets counted, what ranks it, and how the user groups it.
 struct Scope {
     std::optional<StepRange> steps = {};
     std::optional<Span> range = {};
     /// An index into Run::metrics.
     size_t metric = 0;
+    std::vector<UserGroup> groups = {};
 
     bool isWhole() const { return !steps && !range; }
     bool hasStep(size_t step) const { return !steps || (step >= steps->first && step <= steps->last); }

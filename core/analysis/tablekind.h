@@ -31,7 +31,9 @@ struct TableKind {
     int place;
     /// None for a format's own table, which its FormatExtension builds.
     Table (*build)(const Analysis &) = nullptr;
-    /// Set for a table too large to build ahead: says whether it would have rows, without building it.
+    /// Adds what every format has, whoever built the table.
+    void (*complete)(const Analysis &, Table &) = nullptr;
+    /// Set for a table too large or too slow to build ahead: says whether it would have rows, without building it.
     bool (*wouldHaveRows)(const Analysis &) = nullptr;
     /// The table of which it is a finer form, and whose key it shares.
     TableId refines = {};
@@ -41,6 +43,8 @@ struct TableKind {
     bool rowsGoByName = false;
     /// Its rows hold time that the run's cost leaves out, so its shares are of its own total.
     bool exceedsRunCost = false;
+    /// Its rows divide the whole of the run's cost, by whichever metric is chosen. They may nest.
+    bool dividesRunCost = false;
     /// A dock of its own shows it, so the table dock does not.
     bool hasOwnDock = false;
     bool isInHtmlReport = false;
@@ -56,6 +60,9 @@ const std::vector<TableKind> &sharedTables();
 // Those that other code asks for. A table that nothing else reads needs no line here.
 namespace tables {
 inline constexpr TableId summary("summary");
+inline constexpr TableId blocks("blocks");
+inline constexpr TableId unfoldedBlocks("blocks-unfolded");
+inline constexpr TableId passes("passes");
 inline constexpr TableId layers("layers");
 inline constexpr TableId origins("origins");
 inline constexpr TableId operators("operators");

@@ -112,7 +112,7 @@ private:
         if (m_reach == Reach::OwnFiles)
             return parentDepth == 0 && belongsToParent(subfolder);
         const bool isHidden = subfolder.filename().string().starts_with('.');
-        return !isHidden;
+        return !isHidden && (m_reach == Reach::Subfolders || parentDepth == 0);
     }
 
     Reach m_reach;

@@ -12,6 +12,8 @@ using FilesByFolder = std::map<std::string, std::vector<InputFile>>;
 enum class Reach : uint8_t {
     /// The folder, and the subfolders that belong to it.
     OwnFiles,
+    /// The folder, and all that lie directly in it.
+    OneDown,
     Subfolders,
 };
 

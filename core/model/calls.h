@@ -7,7 +7,8 @@
 
 namespace layerscope {
 
-enum class NodeKind : uint8_t { Layer, Operator, DeviceItem, Group };
+/// Groups and blocks occur only in the trees that analysis arranges.
+enum class NodeKind : uint8_t { Layer, Operator, DeviceItem, Group, Block };
 std::string_view nameOf(NodeKind kind);
 
 /// A place in the merged tree: all the calls of one name under one parent.

@@ -34,6 +34,7 @@ using TrackId = Id<struct TrackTag>;
 using EventId = Id<struct EventTag>;
 using LayerCallId = Id<struct LayerCallTag>;
 using OperatorCallId = Id<struct OperatorCallTag>;
+using BlockId = Id<struct BlockTag>;
 
 /// The ids 0 to count - 1, for a range-based loop.
 template <class IdType>
@@ -71,16 +72,18 @@ public:
     }
 };
 
-/// Anything that a user can point at. It stays valid whatever the scope. Operators and device items go by name.
+/// Anything that a user can point at. It stays valid whatever the steps, range and metric; a block, for as long as the
+/// user's own groups stay the same. Operators and device items go by name.
 class Ref
 {
 public:
-    enum class Kind : uint8_t { Layer, Origin, Operator, Item, Node, Event };
+    enum class Kind : uint8_t { Layer, Origin, Operator, Item, Node, Event, Block };
 
     Ref(RunId run, LayerId id) : Ref(run, Kind::Layer, id.index()) {}
     Ref(RunId run, OriginId id) : Ref(run, Kind::Origin, id.index()) {}
     Ref(RunId run, NodeId id) : Ref(run, Kind::Node, id.index()) {}
     Ref(RunId run, EventId id) : Ref(run, Kind::Event, id.index()) {}
+    Ref(RunId run, BlockId id) : Ref(run, Kind::Block, id.index()) {}
     static Ref toOperator(RunId run, StringId name) { return {run, Kind::Operator, name.index()}; }
     static Ref toItem(RunId run, StringId name) { return {run, Kind::Item, name.index()}; }
 
@@ -91,6 +94,7 @@ public:
     OriginId origin() const { return as<OriginId>(m_kind == Kind::Origin); }
     NodeId node() const { return as<NodeId>(m_kind == Kind::Node); }
     EventId event() const { return as<EventId>(m_kind == Kind::Event); }
+    BlockId block() const { return as<BlockId>(m_kind == Kind::Block); }
     StringId name() const { return as<StringId>(m_kind == Kind::Operator || m_kind == Kind::Item); }
 
     auto operator<=>(const Ref &) const = default;

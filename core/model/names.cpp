@@ -1,6 +1,7 @@
 #include "core/model/names.h"
 
 #include "core/model/shortname.h"
+#include "core/support/errors.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -31,6 +32,7 @@ Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size
 
 std::string_view fullNameOf(const Profile &profile, Ref ref)
 {
+    LAYERSCOPE_ASSERT(!ref.block());
     if (ref.layer())
         return profile.network.layers[ref.layer()].shownName();
     if (ref.origin())

@@ -10,6 +10,7 @@ constexpr size_t briefListLength = 12;
 /// Past `limit`, one last entry says how many more there are.
 Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size_t limit = SIZE_MAX);
 
+/// A profile does not know its blocks: see the overloads in core/analysis/blocks/blocknames.h.
 std::string_view fullNameOf(const Profile &profile, Ref ref);
 /// What a view calls the thing.
 std::string labelOf(const Profile &profile, Ref ref);

@@ -62,6 +62,15 @@ std::string_view nameOf(Fate fate);
 /// What kind of processor ran a layer. Layer::device has the format's own word for it.
 enum class Processor : uint8_t { Unknown, Cpu, Gpu, OtherAccelerator };
 
+/// Whether a layer is a module of the author's program, and how the recording names it.
+enum class ModuleNaming : uint8_t {
+    NoModule,
+    /// `Linear_3`
+    ByClass,
+    /// `blocks.0.attn.qkv`
+    ByAttribute,
+};
+
 struct Layer {
     std::string name;
     /// A more telling name for the window, where the runtime's is a bare number.
@@ -96,6 +105,13 @@ struct Layer {
     bool waitsForDevice = false;
     /// As the author named them. They identify a layer whose nodes have only numbers.
     Names weightNames = {};
+    /// Further names that say where in the model it lies, such as the two ends of a subgraph that hides its nodes.
+    Names placingNames = {};
+    /// For an inserted layer: the name of the one that it was inserted for.
+    std::string servedLayer = {};
+    /// The source lines of a compiled layer that has no origins to give them.
+    std::vector<SourcePosition> lines = {};
+    ModuleNaming moduleNaming = ModuleNaming::NoModule;
     std::vector<Tensor> inputs = {};
     std::vector<Tensor> outputs = {};
     Fields fields = {};
@@ -103,6 +119,7 @@ struct Layer {
     GroupId group = {};
 
     const std::string &shownName() const { return alias.empty() ? name : alias; }
+    bool isModule() const { return moduleNaming != ModuleNaming::NoModule; }
     /// "FP16", or "INT8 → FP32" where input and output differ.
     std::string precisionText() const;
 };
@@ -121,10 +138,17 @@ struct Origin {
     Fields fields = {};
     std::optional<SourcePosition> position = {};
 
+    /// The module whose parameter it reads, such as `blocks.0.mlp.up`.
+    std::string module = {};
+    /// Set for a node of a compiled graph. The origins of one compilation stand together, in the order of its code.
+    std::optional<size_t> compilation = {};
+
     // Network::link() fills in the rest.
     std::vector<LayerId> layers = {};
     Fate fate = Fate::Untraced;
     GroupId group = {};
+
+    const std::string &shownName() const { return module.empty() ? name : module; }
 };
 
 /// A connected part of the relation between origins and layers.

@@ -17,7 +17,7 @@ RunId nextRunId()
 
 std::string_view nameOf(NodeKind kind)
 {
-    constexpr std::array names = {"layer", "operator", "device-item", "group"};
+    constexpr std::array names = {"layer", "operator", "device-item", "group", "block"};
     return names[static_cast<size_t>(kind)];
 }
 

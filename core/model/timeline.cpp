@@ -9,9 +9,9 @@ namespace layerscope {
 
 std::string_view nameOf(Role role)
 {
-    constexpr std::array names = {"layer",  "operator", "annotation", "annotation", "call",   "frame",     "kernel",
-                                  "memcpy", "memset",   "node",       "other",      "marker", "unmeasured"};
-    static_assert(names.size() == static_cast<size_t>(Role::Unmeasured) + 1);
+    constexpr std::array names = {"layer",  "operator", "annotation", "annotation", "call",   "frame",      "kernel",
+                                  "memcpy", "memset",   "node",       "other",      "marker", "unmeasured", "replayed"};
+    static_assert(names.size() == static_cast<size_t>(Role::Replayed) + 1);
     return names[static_cast<size_t>(role)];
 }
 

@@ -24,6 +24,8 @@ enum class Role : uint8_t {
     Marker,
     /// Work that ran but was not measured; its length is only there to make it visible.
     Unmeasured,
+    /// A module or operator that a replayed graph stands for. It has device time, but no time on the host.
+    Replayed,
 };
 
 std::string_view nameOf(Role role);

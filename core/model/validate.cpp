@@ -128,7 +128,7 @@ private:
         for (const NodeId id : m_nodes.ids()) {
             const Node &node = m_nodes[id];
             require(!node.parent || node.parent < id, "a node comes after its parent");
-            require(node.kind != NodeKind::Group, "only analysis makes groups");
+            require(node.kind <= NodeKind::DeviceItem, "only analysis makes groups and blocks");
             require(!node.parent || m_nodes[node.parent].kind != NodeKind::DeviceItem, "a device item has no children");
             if (node.kind == NodeKind::Layer)
                 require(bool(node.layer), "a layer's node names its layer");

@@ -2,6 +2,7 @@
 
 #include "core/analysis/findings/rules.h"
 #include "core/analysis/ranking.h"
+#include "core/present/blocktext.h"
 
 #include <fmt/format.h>
 
@@ -109,7 +110,7 @@ std::string shareCaption(const Analysis &analysis, TableId id)
         caption += "; fused origins each show the cost that they share";
     else if (const auto outside = remainderOf(ranking.percentInRows))
         caption += fmt::format("; {} lies outside any {}", *outside, analysis.kindOf(id).noun);
-    return caption;
+    return joinNonEmpty({caption, noteOnBlocks(analysis, id)}, ". ");
 }
 
 std::string shareCaption(const Analysis &analysis, const Tree &tree)
@@ -120,6 +121,8 @@ std::string shareCaption(const Analysis &analysis, const Tree &tree)
         return fmt::format("Shares are of this tree's {}: {}", inSentence(tree.measure),
                            formatQuantity(tree.whole, tree.cost.unit));
     std::string caption = "Shares are of " + runCostText(analysis);
+    if (tree.layout == TreeLayout::Blocks)
+        return joinNonEmpty({caption, noteOnBlocks(analysis, tree)}, ". ");
     const auto outsideTree = remainderOf(tree.percentInRoots);
     const auto outsideLayers = remainderOf(tree.percentInLayers);
     if (outsideLayers)

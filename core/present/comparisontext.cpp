@@ -94,8 +94,9 @@ Names headlinesOf(const Comparison &comparison)
     Names lines;
     if (comparison.latencies[baseSide] && comparison.latencies[newSide])
         lines.push_back(headline("Median latency, as recorded", comparison.latencies, Unit::Micros));
-    lines.push_back(headline(fmt::format("Sum of {}s in {}, by {}", comparison.noun(), periodText(comparison),
-                                         inSentence(comparison.measure().label)),
+    lines.push_back(headline(fmt::format("Sum of {}s in {}, by {}",
+                                         comparison.rowsOf == tables::blocks ? "outermost block" : comparison.noun(),
+                                         periodText(comparison), inSentence(comparison.measure().label)),
                              comparison.totals, comparison.unit));
     return lines;
 }

@@ -1,7 +1,12 @@
 #include "core/present/details.h"
 
+#include "core/analysis/blocks/blockmap.h"
+#include "core/analysis/blocks/blocknames.h"
 #include "core/analysis/ranking.h"
+#include "core/analysis/tables/blocktables.h"
 #include "core/model/names.h"
+#include "core/present/blockdetails.h"
+#include "core/present/blocktext.h"
 #include "core/present/captions.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -33,6 +38,8 @@ public:
             describeNode(ref.node());
         else if (ref.event())
             describeEvent(ref.event());
+        else if (ref.block())
+            describeBlock(ref.block());
         else
             describeByName(ref);
         return std::move(m_details);
@@ -109,7 +116,7 @@ private:
     {
         const Origin &origin = m_profile.network.origins[id];
         if (!origin.uid)
-            return origin.type;
+            return joinNonEmpty({origin.module, origin.type}, " · ");
         return fmt::format("uid {} {}", *origin.uid, origin.type);
     }
 
@@ -136,16 +143,47 @@ private:
         return result;
     }
 
+    static Details::Line lineOf(const SourcePosition &at)
+    {
+        return {.name = fmt::format("{}:{}({})", afterLast(at.file, "/"), at.line, at.function), .value = at.file};
+    }
+
     void addPosition(const std::optional<SourcePosition> &at)
     {
         if (at)
-            add("Source", {{fmt::format("{}:{}({})", afterLast(at->file, "/"), at->line, at->function), at->file}});
+            add("Source", {lineOf(*at)});
     }
 
     void addFusedOperators(std::string_view name)
     {
         if (const auto fused = m_analysis.format().fusedOperators(name))
             add("Fused operators", {{"Read from the name", join(*fused, ", ")}});
+    }
+
+    void describeBlock(BlockId id)
+    {
+        m_details = {.kind = "Block", .title = blockLabel(m_analysis, id)};
+        const Table table = tableOfBlocks(m_analysis, {id});
+        Lines figures = row(table, 0, {col::path, col::blockSource});
+        figures.push_back({.name = "% of " + inSentence(m_analysis.metric().label),
+                           .value = table.value(col::percent, 0),
+                           .unit = Unit::Percent});
+        if (figures.back().value.isNull())
+            figures.pop_back();
+        figures.push_back({"Known how", std::string(explain(m_analysis.blockMap().blocks[id].source))});
+        add("Block", std::move(figures));
+        for (Details::Part &part : linksOfBlock(m_analysis, id))
+            add(std::move(part.title), std::move(part.lines));
+    }
+
+    void addBlockOf(LayerId id)
+    {
+        const BlockMap &map = m_analysis.blockMap();
+        const Place &place = map.places[map.orUnplaced(map.ofLayers[id])];
+        if (map.blocks[place.folded].source != BlockSource::Unplaced)
+            add("In the block", {{.name = place.isEstimated ? "Estimated" : "",
+                                  .value = pathLabel(map.blocks.pathOf(place.folded)),
+                                  .link = Ref(m_profile.id, place.folded)}});
     }
 
     void describeLayer(LayerId id)
@@ -165,7 +203,13 @@ private:
             origins.push_back({"Known how", std::string(explain(layer.evidence))});
         add("Origins", std::move(origins));
         add("Further origins (estimated)", links(layer.estimatedOrigins));
-        addPosition(layer.position);
+        addBlockOf(id);
+        if (layer.lines.empty())
+            addPosition(layer.position);
+        Lines sourceLines;
+        for (const SourcePosition &line : layer.lines)
+            sourceLines.push_back(lineOf(line));
+        add("Source", std::move(sourceLines));
         add("Raw fields", lines(layer.fields));
     }
 
@@ -176,6 +220,7 @@ private:
         add("Origin", {{"uid", origin.uid ? std::to_string(*origin.uid) : ""},
                        {"Index in model", origin.index ? std::to_string(*origin.index) : ""},
                        {"Type", origin.type},
+                       {"Module", origin.module},
                        {"Fate", std::string(explain(origin.fate))},
                        {"Shapes", origin.shapes.text()}});
         add("Went into", links(origin.layers));

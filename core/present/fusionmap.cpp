@@ -147,7 +147,8 @@ private:
     {
         const bool hasItems = std::ranges::any_of(m_profile.calls.nodes,
                                                   [](const Node &node) { return node.kind == NodeKind::DeviceItem; });
-        if (!hasItems && !m_profile.network.origins.empty())
+        // The operator of a layer that has origins is only that layer again.
+        if (!hasItems && !m_profile.network.origins.empty() && !hasModule())
             return;
         FusionMap::Column &column = m_map.columns[Items];
         for (const NodeId id : m_profile.calls.nodes.ids()) {
@@ -166,6 +167,12 @@ private:
             else if (!hasItems)
                 column.title = "Operators";
         }
+    }
+
+    bool hasModule() const
+    {
+        return std::ranges::any_of(
+            m_layerPlaces, [this](const auto &entry) { return m_profile.network.layers[entry.first].isModule(); });
     }
 
     bool isOutermostOperator(const Node &node) const
@@ -285,10 +292,45 @@ FusionMap withCostNamed(FusionMap map, const Analysis &analysis, const Column *c
     return map;
 }
 
+FusionMap mapAroundCostliest(const Analysis &analysis, const std::vector<NodeId> &nodes)
+{
+    return withCostNamed(mapOfNode(analysis, costliestOf(analysis, nodes)), analysis,
+                         analysis.nodeCosts().find(analysis.metric().inclusive));
+}
+
 FusionMap mapOfGroup(const Analysis &analysis, GroupId group)
 {
     return withCostNamed(GroupDrawer(analysis).draw(analysis.profile().network.groups[group]), analysis,
                          rankColumn(analysis, analysis.layerCosts()));
+}
+
+bool isCompiled(const Profile &profile, LayerId layer)
+{
+    return layer && profile.costModel.layersAreModules() && !profile.network.layers[layer].isModule();
+}
+
+/// That of its costliest layer; in a trace whose layers are only modules, that of its costliest operator or kernel.
+std::optional<FusionMap> mapOfBlock(const Analysis &analysis, std::vector<LayerId> layers, std::vector<NodeId> nodes)
+{
+    const Profile &profile = analysis.profile();
+    std::erase_if(layers, [&](LayerId layer) { return profile.network.layers[layer].isModule(); });
+    std::erase_if(nodes, [&](NodeId node) { return profile.calls.nodes[node].kind == NodeKind::Layer; });
+    const auto isItem = [&](NodeId node) { return profile.calls.nodes[node].kind == NodeKind::DeviceItem; };
+    const Column *cost = rankColumn(analysis, analysis.layerCosts());
+    FusionMap map;
+    if (!layers.empty() && cost) {
+        const LayerId costliest =
+            std::ranges::max(layers, {}, [cost](LayerId layer) { return cost->number(layer.index()); });
+        map = mapOfGroup(analysis, profile.network.layers[costliest].group);
+    } else if (!nodes.empty()) {
+        if (std::ranges::any_of(nodes, isItem))
+            std::erase_if(nodes, std::not_fn(isItem));
+        map = mapAroundCostliest(analysis, nodes);
+    } else {
+        return std::nullopt;
+    }
+    map.note = "This is the costliest part of the block. " + map.note;
+    return map;
 }
 
 FusionMap emptyMap(std::string why)
@@ -347,11 +389,15 @@ FusionMap::Card originCard(const Profile &profile, OriginId id)
         parts.push_back(fmt::format("uid {}", *origin.uid));
     else if (origin.index)
         parts.push_back(fmt::format("#{}", *origin.index));
+    if (!origin.module.empty())
+        parts = {origin.name};
     parts.push_back(origin.type);
+    if (origin.compilation && origin.position)
+        parts.push_back(fmt::format("{}:{}", afterLast(origin.position->file, "/"), origin.position->line));
     if (origin.layers.empty())
         parts.emplace_back(nameOf(origin.fate));
     return {.subject = Ref(profile.id, id),
-            .title = origin.name,
+            .title = origin.shownName(),
             .subtitle = dotted(std::move(parts)),
             .shapes = origin.shapes};
 }
@@ -364,12 +410,17 @@ FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
     if (!selected.isEmpty()) {
         if (const OriginId origin = selected.chosen().front().origin())
             return mapOfGroup(analysis, profile.network.origins[origin].group);
+        if (selected.chosen().front().block())
+            return mapOfBlock(analysis, layers, nodes).value_or(emptyMap("Nothing in this block has a map."));
     }
     const bool aroundNode = !nodes.empty() && profile.calls.nodes[nodes.front()].kind != NodeKind::Layer &&
                             (layers.empty() || profile.costModel.layersAreModules());
-    if (aroundNode)
-        return withCostNamed(mapOfNode(analysis, costliestOf(analysis, nodes)), analysis,
-                             analysis.nodeCosts().find(analysis.metric().inclusive));
+    if (aroundNode) {
+        const LayerId layer = profile.calls.nodes[costliestOf(analysis, nodes)].layer;
+        if (isCompiled(profile, layer))
+            return mapOfGroup(analysis, profile.network.layers[layer].group);
+        return mapAroundCostliest(analysis, nodes);
+    }
     if (!layers.empty())
         return mapOfGroup(analysis, profile.network.layers[layers.front()].group);
     if (!selected.isEmpty())

@@ -25,7 +25,7 @@ std::vector<size_t> nearestVertices(const Analysis &analysis, const Refs &centre
         neighbours[edge.from].push_back(edge.to);
         neighbours[edge.to].push_back(edge.from);
     }
-    const Highlight lit(analysis.run(), centre);
+    const Highlight lit(analysis, centre);
     std::vector<size_t> found;
     std::vector<bool> isFound(graph.vertices.size());
     const auto add = [&](size_t vertex) {

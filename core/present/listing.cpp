@@ -111,6 +111,14 @@ void markFusedLines(const Profile &profile, Listing &listing)
     }
 }
 
+void addModules(const Profile &profile, Listing &listing)
+{
+    for (const Origin &origin : profile.network.origins) {
+        if (!origin.module.empty() && origin.position && origin.position->file == listing.recordedPath)
+            appendUnique(listing.lines[origin.position->line].modules, origin.module);
+    }
+}
+
 } // namespace
 
 Names sourceFiles(const Table &lines, ColumnId costColumn)
@@ -149,6 +157,7 @@ Listing annotate(const Profile &profile, const Table &lines, const std::string &
     const size_t length = listing.lines.size();
     addCosts(lines, costColumn, listing);
     markFusedLines(profile, listing);
+    addModules(profile, listing);
     if (listing.path.empty())
         listing.problem = "The file is neither beside the profile nor at its recorded path, as text of at most 8 MB. "
                           "Only its lines with a cost are listed.";

@@ -25,6 +25,8 @@ struct Listing {
         /// The line that is charged with this one's work.
         std::optional<int64_t> fusedInto = {};
         Refs subjects = {};
+        /// Those whose parameters it reads, in compiled code.
+        Names modules = {};
     };
 
     std::string recordedPath;

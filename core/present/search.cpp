@@ -1,5 +1,7 @@
 #include "core/present/search.h"
 
+#include "core/analysis/blocks/blockmap.h"
+#include "core/analysis/blocks/blocknames.h"
 #include "core/model/names.h"
 #include "core/support/text.h"
 
@@ -44,6 +46,7 @@ public:
     /// Best first.
     std::vector<Match> find()
     {
+        findBlocks();
         findLayers();
         findOrigins();
         findOperatorsAndItems();
@@ -68,6 +71,23 @@ private:
         consider(fitOf(m_profile.strings[named.name()], m_text), named);
     }
 
+    /// An instance is found only by a name that its row does not answer to, or it would bury all else.
+    void findBlocks()
+    {
+        const Hierarchy &blocks = m_analysis.blockMap().blocks;
+        const auto fitOfBlock = [&](BlockId id) {
+            const std::optional<Fit> fit = fitOf(blocks[id].name, m_text);
+            return fit ? fit : fitOf(blocks[id].type, m_text);
+        };
+        for (const Folding folding : {Folding::Folded, Folding::Unfolded}) {
+            for (const BlockId id : blocks.inOrder(folding)) {
+                const BlockId row = blocks[id].row;
+                if (m_analysis.blockCosts()[id].occurs() && !(row && fitOfBlock(row)))
+                    consider(fitOfBlock(id), Ref(m_profile.id, id));
+            }
+        }
+    }
+
     void findLayers()
     {
         for (const LayerId id : m_profile.network.layers.ids()) {
@@ -87,7 +107,8 @@ private:
             if (uid && origin.uid == uid)
                 consider(Fit::Uid, Ref(m_profile.id, id));
             else
-                consider(fitOf(origin.name, m_text), Ref(m_profile.id, id));
+                consider(fitOf(containsIgnoringCase(origin.name, m_text) ? origin.name : origin.module, m_text),
+                         Ref(m_profile.id, id));
         }
     }
 
@@ -117,14 +138,19 @@ private:
     std::vector<Match> m_matches;
 };
 
-std::string noteOn(const Profile &profile, Ref ref)
+std::string noteOn(const Analysis &analysis, Ref ref)
 {
+    const Profile &profile = analysis.profile();
     Names parts;
-    if (ref.layer()) {
+    if (ref.block()) {
+        const Hierarchy &blocks = analysis.blockMap().blocks;
+        const BlockId parent = blocks[ref.block()].parent;
+        parts = {"block", parent ? "in " + blocks[parent].name : ""};
+    } else if (ref.layer()) {
         parts = {"layer", profile.network.layers[ref.layer()].type};
     } else if (ref.origin()) {
         const Origin &origin = profile.network.origins[ref.origin()];
-        parts = {"origin", origin.uid ? "uid " + std::to_string(*origin.uid) : "", origin.type};
+        parts = {"origin", origin.uid ? "uid " + std::to_string(*origin.uid) : "", origin.module, origin.type};
     } else {
         parts = {ref.kind() == Ref::Kind::Operator ? "operator" : "device item"};
     }
@@ -135,7 +161,6 @@ std::string noteOn(const Profile &profile, Ref ref)
 
 SearchResult search(const Analysis &analysis, std::string_view text, size_t limit, const Task &task)
 {
-    const Profile &profile = analysis.profile();
     text = trimmed(text);
     if (text.empty())
         return {};
@@ -144,7 +169,7 @@ SearchResult search(const Analysis &analysis, std::string_view text, size_t limi
     for (size_t i = 0; i < std::min(limit, matches.size()); ++i) {
         const Ref subject = matches[i].subject;
         result.hits.push_back(
-            {.subject = subject, .name = labelOf(profile, subject), .note = noteOn(profile, subject)});
+            {.subject = subject, .name = labelOf(analysis, subject), .note = noteOn(analysis, subject)});
     }
     return result;
 }

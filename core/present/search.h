@@ -17,7 +17,7 @@ struct SearchResult {
     size_t total = 0;
 };
 
-/// Finds layers, origins, uids, operators and kernels. `12`, `#12` and `uid 12` all find uid 12.
+/// Finds blocks, layers, origins, uids, operators and kernels. `12`, `#12` and `uid 12` all find uid 12.
 SearchResult search(const Analysis &analysis, std::string_view text, size_t limit, const Task &task = {});
 
 } // namespace layerscope

@@ -2,6 +2,7 @@
 
 #include "core/io/archive.h"
 #include "core/io/folderscan.h"
+#include "core/readers/neighbours.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/unicode.h"
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <numeric>
 #include <set>
 
 namespace layerscope {
@@ -108,7 +110,10 @@ public:
             if (withCompanions && m_named.size() == 1)
                 addCompanions(m_named.front(), files);
             formRuns(owningFolder(m_named.front().path()), files);
+            if (withCompanions)
+                addNeighbours(files);
         }
+        m_neighbourhood.lendTo(m_result.runs);
         if (m_result.runs.empty())
             refuse(subject);
         separateNames();
@@ -195,12 +200,26 @@ private:
         }
     }
 
+    void addNeighbours(const FilesByReader &named)
+    {
+        for (const auto &[reader, files] : named) {
+            std::set<std::string> searched;
+            for (const RunFile &entry : files) {
+                const bool isNew = searched.insert(fs::path(entry.file.path()).parent_path().string()).second;
+                if (isNew)
+                    m_neighbourhood.add(reader, Finder(m_task).recognise(
+                                                    possibleNeighbours(*reader, entry.file, m_task), false)[reader]);
+            }
+        }
+    }
+
     void formRuns(const std::string &folder, const FilesByReader &files)
     {
         for (const Reader *reader : allReaders()) {
             const RunFiles *own = pointerTo(files, reader);
             if (!own)
                 continue;
+            m_neighbourhood.add(reader, *own);
             for (RunSource &run : reader->formRuns(folderName(folder), *own, m_result.diagnostics)) {
                 run.reader = reader;
                 run.name = validUtf8(run.name);
@@ -257,10 +276,37 @@ private:
     std::vector<fs::path> m_runFolders;
     std::set<fs::path> m_foldersDone;
     std::vector<InputFile> m_named;
+    Neighbourhood m_neighbourhood;
     /// Known but unreadable files in folders, such as engines; they matter only if nothing else is there.
     Diagnostics m_refusals;
     Names m_otherFiles;
 };
+
+/// Reads the first of these runs that can be read.
+OpenedRun openFirst(const Discovery &discovery, const std::vector<size_t> &candidates, const Task &task)
+{
+    LAYERSCOPE_ASSERT(!candidates.empty() && candidates.front() < discovery.runs.size());
+    Diagnostics skipped;
+    for (const size_t i : candidates) {
+        try {
+            RunPtr run = loadRun(discovery.runs[i], task);
+            Diagnostics diagnostics = run->profile.diagnostics;
+            appendAll(diagnostics, skipped);
+            appendAll(diagnostics, discovery.diagnostics);
+            return {.index = i, .run = std::move(run), .diagnostics = std::move(diagnostics)};
+        } catch (const FileError &failure) {
+            skipped.warn(failure.file(), failure.cause());
+        }
+    }
+    throw FileError(skipped.front().file, skipped.front().message);
+}
+
+std::vector<size_t> allIndexes(const Discovery &discovery)
+{
+    std::vector<size_t> indexes(discovery.runs.size());
+    std::iota(indexes.begin(), indexes.end(), 0);
+    return indexes;
+}
 
 } // namespace
 
@@ -280,25 +326,31 @@ Discovery discoverRuns(const std::vector<InputFile> &files, const Task &task)
     return finder.finish(files.front().path(), false);
 }
 
-std::optional<RunSource> joinedRun(const RunSource &run, const std::vector<std::string> &paths, const Task &task)
+std::optional<RunSource> joinedRun(const RunSource &run, const Profile &open, const std::vector<std::string> &paths,
+                                   const Task &task)
 {
+    const FormatInfo format = run.reader->info();
     RunSource joined = run;
     for (const std::string &path : paths) {
         std::error_code error;
-        if (!run.reader->info().hasCompanions || !fs::is_regular_file(path, error))
+        if (!(format.hasCompanions || format.drawsOnNeighbours) || !fs::is_regular_file(path, error))
             return std::nullopt;
         const InputFile file = InputFile::onDisk(path);
-        const std::vector<Claim> claims = claimsOn(Probe(file, true, task));
+        const Probe probe(file, true, task);
+        const std::vector<Claim> claims = claimsOn(probe);
         const auto claim = std::ranges::find(claims, run.reader, &Claim::reader);
         const bool isKnown =
             std::ranges::any_of(run.files, [&](const RunFile &entry) { return sameFile(entry.file, file); });
         if (isKnown || claim == claims.end() || !claim->recognition.refusal.empty())
             return std::nullopt;
         const FileKind kind = claim->recognition.kind;
-        if (run.files.first(kind) && !claim->recognition.shared)
+        const bool isLacking = !run.files.first(kind) || claim->recognition.shared;
+        if (format.drawsOnNeighbours ? !run.reader->takesDropped(open, probe, kind) : !isLacking)
             return std::nullopt;
         joined.files.push_back({.file = file, .kind = kind});
     }
+    if (format.drawsOnNeighbours)
+        return joined;
     Diagnostics ignored;
     const auto runs = run.reader->formRuns(run.name, joined.files, ignored);
     const bool staysOneRun =
@@ -352,22 +404,14 @@ size_t findRun(const Discovery &discovery, std::string_view name)
 
 OpenedRun openRun(const Discovery &discovery, std::optional<size_t> index, const Task &task)
 {
-    const size_t first = index.value_or(0);
-    const size_t end = index ? first + 1 : discovery.runs.size();
-    LAYERSCOPE_ASSERT(first < discovery.runs.size());
-    Diagnostics skipped;
-    for (size_t i = first; i < end; ++i) {
-        try {
-            RunPtr run = loadRun(discovery.runs[i], task);
-            Diagnostics diagnostics = run->profile.diagnostics;
-            appendAll(diagnostics, skipped);
-            appendAll(diagnostics, discovery.diagnostics);
-            return {.index = i, .run = std::move(run), .diagnostics = std::move(diagnostics)};
-        } catch (const FileError &failure) {
-            skipped.warn(failure.file(), failure.cause());
-        }
-    }
-    throw FileError(skipped.front().file, skipped.front().message);
+    return openFirst(discovery, index ? std::vector{*index} : allIndexes(discovery), task);
+}
+
+OpenedRun openMainRun(const Discovery &discovery, const Task &task)
+{
+    std::vector<size_t> candidates = allIndexes(discovery);
+    std::ranges::stable_partition(candidates, [&](size_t i) { return !discovery.runs[i].servesAnother; });
+    return openFirst(discovery, candidates, task);
 }
 
 } // namespace layerscope

@@ -15,8 +15,10 @@ Discovery discoverRuns(const std::vector<std::string> &paths, const Task &task =
 /// The same for files that count as one folder, and bring no companions.
 Discovery discoverRuns(const std::vector<InputFile> &files, const Task &task = {});
 
-/// The run with these files added, if they are all companions that it lacks: a profile after its layer file, a model.
-std::optional<RunSource> joinedRun(const RunSource &run, const std::vector<std::string> &paths, const Task &task = {});
+/// The run with these files added, if they are all companions that it lacks: a profile after its layer file, a model, a
+/// capture. `open` is the run as it has been read.
+std::optional<RunSource> joinedRun(const RunSource &run, const Profile &open, const std::vector<std::string> &paths,
+                                   const Task &task = {});
 
 /// The formats of the profile files directly in a folder, judged by the heads of its first files.
 Names formatsInFolder(const std::string &folder, const Task &task);
@@ -33,5 +35,7 @@ struct OpenedRun {
 
 /// Reads the run at `index`; or without one, the first that can be read. Throws the first FileError if none can.
 OpenedRun openRun(const Discovery &discovery, std::optional<size_t> index = {}, const Task &task = {});
+/// The same, but the runs that only serve another are tried last.
+OpenedRun openMainRun(const Discovery &discovery, const Task &task = {});
 
 } // namespace layerscope

@@ -51,6 +51,8 @@ struct RunSource {
     /// Which of several runs in the same files: a network, an optimisation profile.
     size_t part = 0;
     const Reader *reader = nullptr;
+    /// Another run draws on its file, as a replay does on the trace of its capture.
+    bool servesAnother = false;
 };
 
 struct FormatInfo {
@@ -61,6 +63,8 @@ struct FormatInfo {
     std::string_view recipe;
     /// A lone file brings others from its folder.
     bool hasCompanions = false;
+    /// A run may draw on files beside it or one folder down, even if those are runs too. See Reader::drawsOn().
+    bool drawsOnNeighbours = false;
 };
 
 /// One format. Readers hold no state, and may run on several threads at once.
@@ -80,6 +84,14 @@ public:
     /// Sorts one folder's recognised files into runs. Warnings say what was left over, and why.
     virtual std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
                                             Diagnostics &diagnostics) const = 0;
+
+    // For a format that draws on its neighbours. The paths are relative to the run's folder.
+    /// Spares opening most of the files around one that was named alone.
+    virtual bool mayDrawOn(std::string_view) const { return false; }
+    virtual bool drawsOn(FileKind, std::string_view) const { return false; }
+    /// Whether a file that was dropped on the open run joins it, rather than takes its place.
+    virtual bool takesDropped(const Profile &, const Probe &, FileKind) const { return false; }
+
     /// Fills the profile, and gives what the format adds to its analysis. Throws FileError.
     virtual FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const = 0;
 };

@@ -8,6 +8,11 @@ Pattern::Pattern(std::string_view expression)
     : m_expression(std::make_shared<re2::RE2>(std::string(expression), re2::RE2::Quiet))
 {}
 
+std::string Pattern::quoted(std::string_view text)
+{
+    return re2::RE2::QuoteMeta({text.data(), text.size()});
+}
+
 std::optional<std::string> Pattern::error() const
 {
     if (m_expression->ok())

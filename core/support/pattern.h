@@ -21,6 +21,9 @@ public:
 
     explicit Pattern(std::string_view expression);
 
+    /// An expression that matches just this text.
+    static std::string quoted(std::string_view text);
+
     std::optional<std::string> error() const;
     bool foundIn(std::string_view text) const;
     std::optional<Groups> search(std::string_view text) const;

@@ -2,6 +2,7 @@
 
 #include "core/support/errors.h"
 #include "ui/charts/barfigure.h"
+#include "ui/charts/iciclefigure.h"
 #include "ui/charts/plotfigure.h"
 #include "ui/charts/treemapfigure.h"
 
@@ -13,6 +14,8 @@ FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours
         return barFigure(std::move(*bars), *colours);
     if (auto *plot = std::get_if<PlotData>(&data))
         return plotFigure(std::move(*plot), *colours);
+    if (auto *icicle = std::get_if<IcicleData>(&data))
+        return icicleFigure(std::move(*icicle), colours);
     LAYERSCOPE_ASSERT(std::holds_alternative<TreemapData>(data));
     return treemapFigure(std::get<TreemapData>(std::move(data)), colours);
 }

@@ -6,7 +6,7 @@
 
 namespace layerscope {
 
-/// For bars, plots and treemaps. The other kinds have docks and painters of their own.
+/// For bars, plots, treemaps and icicles. The other kinds have docks and painters of their own.
 FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours);
 
 } // namespace layerscope

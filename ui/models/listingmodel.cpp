@@ -17,6 +17,8 @@ QString textOf(ListingModel::Column column, int64_t number, const Listing::Line 
         return plain(line.text.substr(0, 400));
     if (column == ListingModel::LineNumber)
         return QString::number(number);
+    if (column == ListingModel::Modules)
+        return plain(joinSome(line.modules, 1));
     if (column == ListingModel::Cost)
         return line.cost ? quantity(line.cost, Unit::Micros) : QString();
     if (line.cost)
@@ -58,15 +60,17 @@ QVariant ListingModel::data(const QModelIndex &index, int role) const
     case Qt::DisplayRole:
         return textOf(column, number, line);
     case Qt::ToolTipRole:
+        if (column == Modules && !line.modules.empty())
+            return toolTipOf("Modules", {joinSome(line.modules, 24)});
         if (!line.fusedInto)
             return {};
         return u"Work of this line was fused into line %1, which is charged with it."_s.arg(*line.fusedInto);
     case Qt::FontRole:
         return column == Text ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : QVariant();
     case Qt::ForegroundRole:
-        return column == Counts || column == LineNumber ? Theme::current().muted : QVariant();
+        return column != Cost && column != Text ? Theme::current().muted : QVariant();
     case Qt::TextAlignmentRole:
-        return int(Qt::AlignVCenter | (column == Text ? Qt::AlignLeft : Qt::AlignRight));
+        return int(Qt::AlignVCenter | (column == Text || column == Modules ? Qt::AlignLeft : Qt::AlignRight));
     case BarRole:
         return column == Cost && line.cost ? quotient(line.cost, m_listing.greatest).value_or(0) : QVariant();
     case BarColourRole:
@@ -79,10 +83,11 @@ QVariant ListingModel::data(const QModelIndex &index, int role) const
 QVariant ListingModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     if (role == Qt::TextAlignmentRole)
-        return int(Qt::AlignVCenter | (section == Text || section == Cost ? Qt::AlignLeft : Qt::AlignRight));
+        return int(Qt::AlignVCenter |
+                   (section == Text || section == Cost || section == Modules ? Qt::AlignLeft : Qt::AlignRight));
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{u"Cost"_s, u"Nodes(runs)"_s, u"Line"_s, u"Source"_s}.value(section);
+    return QStringList{u"Cost"_s, u"Nodes(runs)"_s, u"Module"_s, u"Line"_s, u"Source"_s}.value(section);
 }
 
 } // namespace layerscope

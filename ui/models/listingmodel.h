@@ -11,7 +11,7 @@ class ListingModel : public QAbstractTableModel
 {
     Q_OBJECT
 public:
-    enum Column : uint8_t { Cost, Counts, LineNumber, Text, ColumnCount };
+    enum Column : uint8_t { Cost, Counts, Modules, LineNumber, Text, ColumnCount };
 
     using QAbstractTableModel::QAbstractTableModel;
     void setListing(Listing listing);

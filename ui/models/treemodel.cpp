@@ -1,8 +1,11 @@
 #include "ui/models/treemodel.h"
 
+#include "core/present/blocktext.h"
 #include "core/present/showntables.h"
 #include "core/table/query.h"
 #include "ui/models/cells.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
 
 #include <QFont>
 
@@ -13,6 +16,7 @@ ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const
                               const Task &task)
 {
     ArrangedTree arranged;
+    arranged.analysis = analysis;
     arranged.tree = buildTree(*analysis, options);
     arranged.source = {.owner = analysis, .colours = std::move(colours), .table = withShares(arranged.tree)};
     const Table &table = arranged.source.table;
@@ -71,6 +75,10 @@ int TreeModel::columnCount(const QModelIndex &) const
 
 QColor TreeModel::colourOf(uint32_t entry) const
 {
+    if (const std::optional<Family> family = tree()[entry].family)
+        return Colours::ofFamily(*family);
+    if (tree()[entry].block)
+        return Colours::ofSeries(0);
     const NodeId node = tree()[entry].node;
     return node ? m_arranged.source.colours->ofNode(node) : Colours::neutral();
 }
@@ -85,6 +93,51 @@ QColor TreeModel::barColourOf(uint32_t entry) const
     return colourOf(isOfOneType ? group.children.front() : entry);
 }
 
+BarParts TreeModel::barPartsOf(uint32_t index) const
+{
+    const Tree::Entry &entry = tree()[index];
+    const auto shareOf = [this](Number cost) { return quotient(cost, tree().whole).value_or(0); };
+    BarParts parts;
+    for (const Pass pass : tree().passes)
+        parts.push_back({.share = shareOf(entry.passes.of(pass)), .colour = Colours::ofPass(pass)});
+    if (parts.empty())
+        parts.push_back({.share = shareOf(entry.cost), .colour = barColourOf(index)});
+    parts.push_back({.share = shareOf(entry.shared), .colour = Theme::current().muted, .isHatched = true});
+    return parts;
+}
+
+QVariant TreeModel::blockData(uint32_t index, ColumnId column, int role) const
+{
+    const Tree::Entry &entry = tree()[index];
+    const bool isShare = column == col::share.id;
+    const bool isCost = column == col::entryCost.id;
+    const bool isOnlyShared = !entry.cost && entry.shared;
+    switch (role) {
+    case Qt::DisplayRole:
+        if (entry.listsInstances && column != col::name.id)
+            return u""_s;
+        if (isOnlyShared && isCost)
+            return QString(u"≤ "_s + quantity(entry.shared, tree().cost.unit));
+        if (isOnlyShared && isShare)
+            return QString(u'≤' + quantity(percentOf(entry.shared, tree().whole), Unit::Percent));
+        return {};
+    case Qt::ToolTipRole:
+        if (column == col::name.id || isShare || (isCost && isOnlyShared))
+            return toolTipOf(entry.name, linesAbout(*m_arranged.analysis, tree(), index));
+        return {};
+    case Qt::ForegroundRole:
+        if (entry.isOdd)
+            return Theme::current().warning;
+        return entry.listsInstances ? Theme::current().muted : QVariant();
+    case BarRole:
+        return isShare && isOnlyShared ? 0.0 : QVariant();
+    case BarPartsRole:
+        return QVariant::fromValue(barPartsOf(index));
+    default:
+        return {};
+    }
+}
+
 QVariant TreeModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid())
@@ -94,6 +147,11 @@ QVariant TreeModel::data(const QModelIndex &index, int role) const
         QFont font;
         font.setItalic(true);
         return font;
+    }
+    if (tree().layout == TreeLayout::Blocks) {
+        if (QVariant special = blockData(entryOf(index), table().columns[index.column()].spec.id, role);
+            special.isValid())
+            return special;
     }
     if (role == BarColourRole)
         return barColourOf(entryOf(index));

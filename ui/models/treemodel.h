@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/tree/tree.h"
+#include "ui/models/cells.h"
 #include "ui/models/tablemodel.h"
 
 namespace layerscope {
@@ -12,6 +13,7 @@ struct ArrangedTree {
                            const TreeOptions &options, const std::string &sortColumn, bool descending,
                            const Task &task = {});
 
+    AnalysisPtr analysis;
     Tree tree;
     /// Row n is entry n.
     TableSource source;
@@ -29,6 +31,8 @@ public:
     using QAbstractItemModel::QAbstractItemModel;
 
     void setTree(ArrangedTree tree);
+    /// That of the tree, which may lag behind the document's.
+    const AnalysisPtr &analysis() const { return m_arranged.analysis; }
     const Tree &tree() const { return m_arranged.tree; }
     const Table &table() const { return m_arranged.source.table; }
     QModelIndex indexOf(uint32_t entry, int column = 0) const;
@@ -45,6 +49,9 @@ private:
     const Rows &childrenOf(const QModelIndex &parent) const;
     QColor colourOf(uint32_t entry) const;
     QColor barColourOf(uint32_t entry) const;
+    BarParts barPartsOf(uint32_t entry) const;
+    /// What differs from a table's cell in the layout by blocks; invalid where nothing does.
+    QVariant blockData(uint32_t entry, ColumnId column, int role) const;
 
     ArrangedTree m_arranged;
 };

@@ -1,5 +1,6 @@
 #include "ui/paint/legend.h"
 
+#include "ui/style/colours.h"
 #include "ui/style/text.h"
 
 #include <QFontMetrics>
@@ -37,6 +38,46 @@ int drawLegend(QPainter *painter, const QFont &font, const QRect &area, const Le
         at.rx() += width + labelIndent;
     }
     return at.y() + line - area.top();
+}
+
+Legend legendOf(const std::vector<Pass> &passes)
+{
+    Legend legend;
+    for (const Pass pass : passes)
+        legend.push_back({.label = plain(nameOf(pass)), .colour = Colours::ofPass(pass)});
+    return legend;
+}
+
+Legend legendOf(const std::vector<Family> &families)
+{
+    Legend legend;
+    for (const Family family : families)
+        legend.push_back({.label = plain(nameOf(family)), .colour = Colours::ofFamily(family)});
+    return legend;
+}
+
+void LegendBar::setLegend(Legend legend)
+{
+    m_legend = std::move(legend);
+    setVisible(!m_legend.empty());
+    fitHeight();
+    update();
+}
+
+void LegendBar::fitHeight()
+{
+    setFixedHeight(drawLegend(nullptr, font(), area(), m_legend, Theme::current()));
+}
+
+void LegendBar::resizeEvent(QResizeEvent *)
+{
+    fitHeight();
+}
+
+void LegendBar::paintEvent(QPaintEvent *)
+{
+    QPainter painter(this);
+    drawLegend(&painter, font(), area(), m_legend, Theme::current());
 }
 
 } // namespace layerscope

@@ -89,15 +89,21 @@ void Comparer::recompute()
         [main = m_main.analysis(), other = m_other.analysis()->run(), table = m_table,
          mainIsNew = m_mainIsNew](const Task &task) {
             const auto steps = main->scope().steps;
+            const std::vector<UserGroup> &groups = main->scope().groups;
             // Until the user ranks by something else, each table is compared by its own cost, as `diff` does.
             const size_t metric = main->scope().metric;
             const Measure measure = metric == 0 ? Measure::OfTable : Measure::Chosen;
             const size_t othersMetric = metric == 0 ? 0 : placeOf(main->metric(), *other);
             const auto othersSteps = hasStepsToChoose(other->profile) ? steps : std::nullopt;
-            const AnalysisPtr second = analyse(other, {.steps = othersSteps, .metric = othersMetric}, task);
+            const AnalysisPtr second =
+                analyse(other, {.steps = othersSteps, .metric = othersMetric, .groups = groups}, task);
             // A time range means nothing in another run.
             const AnalysisPtr first =
-                main->scope().range ? analyse(main->run(), {.steps = steps, .metric = metric}, task) : main;
+                main->scope().range ? analyse(main->run(), {.steps = steps, .metric = metric, .groups = groups}, task)
+                                    : main;
+            // The summaries need these, and are set side by side on the GUI thread.
+            first->blockCosts();
+            second->blockCosts();
             return mainIsNew ? compare(second, first, table, measure) : compare(first, second, table, measure);
         },
         [this](ComparisonPtr comparison) { publish(std::move(comparison), {}); });

@@ -6,25 +6,40 @@
 namespace layerscope {
 namespace {
 
+using Groups = std::vector<UserGroup>;
+
 Document::State stateOf(const QStringList &paths, std::shared_ptr<const Discovery> discovery, std::optional<size_t> run,
-                        const Task &task)
+                        const Groups &groups, const Task &task)
 {
-    OpenedRun opened = openRun(*discovery, run, task);
+    OpenedRun opened = run ? openRun(*discovery, run, task) : openMainRun(*discovery, task);
     return {.paths = paths,
             .discovery = std::move(discovery),
             .run = opened.index,
-            .analysis = analyse(opened.run, {}, task),
+            .analysis = analyse(opened.run, {.groups = groups}, task),
             .colours = std::make_shared<Colours>(opened.run->profile),
             .diagnostics = std::move(opened.diagnostics)};
 }
 
-Document::State opened(const QStringList &paths, const std::string &runName, const Task &task)
+Document::State opened(const QStringList &paths, const std::string &runName, const Groups &groups, const Task &task)
 {
     const auto discovery = shared(discoverRuns(toPaths(paths), task));
     std::optional<size_t> run;
     if (!runName.empty())
         run = findRun(*discovery, runName);
-    return stateOf(paths, discovery, run, task);
+    return stateOf(paths, discovery, run, groups, task);
+}
+
+Document::State joined(RunSource run, const Groups &groups, const Task &task)
+{
+    QStringList paths;
+    for (RunFile &entry : run.files) {
+        paths << fromPath(entry.file.pathOnDisk());
+        if (entry.file.changedOnDisk() && entry.file.path() == entry.file.pathOnDisk())
+            entry.file = InputFile::onDisk(entry.file.path());
+    }
+    Document::State state = stateOf(paths, shared(Discovery{.runs = {run}, .diagnostics = {}}), 0, groups, task);
+    state.isJoined = true;
+    return state;
 }
 
 } // namespace
@@ -41,37 +56,37 @@ Document::Document()
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &Document::filesChangedOnDisk);
 }
 
-void Document::open(const QStringList &paths, const std::string &runName)
+void Document::open(const QStringList &paths, const std::string &runName, const std::vector<UserGroup> &groups)
 {
-    load([paths, runName](const Task &task) { return opened(paths, runName, task); });
+    load([paths, runName, groups](const Task &task) { return opened(paths, runName, groups, task); });
 }
 
 void Document::openOrJoin(const QStringList &paths)
 {
     if (!isOpen())
         return open(paths);
-    load([paths, run = m_state.discovery->runs[m_state.run]](const Task &task) {
-        const auto joined = joinedRun(run, toPaths(paths), task);
-        if (!joined)
-            return opened(paths, {}, task);
-        QStringList all;
-        for (const RunFile &entry : joined->files)
-            all << fromPath(entry.file.pathOnDisk());
-        return stateOf(all, shared(Discovery{.runs = {*joined}, .diagnostics = {}}), 0, task);
+    load([paths, run = m_state.discovery->runs[m_state.run], analysis = analysis()](const Task &task) {
+        if (const auto grown = joinedRun(run, analysis->profile(), toPaths(paths), task))
+            return joined(*grown, analysis->scope().groups, task);
+        return opened(paths, {}, {}, task);
     });
 }
 
 void Document::chooseRun(size_t index)
 {
-    load([paths = m_state.paths, discovery = m_state.discovery, index](const Task &task) {
-        return stateOf(paths, discovery, index, task);
+    load([paths = m_state.paths, discovery = m_state.discovery, index, groups = m_scope.groups](const Task &task) {
+        return stateOf(paths, discovery, index, groups, task);
     });
 }
 
 void Document::reload()
 {
-    if (isOpen())
-        open(m_state.paths, m_state.discovery->runs.size() > 1 ? profile().info.name : std::string());
+    if (m_state.isJoined)
+        load([run = m_state.discovery->runs.front(), groups = m_scope.groups](const Task &task) {
+            return joined(run, groups, task);
+        });
+    else if (isOpen())
+        open(m_state.paths, m_state.discovery->runs.size() > 1 ? profile().info.name : std::string(), m_scope.groups);
 }
 
 void Document::load(std::function<State(const Task &)> work)

@@ -23,12 +23,14 @@ public:
         std::shared_ptr<const Colours> colours;
         /// Those of the search for runs, and of the run itself.
         Diagnostics diagnostics;
+        /// Files were dropped on the run, so its paths would not give it again.
+        bool isJoined = false;
     };
 
     Document();
 
     /// With no name, opens the first run that can be read.
-    void open(const QStringList &paths, const std::string &runName = {});
+    void open(const QStringList &paths, const std::string &runName = {}, const std::vector<UserGroup> &groups = {});
     /// Adds the files to the open run if they are its companions, and opens them otherwise.
     void openOrJoin(const QStringList &paths);
     void chooseRun(size_t index);

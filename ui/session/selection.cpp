@@ -1,18 +1,38 @@
 #include "ui/session/selection.h"
 
+#include "core/analysis/blocks/blockmap.h"
+
 namespace layerscope {
 
-void Selection::reset(RunPtr run)
+void Selection::reset(AnalysisPtr analysis)
 {
-    m_run = std::move(run);
+    m_analysis = std::move(analysis);
     m_history = {{}};
     m_place = 0;
     m_highlight = {};
 }
 
+void Selection::follow(AnalysisPtr analysis)
+{
+    const bool hasOtherBlocks = analysis->scope().groups != m_analysis->scope().groups;
+    m_analysis = std::move(analysis);
+    if (!hasOtherBlocks)
+        return;
+    for (Refs &refs : m_history)
+        std::erase_if(refs, [](Ref ref) { return bool(ref.block()); });
+    m_highlight = Highlight(*m_analysis, refs());
+}
+
 void Selection::select(const Refs &refs, const QObject *source)
 {
-    if (!m_run || refs == this->refs())
+    if (!m_analysis || refs == this->refs())
+        return;
+    // For a moment after the groups have changed, a view may still show the blocks of before.
+    const auto isGone = [this](Ref ref) {
+        return ref.block() && ref.run() == m_analysis->profile().id &&
+               ref.block().index() >= m_analysis->blockMap().blocks.size();
+    };
+    if (std::ranges::any_of(refs, isGone))
         return;
     constexpr size_t remembered = 200;
     m_history.resize(m_place + 1);
@@ -37,7 +57,7 @@ void Selection::forward()
 void Selection::moveTo(size_t place, const QObject *source)
 {
     m_place = place;
-    m_highlight = Highlight(m_run, refs());
+    m_highlight = Highlight(*m_analysis, refs());
     emit changed(source);
 }
 

@@ -12,7 +12,9 @@ class Selection : public QObject
     Q_OBJECT
 public:
     /// Forgets everything, without a signal: the views are about to show another run anyway.
-    void reset(RunPtr run);
+    void reset(AnalysisPtr analysis);
+    /// The same run in another scope, likewise. Other groups make other blocks, so the selected ones are forgotten.
+    void follow(AnalysisPtr analysis);
 
     /// `source` is the view that the user acted in; it need not scroll to what it already shows.
     void select(const Refs &refs, const QObject *source = nullptr);
@@ -32,7 +34,7 @@ signals:
 private:
     void moveTo(size_t place, const QObject *source);
 
-    RunPtr m_run;
+    AnalysisPtr m_analysis;
     std::vector<Refs> m_history = {{}};
     size_t m_place = 0;
     Highlight m_highlight;

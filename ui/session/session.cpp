@@ -1,6 +1,6 @@
 #include "ui/session/session.h"
 
-#include "core/model/names.h"
+#include "core/analysis/blocks/blocknames.h"
 #include "core/table/writers.h"
 #include "ui/style/text.h"
 
@@ -11,8 +11,9 @@ namespace layerscope {
 
 Session::Session()
     : back(u"Back"_s), forward(u"Forward"_s), copyName(u"Copy Name"_s), clearSelection(u"Clear Selection"_s),
-      clearRange(u"Clear Time Range"_s), compareWithFolder(u"Compare With Fol&der…"_s),
-      compareWithFiles(u"Compare With F&iles…"_s), swapSides(u"S&wap Sides"_s)
+      clearRange(u"Clear Time Range"_s), groupAsBlock(u"&Group as Block…"_s), removeGroups(u"Remove My Blocks"_s),
+      compareWithFolder(u"Compare With Fol&der…"_s), compareWithFiles(u"Compare With F&iles…"_s),
+      swapSides(u"S&wap Sides"_s)
 {
     back.setShortcut(QKeySequence::Back);
     back.setIconText(u"←"_s);
@@ -23,6 +24,8 @@ Session::Session()
     copyName.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
     clearSelection.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_A);
     clearRange.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
+    groupAsBlock.setShortcut(Qt::CTRL | Qt::Key_G);
+    connect(&removeGroups, &QAction::triggered, this, [this] { setGroups({}); });
     connect(&back, &QAction::triggered, &selection, &Selection::back);
     connect(&forward, &QAction::triggered, &selection, &Selection::forward);
     connect(&clearSelection, &QAction::triggered, &selection, &Selection::clear);
@@ -30,7 +33,7 @@ Session::Session()
     connect(&copyName, &QAction::triggered, this, [this] {
         QStringList names;
         for (const Ref ref : selection.highlight().chosen())
-            names << plain(spreadsheetSafe(fullNameOf(document.profile(), ref)));
+            names << plain(spreadsheetSafe(fullNameOf(*document.analysis(), ref)));
         QApplication::clipboard()->setText(names.join(u'\n'));
     });
 
@@ -44,7 +47,9 @@ Session::Session()
     connect(&JobFailures::instance(), &JobFailures::reported, this, &Session::failed);
     connect(&document, &Document::aboutToShow, this, [this](bool isNewRun) {
         if (isNewRun)
-            selection.reset(document.isOpen() ? document.analysis()->run() : nullptr);
+            selection.reset(document.analysis());
+        else
+            selection.follow(document.analysis());
         updateActions();
     });
     connect(&selection, &Selection::changed, this, &Session::updateActions);
@@ -59,6 +64,29 @@ void Session::updateActions()
     copyName.setEnabled(!selection.highlight().isEmpty());
     clearSelection.setEnabled(!selection.refs().empty());
     clearRange.setEnabled(document.scope().range.has_value());
+    groupAsBlock.setEnabled(std::ranges::any_of(selection.highlight().chosen(),
+                                                [this](Ref ref) { return canBeGrouped(*document.analysis(), ref); }));
+    removeGroups.setEnabled(!document.scope().groups.empty());
+}
+
+void Session::groupSelection(const std::string &name)
+{
+    if (!document.isOpen())
+        return;
+    const std::optional<UserGroup> group = groupOf(*document.analysis(), selection.highlight().chosen(), name);
+    if (!group)
+        return;
+    std::vector<UserGroup> groups = {*group};
+    std::ranges::copy_if(document.scope().groups, std::back_inserter(groups),
+                         [&](const UserGroup &other) { return other.name != name; });
+    setGroups(std::move(groups));
+}
+
+void Session::setGroups(std::vector<UserGroup> groups)
+{
+    Scope scope = document.scope();
+    scope.groups = std::move(groups);
+    document.setScope(scope);
 }
 
 void Session::setRange(std::optional<Span> range)

@@ -26,11 +26,15 @@ public:
     QAction copyName;
     QAction clearSelection;
     QAction clearRange;
+    QAction groupAsBlock;
+    QAction removeGroups;
     QAction compareWithFolder;
     QAction compareWithFiles;
     QAction swapSides;
 
     void setRange(std::optional<Span> range);
+    /// Makes a block of what is selected. It comes ahead of the user's earlier ones, and replaces one of its name.
+    void groupSelection(const std::string &name);
 
 signals:
     /// Something that the user must be told.
@@ -39,6 +43,7 @@ signals:
 
 private:
     void updateActions();
+    void setGroups(std::vector<UserGroup> groups);
 };
 
 } // namespace layerscope

@@ -62,6 +62,43 @@ Colours::Colours(const Profile &profile)
         else
             m_nodes.push_back(ofName(node.name, Role::Operator));
     }
+    if (profile.costModel.layersAreModules() || profile.network.layers.empty())
+        colourItemsByFamily(profile);
+}
+
+void Colours::colourItemsByFamily(const Profile &profile)
+{
+    const Families families(profile);
+    const auto colourOf = [&](StringId name) {
+        const auto [known, isNew] = m_items.try_emplace(name);
+        if (isNew) {
+            m_families.push_back(families.of(name));
+            known->second = ofFamily(m_families.back()).rgb();
+        }
+        return known->second;
+    };
+    for (const NodeId id : profile.calls.nodes.ids()) {
+        if (profile.calls.nodes[id].kind == NodeKind::DeviceItem)
+            m_nodes[id] = colourOf(profile.calls.nodes[id].name);
+    }
+    for (const ItemCall &item : profile.calls.items) {
+        if (!profile.timeline.events.node[item.event])
+            colourOf(profile.timeline.events.name[item.event]);
+    }
+    sortUnique(m_families);
+}
+
+QColor Colours::ofPass(Pass pass)
+{
+    constexpr std::array<size_t, allPasses.size()> series = {0, 5, 4, 2, 6};
+    return ofSeries(series[static_cast<size_t>(pass)]);
+}
+
+QColor Colours::ofFamily(Family family)
+{
+    // Matrix products, convolutions and copies look as the layers of those types do.
+    constexpr std::array<size_t, familyCount - 1> series = {3, 6, 0, 2, 5, 8, 4, 1};
+    return family == Family::Other ? neutral() : ofSeries(series[static_cast<size_t>(family)]);
 }
 
 QColor Colours::ofSeries(size_t index)

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "core/analysis/blocks/landmarks.h"
+#include "core/analysis/families.h"
 #include "core/model/profile.h"
 
 #include <QColor>
 
 #include <map>
+#include <unordered_map>
 
 namespace layerscope {
 
@@ -18,6 +21,8 @@ public:
 
     static QColor ofSeries(size_t index);
     static QColor ofPrecision(std::string_view precision);
+    static QColor ofPass(Pass pass);
+    static QColor ofFamily(Family family);
     static QColor neutral() { return {0xB8BEC8}; }
     static QColor ink() { return {0x14181D}; }
 
@@ -26,18 +31,28 @@ public:
     QRgb ofEvent(const Events &events, EventId event) const
     {
         const NodeId node = events.node[event];
-        return node ? m_nodes[node] : ofName(events.name[event], events.role[event]);
+        if (node)
+            return m_nodes[node];
+        if (const auto item = m_items.find(events.name[event]);
+            item != m_items.end() && isDeviceItem(events.role[event]))
+            return item->second;
+        return ofName(events.name[event], events.role[event]);
     }
 
     /// The most frequent first.
     const Names &types() const { return m_types; }
+    /// Those by which device items are coloured. Items that take their layer's colour have none.
+    const std::vector<Family> &families() const { return m_families; }
 
 private:
     static QRgb ofName(StringId name, Role role);
+    void colourItemsByFamily(const Profile &profile);
 
     Names m_types;
     std::map<std::string, QRgb, std::less<>> m_typeColours;
     IdVector<NodeId, QRgb> m_nodes;
+    std::vector<Family> m_families;
+    std::unordered_map<StringId, QRgb> m_items;
 };
 
 } // namespace layerscope

@@ -49,7 +49,11 @@ Picture timelinePicture(std::vector<TimelinePart> parts)
         picture.subtitle += u' ' + plain(profile.timeline.axes[part.scene.axis()].caveat);
     }
     if (profile.costModel.layersAreModules() || profile.network.layers.empty()) {
-        picture.subtitle += u" Colours tell names apart."_s;
+        picture.legend = legendOf(data.colours->families());
+        picture.subtitle +=
+            picture.legend.empty()
+                ? u" Colours tell names apart."_s
+                : u" Device items have the colour of their guessed family; other colours only tell names apart."_s;
     } else {
         for (const std::string &type : data.colours->types())
             picture.legend.push_back({.label = plain(type), .colour = data.colours->ofType(type)});

@@ -111,6 +111,8 @@ void View::contextMenuEvent(QContextMenuEvent *event)
     menu->setAttribute(Qt::WA_DeleteOnClose);
     addOwnActions(*menu);
     menu->addSeparator();
+    menu->addActions({&m_session.groupAsBlock, &m_session.removeGroups});
+    menu->addSeparator();
     menu->addActions(
         {&m_session.copyName, &m_session.back, &m_session.forward, &m_session.clearSelection, &m_session.clearRange});
     if (hasPicture()) {

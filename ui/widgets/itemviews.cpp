@@ -20,6 +20,18 @@
 namespace layerscope {
 namespace {
 
+void paintParts(QPainter &painter, const QRectF &bar, const BarParts &parts)
+{
+    QRectF box(bar.topLeft(), QSizeF(0, bar.height()));
+    for (const BarPart &part : parts) {
+        if (part.share <= 0)
+            continue;
+        box.moveLeft(box.right());
+        box.setWidth(std::max(1.0, bar.width() * part.share));
+        painter.fillRect(box & bar, QBrush(part.colour, part.isHatched ? Qt::BDiagPattern : Qt::SolidPattern));
+    }
+}
+
 class BarDelegate : public QStyledItemDelegate
 {
 public:
@@ -40,10 +52,12 @@ public:
         painter->setPen(option.palette.text().color());
         painter->drawText(QRect(option.rect.topLeft(), QSize(textWidth, option.rect.height())),
                           Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
-        QRectF bar = QRectF(option.rect).adjusted(textWidth + 5, 5, -4, -5);
+        const QRectF bar = QRectF(option.rect).adjusted(textWidth + 5, 5, -4, -5);
         painter->fillRect(bar, QColor(128, 138, 150, 34));
-        bar.setWidth(share.toDouble() > 0 ? std::max(1.0, bar.width() * std::min(share.toDouble(), 1.0)) : 0);
-        painter->fillRect(bar, index.data(BarColourRole).value<QColor>());
+        auto parts = index.data(BarPartsRole).value<BarParts>();
+        if (parts.empty())
+            parts = {{.share = share.toDouble(), .colour = index.data(BarColourRole).value<QColor>()}};
+        paintParts(*painter, bar, parts);
     }
 
     QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override

@@ -10,6 +10,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QComboBox>
+#include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -70,6 +71,9 @@ void MainWindow::buildMenus()
     });
     select->addActions(
         {&m_session.back, &m_session.forward, &m_session.copyName, &m_session.clearSelection, &m_session.clearRange});
+    select->addSeparator();
+    select->addActions({&m_session.groupAsBlock, &m_session.removeGroups});
+    connect(&m_session.groupAsBlock, &QAction::triggered, this, &MainWindow::askForBlockName);
     buildViewMenu();
     QMenu *help = menuBar()->addMenu(u"&Help"_s);
     help->addAction(u"&Keyboard Shortcuts"_s, Qt::Key_F1, this, &MainWindow::showShortcuts);
@@ -142,6 +146,20 @@ void MainWindow::addCompareActions(QMenu &menu)
     m_needRun << &m_session.compareWithFolder << &m_session.compareWithFiles;
 }
 
+void MainWindow::askForBlockName()
+{
+    auto *dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(u"Group as Block"_s);
+    dialog->setLabelText(u"Name of the block:"_s);
+    dialog->setTextValue(u"block %1"_s.arg(m_session.document.scope().groups.size() + 1));
+    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString &name) {
+        if (!name.trimmed().isEmpty())
+            m_session.groupSelection(name.trimmed().toStdString());
+    });
+    dialog->open();
+}
+
 void MainWindow::buildViewMenu()
 {
     QMenu *view = menuBar()->addMenu(u"&View"_s);
@@ -199,7 +217,7 @@ void MainWindow::showShortcuts()
 
     QList<QAction *> actions = findChildren<QAction *>();
     actions << &m_session.back << &m_session.forward << &m_session.copyName << &m_session.clearSelection
-            << &m_session.clearRange << &m_session.compareWithFolder;
+            << &m_session.clearRange << &m_session.groupAsBlock << &m_session.compareWithFolder;
     showShortcutList(this, actions);
 }
 

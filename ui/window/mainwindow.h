@@ -34,6 +34,7 @@ private:
     void buildMenus();
     void buildFileMenu();
     void buildViewMenu();
+    void askForBlockName();
     void buildToolBar();
     void fillExportMenu();
     void addCompareActions(QMenu &menu);

@@ -1,5 +1,6 @@
 #include "core/analysis/compare/comparison.h"
 
+#include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/compare/difftable.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -31,11 +32,23 @@ Number latencyOf(const Analysis &run)
     return summary.number(col::stepMedian, 0);
 }
 
+/// Those that lie in no other, and so add up to the whole.
+Rows outermostRows(const Analysis &run, TableId id)
+{
+    const Table &table = run.table(id);
+    Rows rows = table.allRows();
+    if (id == tables::blocks)
+        std::erase_if(rows, [&](uint32_t row) {
+            return bool(run.blockMap().blocks[table.subjectsOf(row).front().block()].parent);
+        });
+    return rows;
+}
+
 void measureSide(Comparison &comparison, size_t side, Measure measure)
 {
     const Analysis &run = *comparison.runs[side];
     comparison.costs[side] = stepCostsOf(run, comparison.rowsOf, measure);
-    comparison.totals[side] = comparison.costs[side].costOf(run.table(comparison.rowsOf).allRows());
+    comparison.totals[side] = comparison.costs[side].costOf(outermostRows(run, comparison.rowsOf));
     if (!comparison.totals[side])
         throw FileError(run.profile().info.files.front(),
                         fmt::format("it has no {}s with a cost to compare.", comparison.noun()));
@@ -63,6 +76,9 @@ void addWarnings(Comparison &comparison)
         comparison.diagnostics.warn(
             {}, fmt::format("No origins connect the runs, so layers were matched by name, shape and position. {}",
                             modelsMayDifferText));
+    if (comparison.rowsOf == tables::blocks && matchedBy(Match::Name) * 2 < comparison.sets.size())
+        comparison.diagnostics.warn(
+            {}, "Most blocks are in only one of the runs: they were recorded in different ways, or the models differ.");
     if (hasDeviceTime(*comparison.runs[baseSide]) != hasDeviceTime(*comparison.runs[newSide]))
         comparison.diagnostics.warn(
             {},
@@ -128,6 +144,9 @@ ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::opt
         measureSide(result, side, measure);
     result.unit = commonUnit(result);
     result.sets = matchRows(result.runs, result.rowsOf);
+    // A block whose work was all fused with that of others has nothing to compare.
+    if (result.rowsOf == tables::blocks)
+        std::erase_if(result.sets, [&](const MatchedSet &set) { return !deltaOf(result.costsOf(set)); });
     std::ranges::stable_sort(result.sets, std::greater(),
                              [&](const MatchedSet &set) { return std::abs(deltaOf(result.costsOf(set)).value_or(0)); });
     result.table = diffTable(result);

@@ -1,5 +1,6 @@
 #include "core/analysis/compare/difftable.h"
 
+#include "core/analysis/blocks/blocknames.h"
 #include "core/model/names.h"
 #include "core/model/shortname.h"
 #include "core/support/containers.h"
@@ -49,7 +50,10 @@ SetSide describeSide(const Comparison &comparison, const MatchedSet &set, size_t
     for (const uint32_t row : set.rows[side]) {
         const Ref subject = table.subjectsOf(row).front();
         result.subjects.push_back(subject);
-        result.names.push_back(table.text(col::name, row));
+        if (subject.block())
+            result.names.push_back(pathLabel(*table.value(col::path, row).names()));
+        else
+            result.names.push_back(table.text(col::name, row));
         if (!subject.layer())
             continue;
         const Layer &layer = profile.network.layers[subject.layer()];
@@ -178,6 +182,14 @@ Table diffTable(const Comparison &comparison)
     for (const MatchedSet &set : comparison.sets)
         addRow(builder, comparison, set);
     Table table = builder.finish();
+    if (comparison.rowsOf == tables::blocks) {
+        // A block includes those inside it.
+        for (Column &column : table.columns) {
+            if (column.spec.aggregation == Aggregation::Sum)
+                column.spec = column.spec.aggregatedAs(Aggregation::Inclusive);
+        }
+        return table;
+    }
     Column &names = table.columns.front();
     names.brief = [read = names.value](size_t row) { return shortName(*read(row).text()); };
     return table;

@@ -252,6 +252,24 @@ private:
     std::vector<MatchedSet> m_sets;
 };
 
+std::vector<MatchedSet> matchBlocks(const Sides<AnalysisPtr> &runs)
+{
+    std::vector<MatchedSet> sets;
+    std::map<Names, size_t> byPath;
+    for (const size_t side : {baseSide, newSide}) {
+        const Table &table = runs[side]->table(tables::blocks);
+        for (const uint32_t row : table.allRows()) {
+            const auto [set, isNew] = byPath.try_emplace(*table.value(col::path, row).names(), sets.size());
+            if (isNew)
+                sets.push_back({.match = side == baseSide ? Match::BaseOnly : Match::NewOnly});
+            else if (side == newSide && !sets[set->second].rows[baseSide].empty())
+                sets[set->second].match = Match::Name;
+            sets[set->second].rows[side].push_back(row);
+        }
+    }
+    return sets;
+}
+
 } // namespace
 
 std::string_view nameOf(Match match)
@@ -261,6 +279,8 @@ std::string_view nameOf(Match match)
 
 std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id)
 {
+    if (id == tables::blocks)
+        return matchBlocks(runs);
     return Matcher(runs, id).run();
 }
 

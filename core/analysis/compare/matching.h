@@ -22,8 +22,8 @@ struct MatchedSet {
 };
 
 /// Puts every row in exactly one set. Layers go by the names that the author gave their origins and weights, then by
-/// numbered origins, by their own names, by type and extents, and by their place between matched neighbours. Other rows
-/// go by name. The rest is on one side only.
+/// numbered origins, by their own names, by type and extents, and by their place between matched neighbours. Blocks go
+/// by path, and other rows go by name. The rest is on one side only.
 std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id);
 
 } // namespace layerscope

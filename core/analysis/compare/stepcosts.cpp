@@ -1,5 +1,6 @@
 #include "core/analysis/compare/stepcosts.h"
 
+#include "core/analysis/blocks/charges.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 
@@ -65,13 +66,47 @@ StepCosts fromColumns(const Analysis &analysis, TableId id, const Metric &measur
     return costs;
 }
 
-/// Calls visit(key, step, cost) for each call behind the table. The key is the index of the call's layer or name.
+size_t keyOf(Ref subject)
+{
+    if (subject.block())
+        return subject.block().index();
+    return subject.layer() ? subject.layer().index() : subject.name().index();
+}
+
+std::unordered_map<size_t, size_t> rowsByKey(const Table &table)
+{
+    std::unordered_map<size_t, size_t> rows;
+    for (size_t row = 0; row < table.rowCount; ++row)
+        rows.try_emplace(keyOf(table.subjectsOf(row).front()), row);
+    return rows;
+}
+
+/// The rows that a cost counts in: its own, and for a block those around it.
+Rows rowsHolding(const Analysis &analysis, TableId id, const std::unordered_map<size_t, size_t> &rowOfKey, size_t key)
+{
+    Rows rows;
+    while (const auto row = lookUp(rowOfKey, key)) {
+        rows.push_back(static_cast<uint32_t>(*row));
+        if (id != tables::blocks)
+            break;
+        key = analysis.blockMap().blocks[BlockId(key)].parent.index();
+    }
+    return rows;
+}
+
+/// Calls visit(key, step, cost) for each call behind the table. The key is the index of its block, layer or name.
 template <class Visit>
 void forEachCall(const Analysis &analysis, TableId id, const Metric &measure, Visit visit)
 {
     const StepFinder &steps = analysis.filter().steps();
     const bool onDevice = measure.inclusive == col::deviceTotal.id;
-    if (id == tables::layers) {
+    if (id == tables::blocks) {
+        forEachCharge(analysis, [&](const Charge &charge) {
+            visit(analysis.blockMap().places[charge.place].folded.index(),
+                  charge.item ? steps.stepOf(*charge.item) : steps.stepOf(charge.call),
+                  std::llround(charge.cost * 1000));
+        });
+    } else if (id == tables::layers) {
         for (const LayerCall &call : analysis.counted().layers) {
             const Nanos self = onDevice ? call.deviceSelf : call.hostSelf;
             visit(call.layer.index(), steps.stepOf(call.event), measure.inclusive ? self : call.cost);
@@ -100,11 +135,10 @@ StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
 {
     const Profile &profile = analysis.profile();
     const Table &table = analysis.table(id);
-    std::unordered_map<size_t, size_t> rowOfKey;
-    for (size_t row = 0; row < table.rowCount; ++row) {
-        const Ref subject = table.subjectsOf(row).front();
-        rowOfKey.try_emplace(id == tables::layers ? subject.layer().index() : subject.name().index(), row);
-    }
+    const std::unordered_map<size_t, size_t> rowOfKey = rowsByKey(table);
+    std::unordered_map<size_t, Rows> rowsOfKey;
+    for (const auto &[key, row] : rowOfKey)
+        rowsOfKey[key] = rowsHolding(analysis, id, rowOfKey, key);
     std::unordered_map<size_t, size_t> placeOfStep;
     for (size_t step = 0; step < profile.timeline.steps.size(); ++step) {
         if (analysis.showsStep(step) && !analysis.scope().range)
@@ -127,15 +161,18 @@ StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
     double all = 0;
     double outside = 0;
     forEachCall(analysis, id, measure, [&](size_t key, std::optional<size_t> step, Nanos cost) {
-        const auto row = lookUp(rowOfKey, key);
-        if (!row)
+        const Rows *rows = pointerTo(rowsOfKey, key);
+        if (!rows)
             return;
         all += toMicros(cost);
-        if (const auto place = placeOf(step)) {
-            costs.perStep[*row][*place] += toMicros(cost);
-            ranInStep[*row][*place] = true;
-        } else {
+        const std::optional<size_t> place = placeOf(step);
+        if (!place) {
             outside += toMicros(cost);
+            return;
+        }
+        for (const uint32_t row : *rows) {
+            costs.perStep[row][*place] += toMicros(cost);
+            ranInStep[row][*place] = true;
         }
     });
     for (size_t row = 0; row < table.rowCount; ++row)
@@ -156,6 +193,41 @@ Metric chosenMeasure(const Analysis &analysis, TableId id)
     return metric;
 }
 
+/// Where layers are placed as a whole, a block costs what they do, so its totals are those of the layers.
+StepCosts blocksFromLayers(const Analysis &analysis, Measure measure)
+{
+    const StepCosts ofLayers = stepCostsOf(analysis, tables::layers, measure);
+    const Table &layers = analysis.table(tables::layers);
+    const Table &blocks = analysis.table(tables::blocks);
+    const BlockMap &map = analysis.blockMap();
+    const std::unordered_map<size_t, size_t> rowOfKey = rowsByKey(blocks);
+    StepCosts costs = ofLayers;
+    costs.cost.assign(blocks.rowCount, {});
+    if (!ofLayers.perStep.empty())
+        costs.perStep.assign(blocks.rowCount, Numbers(ofLayers.perStep.front().size()));
+    for (size_t layer = 0; layer < layers.rowCount; ++layer) {
+        const BlockId block = map.places[map.ofLayers[layers.subjectsOf(layer).front().layer()]].folded;
+        for (const uint32_t row : rowsHolding(analysis, tables::blocks, rowOfKey, block.index())) {
+            accumulate(costs.cost[row], ofLayers.cost[layer]);
+            if (!costs.perStep.empty())
+                std::ranges::transform(costs.perStep[row], ofLayers.perStep[layer], costs.perStep[row].begin(),
+                                       std::plus());
+        }
+    }
+    return costs;
+}
+
+StepCosts blocksOfTrace(const Analysis &analysis)
+{
+    StepCosts costs = fromCalls(analysis, tables::blocks, analysis.metric());
+    const Table &blocks = analysis.table(tables::blocks);
+    for (size_t row = 0; row < blocks.rowCount; ++row) {
+        if (!blocks.number(blocks.rankedBy, row))
+            costs.cost[row] = std::nullopt; // All its work was fused with that of others.
+    }
+    return costs;
+}
+
 } // namespace
 
 std::string_view nameOf(StepCosts::Period period)
@@ -166,6 +238,8 @@ std::string_view nameOf(StepCosts::Period period)
 
 StepCosts stepCostsOf(const Analysis &analysis, TableId id, Measure measure)
 {
+    if (id == tables::blocks)
+        return analysis.blockMap().isOfTrace ? blocksOfTrace(analysis) : blocksFromLayers(analysis, measure);
     LAYERSCOPE_ASSERT(id == tables::layers || id == tables::operators || id == tables::deviceItems);
     const Metric metric = measure == Measure::Chosen ? chosenMeasure(analysis, id) : usualMeasure(analysis, id);
     if (hasCallsFor(analysis.profile().calls, id))

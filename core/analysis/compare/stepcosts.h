@@ -36,7 +36,7 @@ enum class Measure : uint8_t {
     Chosen,
 };
 
-/// For `layers`, `operators` or `device-items`.
+/// For `blocks`, `layers`, `operators` or `device-items`.
 StepCosts stepCostsOf(const Analysis &analysis, TableId id, Measure measure);
 
 } // namespace layerscope

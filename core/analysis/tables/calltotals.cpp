@@ -32,7 +32,8 @@ CallTotals::Row &CallTotals::rowAt(size_t row, size_t call)
 template <class Call>
 void CallTotals::addHostCall(Row &row, const Call &call) const
 {
-    row.host.add(m_analysis.filter().lengthOf(call.event));
+    if (m_events.role[call.event] != Role::Replayed)
+        row.host.add(m_analysis.filter().lengthOf(call.event));
     addTime(row.hostSelf, call.hostSelf);
     if (hasDeviceTime(call.event)) {
         row.device.add(call.deviceTotal);

@@ -64,7 +64,7 @@ private:
         Nanos deviceSelf = 0;
         size_t firstCall = 0;
 
-        size_t calls() const { return std::max(own.count, host.count); }
+        size_t calls() const { return std::max({own.count, host.count, device.count}); }
     };
 
     struct MeasureSums {

@@ -1,4 +1,5 @@
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/tables/blocktables.h"
 #include "core/analysis/tables/builders.h"
 #include "core/analysis/tree/tree.h"
 
@@ -23,6 +24,16 @@ bool hasRecordedEvents(const Analysis &analysis)
     return std::ranges::any_of(analysis.profile().timeline.axes, &Axis::recorded);
 }
 
+bool hasCost(const Analysis &analysis)
+{
+    return analysis.runCost().has_value();
+}
+
+bool hasPasses(const Analysis &analysis)
+{
+    return hasCost(analysis) && analysis.format().hasLandmarks();
+}
+
 bool hasShapes(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
@@ -42,6 +53,33 @@ const std::vector<TableKind> &sharedTables()
          .place = 100,
          .build = summaryTable,
          .hasOwnDock = true},
+        {.id = tables::blocks,
+         .title = "Blocks",
+         .noun = "block",
+         .place = 150,
+         .build = blockTable<Folding::Folded>,
+         .wouldHaveRows = hasCost,
+         .isOrdered = true,
+         .dividesRunCost = true,
+         .isInHtmlReport = true},
+        {.id = tables::unfoldedBlocks,
+         .title = "Blocks, unfolded",
+         .noun = "block",
+         .place = 160,
+         .build = blockTable<Folding::Unfolded>,
+         .wouldHaveRows = hasCost,
+         .refines = tables::blocks,
+         .isOrdered = true,
+         .dividesRunCost = true},
+        {.id = tables::passes,
+         .title = "Passes",
+         .noun = "pass",
+         .place = 170,
+         .build = passTable,
+         .wouldHaveRows = hasPasses,
+         .isOrdered = true,
+         .dividesRunCost = true,
+         .isInHtmlReport = true},
         {.id = tables::layers,
          .title = "Layers",
          .noun = "layer",
@@ -74,6 +112,7 @@ const std::vector<TableKind> &sharedTables()
          .noun = "device item",
          .place = 500,
          .build = itemTable,
+         .complete = addFamilies,
          .rowsGoByName = true,
          .isInHtmlReport = true},
         {.id = tables::sourceLines,

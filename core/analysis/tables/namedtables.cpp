@@ -77,7 +77,7 @@ Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
             inputShapes.push_back(Value::unlessEmpty(profile.strings[first.shapes]));
         // Where one event is both a layer's call and its operator's, it is listed here as the operator's.
         const Role role = profile.timeline.events.role[first.event];
-        categories.emplace_back(nameOf(role == Role::Layer ? Role::Operator : role));
+        categories.emplace_back(nameOf(role == Role::Layer || role == Role::Replayed ? Role::Operator : role));
     }
 
     Table table = tableOfNames(profile, std::move(rows), Ref::toOperator);

@@ -55,6 +55,21 @@ CellReader costReader(const Profile &profile, const Column &column)
     };
 }
 
+void addPlacesInCode(const Profile &profile, Table &table)
+{
+    constexpr ColumnSpec module{"module", "Module", Unit::Text, Aggregation::None, Shown::Main};
+    const auto &origins = profile.network.origins;
+    const auto ofPosition = [&origins](auto SourcePosition::*member) {
+        return [&origins, member](size_t row) -> Value {
+            const std::optional<SourcePosition> &position = origins[OriginId(row)].position;
+            return position ? Value((*position).*member) : Value();
+        };
+    };
+    table.add(module, [&origins](size_t row) { return Value::unlessEmpty(origins[OriginId(row)].module); });
+    table.add(col::file.onRequest(), ofPosition(&SourcePosition::file));
+    table.add(col::line, ofPosition(&SourcePosition::line));
+}
+
 } // namespace
 
 Table originTable(const Analysis &analysis)
@@ -76,6 +91,8 @@ Table originTable(const Analysis &analysis)
     table.add(col::type, [origin](size_t row) { return Value::unlessEmpty(origin(row).type); });
     table.add(col::fate, [origin](size_t row) { return nameOf(origin(row).fate); });
     table.add(col::index, [origin](size_t row) { return origin(row).index; });
+    if (std::ranges::any_of(profile.network.origins, [](const Origin &any) { return any.compilation.has_value(); }))
+        addPlacesInCode(profile, table);
     for (const Column &column : analysis.layerCosts().columns) {
         const bool ranks = std::ranges::any_of(
             analysis.run()->metrics, [&](const Metric &metric) { return hasElement(metric.own, column.spec.id); });

@@ -49,7 +49,8 @@ Table sourceLineTable(const Analysis &analysis)
 Table filteredSourceLines(const Analysis &analysis, const std::function<Rows(const Table &)> &choose)
 {
     const auto hasPosition = [](const Layer &layer) { return layer.position.has_value(); };
-    if (std::ranges::any_of(analysis.profile().network.layers, hasPosition))
+    const Profile &profile = analysis.profile();
+    if (!profile.costModel.layersAreModules() && std::ranges::any_of(profile.network.layers, hasPosition))
         return linesOf(analysis, choose(analysis.layerCosts()));
     const Table &lines = analysis.table(tables::sourceLines);
     return lines.select(choose(lines));

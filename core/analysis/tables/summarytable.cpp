@@ -1,5 +1,6 @@
 #include "core/analysis/deviceactivity.h"
 #include "core/analysis/ranking.h"
+#include "core/analysis/tables/blocktables.h"
 #include "core/analysis/tables/builders.h"
 
 namespace layerscope {
@@ -111,7 +112,14 @@ Table summaryTable(const Analysis &analysis)
         builder.set(col::outputBytes.labelled("Activations written").main().unsummed(), bytes);
     if (!profile.calls.items.empty())
         setDeviceFigures(analysis, extent.duration, builder);
-    return builder.finish();
+    Table table = builder.finish();
+    // Most readers of the summary need no blocks, so these are found only when the cell is read.
+    const auto coverage = [&analysis](Number BlockCosts::*part) {
+        return [&analysis, part](size_t) { return percentOf(analysis.blockCosts().*part, analysis.runCost()); };
+    };
+    table.add(col::moduleCoverage, coverage(&BlockCosts::inModules));
+    table.add(col::blockCoverage, coverage(&BlockCosts::inBlocks));
+    return table;
 }
 
 } // namespace layerscope

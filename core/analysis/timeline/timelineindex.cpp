@@ -286,8 +286,10 @@ Nanos bucketFor(double nanosPerPixel)
 TimelineIndex buildTimelineIndex(const Profile &profile, const Task &task)
 {
     IdVector<TrackId, std::vector<EventId>> byTrack(profile.timeline.tracks.size());
-    for (const EventId event : profile.timeline.events.ids())
-        byTrack[profile.timeline.events.track[event]].push_back(event);
+    for (const EventId event : profile.timeline.events.ids()) {
+        if (profile.timeline.events.role[event] != Role::Replayed)
+            byTrack[profile.timeline.events.track[event]].push_back(event);
+    }
     TimelineIndex index{.lanes = IdVector<TrackId, std::vector<Lane>>(byTrack.size()),
                         .laneOf = IdVector<EventId, uint32_t>(profile.timeline.events.size()),
                         .extents = extentsOf(profile.timeline)};

@@ -1,6 +1,9 @@
 #include "core/analysis/tree/tree.h"
 
+#include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/ranking.h"
+#include "core/analysis/tables/blocktables.h"
+#include "core/analysis/tree/blocktree.h"
 #include "core/analysis/tree/treeshape.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -82,7 +85,19 @@ Value cellOf(const Entries &entries, size_t row, const Column &column, Overlap o
     return aggregate(column, nodes, ofRoots);
 }
 
-Table tableOf(const Analysis &analysis, const SharedEntries &entries)
+void addBlockColumns(const Analysis &analysis, const Entries &entries, Table &table)
+{
+    std::vector<BlockId> rows(entries.size());
+    std::ranges::transform(entries, rows.begin(), &Tree::Entry::block);
+    const Table blocks = tableOfBlocks(analysis, std::move(rows));
+    for (const Column &column : blocks.columns) {
+        const bool isShownAsCost = column.spec.id == blocks.rankedBy || column.spec.id == col::percent.id;
+        if (!isShownAsCost && !table.find(column.spec))
+            table.add(column.spec.unsummed(), column.value);
+    }
+}
+
+Table tableOf(const Analysis &analysis, const SharedEntries &entries, TreeLayout layout)
 {
     Table table{.rowCount = entries->size()};
     table.subjects = [entries, run = analysis.profile().id](size_t row) { return subjectsOf(*entries, row, run); };
@@ -95,6 +110,9 @@ Table tableOf(const Analysis &analysis, const SharedEntries &entries)
     });
     table.add(col::kind, [entries](size_t row) { return nameOf((*entries)[row].kind); });
     table.add(col::name.onRequest(), [entries](size_t row) { return (*entries)[row].name; });
+    // A node of a trace can run in several blocks, so its figures are not those of its entry in one.
+    if (layout == TreeLayout::Blocks && analysis.blockMap().isOfTrace)
+        return table;
     const Overlap ofRoots = analysis.profile().costModel.rootsOverlap() ? Overlap::Possible : Overlap::None;
     for (const Column &column : analysis.nodeCosts().columns) {
         if (table.find(column.spec))
@@ -110,7 +128,7 @@ Table tableOf(const Analysis &analysis, const SharedEntries &entries)
 ColumnId columnShownAsCost(const Analysis &analysis, TreeLayout layout)
 {
     const Metric &metric = analysis.metric();
-    if (!metric.inclusive)
+    if (!metric.inclusive || layout == TreeLayout::Blocks)
         return {};
     if (layout == TreeLayout::BottomUp)
         return metric.own.front();
@@ -159,12 +177,26 @@ Entries arrange(const Analysis &analysis, const TreeOptions &options)
 {
     if (options.layout == TreeLayout::ByShape)
         return byShape(analysis);
+    if (options.layout == TreeLayout::Blocks)
+        return byBlock(analysis);
     Entries entries = topDown(analysis, options.forWindow);
     if (options.layout == TreeLayout::BottomUp)
         return bottomUp(analysis, entries);
     if (options.grouping == Grouping::None)
         return entries;
     return grouped(analysis.profile(), entries, options.grouping, options.forWindow);
+}
+
+std::vector<Pass> passesIn(const Tree &tree)
+{
+    std::vector<Pass> passes;
+    for (const Pass pass : allPasses) {
+        if (std::ranges::any_of(tree.roots, [&](uint32_t root) { return tree[root].passes.of(pass) > 0; }))
+            passes.push_back(pass);
+    }
+    if (passes == std::vector{Pass::Forward})
+        return {};
+    return passes;
 }
 
 } // namespace
@@ -177,11 +209,33 @@ Rows Tree::hottestPath() const
     return path;
 }
 
+Rows Tree::pathToRepeats(const Hierarchy &blocks) const
+{
+    Rows path;
+    for (Rows level = roots; !level.empty(); level = (*this)[path.back()].children) {
+        std::erase_if(level, [&](uint32_t entry) { return !(*this)[entry].block; });
+        if (level.empty())
+            break;
+        // What is unplaced says least about the model, whatever it costs.
+        path.push_back(std::ranges::max(level, {}, [&](uint32_t entry) {
+            return std::pair(blocks[(*this)[entry].block].source != BlockSource::Unplaced, (*this)[entry].cost);
+        }));
+        if (blocks[(*this)[path.back()].block].instances.size() > 1)
+            break;
+    }
+    return path;
+}
+
 Tree buildTree(const Analysis &analysis, const TreeOptions &options)
 {
     Tree tree;
+    tree.layout = options.layout;
     putInDepthFirstOrder(arrange(analysis, options), tree);
-    tree.table = tableOf(analysis, tree.entries);
+    tree.table = tableOf(analysis, tree.entries, options.layout);
+    if (options.layout == TreeLayout::Blocks) {
+        addBlockColumns(analysis, *tree.entries, tree.table);
+        tree.passes = passesIn(tree);
+    }
     chooseMeasure(analysis, options.layout, tree);
     findCoverage(analysis, tree);
     return tree;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/families.h"
 #include "core/support/containers.h"
 
 namespace layerscope {
@@ -16,6 +17,8 @@ enum class TreeLayout : uint8_t {
     BottomUp,
     /// Operators, each with its input shapes.
     ByShape,
+    /// The author's hierarchy, with repeats folded.
+    Blocks,
 };
 
 struct TreeOptions {
@@ -40,11 +43,28 @@ struct Tree {
         /// What it stands for where that is not `node`. A group stands for its children.
         Refs subjects = {};
         Rows children = {};
+
+        // The rest is for the layout by blocks.
+        BlockId block = {};
+        /// The parts of `cost`, in a trace.
+        PassCosts passes = {};
+        /// As BlockCost::shared.
+        Number shared = {};
+        /// The nodes of the modules that a block stands for.
+        Refs modules = {};
+        /// Of a group: what its device items have in common, or that it holds the instances of its parent.
+        std::optional<Family> family = {};
+        bool listsInstances = false;
+        /// An instance whose cost is unlike that of the others, or a list that holds one.
+        bool isOdd = false;
     };
 
     std::shared_ptr<const std::vector<Entry>> entries = shared(std::vector<Entry>());
+    TreeLayout layout = TreeLayout::TopDown;
     Rows roots;
     Table table;
+    /// Those into which the entries' costs are split; none for a run that has only a forward pass.
+    std::vector<Pass> passes;
     /// The heading of the entries' costs, and their unit.
     ColumnSpec cost = col::entryCost;
     /// What the shares are of, and in which measure. That is the run's cost, unless the layout lacks the chosen metric.
@@ -60,6 +80,8 @@ struct Tree {
 
     /// From the costliest root down through each costliest child.
     Rows hottestPath() const;
+    /// The blocks to open so that the costliest repeated one shows what it is made of.
+    Rows pathToRepeats(const Hierarchy &blocks) const;
 };
 
 Tree buildTree(const Analysis &analysis, const TreeOptions &options);

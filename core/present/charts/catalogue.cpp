@@ -62,6 +62,17 @@ ChartSpec rollUpChart(std::string_view name, std::string_view title)
             .dock = {{.id = name, .title = title, .place = DockPlace::LowerCentre, .applies = applies}}};
 }
 
+ChartSpec blocksChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &) -> ChartData {
+        return icicleOf(input.analysis);
+    };
+    const auto applies = [](const Analysis &analysis) { return analysis.offers(tables::blocks); };
+    return {.name = "blocks",
+            .build = build,
+            .dock = {{.id = "blocks-chart", .title = "Blocks", .place = DockPlace::Centre, .applies = applies}}};
+}
+
 ChartSpec treemapChart()
 {
     const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
@@ -166,7 +177,7 @@ ChartSpec memoryChart()
 
 ChartData fusionChart(const ChartInput &input, const ChartOptions &)
 {
-    return fusionMapOf(*input.analysis, Highlight(input.analysis->run(), focusOf(input)));
+    return fusionMapOf(*input.analysis, Highlight(*input.analysis, focusOf(input)));
 }
 
 ChartData timelineChart(const ChartInput &input, const ChartOptions &)
@@ -234,6 +245,7 @@ const std::vector<ChartSpec> &allCharts()
 {
     static const std::vector<ChartSpec> charts = {
         layersChart(),
+        blocksChart(),
         rollUpChart<col::type>("types", "Types"),
         rollUpChart<col::precision>("precision", "Precision"),
         treemapChart(),

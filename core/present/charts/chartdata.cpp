@@ -1,6 +1,7 @@
 #include "core/present/charts/chartdata.h"
 
 #include "core/analysis/ranking.h"
+#include "core/present/blocktext.h"
 #include "core/present/captions.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
@@ -62,6 +63,23 @@ TreemapData treemapOf(const AnalysisPtr &analysis, Grouping grouping)
     return {.analysis = analysis,
             .tree = std::move(tree),
             .title = "Treemap of " + inSentence(analysis->metric().label),
+            .subtitle = std::move(subtitle)};
+}
+
+IcicleData icicleOf(const AnalysisPtr &analysis)
+{
+    if (analysis->runCost().value_or(0) <= 0)
+        throw NothingToDraw("This run has no costs to draw.");
+    Tree tree = buildTree(*analysis, {.layout = TreeLayout::Blocks, .forWindow = true});
+    const auto hasFamily = [](const Tree::Entry &entry) { return entry.family.has_value(); };
+    const std::string note = noteOnBlocks(*analysis, tables::blocks);
+    if (analysis->blockCosts().inBlocks.value_or(0) <= 0 && std::ranges::none_of(*tree.entries, hasFamily))
+        throw NothingToDraw(joinNonEmpty({"This run has no blocks.", note}, " "));
+    std::string subtitle = joinNonEmpty(
+        {fmt::format("Width is cost, of {}.", runCostText(*analysis)), noteOnEstimates(*analysis), note}, " ");
+    return {.analysis = analysis,
+            .tree = std::move(tree),
+            .title = "Blocks by " + inSentence(analysis->metric().label),
             .subtitle = std::move(subtitle)};
 }
 

@@ -66,6 +66,17 @@ struct TreemapData {
 
 TreemapData treemapOf(const AnalysisPtr &analysis, Grouping grouping);
 
+/// The tree of blocks, for drawing as rows of bars in which each lies under its parent.
+struct IcicleData {
+    /// The tree points into it.
+    AnalysisPtr analysis;
+    Tree tree;
+    std::string title;
+    std::string subtitle;
+};
+
+IcicleData icicleOf(const AnalysisPtr &analysis);
+
 /// The columns of the run's main table that can be charted.
 std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis);
 

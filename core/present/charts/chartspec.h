@@ -43,7 +43,7 @@ struct GraphChart {
     Refs centre;
 };
 
-using ChartData = std::variant<BarData, PlotData, TreemapData, FusionMap, TimelineChart, GraphChart>;
+using ChartData = std::variant<BarData, PlotData, TreemapData, IcicleData, FusionMap, TimelineChart, GraphChart>;
 
 /// A chooser, or a box for a number, above a chart.
 struct ChartControl {

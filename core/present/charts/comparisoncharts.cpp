@@ -78,6 +78,8 @@ BarData changeBars(const Comparison &comparison, size_t maxBars)
                  .unit = comparison.unit,
                  .colourBy = ColourBy::Verdict};
 
+    if (comparison.rowsOf == tables::blocks)
+        data.subtitle = "A block includes those inside it. " + data.subtitle;
     for (size_t row = 0; row < count; ++row) {
         const std::string note =
             fmt::format("{} → {}; matched by {}", formatQuantity(table.number(col::baseCost, row), comparison.unit),
@@ -90,6 +92,9 @@ BarData changeBars(const Comparison &comparison, size_t maxBars)
 
 BarData rollUpBoth(const Comparison &comparison, ColumnId category, size_t maxBars)
 {
+    if (comparison.rowsOf == tables::blocks)
+        throw NothingToDraw(
+            fmt::format("Blocks lie inside one another, so they cannot be added up by {}.", category.key()));
     std::vector<GroupOfBoth> groups = groupsOfBoth(comparison, category);
     if (std::ranges::all_of(groups, &std::string::empty, &GroupOfBoth::name))
         throw NothingToDraw(

@@ -99,7 +99,7 @@ public:
 
     CallFinder(const Analysis &analysis, Ref subject)
         : m_analysis(analysis), m_profile(analysis.profile()), m_events(m_profile.timeline.events), m_subject(subject),
-          m_isOccurrence(Highlight(analysis.run(), {subject}).occurrences())
+          m_isOccurrence(Highlight(analysis, {subject}).occurrences())
     {}
 
     /// Selecting a layer also lights its kernels, so only the outermost kind of call that occurs is taken.
@@ -196,7 +196,7 @@ BarData rowHistogram(const Analysis &analysis, TableId id, std::string_view meas
 BarData callHistogram(const Analysis &analysis, const Refs &chosen)
 {
     const Profile &profile = analysis.profile();
-    if (chosen.empty())
+    if (chosen.empty() || chosen.front().block())
         throw NothingToDraw("Select a layer, an operator or a kernel to see how its calls are spread.");
     // One event stands for all the calls at its place in the tree.
     Ref subject = chosen.front();

@@ -50,6 +50,27 @@ Number tensorCoreShare(const Table &items)
     return percentOf(onTensorCores, inKernels);
 }
 
+std::optional<Landmark> landmarkOf(EventId event, Category category)
+{
+    const auto stage = [event](Pass pass) {
+        return Landmark{.event = event, .kind = Landmark::Kind::Stage, .pass = pass};
+    };
+    switch (category) {
+    case Category::Forward:
+        return Landmark{.event = event, .kind = Landmark::Kind::ClassCall};
+    case Category::PythonUserDefined:
+        return Landmark{.event = event, .kind = Landmark::Kind::Annotation};
+    case Category::Backward:
+        return stage(Pass::Backward);
+    case Category::Optimization:
+        return stage(Pass::Optimizer);
+    case Category::Dataloader:
+        return stage(Pass::DataLoader);
+    default:
+        return std::nullopt;
+    }
+}
+
 class Extension : public FormatExtension
 {
 public:
@@ -103,6 +124,18 @@ public:
         if (id == tables::steps)
             return "Call the profiler's step() after each iteration.";
         return {};
+    }
+
+    bool hasLandmarks() const override { return true; }
+
+    Landmarks landmarks() const override
+    {
+        Landmarks found;
+        for (const EventId event : m_recording.hostOrder) {
+            if (const std::optional<Landmark> landmark = landmarkOf(event, m_recording.category[event]))
+                found.calls.push_back(*landmark);
+        }
+        return found;
     }
 
     Fields eventDetails(EventId event, const Task &task) const override

@@ -2,6 +2,7 @@
 
 #include "core/analysis/memory.h"
 #include "core/readers/common/devices.h"
+#include "core/readers/pytorch/landmarks.h"
 #include "core/readers/pytorch/names.h"
 #include "core/readers/pytorch/stages.h"
 #include "core/table/query.h"
@@ -96,6 +97,8 @@ public:
     {
         if (id == tables::layers || id == tables::sourceLines)
             return "Record with with_stack=True (PyTorch 1.11 or later); with_modules does not add them.";
+        if (id == tables::blocks)
+            return adviceForBlocks(m_profile, m_attribution);
         if (id == tables::origins)
             return m_profile.network.originAdvice;
         if (id == tables::deviceItems)
@@ -104,6 +107,9 @@ public:
             return "Give the profiler a schedule, and call its step() after each iteration.";
         return {};
     }
+
+    bool hasLandmarks() const override { return true; }
+    Landmarks landmarks() const override { return landmarksOf(m_profile, m_attribution); }
 
     Fields eventDetails(EventId event, const Task &task) const override { return m_arguments.of(event, task); }
     bool namesShowFusion() const override { return true; }
@@ -115,7 +121,7 @@ private:
         const auto netBytesOf = [this, &bytes](size_t call) -> Number {
             const Events &events = m_profile.timeline.events;
             const EventId event = m_profile.calls.operators[call].event;
-            if (events.role[event] == Role::Call)
+            if (events.role[event] == Role::Call || events.role[event] == Role::Replayed)
                 return std::nullopt; // Only PyTorch's own allocator reports, and the device's runtime does not use it.
             return bytes.during(events.track[event], events.span(event));
         };

@@ -1,19 +1,29 @@
 #pragma once
 
-#include "core/readers/pytorch/recording.h"
+#include "core/analysis/blocks/landmarks.h"
+#include "core/readers/pytorch/backward.h"
 #include "core/readers/pytorch/sourcelines.h"
 
 namespace layerscope::pytorch {
 
-/// What linking finds beside the profile's calls.
-struct Attribution {
-    std::vector<SourceCharge> sourceCharges;
-    /// For each layer call, the cost of the backward pass of what it ran. Empty where the trace does not link the
-    /// passes.
-    std::vector<Nanos> backwardTimes;
+/// The files that a trace draws on.
+struct Companions {
+    std::vector<InputFile> compileLogs;
+    /// Traces that may hold the captures of its graphs.
+    std::vector<InputFile> captures;
 };
 
-/// Nests, folds and correlates the recording into the profile's calls, layers and tree.
-Attribution link(Recording &recording, Profile &profile, const Task &task);
+/// What linking finds beside the profile's calls.
+struct Attribution {
+    SourceCharges sourceCharges;
+    ForwardCalls forwardCalls;
+    /// For each layer call. Empty where the trace does not link the passes.
+    std::vector<Nanos> backwardTimes;
+    std::vector<ReplayedItem> replayed;
+};
+
+/// Nests, folds and correlates the recording into the profile's calls, layers and tree. Adds the companions that it
+/// reads to the profile's files.
+Attribution link(Recording &recording, const Companions &companions, Profile &profile, const Task &task);
 
 } // namespace layerscope::pytorch

@@ -95,15 +95,64 @@ std::optional<SourcePosition> userFrame(std::string_view frame)
     if (!match)
         return std::nullopt;
     const std::string_view file = (*match)[1];
-    if (startsWithAny(file, {"<", "torch/"}) || contains(file, "/torch/"))
+    if (!isUsersFile(file))
         return std::nullopt;
     return SourcePosition{
         .file = std::string(file), .line = parseInteger((*match)[2]).value_or(0), .function = std::string((*match)[3])};
 }
 
+bool isUsersFile(std::string_view path)
+{
+    return !startsWithAny(path, {"<", "torch/"}) && !contains(path, "/torch/");
+}
+
 bool isBackwardNode(std::string_view name)
 {
     return name.starts_with("autograd::engine::evaluate_function");
+}
+
+bool isOptimizerStep(std::string_view name)
+{
+    return name.starts_with("Optimizer.");
+}
+
+bool isServingStep(std::string_view name)
+{
+    return startsWithAny(name, {"execute_", "step["});
+}
+
+std::optional<std::string_view> compiledGraphKey(std::string_view name)
+{
+    if (!stripPrefix(name, "## Call CompiledFxGraph "))
+        return std::nullopt;
+    return before(name, " ");
+}
+
+std::optional<ModuleKey> annotatedModule(std::string_view name)
+{
+    if (!stripPrefix(name, "nn.Module: ") || !stripSuffix(name, ")") || !contains(name, " ("))
+        return std::nullopt;
+    return ModuleKey{.name = std::string(name.substr(0, name.rfind(" ("))),
+                     .type = std::string(afterLast(name, " (")),
+                     .naming = ModuleNaming::ByAttribute};
+}
+
+std::optional<int64_t> rankInName(std::string_view fileName)
+{
+    static const Pattern rank(R"(rank[-_]?(\d+))");
+    const auto match = rank.search(fileName);
+    if (!match)
+        return std::nullopt;
+    return parseInteger((*match)[1]);
+}
+
+bool hasNameWith(const Profile &profile, std::string_view part)
+{
+    for (const StringId name : profile.strings.ids()) {
+        if (contains(profile.strings[name], part))
+            return true;
+    }
+    return false;
 }
 
 } // namespace layerscope::pytorch

@@ -1,8 +1,11 @@
 #include "core/analysis/statistics.h"
 #include "core/io/trace/traceevent.h"
 #include "core/readers/common/tracereader.h"
+#include "core/readers/pytorch/compilelog.h"
 #include "core/readers/pytorch/extension.h"
 #include "core/readers/pytorch/linking.h"
+#include "core/readers/pytorch/names.h"
+#include "core/support/containers.h"
 #include "core/support/text.h"
 
 #include <set>
@@ -11,6 +14,19 @@
 namespace layerscope::pytorch {
 
 namespace {
+
+/// A trace comes first, as it must for a run that the generic reader hands over.
+enum class Kind : uint8_t { Trace, CompileLog };
+
+bool isNamedAsCompileLog(std::string_view name)
+{
+    return name.starts_with("dedicated_log_torch_trace");
+}
+
+bool isNamedAsCapture(std::string_view relativePath)
+{
+    return containsIgnoringCase(relativePath, "capture");
+}
 
 void measureRun(Profile &profile)
 {
@@ -33,7 +49,9 @@ void warnIfKernelsAreMissing(Profile &profile, const InputFile &file)
     const auto isLaunch = [&](const OperatorCall &call) {
         return events.role[call.event] == Role::Call && contains(profile.strings[call.name], "Launch");
     };
-    if (profile.calls.items.empty() && std::ranges::any_of(profile.calls.operators, isLaunch))
+    // The launches of a capture run nothing.
+    if (profile.calls.items.empty() && std::ranges::any_of(profile.calls.operators, isLaunch) &&
+        !hasNameWith(profile, "BeginCapture"))
         profile.diagnostics.warn(
             file.path(),
             "Kernels were launched, but none was recorded: device tracing failed, so all times are the host's.");
@@ -69,9 +87,11 @@ public:
     {
         return {.id = "pytorch",
                 .title = "PyTorch",
-                .files = "torch.profiler's *.pt.trace.json, one for each rank",
+                .files = "torch.profiler's *.pt.trace.json, one for each rank; beside it, torch.compile's log and "
+                         "traces of graph captures",
                 .recipe = "with torch.profiler.profile(record_shapes=True, with_stack=True, profile_memory=True) as p: "
-                          "...\np.export_chrome_trace(\"model.pt.trace.json\")"};
+                          "...\np.export_chrome_trace(\"model.pt.trace.json\")",
+                .drawsOnNeighbours = true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
@@ -79,7 +99,42 @@ public:
         if (probe.jsonRoot() == '{' && probe.hasKey(1, "schema") && probe.hasKey(1, "nodes") && !startsLikeTrace(probe))
             return Recognition::refuse("It is a PyTorch Execution Trace: a graph without timing. Record with "
                                        "torch.profiler and export_chrome_trace().");
+        // One that has only the name is taken too, so that reading it can say what is wrong.
+        if (startsLikeCompileLog(probe.head()) || isNamedAsCompileLog(probe.file().name()))
+            return Recognition{.kind = Kind::CompileLog};
         return TraceReader::recognise(probe);
+    }
+
+    std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &diagnostics) const override
+    {
+        const std::vector<InputFile> logs = files.all(Kind::CompileLog);
+        std::vector<RunSource> runs;
+        for (const InputFile &trace : files.all(Kind::Trace)) {
+            runs.push_back({.name = traceRunName(trace), .files = {{{.file = trace, .kind = Kind::Trace}}}});
+            for (const InputFile &log : logs)
+                runs.back().files.push_back({.file = log, .kind = Kind::CompileLog});
+        }
+        if (runs.empty() && !logs.empty())
+            diagnostics.warn(logs.front().path(), "A log of torch.compile holds no times. Put the trace of the same "
+                                                  "run into its folder, and open that folder.");
+        return runs;
+    }
+
+    bool mayDrawOn(std::string_view relativePath) const override
+    {
+        return isNamedAsCapture(relativePath) || contains(relativePath, ".log") || isNamedAsCompileLog(relativePath);
+    }
+
+    bool drawsOn(FileKind kind, std::string_view relativePath) const override
+    {
+        if (kind == Kind::CompileLog)
+            return !contains(relativePath, "/");
+        return isNamedAsCapture(relativePath);
+    }
+
+    bool takesDropped(const Profile &open, const Probe &probe, FileKind kind) const override
+    {
+        return kind == Kind::CompileLog || (hasNameWith(open, graphLaunchMark) && probe.mentions({"BeginCapture"}));
     }
 
     bool claimsTraceEvent(const TraceEvent &event) const override
@@ -99,7 +154,10 @@ public:
     {
         const InputFile &file = run.files.front().file;
         Recording recording = readRecording(file, profile, task);
-        Attribution attribution = link(recording, profile, task);
+        Companions companions{.compileLogs = run.files.all(Kind::CompileLog), .captures = run.files.all(Kind::Trace)};
+        companions.captures.erase(companions.captures.begin());
+        profile.info.files = {file.path()};
+        Attribution attribution = link(recording, companions, profile, task);
         std::ranges::stable_sort(profile.timeline.steps, {}, [](const Step &step) { return step.span.start; });
         measureRun(profile);
         warnIfKernelsAreMissing(profile, file);
@@ -107,7 +165,10 @@ public:
 
         profile.costModel.layers = CostModel::Layers::Modules;
         profile.calls.naturalGrouping = Grouping::None;
-        profile.network.originAdvice = "Only the name of a kernel that torch.compile made says what was fused into it.";
+        if (profile.network.origins.empty())
+            profile.network.originAdvice =
+                "Only the name of a kernel that torch.compile made says what was fused into it. For the exact "
+                "operations, run with TORCH_TRACE=log INDUCTOR_PROVENANCE=1 and put the trace in that folder.";
         return makeExtension(profile, std::move(recording), std::move(attribution));
     }
 };

@@ -26,11 +26,14 @@ enum class Key : uint8_t {
     DeviceType,
     DeviceId,
     Allocated,
-    Reserved
+    Reserved,
+    SequenceNumber,
+    Kernel
 };
-constexpr std::array<std::string_view, 11> keyNames = {
-    "correlation", "External id", "Input Dims", "Input dims",      "Call stack",    "Python module id",
-    "Bytes",       "Device Type", "Device Id",  "Total Allocated", "Total Reserved"};
+constexpr std::array<std::string_view, 13> keyNames = {
+    "correlation",      "External id",     "Input Dims",  "Input dims", "Call stack",
+    "Python module id", "Bytes",           "Device Type", "Device Id",  "Total Allocated",
+    "Total Reserved",   "Sequence number", "kernel"};
 
 Role roleOfCategory(const std::string &category)
 {
@@ -193,6 +196,24 @@ private:
         m_result.shapes.push_back(isOperator ? shapesOf(event) : StringId());
         if (const std::string_view stack = event.text(Key::CallStack); !stack.empty())
             m_result.callStacks[id] = m_profile.strings.intern(stack);
+        noteClues(event, id, role);
+    }
+
+    /// What leads from a slice to a module: its own name, its forward operator, or its kernel in a replay.
+    void noteClues(const TraceEvent &event, EventId id, Role role)
+    {
+        if (role == Role::Annotation) {
+            if (std::optional<ModuleKey> module = annotatedModule(event.name)) {
+                m_result.moduleCalls.push_back(id);
+                m_result.modules.try_emplace(m_events.name[id], std::move(*module));
+            }
+        } else if (role == Role::Operator && m_result.backwardLinks.empty()) {
+            if (const auto number = event.integer(Key::SequenceNumber); number >= 0)
+                m_result.sequenceNumbers.emplace_back(id, *number);
+        } else if (role == Role::Call) {
+            if (const std::string_view kernel = event.text(Key::Kernel); !kernel.empty())
+                m_result.launchedKernels.emplace_back(id, m_result.kernelNames.intern(kernel));
+        }
     }
 
     StringId shapesOf(const TraceEvent &event)
@@ -220,12 +241,16 @@ private:
         if (number)
             ending = fmt::format("_{}", *number);
         stripSuffix(type, ending);
-        const EventId id = add(event, track, Role::Layer, std::string(type) + ending);
-        m_result.moduleTypes.try_emplace(m_events.name[id], type);
+        const std::string name = std::string(type) + ending;
+        const EventId id = add(event, track, Role::Layer, name);
+        m_result.moduleCalls.push_back(id);
+        if (!m_result.modules.contains(m_events.name[id]))
+            m_result.modules[m_events.name[id]] = {.name = name, .type = std::string(type)};
     }
 
     void addBackwardLink(const TraceEvent &event)
     {
+        release(m_result.sequenceNumbers);
         const size_t link = m_linkIds.intern(event.id).index();
         m_result.backwardLinks.resize(m_linkIds.size());
         if (event.phase == 's')
@@ -280,6 +305,14 @@ private:
 };
 
 } // namespace
+
+std::string_view Recording::kernelOf(EventId launch) const
+{
+    const auto found = std::ranges::lower_bound(launchedKernels, launch, {}, &std::pair<EventId, StringId>::first);
+    if (found == launchedKernels.end() || found->first != launch)
+        return {};
+    return kernelNames[found->second];
+}
 
 Recording readRecording(const InputFile &file, Profile &profile, const Task &task)
 {

@@ -3,6 +3,7 @@
 #include "core/io/inputfile.h"
 #include "core/model/profile.h"
 #include "core/readers/common/tracestore.h"
+#include "core/readers/pytorch/names.h"
 
 #include <unordered_map>
 
@@ -31,10 +32,19 @@ struct Recording {
     std::unordered_map<EventId, StringId> callStacks;
     std::vector<Allocation> allocations;
     std::vector<BackwardLink> backwardLinks;
-    /// A module's class, by its name.
-    std::unordered_map<StringId, std::string> moduleTypes;
+    /// Of operators; empty if there are links, which say the same for certain.
+    std::vector<std::pair<EventId, int64_t>> sequenceNumbers;
+    /// The frames and annotations that are calls of modules, and those modules by the name of their events.
+    std::vector<EventId> moduleCalls;
+    std::unordered_map<StringId, ModuleKey> modules;
+    /// For the launches that name their kernel, in order of id.
+    std::vector<std::pair<EventId, StringId>> launchedKernels;
+    StringPool kernelNames;
 
     std::optional<TraceArguments> arguments;
+
+    /// Empty unless the launch names it.
+    std::string_view kernelOf(EventId launch) const;
 };
 
 /// Reads the events, tracks, counters and facts into the profile.

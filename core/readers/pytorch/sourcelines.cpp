@@ -28,68 +28,113 @@ std::vector<EventId> userFramesOf(const Profile &profile)
 }
 
 /// Older versions write no frames, but give each operator its call stack, innermost first.
-StringId userFrameInStack(const Recording &recording, EventId call, StringPool &strings)
+std::optional<SourcePosition> userFrameInStack(std::string_view stack)
 {
-    const StringId stack = lookUp(recording.callStacks, call).value_or(StringId());
-    for (const std::string_view frame : split(strings[stack], ";")) {
-        if (userFrame(trimmed(frame)))
-            return strings.intern(trimmed(frame));
+    for (const std::string_view frame : split(stack, ";")) {
+        if (auto position = userFrame(trimmed(frame)))
+            return position;
     }
-    return {};
+    return std::nullopt;
 }
 
-/// The calls that the user's code made itself: real operators with no other above them.
-std::vector<OperatorCallId> outermostOperators(const Profile &profile, const CallTreeBuilder &calls)
+class Charger
 {
-    IdVector<StringId, bool> isOperatorName;
-    for (const StringId id : profile.strings.ids())
-        isOperatorName.push_back(contains(profile.strings[id], "::") || profile.strings[id].starts_with("triton_"));
+public:
+    Charger(const Recording &recording, const CallTreeBuilder &calls, Parents &parents, const Profile &profile)
+        : m_recording(recording), m_calls(calls), m_profile(profile), m_events(profile.timeline.events),
+          m_userFrames(m_events, userFramesOf(profile), parents)
+    {}
 
-    std::vector<OperatorCallId> outermost;
-    IdVector<OperatorCallId, bool> isCovered(profile.calls.operators.size());
-    for (const OperatorCallId id : isCovered.ids()) {
-        const OperatorCallId parent = calls.parentOf(id);
-        if (parent && isCovered[parent]) {
-            isCovered[id] = true;
-        } else if (isOperatorName[calls[id].name] && profile.timeline.events.role[calls[id].event] == Role::Operator) {
-            isCovered[id] = true;
-            outermost.push_back(id);
+    SourceCharges run()
+    {
+        IdVector<StringId, bool> isOperatorName;
+        for (const StringId id : m_profile.strings.ids())
+            isOperatorName.push_back(contains(m_profile.strings[id], "::") ||
+                                     m_profile.strings[id].starts_with("triton_"));
+
+        // For each call, the outermost real operator that it is or lies in: the call that the user's code made itself.
+        IdVector<OperatorCallId, OperatorCallId> outermost(m_profile.calls.operators.size());
+        for (const OperatorCallId id : outermost.ids()) {
+            const OperatorCall &call = m_calls[id];
+            if (const OperatorCallId parent = m_calls.parentOf(id))
+                outermost[id] = outermost[parent];
+            if (const Layer *site = callSiteOf(call); site && site->position) {
+                charge(id, lineAt(*site->position));
+                if (outermost[id])
+                    charge(id, lineAround(m_calls[outermost[id]].event), true);
+                outermost[id] = id;
+            } else if (!outermost[id] && isOperatorName[call.name] && m_events.role[call.event] == Role::Operator) {
+                charge(id, lineAround(call.event));
+                outermost[id] = id;
+            }
         }
+        return std::move(m_result);
     }
-    return outermost;
-}
+
+private:
+    const Layer *callSiteOf(const OperatorCall &call) const
+    {
+        const auto &nodes = m_profile.calls.nodes;
+        if (m_profile.network.origins.empty() || !call.node || !nodes[call.node].layer)
+            return nullptr;
+        const Layer &layer = m_profile.network.layers[nodes[call.node].layer];
+        if (layer.isModule() || nodes[nodes[call.node].parent].kind != NodeKind::Layer)
+            return nullptr;
+        return &layer;
+    }
+
+    uint32_t lineAt(const SourcePosition &position)
+    {
+        const auto [entry, isNew] = m_lines.try_emplace(position, m_result.lines.size());
+        if (isNew)
+            m_result.lines.push_back(position);
+        return entry->second;
+    }
+
+    std::optional<uint32_t> lineAround(EventId call)
+    {
+        const EventId frame = m_userFrames.innermostAt(m_events.track[call], m_events.start[call]);
+        const StringId text = frame ? m_events.name[frame] : lookUp(m_recording.callStacks, call).value_or(StringId());
+        if (!text)
+            return std::nullopt;
+        // Reading a frame's text is slow, so each is read once.
+        const auto [entry, isNew] = m_linesOfTexts.try_emplace(text);
+        if (isNew) {
+            const std::string_view words = m_profile.strings[text];
+            if (const auto position = frame ? userFrame(words) : userFrameInStack(words))
+                entry->second = lineAt(*position);
+        }
+        return entry->second;
+    }
+
+    void charge(OperatorCallId call, std::optional<uint32_t> line, bool isTakenOut = false)
+    {
+        if (line)
+            m_result.charges.push_back({.call = call, .line = *line, .isTakenOut = isTakenOut});
+    }
+
+    const Recording &m_recording;
+    const CallTreeBuilder &m_calls;
+    const Profile &m_profile;
+    const Events &m_events;
+    Nesting m_userFrames;
+    SourceCharges m_result;
+    std::map<SourcePosition, uint32_t> m_lines;
+    std::unordered_map<StringId, std::optional<uint32_t>> m_linesOfTexts;
+};
 
 } // namespace
 
-Nanos costOf(const Profile &profile, const OperatorCall &call)
+SourceCharges chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
+                                const Profile &profile)
 {
-    return profile.calls.items.empty() ? profile.timeline.events.duration[call.event] : call.deviceTotal;
-}
-
-std::vector<SourceCharge> chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
-                                            Profile &profile)
-{
-    const Events &events = profile.timeline.events;
-    const bool hasFrames = hasElement(events.role, Role::Frame);
-    if (!hasFrames && recording.callStacks.empty())
+    if (!hasElement(profile.timeline.events.role, Role::Frame) && recording.callStacks.empty() &&
+        profile.network.origins.empty())
         return {};
-
-    Nesting userFrames(events, userFramesOf(profile), parents);
-    const auto frameAround = [&](EventId call) {
-        if (!hasFrames)
-            return userFrameInStack(recording, call, profile.strings);
-        const EventId frame = userFrames.innermostAt(events.track[call], events.start[call]);
-        return frame ? events.name[frame] : StringId();
-    };
-    std::vector<SourceCharge> charges;
-    for (const OperatorCallId id : outermostOperators(profile, calls)) {
-        if (const StringId frame = frameAround(calls[id].event))
-            charges.push_back({.call = id, .frame = frame});
-    }
-    return charges;
+    return Charger(recording, calls, parents, profile).run();
 }
 
-Table sourceTable(const Analysis &analysis, const std::vector<SourceCharge> &charges)
+Table sourceTable(const Analysis &analysis, const SourceCharges &charges)
 {
     struct Line {
         Nanos cost = 0;
@@ -101,17 +146,23 @@ Table sourceTable(const Analysis &analysis, const std::vector<SourceCharge> &cha
     const Profile &profile = analysis.profile();
     const Events &events = profile.timeline.events;
     std::map<SourcePosition, Line> lines;
-    std::unordered_map<StringId, Line *> byFrame; // Reading a frame's text is slow, so each is read once.
+    std::vector<Line *> byIndex(charges.lines.size());
     const Counted<OperatorCall> &counted = analysis.counted().operators;
-    for (const SourceCharge &charge : charges) {
+    for (const SourceCharges::Charge &charge : charges.charges) {
         const OperatorCall *call = counted.find(charge.call.index());
         if (!call)
             continue;
         const Nanos onHost = analysis.filter().lengthOf(call->event);
-        Line *&line = byFrame[charge.frame];
+        const Nanos cost = profile.calls.items.empty() ? onHost : call->deviceTotal;
+        Line *&line = byIndex[charge.line];
         if (!line)
-            line = &lines[userFrame(profile.strings[charge.frame]).value()];
-        addTime(line->cost, profile.calls.items.empty() ? onHost : call->deviceTotal);
+            line = &lines[charges.lines[charge.line]];
+        if (charge.isTakenOut) {
+            line->cost -= cost;
+            line->host -= onHost;
+            continue;
+        }
+        addTime(line->cost, cost);
         addTime(line->host, onHost);
         ++line->calls;
         line->names.insert(events.name[call->event]);

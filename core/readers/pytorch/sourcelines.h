@@ -7,20 +7,23 @@
 
 namespace layerscope::pytorch {
 
-/// An outermost operator call, charged to the user's code.
-struct SourceCharge {
-    OperatorCallId call;
-    /// The text of a user frame.
-    StringId frame;
+/// The outermost operator calls and the kernels of compiled graphs, each charged to a line of the user's code.
+struct SourceCharges {
+    struct Charge {
+        OperatorCallId call;
+        /// In `lines`.
+        uint32_t line;
+        /// It lies in a call that is charged to this line, but has a line of its own.
+        bool isTakenOut = false;
+    };
+    std::vector<SourcePosition> lines;
+    std::vector<Charge> charges;
 };
 
-/// What an operator call costs the line or module that made it: device time where there is any, else host time.
-Nanos costOf(const Profile &profile, const OperatorCall &call);
-
 /// `parents` is room for nesting the Python frames.
-std::vector<SourceCharge> chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
-                                            Profile &profile);
+SourceCharges chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
+                                const Profile &profile);
 
-Table sourceTable(const Analysis &analysis, const std::vector<SourceCharge> &charges);
+Table sourceTable(const Analysis &analysis, const SourceCharges &charges);
 
 } // namespace layerscope::pytorch

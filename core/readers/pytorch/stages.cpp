@@ -22,7 +22,7 @@ std::optional<Stage> stageNamed(std::string_view name)
         return Loading;
     if (isBackwardNode(name))
         return Backward;
-    if (name.starts_with("Optimizer."))
+    if (isOptimizerStep(name))
         return Optimizer;
     return std::nullopt;
 }
@@ -41,7 +41,7 @@ Table stagesOfSteps(const Profile &profile)
     const StepFinder finder(profile);
     for (const OperatorCall &call : profile.calls.operators) {
         const std::optional<Stage> stage = stageOf[call.name];
-        if (!stage)
+        if (!stage || timeline.events.role[call.event] == Role::Replayed)
             continue;
         if (const auto step = finder.stepOf(call.event)) {
             spans[*step][*stage].push_back(timeline.events.span(call.event));

@@ -106,6 +106,36 @@ Names weightsWithin(std::string_view name)
     return weights;
 }
 
+/// The layer that a copy was inserted for, if its name says.
+std::string_view layerServedBy(std::string_view copy)
+{
+    static const Pattern reformatting(R"(Reformatting CopyNode for (?:Input|Output) Tensor \d+ to (.*))");
+    static const Pattern oldReformatter(R"((.*) (?:input|output) reformatter \d+)");
+    for (const Pattern *pattern : {&reformatting, &oldReformatter}) {
+        if (const auto match = pattern->matchWhole(copy))
+            return (*match)[1];
+    }
+    return {};
+}
+
+/// The names inside a layer's own, whether of nodes, tensors or weights.
+Names cleanedPiecesOf(std::string_view name)
+{
+    Names names;
+    for (const std::string_view piece : piecesOf(name))
+        names.emplace_back(cleaned(piece));
+    return names;
+}
+
+void addPlacingNames(std::string_view name, Layer &layer)
+{
+    layer.servedLayer = layerServedBy(name);
+    if (!layer.servedLayer.empty())
+        layer.placingNames = cleanedPiecesOf(layer.servedLayer);
+    else if (name.starts_with('{') || stripSuffix(name, " copy"))
+        layer.placingNames = cleanedPiecesOf(name);
+}
+
 std::string originName(const OnnxNode &node)
 {
     if (node.name.empty() && !node.outputs.empty())
@@ -151,6 +181,7 @@ void OriginFinder::describe(const EngineLayer &source, Layer &layer)
     if (names.empty()) {
         names = namesWithin(source);
         layer.inserted = isInsertedCopy(source.name) || isBookkeeping(source.name);
+        addPlacingNames(source.name, layer);
     }
     for (const std::string &name : names)
         layer.origins.push_back(m_index.named(name));

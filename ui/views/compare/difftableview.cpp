@@ -47,12 +47,13 @@ public:
     explicit DiffTableView(Session &session) : PanelView(session)
     {
         QToolBar *bar = addToolBar();
-        m_kind = addChooser(bar, u"What is matched"_s, {u"Automatic"_s, u"Layers"_s, u"Operators"_s, u"Device items"_s},
-                            [this] {
-                                constexpr std::array<std::optional<TableId>, 4> choices = {
-                                    std::nullopt, tables::layers, tables::operators, tables::deviceItems};
-                                this->session().comparer.setTable(choices[m_kind->currentIndex()]);
-                            });
+        m_kind =
+            addChooser(bar, u"What is matched"_s,
+                       {u"Automatic"_s, u"Blocks"_s, u"Layers"_s, u"Operators"_s, u"Device items"_s}, [this] {
+                           constexpr std::array<std::optional<TableId>, 5> choices = {
+                               std::nullopt, tables::blocks, tables::layers, tables::operators, tables::deviceItems};
+                           this->session().comparer.setTable(choices[m_kind->currentIndex()]);
+                       });
         m_only = addChooser(
             bar, u"Which rows"_s,
             {u"All rows"_s, u"Precision changed"_s, u"Tactic changed"_s, u"Fusion changed"_s, u"On one side only"_s},

@@ -10,7 +10,7 @@ namespace {
 
 FusionMap mapAround(const Analysis &analysis, const Refs &chosen)
 {
-    return fusionMapOf(analysis, Highlight(analysis.run(), chosenOrCostliest(analysis, chosen)));
+    return fusionMapOf(analysis, Highlight(analysis, chosenOrCostliest(analysis, chosen)));
 }
 
 /// What is selected, with the layers and kernels that it covers. An origin outlines only its own card.

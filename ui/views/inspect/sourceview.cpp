@@ -160,6 +160,9 @@ private:
         m_model->setListing(annotate(document().profile(), lines(), m_files[m_file->currentIndex()], costColumn(),
                                      Settings().relocations()));
         const Listing &listing = m_model->listing();
+        const auto hasModules = [](const auto &line) { return !line.second.modules.empty(); };
+        m_text->setColumnHidden(ListingModel::Modules, std::ranges::none_of(listing.lines, hasModules));
+        m_text->resizeColumnToContents(ListingModel::Modules);
         m_note->setCaption(plain(listing.problem.empty() ? listing.path : listing.problem));
         for (int row = 0; row < m_model->rowCount(); ++row) {
             if (m_model->lineAt(row).cost == listing.greatest)

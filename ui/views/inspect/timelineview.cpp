@@ -1,5 +1,6 @@
 #include "core/present/captions.h"
 #include "ui/paint/labels.h"
+#include "ui/paint/legend.h"
 #include "ui/style/text.h"
 #include "ui/timeline/timelinepicture.h"
 #include "ui/timeline/timelinewidget.h"
@@ -16,7 +17,8 @@ namespace {
 class TimelineView : public View
 {
 public:
-    explicit TimelineView(Session &session) : View(session), m_timeline(new TimelineWidget), m_caption(new Caption)
+    explicit TimelineView(Session &session)
+        : View(session), m_timeline(new TimelineWidget), m_caption(new Caption), m_legend(new LegendBar)
     {
         QToolBar *bar = addToolBar();
         m_axis = addChooser(bar, u"What the timeline shows"_s, {}, [this] { showAxis(); });
@@ -45,6 +47,8 @@ public:
         m_caption->setObjectName(u"timelineCaption"_s);
         bar->addWidget(m_caption);
         addRow(m_timeline, 1);
+        m_legend->setToolTip(u"The colours of device items, by their family. That is guessed from names."_s);
+        addRow(m_legend);
         connect(m_timeline, &TimelineWidget::rangeChosen, &session, &Session::setRange);
         connect(m_timeline, &TimelineWidget::eventClicked, this,
                 [this](std::optional<EventId> event) { select(event ? Refs{subjectOf(*event)} : Refs()); });
@@ -185,6 +189,7 @@ private:
         m_timeline->setRange(canChooseRange() ? spanOf(*m_data->profile, document().scope()) : std::nullopt,
                              canChooseRange());
         m_caption->setCaption(m_data ? caption() : QString());
+        m_legend->setLegend(m_data ? legendOf(m_data->colours->families()) : Legend());
     }
 
     QString caption() const
@@ -213,6 +218,7 @@ private:
 
     TimelineWidget *m_timeline;
     Caption *m_caption;
+    LegendBar *m_legend;
     QComboBox *m_axis;
     QList<QAction *> m_needMarks;
     QAction *m_countOnly;

@@ -1,8 +1,11 @@
+#include "core/analysis/blocks/blockmap.h"
+#include "core/analysis/tree/blocktree.h"
 #include "core/present/captions.h"
 #include "core/present/showntables.h"
 #include "core/support/containers.h"
 #include "ui/models/treemodel.h"
 #include "ui/paint/labels.h"
+#include "ui/paint/legend.h"
 #include "ui/style/text.h"
 #include "ui/views/view.h"
 #include "ui/views/viewkind.h"
@@ -26,8 +29,8 @@ struct Arrangement {
     TreeLayout layout;
 };
 
-/// The first three are in the order of Grouping.
 constexpr Arrangement arrangements[] = {
+    {.label = "Blocks", .grouping = Grouping::None, .layout = TreeLayout::Blocks},
     {.label = "Ungrouped", .grouping = Grouping::None, .layout = TreeLayout::TopDown},
     {.label = "By name scope", .grouping = Grouping::Scope, .layout = TreeLayout::TopDown},
     {.label = "By type", .grouping = Grouping::Type, .layout = TreeLayout::TopDown},
@@ -35,8 +38,36 @@ constexpr Arrangement arrangements[] = {
     {.label = "Bottom-up", .grouping = Grouping::None, .layout = TreeLayout::BottomUp},
 };
 
+/// How the tree is arranged and sorted.
+struct Choice {
+    /// In `arrangements`.
+    int arrangement = 0;
+    std::string sortBy = {};
+    bool descending = true;
+};
+
+/// For a run that has just been opened. It may have to find the blocks.
+Choice firstChoice(const Analysis &analysis)
+{
+    const bool byBlock = blocksSuit(analysis);
+    const Grouping natural = naturalGrouping(analysis.profile());
+    const auto isWanted = [&](const Arrangement &arrangement) {
+        if (byBlock)
+            return arrangement.layout == TreeLayout::Blocks;
+        return arrangement.layout == TreeLayout::TopDown && arrangement.grouping == natural;
+    };
+    // The model's own order helps only while its scopes can be taken in at a glance.
+    constexpr size_t fewLayers = 60;
+    const size_t layers = analysis.profile().network.layers.size();
+    const bool keepsOrder = natural == Grouping::Scope && layers > 0 && layers <= fewLayers;
+    return {.arrangement = static_cast<int>(std::ranges::find_if(arrangements, isWanted) - std::begin(arrangements)),
+            .sortBy = std::string(keepsOrder ? "" : col::entryCost.id.key())};
+}
+
 bool suits(const Arrangement &arrangement, const Analysis &analysis)
 {
+    if (arrangement.layout == TreeLayout::Blocks)
+        return analysis.offers(tables::blocks);
     if (arrangement.layout == TreeLayout::ByShape)
         return analysis.offers(tables::operatorsByShape);
     if (arrangement.layout == TreeLayout::BottomUp)
@@ -44,11 +75,41 @@ bool suits(const Arrangement &arrangement, const Analysis &analysis)
     return arrangement.grouping != Grouping::Type || !analysis.profile().network.layers.empty();
 }
 
-bool isMarked(const Tree::Entry &entry, RunId run, const Highlight &highlight)
+bool isMarked(const Tree &tree, uint32_t index, RunId run, const Highlight &highlight)
 {
+    const Tree::Entry &entry = tree[index];
+    if (tree.layout == TreeLayout::Blocks) {
+        // A block's own row stands for all that is in it.
+        if (highlight.hasChosen(Ref::Kind::Block))
+            return entry.block && hasElement(highlight.chosen(), Ref(run, entry.block));
+        return highlight.coversAny(entry.modules) || highlight.coversAny(entry.subjects) ||
+               (entry.node && highlight.covers({run, entry.node}));
+    }
     if (entry.node)
         return highlight.covers({run, entry.node});
     return entry.parent == Tree::noParent && highlight.coversAny(entry.subjects);
+}
+
+struct Built {
+    Choice choice;
+    ArrangedTree arranged;
+    std::string caption;
+};
+
+Built build(const Document::State &state, const std::optional<Choice> &usersChoice, const Task &task)
+{
+    const Analysis &analysis = *state.analysis;
+    const Choice choice = usersChoice ? *usersChoice : firstChoice(analysis);
+    const Arrangement &arrangement = arrangements[choice.arrangement];
+    const TreeOptions options{.grouping = arrangement.grouping, .layout = arrangement.layout, .forWindow = true};
+    ArrangedTree arranged =
+        ArrangedTree::of(state.analysis, state.colours, options, choice.sortBy, choice.descending, task);
+    if (arrangement.layout == TreeLayout::Blocks)
+        analysis.blockMap().nodesOfPlaces(analysis.profile()); // Selecting a block needs them at once.
+    std::string caption = shareCaption(analysis, arranged.tree);
+    if (!usersChoice && arrangement.layout != TreeLayout::Blocks)
+        caption = joinNonEmpty({caption, analysis.format().howToFill(tables::blocks)}, ". ");
+    return {.choice = choice, .arranged = std::move(arranged), .caption = std::move(caption)};
 }
 
 class TreeView : public View
@@ -56,7 +117,7 @@ class TreeView : public View
 public:
     explicit TreeView(Session &session)
         : View(session), m_model(new TreeModel(this)), m_view(new WithEmptyState<QTreeView>),
-          m_columns(new ColumnControl(m_view)), m_caption(new Caption(1, 2))
+          m_columns(new ColumnControl(m_view)), m_legend(new LegendBar), m_caption(new Caption(1, 5))
     {
         QToolBar *bar = addToolBar();
         m_arrangement = addChooser(bar, u"Arrange the tree"_s, {}, [this] { rebuild(true); });
@@ -68,6 +129,7 @@ public:
         m_view->setIndentation(13);
         m_view->setAccessibleName(u"Operator tree"_s);
         addRow(m_view, 1);
+        addRow(m_legend);
         addRow(m_caption);
         connect(m_columns, &ColumnControl::sortChanged, this, [this] { rebuild(false); });
         connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] { publishSelection(); });
@@ -78,13 +140,17 @@ private:
     {
         m_job.cancel();
         m_model->setTree({});
+        m_legend->setLegend({});
     }
 
     void showRun(bool isNewRun) override
     {
-        if (isNewRun)
+        // Whoever has just grouped something wants to see it.
+        const bool hasOtherGroups = analysis()->scope().groups != m_groups;
+        m_groups = analysis()->scope().groups;
+        if (isNewRun || hasOtherGroups)
             offerArrangements();
-        rebuild(isNewRun);
+        rebuild(isNewRun || hasOtherGroups);
     }
 
     void offerArrangements()
@@ -94,41 +160,47 @@ private:
             if (suits(arrangements[i], *analysis()))
                 m_arrangement->addItem(QString::fromUtf8(arrangements[i].label), i);
         }
-        const Grouping natural = naturalGrouping(document().profile());
-        m_arrangement->setCurrentIndex(m_arrangement->findData(static_cast<int>(natural)));
-
-        // The model's own order helps only while its scopes can be taken in at a glance.
-        constexpr size_t fewLayers = 60;
-        const size_t layers = document().profile().network.layers.size();
-        const bool keepsOrder = natural == Grouping::Scope && layers > 0 && layers <= fewLayers;
-        m_columns->setSort(keepsOrder ? QString() : plain(col::entryCost.id.key()), true);
+        m_arrangement->setCurrentIndex(-1);
     }
 
+    /// Until an arrangement has been chosen, the job chooses one.
     void rebuild(bool afresh)
     {
-        const Arrangement &chosen = arrangements[m_arrangement->currentData().toInt()];
+        std::optional<Choice> choice;
+        if (m_arrangement->currentIndex() >= 0)
+            choice = {.arrangement = m_arrangement->currentData().toInt(),
+                      .sortBy = m_columns->sortColumn().toStdString(),
+                      .descending = m_columns->descending()};
+        const Profile &profile = document().profile();
+        const bool needsBlocks = !choice || arrangements[choice->arrangement].layout == TreeLayout::Blocks;
         m_view->setEmptyText(u"Working…"_s);
-        m_job.start(
-            [analysis = analysis(), colours = document().state().colours,
-             options = TreeOptions{.grouping = chosen.grouping, .layout = chosen.layout, .forWindow = true},
-             sortBy = m_columns->sortColumn().toStdString(), descending = m_columns->descending()](const Task &task) {
-                return ArrangedTree::of(analysis, colours, options, sortBy, descending, task);
-            },
-            [this, afresh](ArrangedTree arranged) {
-                const std::set<size_t> expanded = afresh ? std::set<size_t>() : expandedPaths();
-                m_model->setTree(std::move(arranged));
-                m_view->setEmptyText(plain(whyEmpty(*analysis(), tables::operators)));
-                m_caption->setCaption(plain(shareCaption(*analysis(), m_model->tree())));
-                visitOpen(m_model->tree().roots, 0, [&](uint32_t entry, size_t path) {
-                    if (expanded.contains(path))
-                        m_view->expand(m_model->indexOf(entry));
-                });
-                if (afresh)
-                    expandHottestPath(false);
-                m_columns->arrange(u"tree/"_s + plain(document().profile().info.format));
-                showSelection(true);
-            },
-            Job::forRows(document().profile().calls.nodes.size()));
+        m_job.start([state = document().state(), choice](const Task &task) { return build(state, choice, task); },
+                    [this, afresh = afresh || !choice](Built built) { showTree(std::move(built), afresh); },
+                    Job::forRows(profile.calls.nodes.size() + (needsBlocks ? profile.timeline.events.size() : 0)));
+    }
+
+    void showTree(Built built, bool afresh)
+    {
+        m_arrangement->setCurrentIndex(m_arrangement->findData(built.choice.arrangement));
+        m_columns->setSort(plain(built.choice.sortBy), built.choice.descending);
+        const std::set<size_t> expanded = afresh ? std::set<size_t>() : expandedPaths();
+        m_model->setTree(std::move(built.arranged));
+        const Tree &tree = m_model->tree();
+        m_view->setEmptyText(plain(whyEmpty(*analysis(), tables::operators)));
+        m_caption->setCaption(plain(built.caption));
+        m_legend->setLegend(legendOf(tree.passes));
+        visitOpen(tree.roots, 0, [&](uint32_t entry, size_t path) {
+            if (expanded.contains(path))
+                m_view->expand(m_model->indexOf(entry));
+        });
+        if (afresh && tree.layout == TreeLayout::Blocks) {
+            for (const uint32_t entry : tree.pathToRepeats(m_model->analysis()->blockMap().blocks))
+                m_view->expand(m_model->indexOf(entry));
+        } else if (afresh) {
+            expandHottestPath(false);
+        }
+        m_columns->arrange(u"tree/"_s + plain(document().profile().info.format));
+        showSelection(true);
     }
 
     /// Visits the entries whose parents are expanded. Entries change with the scope, so a hash of the path names them.
@@ -196,7 +268,7 @@ private:
         Rows marked;
         for (uint32_t entry = 0; entry < tree.entries->size() && marked.size() < mostMarked && !highlight().isEmpty();
              ++entry) {
-            if (isMarked(tree[entry], run, highlight()))
+            if (isMarked(tree, entry, run, highlight()))
                 marked.push_back(entry);
         }
         const QScopedValueRollback marking(m_marking, true);
@@ -224,10 +296,12 @@ private:
     TreeModel *m_model;
     WithEmptyState<QTreeView> *m_view;
     ColumnControl *m_columns;
+    LegendBar *m_legend;
     Caption *m_caption;
     QComboBox *m_arrangement;
     QAction *m_hottest;
     Job m_job;
+    std::vector<UserGroup> m_groups;
     bool m_marking = false;
 };
 

@@ -84,7 +84,7 @@ private:
 
     bool revealCentre()
     {
-        return m_widget->reveal([lit = Highlight(analysis()->run(), centre())](const GraphScene::Card &card) {
+        return m_widget->reveal([lit = Highlight(*analysis(), centre())](const GraphScene::Card &card) {
             return card.subject && lit.covers(*card.subject);
         });
     }

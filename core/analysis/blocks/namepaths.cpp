@@ -1,0 +1,61 @@
+#include "core/analysis/blocks/namepaths.h"
+
+#include "core/model/names.h"
+#include "core/support/pattern.h"
+
+#include <algorithm>
+
+namespace layerscope {
+namespace {
+
+using Parts = std::vector<std::string_view>;
+
+bool isNumber(std::string_view part)
+{
+    return !part.empty() && std::ranges::all_of(part, isDigit);
+}
+
+/// Quantisation tools wrap each input and weight in a module that the author never wrote.
+bool isQuantiser(std::string_view part)
+{
+    static const Pattern quantiser(R"(\w*_quantizer(_\d+)?)");
+    return contains(part, "_quantizer") && quantiser.matchWhole(part).has_value();
+}
+
+/// A bare number is an index into the part before it.
+Names withIndexesJoined(const Parts &parts)
+{
+    Names path;
+    for (const std::string_view part : parts) {
+        if (isNumber(part) && !path.empty())
+            path.push_back(path.back() + "." + std::string(part));
+        else if (!part.empty() && !isQuantiser(part))
+            path.emplace_back(part);
+    }
+    return path;
+}
+
+} // namespace
+
+Names pathInName(std::string_view name)
+{
+    Parts scopes = scopesOf(name);
+    if (contains(name, "/")) {
+        std::erase_if(scopes, isQuantiser);
+        return {scopes.begin(), scopes.end()};
+    }
+    // Names that a tool made up: `onnx::Mul_41`, `__myl_MulAdd`, and numbered tensors such as `input.12`.
+    if (contains(name, "::") || name.starts_with('_') || isNumber(afterLast(name, ".")))
+        return {};
+    return withIndexesJoined(scopes);
+}
+
+Names pathOfModule(std::string_view module)
+{
+    constexpr size_t deepest = 32;
+    Parts parts = split(module, ".");
+    parts.resize(std::min(parts.size(), deepest));
+    return withIndexesJoined(parts);
+}
+
+} // namespace layerscope

@@ -1,0 +1,100 @@
+#include "core/present/blocktext.h"
+
+#include "core/analysis/blocks/blockmap.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+namespace {
+
+constexpr std::string_view whatForwardHolds = "Forward holds all that is not known to be something else.";
+
+std::string adviceFor(const Analysis &analysis)
+{
+    if (std::string advice = analysis.format().howToFill(tables::blocks); !advice.empty())
+        return advice;
+    if (analysis.blockMap().isOfTrace || analysis.blockCosts().inBlocks > 0.0)
+        return {};
+    return "No name in this run says where in the model a layer lies. Make blocks of your own with --block "
+           "NAME=REGEX, or with Group as Block in the window.";
+}
+
+} // namespace
+
+std::string_view explain(BlockSource source)
+{
+    constexpr std::array texts = {
+        "A module, as recorded.",
+        "A range that the program marked.",
+        "Read from the names of nodes or weights.",
+        "A group of your own.",
+        "Inferred from kernels that repeat: one repeat may be several layers, or start within one.",
+        "The work that no block is known to hold."};
+    return texts[static_cast<size_t>(source)];
+}
+
+std::string noteOnBlocks(const Analysis &analysis, TableId id)
+{
+    if (id == tables::passes)
+        return std::string(whatForwardHolds);
+    if (id != tables::blocks && id != tables::unfoldedBlocks)
+        return {};
+    const bool hasInferred = analysis.blockMap().hasBlocksFrom(BlockSource::Inferred);
+    return joinNonEmpty(
+        {hasInferred ? "Repeats are inferred from kernel names, and need not be layers." : "", adviceFor(analysis)},
+        " ");
+}
+
+std::string noteOnEstimates(const Analysis &analysis)
+{
+    Number estimated;
+    for (const BlockId root : analysis.blockMap().blocks.roots(Folding::Folded))
+        accumulate(estimated, analysis.blockCosts()[root].estimated);
+    if (!estimated)
+        return {};
+    return fmt::format("{} is placed by estimate (≈).",
+                       formatQuantity(percentOf(estimated, analysis.runCost()), Unit::Percent));
+}
+
+std::string noteOnBlocks(const Analysis &analysis, const Tree &tree)
+{
+    const auto any = [&](auto test) { return std::ranges::any_of(*tree.entries, test); };
+    Names notes;
+    for (const std::string &group : analysis.blockMap().unmatchedGroups)
+        notes.push_back(fmt::format("Your block “{}” matches nothing.", group));
+    if (any([](const Tree::Entry &entry) { return entry.shared.has_value(); }))
+        notes.emplace_back("Hatched, ≤: fused with other blocks' work, and counted further up.");
+    notes.push_back(noteOnEstimates(analysis));
+    notes.push_back(noteOnBlocks(analysis, tables::blocks));
+    if (any([](const Tree::Entry &entry) { return entry.family.has_value(); }))
+        notes.emplace_back("Kernel families are guessed.");
+    if (!tree.passes.empty())
+        notes.emplace_back(whatForwardHolds);
+    return joinNonEmpty(std::move(notes), " ");
+}
+
+Names linesAbout(const Analysis &analysis, const Tree &tree, size_t index)
+{
+    const Tree::Entry &entry = tree[index];
+    const auto withShare = [&](Number cost) {
+        return fmt::format("{}, {}", formatQuantity(cost, tree.cost.unit),
+                           formatQuantity(percentOf(cost, tree.whole), Unit::Percent));
+    };
+    Names lines;
+    if (entry.cost)
+        lines.push_back(withShare(entry.cost));
+    for (const Pass pass : tree.passes) {
+        if (entry.passes.of(pass) > 0)
+            lines.push_back(fmt::format("{}: {}", nameOf(pass), withShare(entry.passes.of(pass))));
+    }
+    if (entry.shared)
+        lines.push_back("In layers shared with other blocks, and not counted here: " + withShare(entry.shared));
+    if (!entry.block)
+        return lines;
+    if (const Number estimated = analysis.blockCosts()[entry.block].estimated)
+        lines.push_back("Placed by estimate: " + withShare(estimated));
+    lines.emplace_back(explain(analysis.blockMap().blocks[entry.block].source));
+    return lines;
+}
+
+} // namespace layerscope

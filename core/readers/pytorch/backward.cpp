@@ -1,0 +1,112 @@
+#include "core/readers/pytorch/backward.h"
+
+#include "core/readers/pytorch/names.h"
+#include "core/support/containers.h"
+
+namespace layerscope::pytorch {
+namespace {
+
+/// For each operator call, the evaluation that it is or lies in.
+IdVector<OperatorCallId, OperatorCallId> enclosingEvaluations(const Profile &profile)
+{
+    IdVector<StringId, bool> isEvaluation;
+    for (const StringId name : profile.strings.ids())
+        isEvaluation.push_back(isBackwardNode(profile.strings[name]));
+    IdVector<OperatorCallId, OperatorCallId> enclosing(profile.calls.operators.size());
+    for (const OperatorCallId call : enclosing.ids()) {
+        if (isEvaluation[profile.calls.operators[call.index()].name])
+            enclosing[call] = call;
+        else if (const OperatorCallId parent = profile.calls.nesting.operatorParents[call])
+            enclosing[call] = enclosing[parent];
+    }
+    return enclosing;
+}
+
+Recording::Moment startOf(const Events &events, EventId event)
+{
+    return {.track = events.track[event], .time = events.start[event]};
+}
+
+/// Operators carry the number of the next autograd node until one of them creates it, so the last one is its maker.
+std::vector<Recording::BackwardLink> linksBySequenceNumber(const Recording &recording, const Profile &profile)
+{
+    const Events &events = profile.timeline.events;
+    std::vector<std::pair<EventId, int64_t>> numbered = recording.sequenceNumbers;
+    std::ranges::stable_sort(numbered, {}, [&](const auto &entry) {
+        return std::pair(events.start[entry.first], -events.duration[entry.first]);
+    });
+    std::vector<Recording::BackwardLink> links;
+    std::unordered_map<int64_t, EventId> makers;
+    for (const auto &[event, number] : numbered) {
+        const std::string_view name = profile.strings[events.name[event]];
+        if (!isBackwardNode(name)) {
+            if (!contains(name, "Backward"))
+                makers[number] = event;
+        } else if (const auto maker = lookUp(makers, number)) {
+            links.push_back({.forward = startOf(events, *maker), .backward = startOf(events, event)});
+        }
+    }
+    return links;
+}
+
+} // namespace
+
+ForwardCalls linkEvaluations(const Recording &recording, const Profile &profile, HostCalls &host)
+{
+    if (profile.calls.layers.empty())
+        return {};
+    const std::vector<Recording::BackwardLink> bySequence = linksBySequenceNumber(recording, profile);
+    const auto &links = recording.backwardLinks.empty() ? bySequence : recording.backwardLinks;
+    if (links.empty())
+        return {};
+    const IdVector<OperatorCallId, OperatorCallId> evaluations = enclosingEvaluations(profile);
+    ForwardCalls forwardCalls;
+    for (const auto &[forward, backward] : links) {
+        if (!forward || !backward)
+            continue;
+        const LayerCallId layer = host.layerCallAt(*forward);
+        const OperatorCallId inner = host.operatorCallAt(*backward);
+        // Several links may end in one evaluation, whose cost counts once.
+        if (layer && inner && evaluations[inner])
+            forwardCalls.try_emplace(evaluations[inner], layer);
+    }
+    return forwardCalls;
+}
+
+std::vector<Nanos> backwardTimes(const ForwardCalls &forwardCalls, const Profile &profile, HostCalls &host)
+{
+    if (forwardCalls.empty())
+        return {};
+    const CallTree &calls = profile.calls;
+    const Events &events = profile.timeline.events;
+    const auto costOf = [&](const auto &call) {
+        return calls.items.empty() ? events.duration[call.event] : call.deviceTotal;
+    };
+    const IdVector<OperatorCallId, OperatorCallId> evaluations = enclosingEvaluations(profile);
+
+    std::unordered_map<OperatorCallId, Nanos> notOwn;
+    for (const OperatorCallId call : evaluations.ids()) {
+        const OperatorCallId parent = calls.nesting.operatorParents[call];
+        if (evaluations[call] == call && parent && evaluations[parent])
+            addTime(notOwn[evaluations[parent]], costOf(calls.operators[call.index()]));
+    }
+    IdVector<LayerCallId, OperatorCallId> evaluationAround(calls.layers.size());
+    for (const LayerCallId id : evaluationAround.ids()) {
+        const LayerCall &call = calls.layers[id.index()];
+        if (const OperatorCallId inner = host.operatorCallAt(startOf(events, call.event)))
+            evaluationAround[id] = evaluations[inner];
+        const LayerCallId parent = calls.nesting.layerParents[id];
+        const bool isOutermost = !parent || evaluationAround[parent] != evaluationAround[id];
+        if (evaluationAround[id] && isOutermost && profile.network.layers[call.layer].isModule())
+            addTime(notOwn[evaluationAround[id]], costOf(call));
+    }
+
+    std::vector<Nanos> times(calls.layers.size());
+    for (const auto &[evaluation, forward] : forwardCalls) {
+        const Nanos own = costOf(calls.operators[evaluation.index()]) - lookUp(notOwn, evaluation).value_or(0);
+        addTime(times[forward.index()], std::max<Nanos>(0, own));
+    }
+    return times;
+}
+
+} // namespace layerscope::pytorch
