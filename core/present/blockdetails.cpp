@@ -31,7 +31,7 @@ public:
     Lines oddOnes() const
     {
         Lines lines;
-        for (const OddInstance &odd : oddInstancesOf(m_blocks[m_id], m_costs))
+        for (const OddInstance &odd : oddInstancesOf(m_blocks, m_id, m_costs))
             lines.push_back(
                 linkTo(odd.block, fmt::format("{} ({})", instanceLabel(m_blocks, odd.block), oddnessText(odd))));
         return lines;

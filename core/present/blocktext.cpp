@@ -21,8 +21,11 @@ std::string adviceFor(const Analysis &analysis)
 
 } // namespace
 
-std::string_view explain(BlockSource source)
+std::string_view explain(const Block &block)
 {
+    if (block.hasOtherCallers)
+        return "A module that several blocks call. It stands where it was first called, with the cost of all its "
+               "calls.";
     constexpr std::array texts = {
         "A module, as recorded.",
         "A range that the program marked.",
@@ -30,7 +33,7 @@ std::string_view explain(BlockSource source)
         "A group of your own.",
         "Inferred from kernels that repeat: one repeat may be several layers, or start within one.",
         "The work that no block is known to hold."};
-    return texts[static_cast<size_t>(source)];
+    return texts[static_cast<size_t>(block.source)];
 }
 
 std::string noteOnBlocks(const Analysis &analysis, TableId id)
@@ -93,7 +96,7 @@ Names linesAbout(const Analysis &analysis, const Tree &tree, size_t index)
         return lines;
     if (const Number estimated = analysis.blockCosts()[entry.block].estimated)
         lines.push_back("Placed by estimate: " + withShare(estimated));
-    lines.emplace_back(explain(analysis.blockMap().blocks[entry.block].source));
+    lines.emplace_back(explain(analysis.blockMap().blocks[entry.block]));
     return lines;
 }
 

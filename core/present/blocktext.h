@@ -7,7 +7,7 @@
 namespace layerscope {
 
 /// How a block is known, in a sentence.
-std::string_view explain(BlockSource source);
+std::string_view explain(const Block &block);
 
 /// What an inferred block is, what `forward` holds, and what another recording would show. Empty for other tables.
 std::string noteOnBlocks(const Analysis &analysis, TableId id);

@@ -163,14 +163,14 @@ private:
     void describeBlock(BlockId id)
     {
         m_details = {.kind = "Block", .title = blockLabel(m_analysis, id)};
-        const Table table = tableOfBlocks(m_analysis, {id});
+        Table table = tableOfBlocks(m_analysis, {id});
+        // The share stands next to the cost.
+        const auto cost =
+            std::ranges::find(table.columns, table.rankedBy, [](const Column &column) { return column.spec.id; });
+        const Column share{.spec = col::share.labelled("% of the run"), .value = table.at(col::percent).value};
+        table.columns.insert(std::next(cost), share);
         Lines figures = row(table, 0, {col::path, col::blockSource});
-        figures.push_back({.name = "% of " + inSentence(m_analysis.metric().label),
-                           .value = table.value(col::percent, 0),
-                           .unit = Unit::Percent});
-        if (figures.back().value.isNull())
-            figures.pop_back();
-        figures.push_back({"Known how", std::string(explain(m_analysis.blockMap().blocks[id].source))});
+        figures.push_back({"Known how", std::string(explain(m_analysis.blockMap().blocks[id]))});
         add("Block", std::move(figures));
         for (Details::Part &part : linksOfBlock(m_analysis, id))
             add(std::move(part.title), std::move(part.lines));

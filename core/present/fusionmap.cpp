@@ -329,7 +329,7 @@ std::optional<FusionMap> mapOfBlock(const Analysis &analysis, std::vector<LayerI
     } else {
         return std::nullopt;
     }
-    map.note = "This is the costliest part of the block. " + map.note;
+    map.note = "This is the block's costliest layer or kernel, in one instance. " + map.note;
     return map;
 }
 

@@ -146,13 +146,14 @@ private:
         return bar == m_bars.end() ? nullptr : &*bar;
     }
 
-    /// Blocks are of one calm colour, so that they stand apart from the work inside them and from the passes.
+    /// Blocks are of one calm colour, and the work in them grey, which leaves the legend's colours to the passes. In a
+    /// run without passes, those are the families'.
     QColor fillOf(const Tree::Entry &entry, const Theme &theme) const
     {
-        if (entry.family)
+        if (entry.family && m_tree.passes.empty())
             return Colours::ofFamily(*entry.family);
-        if (entry.node)
-            return m_colours->ofNode(entry.node);
+        if (!entry.block)
+            return Colours::neutral();
         if (m_analysis->blockMap().blocks[entry.block].source == BlockSource::Unplaced)
             return blend(theme.base, Colours::neutral(), 0.35F);
         return blend(theme.base, theme.accent, 0.24F);

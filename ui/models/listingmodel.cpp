@@ -1,5 +1,6 @@
 #include "ui/models/listingmodel.h"
 
+#include "core/support/containers.h"
 #include "ui/models/cells.h"
 #include "ui/style/colours.h"
 #include "ui/style/text.h"
@@ -11,6 +12,15 @@ namespace layerscope {
 
 namespace {
 
+/// `up, down` for the eight modules of four blocks. The source needs the room; the tooltip has their paths.
+std::string lastNamesOf(const Names &modules)
+{
+    Names names;
+    for (const std::string &module : modules)
+        appendUnique(names, std::string(afterLast(module, ".")));
+    return joinSome(names, 2);
+}
+
 QString textOf(ListingModel::Column column, int64_t number, const Listing::Line &line)
 {
     if (column == ListingModel::Text)
@@ -18,7 +28,7 @@ QString textOf(ListingModel::Column column, int64_t number, const Listing::Line 
     if (column == ListingModel::LineNumber)
         return QString::number(number);
     if (column == ListingModel::Modules)
-        return plain(joinSome(line.modules, 1));
+        return plain(lastNamesOf(line.modules));
     if (column == ListingModel::Cost)
         return line.cost ? quantity(line.cost, Unit::Micros) : QString();
     if (line.cost)

@@ -10,6 +10,16 @@
 #include <QFont>
 
 namespace layerscope {
+namespace {
+
+QFont boldFont()
+{
+    QFont font;
+    font.setBold(true);
+    return font;
+}
+
+} // namespace
 
 ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const Colours> colours,
                               const TreeOptions &options, const std::string &sortColumn, bool descending,
@@ -23,6 +33,8 @@ ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const
     Rows order = table.allRows();
     if (const Column *column = table.findByKey(sortColumn))
         sortRows(order, sortKey(*column), descending, task);
+    // As folders come ahead of files.
+    std::ranges::stable_partition(order, [&](uint32_t entry) { return bool(arranged.tree[entry].block); });
     arranged.children.resize(order.size());
     arranged.places.resize(order.size());
     for (const uint32_t entry : order) {
@@ -125,6 +137,8 @@ QVariant TreeModel::blockData(uint32_t index, ColumnId column, int role) const
         if (column == col::name.id || isShare || (isCost && isOnlyShared))
             return toolTipOf(entry.name, linesAbout(*m_arranged.analysis, tree(), index));
         return {};
+    case Qt::FontRole:
+        return entry.block && column == col::name.id ? boldFont() : QVariant();
     case Qt::ForegroundRole:
         if (entry.isOdd)
             return Theme::current().warning;

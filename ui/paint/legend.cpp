@@ -56,8 +56,9 @@ Legend legendOf(const std::vector<Family> &families)
     return legend;
 }
 
-void LegendBar::setLegend(Legend legend)
+void LegendBar::setLegend(Legend legend, const QString &heading)
 {
+    m_heading = heading.isEmpty() ? QString() : heading + u"  "_s;
     m_legend = std::move(legend);
     setVisible(!m_legend.empty());
     fitHeight();
@@ -77,6 +78,8 @@ void LegendBar::resizeEvent(QResizeEvent *)
 void LegendBar::paintEvent(QPaintEvent *)
 {
     QPainter painter(this);
+    painter.setPen(Theme::current().muted);
+    painter.drawText(4, area().top() + fontMetrics().ascent(), m_heading);
     drawLegend(&painter, font(), area(), m_legend, Theme::current());
 }
 

@@ -30,7 +30,7 @@ class LegendBar : public QWidget
 public:
     LegendBar() { hide(); }
 
-    void setLegend(Legend legend);
+    void setLegend(Legend legend, const QString &heading = {});
     const Legend &legend() const { return m_legend; }
 
 protected:
@@ -38,10 +38,11 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
-    QRect area() const { return rect().adjusted(4, 2, -4, 0); }
+    QRect area() const { return rect().adjusted(4 + fontMetrics().horizontalAdvance(m_heading), 2, -4, 0); }
     void fitHeight();
 
     Legend m_legend;
+    QString m_heading;
 };
 
 } // namespace layerscope

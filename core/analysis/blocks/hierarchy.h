@@ -24,6 +24,8 @@ struct Block {
     bool isNamedByClass = false;
     /// It stands for an unknown number of modules of its class.
     bool isWholeClass = false;
+    /// A module that others than its parent call too, such as one rotary embedding for all layers.
+    bool hasOtherCallers = false;
     /// Of an inferred block: the items in one repeat.
     std::optional<size_t> period = {};
 
@@ -65,6 +67,7 @@ public:
     {
         m_blocks[block].pathBeforeGrouping = std::move(path);
     }
+    void noteOtherCaller(BlockId block) { m_blocks[block].hasOtherCallers = true; }
     /// Makes the block an instance of the row of that name. Its parent must have its row already.
     void fold(BlockId block, const std::string &rowName);
     /// Lists the roots and the children: the user's groups first, then in the order in which they were added.

@@ -111,9 +111,13 @@ private:
         for (const bool takesBackward : {false, true}) {
             for (const LayerCallId id : calls.nesting.layerParents.ids()) {
                 const LayerCall &call = calls.layers[id.index()];
-                const bool isNew = !m_moduleBlocks[call.layer] && m_layers[call.layer].isModule();
-                if (isNew && (takesBackward || !inBackward[call.event]))
-                    addModule(call.layer, moduleAround(id));
+                if (!m_layers[call.layer].isModule() || inBackward[call.event] != takesBackward)
+                    continue;
+                const LayerId caller = moduleAround(id);
+                if (const BlockId known = m_moduleBlocks[call.layer]; !known)
+                    addModule(call.layer, caller);
+                else if (caller && caller != call.layer && m_moduleBlocks[caller] != m_blocks[known].parent)
+                    m_blocks.noteOtherCaller(known);
             }
         }
     }

@@ -1,6 +1,5 @@
 #include "core/analysis/blocks/layerplacer.h"
 
-#include "core/analysis/blocks/namepaths.h"
 #include "core/support/containers.h"
 
 #include <ranges>
@@ -33,8 +32,13 @@ LayerGraph layerGraphOf(const Network &network)
 
 LayerPlacer::LayerPlacer(const Network &network, Hierarchy &blocks) : m_network(network), m_blocks(blocks)
 {
+    for (const Layer &layer : network.layers) {
+        for (const std::string &name : layer.placingNames)
+            m_scopes.learn(name);
+    }
     for (const OriginId id : network.origins.ids()) {
         const Origin &origin = network.origins[id];
+        m_scopes.learn(origin.name);
         if (!origin.compilation)
             continue;
         m_compilations[*origin.compilation].push_back(id);
@@ -63,7 +67,7 @@ BlockId LayerPlacer::addOrigin(BlockId under, OriginId id)
     if (!isNew)
         return entry->second;
     const Origin &origin = m_network.origins[id];
-    const Names path = origin.compilation ? pathOfModule(origin.module) : pathInName(origin.name);
+    const Names path = origin.compilation ? pathOfModule(origin.module) : m_scopes.pathInName(origin.name);
     if (!path.empty())
         entry->second = m_blocks.addPath(under, path);
     return entry->second;
@@ -91,7 +95,7 @@ void LayerPlacer::addLayer(BlockId under, LayerId id)
 
     std::vector<Clue> clues;
     const auto addClue = [&](std::string_view name) {
-        const Names path = pathInName(name);
+        const Names path = m_scopes.pathInName(name);
         clues.push_back({.name = name, .block = path.empty() ? BlockId() : m_blocks.addPath(under, path)});
         hasPath = hasPath || !path.empty();
     };
@@ -99,7 +103,7 @@ void LayerPlacer::addLayer(BlockId under, LayerId id)
     // An exporter may name a weight after another module than the nodes that use it, so weights come second.
     if (!hasPath)
         std::ranges::for_each(layer.weightNames, addClue);
-    if (!hasPath && layer.origins.empty())
+    if (!hasPath && layer.evidence == Evidence::Unknown)
         addClue(layer.name);
     if (!clues.empty())
         m_clues[{under, id}] = std::move(clues);
@@ -156,12 +160,20 @@ std::optional<Place> LayerPlacer::placeOfLine(BlockId under, const SourcePositio
     return entry->second;
 }
 
+std::vector<OriginId> LayerPlacer::placingOrigins(BlockId under, const Layer &layer) const
+{
+    std::vector<OriginId> own = layer.origins;
+    std::erase_if(own, [this](OriginId origin) { return isNamedAfterTensor(m_network.origins[origin].name); });
+    const bool suffice = std::ranges::any_of(own, [&](OriginId origin) { return bool(blockOf(under, origin)); });
+    return suffice ? own : layer.origins;
+}
+
 std::optional<Place> LayerPlacer::placeOf(BlockId under, LayerId id)
 {
     const Layer &layer = m_network.layers[id];
     std::vector<BlockId> parts;
     std::optional<Place> estimated;
-    for (const OriginId origin : layer.origins) {
+    for (const OriginId origin : placingOrigins(under, layer)) {
         if (const BlockId block = blockOf(under, origin))
             parts.push_back(block);
         else
@@ -223,7 +235,8 @@ void LayerPlacer::followNeighbours(Places &places) const
     const Places upstream = nearest(graph.producers, indexes);
     const Places downstream = nearest(graph.consumers, std::views::reverse(indexes));
     for (const LayerId id : places.ids()) {
-        if (places[id] || !upstream[id] || !downstream[id])
+        // What the author wrote but did not name could be a block of its own between them.
+        if (places[id] || !m_network.layers[id].inserted || !upstream[id] || !downstream[id])
             continue;
         places[id] = m_blocks.shared(*upstream[id], *downstream[id]);
         places[id]->isEstimated = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/blocks/namepaths.h"
 #include "core/analysis/blocks/usergroups.h"
 #include "core/model/network.h"
 
@@ -25,8 +26,8 @@ public:
 
     /// None if nothing tells. A layer whose origins share no block gets a place without blocks.
     std::optional<Place> placeOf(BlockId under, LayerId layer);
-    /// For a network whose layers all run at the top. Those that no name places go by the layer that they were inserted
-    /// for, or as an estimate by their neighbours.
+    /// For a network whose layers all run at the top. One that the runtime inserted goes by the layer that it serves,
+    /// or as an estimate by its neighbours.
     IdVector<LayerId, Place> placeAll();
     /// Each origin that has a block, with that block.
     std::vector<std::pair<OriginId, BlockId>> blocksOfOrigins() const;
@@ -43,6 +44,7 @@ private:
     void addCompilation(BlockId under, size_t compilation);
     BlockId blockOf(BlockId under, OriginId origin) const;
     std::optional<Place> estimatedPlaceOf(BlockId under, OriginId origin) const;
+    std::vector<OriginId> placingOrigins(BlockId under, const Layer &layer) const;
     std::optional<Place> placeOfLine(BlockId under, const SourcePosition &line);
     void include(std::optional<Place> &place, const std::optional<Place> &more) const;
     void followServedLayers(Places &places) const;
@@ -50,6 +52,7 @@ private:
 
     const Network &m_network;
     Hierarchy &m_blocks;
+    KnownScopes m_scopes;
     /// By the block under which it lies, and the origin.
     std::map<std::pair<BlockId, OriginId>, BlockId> m_ofOrigins;
     /// What places a layer beside its origins.

@@ -50,6 +50,39 @@ Names pathInName(std::string_view name)
     return withIndexesJoined(scopes);
 }
 
+bool isNamedAfterTensor(std::string_view name)
+{
+    return contains(name, "_output_") && containsAny(name, {"_QuantizeLinear", "_DequantizeLinear"});
+}
+
+void KnownScopes::learn(std::string_view name)
+{
+    if (!contains(name, "/"))
+        return;
+    std::string prefix;
+    for (const std::string &scope : layerscope::pathInName(name)) {
+        prefix += scope + "/";
+        m_prefixes.insert(prefix);
+    }
+}
+
+Names KnownScopes::pathInName(std::string_view name) const
+{
+    Names path = layerscope::pathInName(name);
+    if (contains(name, "/"))
+        return path;
+    Names agreed;
+    std::string prefix;
+    for (size_t i = 0; i < path.size(); ++i) {
+        const bool isList = i + 1 < path.size() && path[i + 1].starts_with(path[i] + ".");
+        if (isList && !m_prefixes.contains(prefix + path[i] + "/") && m_prefixes.contains(prefix + path[i + 1] + "/"))
+            continue;
+        agreed.push_back(path[i]);
+        prefix += path[i] + "/";
+    }
+    return agreed;
+}
+
 Names pathOfModule(std::string_view module)
 {
     constexpr size_t deepest = 32;

@@ -8,14 +8,31 @@
 
 namespace layerscope {
 
-std::vector<OddInstance> oddInstancesOf(const Block &row, const BlockCosts &costs)
+namespace {
+
+/// A module stands where it was first called, with the cost of all its calls. That says nothing about that caller.
+double costOfCommonModules(const Hierarchy &blocks, BlockId id, const BlockCosts &costs)
+{
+    double sum = 0;
+    for (const BlockId child : blocks[id].children)
+        sum +=
+            blocks[child].hasOtherCallers ? costs[child].total.value_or(0) : costOfCommonModules(blocks, child, costs);
+    return sum;
+}
+
+} // namespace
+
+std::vector<OddInstance> oddInstancesOf(const Hierarchy &blocks, BlockId row, const BlockCosts &costs)
 {
     constexpr size_t fewestCompared = 4;
     constexpr double toStandardDeviation = 1.4826;
+    std::vector<OddInstance> instances;
     Numbers totals;
-    for (const BlockId instance : row.instances) {
-        if (const Number total = costs[instance].total)
-            totals.push_back(*total);
+    for (const BlockId instance : blocks[row].instances) {
+        if (const Number total = costs[instance].total) {
+            totals.push_back(*total - costOfCommonModules(blocks, instance, costs));
+            instances.push_back({.block = instance, .cost = totals.back()});
+        }
     }
     if (totals.size() < fewestCompared)
         return {};
@@ -26,9 +43,9 @@ std::vector<OddInstance> oddInstancesOf(const Block &row, const BlockCosts &cost
     const double limit = std::max(middle / 4, 3.5 * toStandardDeviation * median(distances).value_or(0));
 
     std::vector<OddInstance> odd;
-    for (const BlockId instance : row.instances) {
-        if (const Number total = costs[instance].total; total && std::abs(*total - middle) > limit)
-            odd.push_back({.block = instance, .cost = *total, .median = middle});
+    for (const OddInstance &instance : instances) {
+        if (std::abs(instance.cost - middle) > limit)
+            odd.push_back({.block = instance.block, .cost = instance.cost, .median = middle});
     }
     if (odd.size() > std::max<size_t>(1, totals.size() / 5))
         return {};

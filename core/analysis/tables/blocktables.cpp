@@ -39,6 +39,13 @@ ColumnSpec specOf(Pass pass)
     return specs[static_cast<size_t>(pass)].aggregatedAs(Aggregation::Inclusive).main();
 }
 
+/// Only links lead the backward pass to a module; and a compiled kernel's source lines may not reach into a block.
+bool canTraceBackwardTo(const BlockMap &map, BlockId id)
+{
+    const BlockSource source = map.blocks[id].source;
+    return source == BlockSource::Module ? map.linksBackward : source != BlockSource::Name;
+}
+
 class BlockColumns
 {
 public:
@@ -114,14 +121,13 @@ private:
             const bool occurs = m_costs.ofPasses[static_cast<size_t>(pass)].has_value();
             if (!occurs && pass > Pass::Backward)
                 continue;
-            // Only modules show a recomputation, and only links lead the backward pass to them.
+            // Only modules show a recomputation.
             const bool isKnown = pass != Pass::Recompute || hasModules;
-            const bool isKnownOfModules = pass != Pass::Backward || m_map.linksBackward;
-            const auto costOf = [&map = m_map, &costs = m_costs, pass, isKnown,
-                                 isKnownOfModules](BlockId id) -> Number {
-                const bool isModule = map.blocks[id].source == BlockSource::Module;
+            const auto costOf = [&map = m_map, &costs = m_costs, pass, isKnown](BlockId id) -> Number {
                 const double cost = costs[id].passes.of(pass);
-                if (!costs[id].total || !isKnown || (isModule && !isKnownOfModules && cost == 0))
+                if (!costs[id].total || !isKnown)
+                    return std::nullopt;
+                if (pass == Pass::Backward && cost == 0 && !canTraceBackwardTo(map, id))
                     return std::nullopt;
                 return cost;
             };

@@ -10,7 +10,8 @@ inline constexpr ColumnSpec blockSource{"source", "Known from", Text, None, Main
 inline constexpr ColumnSpec instances{"instances", "Instances", Count, None, Main};
 inline constexpr ColumnSpec period{"period", "Items in a repeat", Count};
 inline constexpr ColumnSpec family{"family", "Family", Text, None, Main};
-inline constexpr ColumnSpec moduleCoverage{"module_coverage_percent", "Cost inside modules", Percent, None, Main};
+inline constexpr ColumnSpec moduleCoverage{"module_coverage_percent", "Cost of modules, all passes", Percent, None,
+                                           Main};
 inline constexpr ColumnSpec blockCoverage{"block_coverage_percent", "Cost inside blocks", Percent, None, Main};
 } // namespace col
 

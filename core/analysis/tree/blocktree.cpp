@@ -75,7 +75,7 @@ private:
         std::erase_if(instances, [this](BlockId instance) { return !m_costs[instance].occurs(); });
         if (instances.size() < 2)
             return;
-        const std::vector<OddInstance> odd = oddInstancesOf(m_map.blocks[row], m_costs);
+        const std::vector<OddInstance> odd = oddInstancesOf(m_map.blocks, row, m_costs);
         std::string heading = counted(instances.size(), "instance");
         if (!odd.empty())
             heading += fmt::format(", {} odd", odd.size());
@@ -106,6 +106,7 @@ private:
                 // One that ran at several places of the tree has its whole cost at the first.
                 entry.cost = isShown[layer] ? Number() : costs[layer];
                 isShown[layer] = true;
+                entry.name = withinBlock(entry.name, place.folded);
                 markIfEstimated(place, entry);
             } else if (entry.parent == none) {
                 entry.parent = entryOf(m_map.places[m_map.unplaced].folded);
@@ -114,6 +115,14 @@ private:
             }
             places.push_back(append(std::move(entry)));
         }
+    }
+
+    /// Leaves out the scopes that the rows above say already. Those from a repeated block on tell its instances apart.
+    std::string withinBlock(const std::string &name, BlockId row) const
+    {
+        while (row && m_map.blocks[row].instances.size() > 1)
+            row = m_map.blocks[row].parent;
+        return row ? withinScope(name, m_map.blocks[row].name) : name;
     }
 
     static void markIfEstimated(const Place &place, Tree::Entry &entry)

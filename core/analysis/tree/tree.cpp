@@ -211,18 +211,23 @@ Rows Tree::hottestPath() const
 
 Rows Tree::pathToRepeats(const Hierarchy &blocks) const
 {
+    // Of a block and the one inside it that cost the same, the inner one has more to show.
+    const auto worth = [&](uint32_t index) {
+        constexpr double leastPercent = 10;
+        const Entry &entry = (*this)[index];
+        const Block &block = blocks[entry.block];
+        const bool isMajorRepeat = block.instances.size() > 1 && percentOf(entry.cost, whole) >= leastPercent;
+        return std::tuple(isMajorRepeat, block.source != BlockSource::Unplaced, entry.cost, index);
+    };
+    Rows candidates = table.allRows();
+    std::erase_if(candidates, [&](uint32_t entry) {
+        return !(*this)[entry].block || blocks[(*this)[entry].block].folding != Folding::Folded;
+    });
+    if (candidates.empty())
+        return {};
     Rows path;
-    for (Rows level = roots; !level.empty(); level = (*this)[path.back()].children) {
-        std::erase_if(level, [&](uint32_t entry) { return !(*this)[entry].block; });
-        if (level.empty())
-            break;
-        // What is unplaced says least about the model, whatever it costs.
-        path.push_back(std::ranges::max(level, {}, [&](uint32_t entry) {
-            return std::pair(blocks[(*this)[entry].block].source != BlockSource::Unplaced, (*this)[entry].cost);
-        }));
-        if (blocks[(*this)[path.back()].block].instances.size() > 1)
-            break;
-    }
+    for (uint32_t entry = std::ranges::max(candidates, {}, worth); entry != noParent; entry = (*this)[entry].parent)
+        path.push_back(entry);
     return path;
 }
 

@@ -92,20 +92,12 @@ Entries withoutGroupsOfOne(const Entries &entries)
     return result;
 }
 
-/// Under `body`, `/body/a/Conv + /body/a/Relu` reads `a/Conv + a/Relu`: a narrow tree has no room to say it twice.
 Entries withoutRepeatedScopes(Entries entries)
 {
     for (Tree::Entry &entry : entries) {
         if (entry.kind == NodeKind::Group || entry.parent == none || entries[entry.parent].kind != NodeKind::Group)
             continue;
-        const std::string scope = std::string(afterLast(entries[entry.parent].name, "/")) + "/";
-        Names parts;
-        for (const std::string_view part : split(entry.name, " + ")) {
-            const std::string_view rest = after(part, scope);
-            const bool isPath = !contains(part, " ") && !rest.empty();
-            parts.emplace_back(isPath ? rest : part);
-        }
-        entry.name = join(parts, " + ");
+        entry.name = withinScope(entry.name, afterLast(entries[entry.parent].name, "/"));
     }
     return entries;
 }
@@ -144,6 +136,17 @@ IdVector<NodeId, bool> shownNodes(const Analysis &analysis, bool forWindow)
 }
 
 } // namespace
+
+std::string withinScope(std::string_view name, std::string_view scope)
+{
+    Names parts;
+    for (const std::string_view part : split(name, " + ")) {
+        const std::string_view rest = after(part, std::string(scope) + "/");
+        const bool isPath = !contains(part, " ") && !rest.empty();
+        parts.emplace_back(isPath ? rest : part);
+    }
+    return join(parts, " + ");
+}
 
 Entries topDown(const Analysis &analysis, bool forWindow)
 {

@@ -12,4 +12,7 @@ Entries grouped(const Profile &profile, const Entries &entries, Grouping groupin
 Entries bottomUp(const Analysis &analysis, const Entries &entries);
 Entries byShape(const Analysis &analysis);
 
+/// Under `body`, `/body/a/Conv + /body/a/Relu` reads `a/Conv + a/Relu`: a narrow tree has no room to say it twice.
+std::string withinScope(std::string_view name, std::string_view scope);
+
 } // namespace layerscope

@@ -3,8 +3,6 @@
 #include "core/readers/pytorch/names.h"
 #include "core/support/containers.h"
 
-#include <unordered_set>
-
 namespace layerscope::pytorch {
 namespace {
 
@@ -16,7 +14,8 @@ Meaning meaningOf(std::string_view name)
         return Meaning::Evaluation;
     if (isOptimizerStep(name))
         return Meaning::Optimizer;
-    if (startsWithAny(name, {"ProfilerStep", "nccl:", "gloo:", "## Call "}) || annotatedModule(name))
+    if (startsWithAny(name, {"ProfilerStep", "nccl:", "gloo:", "## Call "}) || isServingStep(name) ||
+        annotatedModule(name))
         return Meaning::NoBlock;
     return Meaning::Other;
 }
@@ -29,9 +28,6 @@ Landmarks landmarksOf(const Profile &profile, const Attribution &attribution)
     IdVector<StringId, Meaning> meanings;
     for (const StringId name : profile.strings.ids())
         meanings.push_back(meaningOf(profile.strings[name]));
-    std::unordered_set<EventId> steps;
-    for (const Step &step : profile.timeline.steps)
-        steps.insert(step.event);
 
     Landmarks landmarks{.calls = {}, .replayed = attribution.replayed};
     for (const OperatorCallId id : profile.calls.nesting.operatorParents.ids()) {
@@ -49,8 +45,7 @@ Landmarks landmarksOf(const Profile &profile, const Attribution &attribution)
         // Early versions write annotations as operators.
         if (meaning == Meaning::Optimizer)
             landmarks.calls.push_back({.event = call.event, .kind = Landmark::Kind::Stage, .pass = Pass::Optimizer});
-        if (meaning == Meaning::Optimizer ||
-            (meaning == Meaning::Other && role == Role::Annotation && !steps.contains(call.event)))
+        if (meaning == Meaning::Optimizer || (meaning == Meaning::Other && role == Role::Annotation))
             landmarks.calls.push_back({.event = call.event, .kind = Landmark::Kind::Annotation});
     }
     return landmarks;

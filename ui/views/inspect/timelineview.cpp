@@ -47,7 +47,7 @@ public:
         m_caption->setObjectName(u"timelineCaption"_s);
         bar->addWidget(m_caption);
         addRow(m_timeline, 1);
-        m_legend->setToolTip(u"The colours of device items, by their family. That is guessed from names."_s);
+
         addRow(m_legend);
         connect(m_timeline, &TimelineWidget::rangeChosen, &session, &Session::setRange);
         connect(m_timeline, &TimelineWidget::eventClicked, this,
@@ -189,7 +189,8 @@ private:
         m_timeline->setRange(canChooseRange() ? spanOf(*m_data->profile, document().scope()) : std::nullopt,
                              canChooseRange());
         m_caption->setCaption(m_data ? caption() : QString());
-        m_legend->setLegend(m_data ? legendOf(m_data->colours->families()) : Legend());
+        m_legend->setLegend(m_data ? legendOf(m_data->colours->families()) : Legend(),
+                            u"Device items, by guessed family:"_s);
     }
 
     QString caption() const
