@@ -35,6 +35,7 @@ std::vector<Example> examples()
     const std::string fused = sample("onnxruntime-fused");
     const std::string plainRun = sample("onnxruntime-plain");
     return {{"layers", Run, {fixture("tensorrt")}, "40.0 µs"},
+            {"blocks", Run, {sample("pytorch-compiled")}, "mlp ×4"},
             {"types", Run, {fused}, "MaxPool"},
             {"precision", Run, {fixture("tensorrt")}, "FP16"},
             {"treemap", Run, {fused}, "block1"},

@@ -49,7 +49,7 @@ private slots:
     void wrongUsageIsExplained_data()
     {
         QTest::addColumn<Names>("options");
-        addRow<Names>("--table takes one of summary, layers", {"--table", "nope"});
+        addRow<Names>("--table takes one of summary, blocks, passes, layers", {"--table", "nope"});
         addRow<Names>("nope", {"--where", "nope>1"});
         addRow<Names>("missing )", {"--where", "type~("});
         addRow<Names>("--top takes a whole number", {"--top", "x"});
@@ -230,6 +230,22 @@ private slots:
         const std::string report = "\"$0\" report '" + sample("pytorch-cpu") + "' --table events --format json";
         QCOMPARE(shell(folder, report + " >/dev/full").status, 3);
         QCOMPARE(shell(folder, report + " | true; exit ${PIPESTATUS[0]}").status, 3);
+    }
+
+    void blocksFoldUnlessToldAndTakeTheUsersGroups()
+    {
+        const auto blocks = [](const Names &options) {
+            Names words = {"report",   sample("pytorch-compiled"), "--table", "blocks", "--format", "csv", "--columns",
+                           "instances"};
+            words.insert(words.end(), options.begin(), options.end());
+            return run(words);
+        };
+        CHECK_CONTAINS(blocks({}).out, "blocks.*,4");
+        CHECK_CONTAINS(blocks({"--unfold"}).out, "blocks.3,1");
+        CHECK_CONTAINS(blocks({"--block", "ends=^(embed|head)/"}).out, "ends,1");
+        CHECK_CONTAINS(blocks({"--block", "ends=nowhere"}).err, "“ends” is empty");
+        QCOMPARE(blocks({"--block", "ends=("}).status, 2);
+        CHECK_CONTAINS(run({"report", sample("pytorch-compiled"), "--format", "html"}).out, "blocks › blocks.* › mlp");
     }
 
     void theManualListsEveryColumn_data() { addCaseRows(); }

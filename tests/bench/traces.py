@@ -69,6 +69,26 @@ def gpu_step() -> list[Event]:
     return [step, *hosts, *devices]
 
 
+def with_modules(step: list[Event]) -> list[Event]:
+    """The same step with a module around each launch, and one around every ten of those."""
+    def start_of(event: Event) -> float:
+        return float(event["ts"][1:])
+
+    def module(kind: str, number: int, first: Event, last: Event, margin: float) -> Event:
+        return {"ph": "X", "cat": "python_function", "name": f"nn.Module: {kind}_{number}", "pid": 40, "tid": 40,
+                "ts": moved(start_of(first) - margin), "dur": round(start_of(last) + last["dur"] - start_of(first) + 2 * margin, 3),
+                "args": {"Python id": number, "Python module id": number}}
+
+    outer = [event for event in step if event["cat"] == "cpu_op"][::2]
+    return [*step, *(module(f"Part{i % 10}", i // 10, call, call, 0.1) for i, call in enumerate(outer)),
+            *(module("Layer", i // 10, outer[i], outer[i + 9], 0.2) for i in range(0, len(outer), 10))]
+
+
+def one_long_step() -> list[Event]:
+    """Only launches and kernels, and no steps: all of the file is one sequence in which to look for repeats."""
+    return [event for event in gpu_step() if event["cat"] in ("kernel", "cuda_runtime")]
+
+
 def repeatable(events: list[Event]) -> list[Event]:
     timed = [event for event in events if "ts" in event and event["ph"] != "M"]
     first = min(event["ts"] for event in timed)

@@ -8,8 +8,9 @@ namespace layerscope::test {
 
 MadeTrace &MadeTrace::onHost(std::string_view category, std::string_view name, Time time, const std::string &arguments)
 {
-    m_events.push_back(fmt::format("{{'ph':'X','cat':'{}','name':'{}','pid':9,'tid':9,'ts':{},'dur':{},'args':{{{}}}}}",
-                                   category, name, time.start, time.length, arguments));
+    m_events.push_back(
+        fmt::format("{{'ph':'X','cat':'{}','name':'{}','pid':9,'tid':{},'ts':{},'dur':{},'args':{{{}}}}}", category,
+                    name, m_thread, time.start, time.length, arguments));
     return *this;
 }
 
@@ -36,6 +37,56 @@ MadeTrace &MadeTrace::annotation(std::string_view name, Time time)
 MadeTrace &MadeTrace::call(std::string_view name, Time time)
 {
     return onHost("cpu_op", name, time, fmt::format("'External id':{}", m_events.size() + 1));
+}
+
+MadeTrace &MadeTrace::module(std::string_view name, Time time)
+{
+    return onHost("python_function", fmt::format("nn.Module: {}", name), time,
+                  fmt::format("'Python id':{},'Python module id':{}", m_events.size() + 1, afterLast(name, "_")));
+}
+
+MadeTrace &MadeTrace::evaluation(Time time)
+{
+    return call("autograd::engine::evaluate_function: MmBackward0", time);
+}
+
+MadeTrace &MadeTrace::link(int forwardAt, int backwardAt)
+{
+    const size_t id = m_events.size();
+    constexpr std::string_view flow = "{{'ph':'{}','cat':'fwdbwd','name':'fwdbwd','id':{},'pid':9,'tid':{},'ts':{}}}";
+    m_events.push_back(fmt::format(flow, "s", id, 9, forwardAt));
+    m_events.push_back(fmt::format(flow, "f", id, m_thread, backwardAt));
+    return *this;
+}
+
+MadeTrace &MadeTrace::numbered(int number)
+{
+    m_events.back() = replaced(m_events.back(), "'args':{", fmt::format("'args':{{'Sequence number':{},", number));
+    return *this;
+}
+
+MadeTrace &MadeTrace::runtimeCall(std::string_view name, int at, std::string_view kernel)
+{
+    return onHost("cuda_runtime", name, {.start = at, .length = 1},
+                  fmt::format("'External id':0,'correlation':{},'kernel':'{}'", 100 + m_events.size(), kernel));
+}
+
+MadeTrace &MadeTrace::graphLaunch(int at, const std::vector<std::pair<std::string, int>> &kernels)
+{
+    const size_t correlation = 100 + m_events.size();
+    runtimeCall("cudaGraphLaunch", at);
+    int start = at + 1;
+    for (const auto &[name, length] : kernels) {
+        onDevice(name, {.start = start, .length = length}, 0, correlation);
+        start += length;
+    }
+    return *this;
+}
+
+MadeTrace &MadeTrace::onBackwardThread()
+{
+    m_thread = 10;
+    return *this;
 }
 
 MadeTrace &MadeTrace::kernel(std::string_view name, int launchedAt, Time time, int device)

@@ -17,6 +17,19 @@ public:
     MadeTrace &step(Time time);
     MadeTrace &annotation(std::string_view name, Time time);
     MadeTrace &call(std::string_view name, Time time);
+    /// A call as with_stack records it. The name is the class and a number: `Linear_0`.
+    MadeTrace &module(std::string_view name, Time time);
+    MadeTrace &evaluation(Time time);
+    /// A flow from a moment of the forward pass, on the first thread, to one of the backward pass on this one.
+    MadeTrace &link(int forwardAt, int backwardAt);
+    /// The last call gets this `Sequence number`.
+    MadeTrace &numbered(int number);
+    /// A call of the device's runtime that runs nothing, as in a capture. On ROCm it names its kernel.
+    MadeTrace &runtimeCall(std::string_view name, int at, std::string_view kernel = {});
+    /// One launch, whose kernels follow it and each other, and last as long as given.
+    MadeTrace &graphLaunch(int at, const std::vector<std::pair<std::string, int>> &kernels);
+    /// What follows runs on a second thread.
+    MadeTrace &onBackwardThread();
     /// A kernel, and its launch by whatever the host runs at `launchedAt`.
     MadeTrace &kernel(std::string_view name, int launchedAt, Time time, int device = 0);
     /// A kernel whose launch came before the recording.
@@ -33,6 +46,7 @@ private:
 
     Names m_events;
     int m_steps = 0;
+    int m_thread = 9;
 };
 
 /// In microseconds.

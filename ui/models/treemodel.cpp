@@ -33,8 +33,10 @@ ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const
     Rows order = table.allRows();
     if (const Column *column = table.findByKey(sortColumn))
         sortRows(order, sortKey(*column), descending, task);
-    // As folders come ahead of files.
-    std::ranges::stable_partition(order, [&](uint32_t entry) { return bool(arranged.tree[entry].block); });
+    // Blocks come ahead of layers, as folders do of files, and the list of instances stands between them.
+    std::ranges::stable_sort(order, {}, [&](uint32_t entry) {
+        return std::pair(!arranged.tree[entry].block, !arranged.tree[entry].listsInstances);
+    });
     arranged.children.resize(order.size());
     arranged.places.resize(order.size());
     for (const uint32_t entry : order) {

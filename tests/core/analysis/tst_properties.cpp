@@ -1,6 +1,7 @@
 // What must hold for every run, in every scope and by every measure. LAYERSCOPE_SEED chooses other scopes, and
 // LAYERSCOPE_CASES names a folder whose subfolders are checked in place of the fixtures.
 
+#include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/compare/difftable.h"
 #include "core/analysis/ranking.h"
 #include "core/model/calltimes.h"
@@ -245,6 +246,30 @@ void checkViewsAgree(const Analysis &analysis, Faults &faults)
         faults.equal(totalOf(rollUp(analysis, col::type, {.maxBars = 3})), inRows, "the chart of types");
 }
 
+/// The outermost blocks, and the passes, each hold the whole cost; and a block holds what the tree shows inside it.
+void checkBlocks(const Analysis &analysis, Faults &faults)
+{
+    const BlockCosts &costs = analysis.blockCosts();
+    for (const Folding folding : {Folding::Folded, Folding::Unfolded}) {
+        double inRoots = 0;
+        for (const BlockId root : analysis.blockMap().blocks.roots(folding))
+            inRoots += costs[root].total.value_or(0);
+        faults.equal(inRoots, analysis.runCost().value_or(0), "the outermost blocks and the run");
+    }
+    if (analysis.offers(tables::passes)) {
+        const Table &passes = analysis.table(tables::passes);
+        faults.equal(passes.total(passes.rankedBy).value_or(0), analysis.runCost(), "the passes and the run");
+    }
+    const Tree tree = buildTree(analysis, {.layout = TreeLayout::Blocks, .forWindow = true});
+    for (const Tree::Entry &entry : *tree.entries) {
+        double inside = 0;
+        for (const uint32_t child : entry.children)
+            inside += tree[child].cost.value_or(0);
+        if (entry.block)
+            faults.atMost(inside, entry.cost.value_or(0), "what is in the block " + entry.name);
+    }
+}
+
 void checkShares(const Analysis &analysis, Faults &faults)
 {
     const auto checkTable = [&](const Table &table, std::string_view title) {
@@ -356,6 +381,9 @@ private slots:
 
     void treeTableChartsAndStatusLineAgree_data() { addRunRows(); }
     void treeTableChartsAndStatusLineAgree() { checkEveryAnalysis(checkViewsAgree); }
+
+    void blocksDivideTheRunsCost_data() { addRunRows(); }
+    void blocksDivideTheRunsCost() { checkEveryAnalysis(checkBlocks); }
 
     void noSharePassesTheWhole_data() { addRunRows(); }
     void noSharePassesTheWhole() { checkEveryAnalysis(checkShares); }

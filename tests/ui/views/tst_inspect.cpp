@@ -33,7 +33,7 @@ private slots:
     {
         Driver app(fixture("tensorrt"));
         app.clickRow(app.table(), 1);
-        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"a/Conv + a/Relu"_s));
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"Conv + Relu"_s));
         QCOMPARE(app.cards(0), QStringList({u"/body/a/Conv"_s, u"/body/a/Relu"_s}));
         QCOMPARE(app.cards(2), QStringList(u"first_layer_simt"_s));
         CHECK_CONTAINS(app.details(), "1×16×8×8 FP16");
@@ -49,9 +49,10 @@ private slots:
         QTest::keyClick(&app.window, Qt::Key_Left, Qt::AltModifier);
         QCOMPARE(Driver::selectedNames(app.table()), QStringList(firstLayer));
         QTest::keyClick(&app.window, Qt::Key_Right, Qt::AltModifier);
-        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"b/Conv + b/Relu"_s));
+        QCOMPARE(Driver::selectedNames(app.tree()), QStringList(u"Conv + Relu"_s));
+        QCOMPARE(app.tree()->currentIndex().parent().data(), u"b"_s);
 
-        app.clickRow(app.tree(), 1); // The scope `body`.
+        app.clickRow(app.tree(), 0); // The block `body`.
         QCOMPARE(Driver::selectedNames(app.table()), QStringList({firstLayer, secondLayer}));
         CHECK_CONTAINS(app.totalsIn("table"), "2 of 5 layers selected: 70.0 µs, 70.0%");
     }

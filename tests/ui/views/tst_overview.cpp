@@ -84,7 +84,7 @@ private slots:
             QVERIFY2(app.window.findChild<View *>(plain(chart.dock->id)), chart.dock->id.data());
             ++docks;
         }
-        QCOMPARE(docks, 12U);
+        QCOMPARE(docks, 13U);
     }
 
     void aControlRebuildsItsChartInTheBackground()
