@@ -32,8 +32,8 @@ public:
     {
         Lines lines;
         for (const OddInstance &odd : oddInstancesOf(m_blocks, m_id, m_costs))
-            lines.push_back(
-                linkTo(odd.block, fmt::format("{} ({})", instanceLabel(m_blocks, odd.block), oddnessText(odd))));
+            lines.push_back(linkTo(
+                odd.block, fmt::format("{} ({} the median)", instanceLabel(m_blocks, odd.block), oddnessText(odd))));
         return lines;
     }
 

@@ -1,6 +1,7 @@
 #include "core/present/blocktext.h"
 
 #include "core/analysis/blocks/blockmap.h"
+#include "core/analysis/blocks/oddinstances.h"
 
 #include <fmt/format.h>
 
@@ -42,10 +43,14 @@ std::string noteOnBlocks(const Analysis &analysis, TableId id)
         return std::string(whatForwardHolds);
     if (id != tables::blocks && id != tables::unfoldedBlocks)
         return {};
-    const bool hasInferred = analysis.blockMap().hasBlocksFrom(BlockSource::Inferred);
-    return joinNonEmpty(
-        {hasInferred ? "Repeats are inferred from kernel names, and need not be layers." : "", adviceFor(analysis)},
-        " ");
+    const BlockMap &map = analysis.blockMap();
+    Names notes;
+    if (map.hasBlocksFrom(BlockSource::Inferred))
+        notes.emplace_back("Repeats are inferred from kernel names, and need not be layers.");
+    if (map.hasBackward && !map.linksBackward && map.hasBlocksFrom(BlockSource::Module))
+        notes.emplace_back("Modules lack their backward pass, which this trace does not link to them.");
+    notes.push_back(adviceFor(analysis));
+    return joinNonEmpty(std::move(notes), " ");
 }
 
 std::string noteOnEstimates(const Analysis &analysis)
@@ -73,6 +78,9 @@ std::string noteOnBlocks(const Analysis &analysis, const Tree &tree)
         notes.emplace_back("Kernel families are guessed.");
     if (!tree.passes.empty())
         notes.emplace_back(whatForwardHolds);
+    if (const Number communication = analysis.blockCosts().communication; communication && !tree.passes.empty())
+        notes.push_back(fmt::format("Communication ({}) counts in its pass.",
+                                    formatQuantity(percentOf(communication, tree.whole), Unit::Percent)));
     return joinNonEmpty(std::move(notes), " ");
 }
 
@@ -92,11 +100,17 @@ Names linesAbout(const Analysis &analysis, const Tree &tree, size_t index)
     }
     if (entry.shared)
         lines.push_back("In layers shared with other blocks, and not counted here: " + withShare(entry.shared));
+    if (entry.isOdd)
+        lines.emplace_back("An odd instance has its cost over the median of all in brackets.");
     if (!entry.block)
         return lines;
+    const Hierarchy &blocks = analysis.blockMap().blocks;
+    if (const double common = costOfCommonModules(blocks, entry.block, analysis.blockCosts());
+        common > 0 && blocks[entry.block].row)
+        lines.push_back("In modules that other blocks call too, with all their calls: " + withShare(common));
     if (const Number estimated = analysis.blockCosts()[entry.block].estimated)
         lines.push_back("Placed by estimate: " + withShare(estimated));
-    lines.emplace_back(explain(analysis.blockMap().blocks[entry.block]));
+    lines.emplace_back(explain(blocks[entry.block]));
     return lines;
 }
 

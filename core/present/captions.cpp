@@ -110,6 +110,8 @@ std::string shareCaption(const Analysis &analysis, TableId id)
         caption += "; fused origins each show the cost that they share";
     else if (const auto outside = remainderOf(ranking.percentInRows))
         caption += fmt::format("; {} lies outside any {}", *outside, analysis.kindOf(id).noun);
+    if (id == tables::layers && analysis.table(id).find(col::backward))
+        caption += ", as does the backward pass, which Blocks include";
     return joinNonEmpty({caption, noteOnBlocks(analysis, id)}, ". ");
 }
 

@@ -322,14 +322,20 @@ std::optional<FusionMap> mapOfBlock(const Analysis &analysis, std::vector<LayerI
         const LayerId costliest =
             std::ranges::max(layers, {}, [cost](LayerId layer) { return cost->number(layer.index()); });
         map = mapOfGroup(analysis, profile.network.layers[costliest].group);
+        map.note = "This is the block's costliest layer. " + map.note;
     } else if (!nodes.empty()) {
         if (std::ranges::any_of(nodes, isItem))
             std::erase_if(nodes, std::not_fn(isItem));
+        // One outside all modules, as in the backward pass, also runs for other blocks.
+        const auto isInModule = [&](NodeId node) { return bool(profile.calls.nodes[node].layer); };
+        if (std::ranges::any_of(nodes, isInModule))
+            std::erase_if(nodes, std::not_fn(isInModule));
         map = mapAroundCostliest(analysis, nodes);
+        map.note = "This runs in the block. Its figures are for all its calls from one place. " + map.note;
     } else {
         return std::nullopt;
     }
-    map.note = "This is the block's costliest layer or kernel, in one instance. " + map.note;
+
     return map;
 }
 

@@ -226,6 +226,8 @@ QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, co
 {
     if (colourBy == ColourBy::Verdict)
         return verdictColour(name);
+    if (colourBy == ColourBy::Stage)
+        return Colours::ofStage(name, index);
     if (colourBy == ColourBy::Series || (colourBy == ColourBy::Type && colours.types().empty()))
         return Colours::ofSeries(index);
     return colourBy == ColourBy::Type ? colours.ofType(name) : Colours::ofPrecision(name);

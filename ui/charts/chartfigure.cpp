@@ -15,7 +15,7 @@ FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours
     if (auto *plot = std::get_if<PlotData>(&data))
         return plotFigure(std::move(*plot), *colours);
     if (auto *icicle = std::get_if<IcicleData>(&data))
-        return icicleFigure(std::move(*icicle), colours);
+        return icicleFigure(std::move(*icicle));
     LAYERSCOPE_ASSERT(std::holds_alternative<TreemapData>(data));
     return treemapFigure(std::get<TreemapData>(std::move(data)), colours);
 }

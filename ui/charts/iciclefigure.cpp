@@ -2,6 +2,7 @@
 
 #include "core/analysis/blocks/blockmap.h"
 #include "core/present/blocktext.h"
+#include "ui/style/colours.h"
 #include "ui/style/text.h"
 
 #include <QPainter>
@@ -15,8 +16,7 @@ namespace {
 class IcicleFigure : public Figure
 {
 public:
-    IcicleFigure(IcicleData data, std::shared_ptr<const Colours> colours)
-        : m_analysis(std::move(data.analysis)), m_colours(std::move(colours)), m_tree(std::move(data.tree))
+    explicit IcicleFigure(IcicleData data) : m_analysis(std::move(data.analysis)), m_tree(std::move(data.tree))
     {
         title = plain(data.title);
         subtitle = plain(data.subtitle);
@@ -40,18 +40,7 @@ public:
         painter.save();
         for (const Bar &bar : m_bars)
             paintBar(painter, theme, bar);
-        painter.setPen(QPen(theme.text, 2));
-        // Only the outermost is outlined: a selected block selects all that is under it.
-        std::vector<bool> liesInSelected(m_tree.entries->size());
-        for (const Bar &bar : m_bars) {
-            const Tree::Entry &entry = m_tree[bar.entry];
-            const bool isInside = entry.parent != Tree::noParent && liesInSelected[entry.parent];
-            liesInSelected[bar.entry] =
-                isInside || (entry.kind != NodeKind::Group && isSelected(m_tree.table.subjectsOf(bar.entry))) ||
-                isSelected(entry.modules);
-            if (liesInSelected[bar.entry] && !isInside)
-                painter.drawRect(boxOf(bar).adjusted(1, 1, -1, -1));
-        }
+        outlineSelection(painter, theme, isSelected);
         painter.restore();
     }
 
@@ -133,6 +122,31 @@ private:
         }
     }
 
+    /// Only the outermost bar is outlined, since a block selects all that is in it. A row stands for its instances.
+    void outlineSelection(QPainter &painter, const Theme &theme, const IsSelected &isSelected) const
+    {
+        const Hierarchy &blocks = m_analysis->blockMap().blocks;
+        const auto isChosen = [&](BlockId block) { return isSelected({Ref(m_analysis->profile().id, block)}); };
+        const bool hasChosenBlock = std::ranges::any_of(
+            *m_tree.entries, [&](const Tree::Entry &entry) { return entry.block && isChosen(entry.block); });
+        const auto isLit = [&](uint32_t index) {
+            const Tree::Entry &entry = m_tree[index];
+            if (hasChosenBlock)
+                return entry.block && std::ranges::any_of(blocks[entry.block].instances, isChosen);
+            return isSelected(entry.modules) ||
+                   (entry.kind != NodeKind::Group && isSelected(m_tree.table.subjectsOf(index)));
+        };
+        painter.setPen(QPen(theme.text, 2));
+        std::vector<bool> liesInLit(m_tree.entries->size());
+        for (const Bar &bar : m_bars) {
+            const uint32_t parent = m_tree[bar.entry].parent;
+            const bool isInside = parent != Tree::noParent && liesInLit[parent];
+            liesInLit[bar.entry] = isInside || isLit(bar.entry);
+            if (liesInLit[bar.entry] && !isInside)
+                painter.drawRect(boxOf(bar).adjusted(1, 1, -1, -1));
+        }
+    }
+
     QRectF boxOf(const Bar &bar) const
     {
         return {m_area.left() + bar.left, static_cast<double>(m_area.top() + bar.row * m_rowHeight),
@@ -146,17 +160,17 @@ private:
         return bar == m_bars.end() ? nullptr : &*bar;
     }
 
+    bool hasFamilyColour(const Tree::Entry &entry) const { return entry.family && m_tree.passes.empty(); }
+
     /// Blocks are of one calm colour, and the work in them grey, which leaves the legend's colours to the passes. In a
     /// run without passes, those are the families'.
     QColor fillOf(const Tree::Entry &entry, const Theme &theme) const
     {
-        if (entry.family && m_tree.passes.empty())
+        if (hasFamilyColour(entry))
             return Colours::ofFamily(*entry.family);
-        if (!entry.block)
-            return Colours::neutral();
-        if (m_analysis->blockMap().blocks[entry.block].source == BlockSource::Unplaced)
+        if (!entry.block || m_analysis->blockMap().blocks[entry.block].source == BlockSource::Unplaced)
             return blend(theme.base, Colours::neutral(), 0.35F);
-        return blend(theme.base, theme.accent, 0.24F);
+        return blend(theme.base, theme.accent, 0.32F);
     }
 
     void paintBar(QPainter &painter, const Theme &theme, const Bar &bar) const
@@ -173,7 +187,8 @@ private:
                 painter.fillRect(part, Colours::ofPass(pass));
             }
         }
-        constexpr int narrowestLabelled = 30;
+        // A name cut to a letter or two says nothing.
+        const int narrowestLabelled = 8 + std::min(painter.fontMetrics().horizontalAdvance(plainShort(entry.name)), 50);
         if (box.width() < narrowestLabelled)
             return;
 
@@ -186,15 +201,16 @@ private:
         const double room = text.width() - (hasSecondLine ? 0 : metrics.horizontalAdvance(label + u"  "_s));
         if (metrics.horizontalAdvance(figures) > room)
             figures = share;
-        label = metrics.elidedText(label, Qt::ElideMiddle, static_cast<int>(text.width()));
+        label = metrics.elidedText(label, entry.kind == NodeKind::Operator ? Qt::ElideLeft : Qt::ElideRight,
+                                   static_cast<int>(text.width()));
         if (metrics.horizontalAdvance(figures) <= room)
             label += (hasSecondLine ? u"\n"_s : u"  "_s) + figures;
-        painter.setPen(entry.block || bar.isAbove ? theme.text : Colours::ink());
+        painter.setPen(hasFamilyColour(entry) && !bar.isAbove ? Colours::ink() : theme.text);
         painter.drawText(text, Qt::AlignVCenter, label);
     }
 
     AnalysisPtr m_analysis;
-    std::shared_ptr<const Colours> m_colours;
+
     Tree m_tree;
     uint32_t m_top = Tree::noParent;
 
@@ -208,9 +224,9 @@ private:
 
 } // namespace
 
-FigurePtr icicleFigure(IcicleData data, std::shared_ptr<const Colours> colours)
+FigurePtr icicleFigure(IcicleData data)
 {
-    return std::make_shared<IcicleFigure>(std::move(data), std::move(colours));
+    return std::make_shared<IcicleFigure>(std::move(data));
 }
 
 } // namespace layerscope

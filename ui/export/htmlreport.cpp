@@ -12,6 +12,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 namespace layerscope {
 
 namespace {
@@ -82,6 +84,9 @@ QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind)
     Rows rows = table.allRows();
     if (const Column *share = table.find(col::share))
         sortRows(rows, share->value, true);
+    // The costliest blocks are shown, but each under its parent.
+    if (kind.id == tables::blocks)
+        std::ranges::sort(std::span(rows).first(std::min(rows.size(), topRows)));
     return tag(u"h2"_s, kind.title) + mutedTag(u"p"_s, shareCaption(analysis, kind.id)) +
            tableHtml(table.select(std::move(rows)));
 }

@@ -101,7 +101,7 @@ QColor TreeModel::barColourOf(uint32_t entry) const
 {
     // The group of one type's layers has that type's colour.
     const Tree::Entry &group = tree()[entry];
-    const bool isOfOneType = group.kind == NodeKind::Group &&
+    const bool isOfOneType = group.kind == NodeKind::Group && !group.children.empty() &&
                              colourOf(group.children.front()) == colourOf(group.children.back()) &&
                              table().text(col::type, group.children.front()) == group.name;
     return colourOf(isOfOneType ? group.children.front() : entry);

@@ -84,6 +84,8 @@ void Session::groupSelection(const std::string &name)
 
 void Session::setGroups(std::vector<UserGroup> groups)
 {
+    // The blocks are about to be others.
+    selection.clear();
     Scope scope = document.scope();
     scope.groups = std::move(groups);
     document.setScope(scope);

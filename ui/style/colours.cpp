@@ -94,6 +94,18 @@ QColor Colours::ofPass(Pass pass)
     return ofSeries(series[static_cast<size_t>(pass)]);
 }
 
+QColor Colours::ofStage(std::string_view name, size_t index)
+{
+    constexpr std::array<std::string_view, allPasses.size()> starts = {"Forward", "Recompute", "Backward", "Optimiz",
+                                                                       "Data loader"};
+    for (const Pass pass : allPasses) {
+        if (name.starts_with(starts[static_cast<size_t>(pass)]))
+            return ofPass(pass);
+    }
+    constexpr std::array<size_t, 7> others = {7, 1, 3, 8, 9, 10, 11};
+    return name.empty() ? ofSeries(0) : ofSeries(others[index % others.size()]);
+}
+
 QColor Colours::ofFamily(Family family)
 {
     // Matrix products, convolutions and copies look as the layers of those types do.

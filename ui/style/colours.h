@@ -22,6 +22,8 @@ public:
     static QColor ofSeries(size_t index);
     static QColor ofPrecision(std::string_view precision);
     static QColor ofPass(Pass pass);
+    /// A stage that is named after a pass has its colour. `index` tells the others apart.
+    static QColor ofStage(std::string_view name, size_t index);
     static QColor ofFamily(Family family);
     static QColor neutral() { return {0xB8BEC8}; }
     static QColor ink() { return {0x14181D}; }

@@ -154,6 +154,12 @@ IdVector<PlaceId, std::vector<NodeId>> findNodes(const Profile &profile, const B
 
 } // namespace
 
+bool BlockMap::canTraceBackwardTo(BlockId block) const
+{
+    const BlockSource source = blocks[block].source;
+    return source == BlockSource::Module ? linksBackward : source != BlockSource::Name;
+}
+
 bool BlockMap::hasBlocksFrom(BlockSource source) const
 {
     for (const BlockId id : blocks.ids()) {

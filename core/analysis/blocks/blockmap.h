@@ -29,6 +29,8 @@ struct BlockMap {
     bool linksBackward = false;
 
     PlaceId orUnplaced(PlaceId place) const { return place ? place : unplaced; }
+    /// Only links lead the backward pass to a module; and a compiled kernel's source lines may not reach into a block.
+    bool canTraceBackwardTo(BlockId block) const;
     bool hasBlocksFrom(BlockSource source) const;
     /// For each place, the tree nodes of the work in it. The first call takes one pass over all calls.
     const IdVector<PlaceId, std::vector<NodeId>> &nodesOfPlaces(const Profile &profile) const;

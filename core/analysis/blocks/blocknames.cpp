@@ -65,7 +65,8 @@ std::optional<size_t> instanceCount(const Analysis &analysis, BlockId id)
         return std::nullopt;
     if (block.folding == Folding::Unfolded)
         return 1;
-    if (analysis.scope().isWhole())
+    // Names show an instance even where all its work counts in the row.
+    if (analysis.scope().isWhole() || block.source == BlockSource::Name)
         return block.instances.size();
     const BlockCosts &costs = analysis.blockCosts();
     return std::ranges::count_if(block.instances, [&](BlockId instance) { return costs[instance].occurs(); });
@@ -79,6 +80,8 @@ std::string blockLabel(const Analysis &analysis, BlockId id)
         label += fmt::format(" ×{}", *count);
     if (block.source == BlockSource::Inferred)
         label += " (inferred)";
+    else if (block.source == BlockSource::User)
+        label += " (yours)";
     return label;
 }
 

@@ -39,8 +39,16 @@ Names withIndexesJoined(const Parts &parts)
 
 Names pathInName(std::string_view name)
 {
+    // Acuity's name for the node that hands out a result.
+    stripPrefix(name, "attach_");
     Parts scopes = scopesOf(name);
     if (contains(name, "/")) {
+        // Tools join two names into one. The first ends at its tensor, or at an underscore ahead of the second's slash.
+        const auto endsFirstName = [](std::string_view scope) {
+            static const Pattern joint(R"(_output_\d|^[A-Z][A-Za-z]+(_\d+)?_$)");
+            return joint.foundIn(scope);
+        };
+        scopes.erase(std::ranges::find_if(scopes, endsFirstName), scopes.end());
         std::erase_if(scopes, isQuantiser);
         return {scopes.begin(), scopes.end()};
     }

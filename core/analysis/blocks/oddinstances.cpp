@@ -8,9 +8,6 @@
 
 namespace layerscope {
 
-namespace {
-
-/// A module stands where it was first called, with the cost of all its calls. That says nothing about that caller.
 double costOfCommonModules(const Hierarchy &blocks, BlockId id, const BlockCosts &costs)
 {
     double sum = 0;
@@ -19,8 +16,6 @@ double costOfCommonModules(const Hierarchy &blocks, BlockId id, const BlockCosts
             blocks[child].hasOtherCallers ? costs[child].total.value_or(0) : costOfCommonModules(blocks, child, costs);
     return sum;
 }
-
-} // namespace
 
 std::vector<OddInstance> oddInstancesOf(const Hierarchy &blocks, BlockId row, const BlockCosts &costs)
 {
@@ -55,8 +50,8 @@ std::vector<OddInstance> oddInstancesOf(const Hierarchy &blocks, BlockId row, co
 std::string oddnessText(const OddInstance &odd)
 {
     if (const Number ratio = quotient(odd.cost, odd.median))
-        return fmt::format("{:.{}f}× the median", *ratio, *ratio < 1 ? 2 : 1);
-    return "most cost nothing";
+        return fmt::format("{:.{}f}×", *ratio, *ratio < 1 ? 2 : 1);
+    return "∞×";
 }
 
 } // namespace layerscope

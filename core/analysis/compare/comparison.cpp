@@ -55,6 +55,19 @@ void measureSide(Comparison &comparison, size_t side, Measure measure)
     comparison.latencies[side] = latencyOf(run);
 }
 
+/// A block whose work was all fused with that of others has no cost to compare, and certainly not 0.
+void leaveOutFusedBlocks(Comparison &comparison)
+{
+    const size_t count = std::erase_if(comparison.sets, [&](const MatchedSet &set) {
+        const Sides<Number> costs = comparison.costsOf(set);
+        return (!set.rows[baseSide].empty() && !costs[baseSide]) || (!set.rows[newSide].empty() && !costs[newSide]);
+    });
+    if (count > 0)
+        comparison.diagnostics.note({}, fmt::format("Not listed: {} whose work, in either run, was all fused with that "
+                                                    "of others. It counts in the blocks around.",
+                                                    counted(count, "block")));
+}
+
 Unit commonUnit(const Comparison &comparison)
 {
     const Unit unit = comparison.costs[baseSide].measure.unit;
@@ -144,9 +157,8 @@ ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::opt
         measureSide(result, side, measure);
     result.unit = commonUnit(result);
     result.sets = matchRows(result.runs, result.rowsOf);
-    // A block whose work was all fused with that of others has nothing to compare.
     if (result.rowsOf == tables::blocks)
-        std::erase_if(result.sets, [&](const MatchedSet &set) { return !deltaOf(result.costsOf(set)); });
+        leaveOutFusedBlocks(result);
     std::ranges::stable_sort(result.sets, std::greater(),
                              [&](const MatchedSet &set) { return std::abs(deltaOf(result.costsOf(set)).value_or(0)); });
     result.table = diffTable(result);

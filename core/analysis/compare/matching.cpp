@@ -1,5 +1,6 @@
 #include "core/analysis/compare/matching.h"
 
+#include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/compare/evidence.h"
 #include "core/model/names.h"
 #include "core/support/containers.h"
@@ -252,21 +253,48 @@ private:
     std::vector<MatchedSet> m_sets;
 };
 
+/// One model has `model › blocks.* › mlp` when it runs eagerly, `blocks › blocks.* › mlp` compiled, and `blocks.* ›
+/// mlp` exported.
+Names barePathOf(const Hierarchy &blocks, BlockId id)
+{
+    Names path;
+    for (; id; id = blocks[id].parent) {
+        const Block &block = blocks[id];
+        const bool isList = !path.empty() && path.back().starts_with(block.name + ".");
+        const bool isModel = !path.empty() && !block.parent && block.source == BlockSource::Module;
+        if (!isList && !isModel)
+            path.push_back(block.name);
+    }
+    return path;
+}
+
 std::vector<MatchedSet> matchBlocks(const Sides<AnalysisPtr> &runs)
 {
+    const Sides<const Table *> listed = {&runs[baseSide]->table(tables::blocks), &runs[newSide]->table(tables::blocks)};
+    Sides<Rows> unmatched = {listed[baseSide]->allRows(), listed[newSide]->allRows()};
     std::vector<MatchedSet> sets;
-    std::map<Names, size_t> byPath;
-    for (const size_t side : {baseSide, newSide}) {
-        const Table &table = runs[side]->table(tables::blocks);
-        for (const uint32_t row : table.allRows()) {
-            const auto [set, isNew] = byPath.try_emplace(*table.value(col::path, row).names(), sets.size());
-            if (isNew)
-                sets.push_back({.match = side == baseSide ? Match::BaseOnly : Match::NewOnly});
-            else if (side == newSide && !sets[set->second].rows[baseSide].empty())
-                sets[set->second].match = Match::Name;
-            sets[set->second].rows[side].push_back(row);
+    for (const bool isBare : {false, true}) {
+        std::map<Names, Sides<Rows>> byPath;
+        for (const size_t side : {baseSide, newSide}) {
+            const Hierarchy &blocks = runs[side]->blockMap().blocks;
+            for (const uint32_t row : std::exchange(unmatched[side], {})) {
+                const BlockId id = listed[side]->subjectsOf(row).front().block();
+                byPath[isBare ? barePathOf(blocks, id) : blocks.pathOf(id)][side].push_back(row);
+            }
+        }
+        for (const auto &[path, rows] : byPath) {
+            if (rows[baseSide].size() == 1 && rows[newSide].size() == 1) {
+                sets.push_back({.match = Match::Name, .rows = rows});
+            } else {
+                appendAll(unmatched[baseSide], rows[baseSide]);
+                appendAll(unmatched[newSide], rows[newSide]);
+            }
         }
     }
+    for (const uint32_t row : unmatched[baseSide])
+        sets.push_back({.match = Match::BaseOnly, .rows = {Rows{row}, Rows()}});
+    for (const uint32_t row : unmatched[newSide])
+        sets.push_back({.match = Match::NewOnly, .rows = {Rows(), Rows{row}}});
     return sets;
 }
 

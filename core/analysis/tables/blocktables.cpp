@@ -39,13 +39,6 @@ ColumnSpec specOf(Pass pass)
     return specs[static_cast<size_t>(pass)].aggregatedAs(Aggregation::Inclusive).main();
 }
 
-/// Only links lead the backward pass to a module; and a compiled kernel's source lines may not reach into a block.
-bool canTraceBackwardTo(const BlockMap &map, BlockId id)
-{
-    const BlockSource source = map.blocks[id].source;
-    return source == BlockSource::Module ? map.linksBackward : source != BlockSource::Name;
-}
-
 class BlockColumns
 {
 public:
@@ -127,7 +120,7 @@ private:
                 const double cost = costs[id].passes.of(pass);
                 if (!costs[id].total || !isKnown)
                     return std::nullopt;
-                if (pass == Pass::Backward && cost == 0 && !canTraceBackwardTo(map, id))
+                if (pass == Pass::Backward && cost == 0 && !map.canTraceBackwardTo(id))
                     return std::nullopt;
                 return cost;
             };

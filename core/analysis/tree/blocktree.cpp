@@ -32,6 +32,7 @@ public:
         }
         if (m_map.isOfTrace) {
             addWorkOfTrace();
+            addRemainders();
             noteModules();
         } else {
             addLayers();
@@ -60,12 +61,29 @@ private:
                        .shared = m_costs[block].shared});
     }
 
+    std::string labelOf(BlockId block) const
+    {
+        // Where no module has its backward pass, the caption says so once.
+        const bool lacksBackward = m_map.hasBackward && m_map.blocks[block].source == BlockSource::Name &&
+                                   m_costs[block].total && m_costs[block].passes.of(Pass::Backward) == 0;
+        return blockLabel(m_analysis, block) + (lacksBackward ? " (forward only)" : "");
+    }
+
+    /// Shows what makes an instance odd.
+    void addInnerBlocks(uint32_t entry, BlockId instance)
+    {
+        for (const BlockId inner : m_map.blocks[instance].children) {
+            if (m_costs[inner].occurs())
+                addInnerBlocks(appendBlock(entry, inner, labelOf(inner)), inner);
+        }
+    }
+
     uint32_t entryOf(BlockId row)
     {
         if (!row)
             return none;
         if (m_entryOfBlock[row] == none)
-            m_entryOfBlock[row] = appendBlock(entryOf(m_map.blocks[row].parent), row, blockLabel(m_analysis, row));
+            m_entryOfBlock[row] = appendBlock(entryOf(m_map.blocks[row].parent), row, labelOf(row));
         return m_entryOfBlock[row];
     }
 
@@ -87,8 +105,30 @@ private:
             if (const auto found = std::ranges::find(odd, instance, &OddInstance::block); found != odd.end()) {
                 m_entries[entry].name += fmt::format(" ({})", oddnessText(*found));
                 m_entries[entry].isOdd = true;
+                addInnerBlocks(entry, instance);
+            } else if (costOfCommonModules(m_map.blocks, instance, m_costs) > 0) {
+                m_entries[entry].name += " (+ common)";
+                addInnerBlocks(entry, instance);
             }
         }
+    }
+
+    /// Many layers beside inner blocks would push the next blocks off the screen, so they get a row of their own.
+    IdVector<BlockId, uint32_t> addListsOfLayers(const IdVector<LayerId, Number> &costs)
+    {
+        constexpr size_t mostUnlisted = 6;
+        IdVector<BlockId, size_t> counts(m_map.blocks.size());
+        for (const LayerId layer : costs.ids()) {
+            if (costs[layer])
+                ++counts[m_map.places[m_map.ofLayers[layer]].folded];
+        }
+        IdVector<BlockId, uint32_t> lists(counts.size(), none);
+        for (const BlockId row : counts.ids()) {
+            if (counts[row] > mostUnlisted && !m_map.blocks[row].children.empty())
+                lists[row] = append(
+                    {.parent = entryOf(row), .name = counted(counts[row], "other layer"), .cost = m_costs[row].self});
+        }
+        return lists;
     }
 
     /// Each layer stands in its block with all that it ran.
@@ -97,12 +137,13 @@ private:
         IdVector<LayerId, Number> costs(m_profile.network.layers.size());
         forEachCharge(m_analysis, [&](const Charge &charge) { costs[charge.layer] = charge.cost; });
         IdVector<LayerId, bool> isShown(costs.size());
+        const IdVector<BlockId, uint32_t> lists = addListsOfLayers(costs);
         Rows places;
         for (Tree::Entry &entry : topDown(m_analysis, true)) {
             if (entry.kind == NodeKind::Layer) {
                 const LayerId layer = m_nodes[entry.node].layer;
                 const Place &place = m_map.places[m_map.ofLayers[layer]];
-                entry.parent = entryOf(place.folded);
+                entry.parent = lists[place.folded] == none ? entryOf(place.folded) : lists[place.folded];
                 // One that ran at several places of the tree has its whole cost at the first.
                 entry.cost = isShown[layer] ? Number() : costs[layer];
                 isShown[layer] = true;
@@ -201,6 +242,26 @@ private:
         });
         for (Tree::Entry &entry : m_entries)
             sortUnique(entry.subjects);
+    }
+
+    /// Python's own time, that of annotations, and waits for the device have no node.
+    void addRemainders()
+    {
+        std::vector<PassCosts> rests(m_entries.size());
+        for (size_t i = 0; i < m_entries.size(); ++i) {
+            rests[i] = m_entries[i].passes;
+            if (const uint32_t parent = m_entries[i].parent; parent != none)
+                std::ranges::transform(rests[parent], m_entries[i].passes, rests[parent].begin(), std::minus());
+        }
+        for (uint32_t i = 0; i < rests.size(); ++i) {
+            const double rest = std::accumulate(rests[i].begin(), rests[i].end(), 0.0);
+            if (m_entries[i].block && percentOf(rest, m_entries[i].cost) >= 1.0)
+                append({.parent = i,
+                        .kind = NodeKind::Operator,
+                        .name = "(outside any operator)",
+                        .cost = rest,
+                        .passes = rests[i]});
+        }
     }
 
     void noteModules()

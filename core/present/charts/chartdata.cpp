@@ -189,6 +189,7 @@ BarData stepBars(const Analysis &analysis)
                                  formatQuantity(median(steps.numbers(length->spec)), unit)),
                  .valueLabel = std::string(length->spec.label),
                  .unit = unit,
+                 .colourBy = ColourBy::Stage,
                  .layout = BarData::Layout::Columns,
                  .categoryLabel = "Step"};
     for (size_t row = 0; row < steps.rowCount; ++row) {

@@ -114,6 +114,9 @@ private slots:
         addRow<Names>("/backbone/layer1/layer1.0/conv1/Conv", {"backbone", "layer1", "layer1.0", "conv1"});
         addRow<Names>("layer1.0.conv1.weight", {"layer1", "layer1.0", "conv1"});
         addRow<Names>("/conv1/_input_quantizer/QuantizeLinear", {"conv1"});
+        addRow<Names>("m.0/act/Sigmoid_output_0_213_m.0/act/Mul_output_0_212", {"m.0", "act"});
+        addRow<Names>("attach_head/Conv_output_0/out0_0", {"head"});
+        addRow<Names>("/neck/Concat_/neck/Resize_output_0_clone_0", {"neck"});
         addRow<Names>("Conv_9", {});
         addRow<Names>("onnx::Mul_41", {});
         addRow<Names>("input.12", {});
@@ -175,7 +178,7 @@ private slots:
         QCOMPARE(
             outline(run, tables::blocks, {"path", "type", "instances", "cost_us", "self_us"}),
             u"Net|Net|1|52|0\nNet, Layer|Layer|2|52|0\nNet, Layer, Attention|Attention|2|10|10\nNet, Layer, Mlp|Mlp|2|42|42"_s);
-        QCOMPARE(outline(run, tables::deviceItems, {"name", "family"}), u"gemm|matmul\nsoftmax|reduction"_s);
+        QCOMPARE(outline(run, tables::deviceItems, {"name", "family"}), u"softmax|reduction\ngemm|matmul"_s);
     }
 
     void annotatedModulesKeepTheirNames()
@@ -273,7 +276,8 @@ private slots:
         const Rows &inLayer = tree[path.front()].children;
         QCOMPARE(namesIn(tree, inLayer), u"Attention ×5; Mlp ×5; 5 instances, 1 odd"_s);
         QCOMPARE(namesIn(tree, tree[inLayer[1]].children), u"aten::mm; 5 instances, 1 odd"_s);
-        CHECK_CONTAINS(namesIn(tree, tree[inLayer[2]].children), "Layer_1; Layer_2 (2.6× the median); Layer_3");
+        CHECK_CONTAINS(namesIn(tree, tree[inLayer[2]].children), "Layer_1; Layer_2 (2.6×); Layer_3");
+        QCOMPARE(namesIn(tree, tree[tree[inLayer[2]].children[2]].children), u"Attention_2; Mlp_2"_s);
     }
 
     void aModuleThatAllLayersCallMakesNoneOdd()
@@ -317,6 +321,16 @@ private slots:
         const ComparisonPtr engines = compare(engineOf(transformer), engineOf({{"/head/Gemm", 10}}), tables::blocks);
         CHECK_CONTAINS(outline(engines->table, {"name", "delta", "match"}), "head|-20|name");
         QCOMPARE(engines->totals[baseSide], 100.0);
+    }
+
+    void anEagerModelMatchesItsExport()
+    {
+        MadeTrace trace;
+        trace.annotation("nn.Module: model (Net)", {0, 100})
+            .annotation("nn.Module: head (Linear)", {10, 50})
+            .call("aten::mm", {20, 9});
+        const ComparisonPtr both = compare(trace.analysis(), engineOf(transformer), tables::blocks);
+        CHECK_CONTAINS(outline(both->table, {"name", "base", "new"}), "model › head|50|30");
     }
 };
 

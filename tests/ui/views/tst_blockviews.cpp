@@ -80,14 +80,14 @@ private slots:
         dialog->setTextValue(u"<b>mine"_s);
         dialog->accept();
         Driver::settle();
-        QCOMPARE(openRow(app, u"<b>mine"_s).siblingAtColumn(2).data(), u"68.9%"_s);
+        QCOMPARE(openRow(app, u"<b>mine (yours)"_s).siblingAtColumn(2).data(), u"68.9%"_s);
 
         app.window.session().document.reload();
         Driver::settle();
-        QVERIFY(openRow(app, u"<b>mine"_s).isValid());
+        QVERIFY(openRow(app, u"<b>mine (yours)"_s).isValid());
         app.window.session().removeGroups.trigger();
         Driver::settle();
-        QVERIFY(!openRow(app, u"<b>mine"_s).isValid());
+        QVERIFY(!openRow(app, u"<b>mine (yours)"_s).isValid());
     }
 
     void theIcicleSelectsAndZooms()

@@ -53,8 +53,9 @@ private slots:
         QCOMPARE(app.tree()->currentIndex().parent().data(), u"b"_s);
 
         app.clickRow(app.tree(), 0); // The block `body`.
-        QCOMPARE(Driver::selectedNames(app.table()), QStringList({firstLayer, secondLayer}));
-        CHECK_CONTAINS(app.totalsIn("table"), "2 of 5 layers selected: 70.0 µs, 70.0%");
+                                     // With the copy that was inserted for its first layer.
+        QCOMPARE(Driver::selectedNames(app.table()).mid(1), QStringList({firstLayer, secondLayer}));
+        CHECK_CONTAINS(app.totalsIn("table"), "3 of 5 layers selected: 80.0 µs, 80.0%");
     }
 
     void twoClicksLeadToAUidAndBack()

@@ -78,7 +78,7 @@ private:
         panel().setContent(
             {.source = {.owner = comparison, .colours = document().state().colours, .table = std::move(table)},
              .key = u"diff"_s,
-             .totalOf = col::delta,
+             .totalOf = comparison->rowsOf == tables::blocks ? ColumnId() : col::delta.id,
              .caption = plain(withCaveat(*comparison, join(headlinesOf(*comparison), ". "))),
              .whyEmpty = u"No row has such a change."_s});
     }
