@@ -93,7 +93,7 @@ def main(folder: Path) -> None:
     large = report(traces.write(file, step, traces.as_kineto, blocks[1000]))
     show("1 GB, synthetic", large, "100 MB", small)
     check_totals(file, step, blocks[1000])
-    show_blocks("the same", file, large, "inferred")
+    show_blocks("the same", file, large, "unplaced")
     subprocess.run(["gzip", "-k", file], check=True)
     show("the same gzipped", report(folder / "trace.json.gz", 3), "`gzip -dc`", measure(["gzip", "-dc", folder / "trace.json.gz"], 2))
     window = json.loads(subprocess.run([BIN / "layerscope_bench", "window", file], capture_output=True, check=True).stdout)

@@ -7,6 +7,12 @@
 
 namespace layerscope {
 
+void CallTreeBuilder::reserveLayerCalls(size_t count)
+{
+    m_calls.layers.reserve(count);
+    m_calls.nesting.layerParents.reserve(count);
+}
+
 void CallTreeBuilder::reserveOperatorCalls(size_t count)
 {
     m_calls.operators.reserve(count);

@@ -34,6 +34,7 @@ public:
         : m_profile(profile), m_calls(profile.calls), m_events(profile.timeline.events), m_nodes(profile)
     {}
 
+    void reserveLayerCalls(size_t count);
     void reserveOperatorCalls(size_t count);
 
     /// Places it in the tree too, under its parent.

@@ -31,12 +31,13 @@ Recording::Moment startOf(const Events &events, EventId event)
 std::vector<Recording::BackwardLink> linksBySequenceNumber(const Recording &recording, const Profile &profile)
 {
     const Events &events = profile.timeline.events;
-    std::vector<std::pair<EventId, int64_t>> numbered = recording.sequenceNumbers;
+    std::vector<std::pair<EventId, uint32_t>> numbered(recording.sequenceNumbers.begin(),
+                                                       recording.sequenceNumbers.end());
     std::ranges::stable_sort(numbered, {}, [&](const auto &entry) {
         return std::pair(events.start[entry.first], -events.duration[entry.first]);
     });
     std::vector<Recording::BackwardLink> links;
-    std::unordered_map<int64_t, EventId> makers;
+    std::unordered_map<uint32_t, EventId> makers;
     for (const auto &[event, number] : numbered) {
         const std::string_view name = profile.strings[events.name[event]];
         if (!isBackwardNode(name)) {
@@ -53,7 +54,7 @@ std::vector<Recording::BackwardLink> linksBySequenceNumber(const Recording &reco
 
 ForwardCalls linkEvaluations(const Recording &recording, const Profile &profile, HostCalls &host)
 {
-    if (profile.calls.layers.empty())
+    if (profile.calls.layers.empty() || !hasNameWith(profile, evaluationMark))
         return {};
     const std::vector<Recording::BackwardLink> bySequence = linksBySequenceNumber(recording, profile);
     const auto &links = recording.backwardLinks.empty() ? bySequence : recording.backwardLinks;

@@ -111,7 +111,10 @@ void HostCalls::addLayers(const std::map<EventId, SiteRef> &sites)
     };
     // Layers come in order of execution, whichever thread ran them.
     std::vector<EventId> byStart = m_layers->order();
-    std::ranges::stable_sort(byStart, {}, [&](EventId event) { return m_events.start[event]; });
+    const auto startOf = [this](EventId event) { return m_events.start[event]; };
+    if (!std::ranges::is_sorted(byStart, {}, startOf))
+        std::ranges::stable_sort(byStart, {}, startOf);
+    m_builder.reserveLayerCalls(byStart.size());
     for (const EventId event : byStart)
         m_layerCalls[event] = m_builder.addLayerCall(event, layerOf(event), layerCallOf(m_layerParents[event]), cost);
 }

@@ -108,7 +108,7 @@ bool isUsersFile(std::string_view path)
 
 bool isBackwardNode(std::string_view name)
 {
-    return name.starts_with("autograd::engine::evaluate_function");
+    return name.starts_with(evaluationMark);
 }
 
 bool isOptimizerStep(std::string_view name)

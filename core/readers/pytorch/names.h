@@ -13,6 +13,8 @@ std::optional<Names> fusedOperators(std::string_view kernel);
 std::optional<SourcePosition> userFrame(std::string_view frame);
 /// The path has forward slashes.
 bool isUsersFile(std::string_view path);
+/// How the name of each evaluation of an autograd node starts.
+inline constexpr std::string_view evaluationMark = "autograd::engine::evaluate_function";
 bool isBackwardNode(std::string_view name);
 bool isOptimizerStep(std::string_view name);
 /// How vLLM and SGLang mark an iteration.

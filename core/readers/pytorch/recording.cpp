@@ -94,6 +94,8 @@ public:
             if (track.index() < m_isDevice.size() && m_isDevice[track])
                 describeStream(track);
         }
+        if (!hasNameWith(m_profile, evaluationMark))
+            release(m_result.sequenceNumbers);
         m_result.key.resize(m_events.size());
         m_result.shapes.resize(m_events.size());
         m_result.arguments = takeArguments();
@@ -209,7 +211,7 @@ private:
             }
         } else if (role == Role::Operator && m_result.backwardLinks.empty()) {
             if (const auto number = event.integer(Key::SequenceNumber); number >= 0)
-                m_result.sequenceNumbers.emplace_back(id, *number);
+                m_result.sequenceNumbers.emplace_back(id, static_cast<uint32_t>(*number));
         } else if (role == Role::Call) {
             if (const std::string_view kernel = event.text(Key::Kernel); !kernel.empty())
                 m_result.launchedKernels.emplace_back(id, m_result.kernelNames.intern(kernel));
@@ -234,23 +236,28 @@ private:
 
     void addModule(const TraceEvent &event, TrackId track)
     {
-        std::string_view type = after(event.name, ": ");
-        const std::optional<int64_t> number = event.integer(Key::ModuleId);
         // A module is named by its class and number, as in `Conv2d_3`. PyTorch 1.11 writes only the class there.
-        std::string ending;
-        if (number)
-            ending = fmt::format("_{}", *number);
-        stripSuffix(type, ending);
-        const std::string name = std::string(type) + ending;
+        std::string_view name = after(event.name, ": ");
+        std::string_view type = name;
+        std::string completed;
+        if (const std::optional<int64_t> number = event.integer(Key::ModuleId)) {
+            if (contains(name, "_") && parseInteger(afterLast(name, "_")) == number) {
+                type = name.substr(0, name.rfind('_'));
+            } else {
+                completed = fmt::format("{}_{}", type, *number);
+                name = completed;
+            }
+        }
         const EventId id = add(event, track, Role::Layer, name);
         m_result.moduleCalls.push_back(id);
         if (!m_result.modules.contains(m_events.name[id]))
-            m_result.modules[m_events.name[id]] = {.name = name, .type = std::string(type)};
+            m_result.modules[m_events.name[id]] = {.name = std::string(name), .type = std::string(type)};
     }
 
     void addBackwardLink(const TraceEvent &event)
     {
-        release(m_result.sequenceNumbers);
+        if (!m_result.sequenceNumbers.empty())
+            release(m_result.sequenceNumbers);
         const size_t link = m_linkIds.intern(event.id).index();
         m_result.backwardLinks.resize(m_linkIds.size());
         if (event.phase == 's')

@@ -5,6 +5,7 @@
 #include "core/readers/common/tracestore.h"
 #include "core/readers/pytorch/names.h"
 
+#include <deque>
 #include <unordered_map>
 
 namespace layerscope::pytorch {
@@ -33,7 +34,7 @@ struct Recording {
     std::vector<Allocation> allocations;
     std::vector<BackwardLink> backwardLinks;
     /// Of operators; empty if there are links, which say the same for certain.
-    std::vector<std::pair<EventId, int64_t>> sequenceNumbers;
+    std::deque<std::pair<EventId, uint32_t>> sequenceNumbers;
     /// The frames and annotations that are calls of modules, and those modules by the name of their events.
     std::vector<EventId> moduleCalls;
     std::unordered_map<StringId, ModuleKey> modules;
