@@ -52,7 +52,7 @@ Names pathsAmong(const Names &rest)
     Names paths;
     bool onlyPaths = false;
     for (const std::string &word : rest) {
-        if (onlyPaths || !word.starts_with('-'))
+        if (onlyPaths || !word.starts_with('-') || word == "-")
             paths.push_back(asPath(word));
         else if (word == "--")
             onlyPaths = true;

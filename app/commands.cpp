@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <ostream>
 
 namespace layerscope {
@@ -46,7 +47,8 @@ void printHelp(const Command &command, std::ostream &out)
         out << "Layerscope shows where a neural network's time goes, in terms of the layers that you wrote.\n\n";
         for (const Command &entry : allCommands())
             out << fmt::format("  {:<48} {}\n", usageOf(entry), entry.summary);
-        out << "\nA PATH is a folder, an archive or a file. `layerscope COMMAND --help` lists a command's options.\n";
+        out << "\nA PATH is a folder, an archive, a file, or - for standard input.\n`layerscope COMMAND --help` lists "
+               "a command's options.\n";
     } else {
         out << usageOf(command) << "\n\n" << command.summary << '\n';
     }
@@ -59,6 +61,19 @@ void printHelp(const Command &command, std::ostream &out)
            "unwritable.\n";
 }
 
+/// A bare word that names no file was probably meant as a command.
+void refuseMisspeltCommand(const std::string &word, const std::vector<Command> &commands)
+{
+    std::error_code error;
+    if (word.empty() || !std::ranges::all_of(word, isLetter) || std::filesystem::exists(word, error))
+        return;
+    Names names;
+    for (const Command &command : commands)
+        names.emplace_back(command.name);
+    throw UsageError(
+        fmt::format("“{}” is no file, folder or command. The commands are: {}", word, joinNonEmpty(names, ", ")));
+}
+
 ExitStatus dispatch(Names words, Streams streams)
 {
     const std::vector<Command> commands = allCommands();
@@ -69,6 +84,8 @@ ExitStatus dispatch(Names words, Streams streams)
         if (named != commands.end()) {
             command = named;
             words.erase(words.begin());
+        } else if (!hasElement(words, "--screenshot")) {
+            refuseMisspeltCommand(words.front(), commands);
         }
     }
     const Names options(words.begin(), std::ranges::find(words, "--"));

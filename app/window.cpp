@@ -14,6 +14,9 @@
 #include <QThread>
 #include <QThreadPool>
 
+#include <cstdlib>
+#include <iostream>
+
 namespace layerscope {
 namespace {
 
@@ -25,6 +28,18 @@ bool hasDisplay()
 #else
     return true;
 #endif
+}
+
+/// Qt aborts where it cannot reach the display. By then nothing can be unwound, so this ends the process itself.
+void endIfDisplayIsGone(QtMsgType type, const QMessageLogContext &, const QString &message)
+{
+    if (type != QtFatalMsg) {
+        std::cerr << message.toStdString() << '\n';
+        return;
+    }
+    std::cerr << "layerscope: the display cannot be reached, so there is no window. `layerscope report` and "
+                 "`layerscope export` need none.\n";
+    std::_Exit(static_cast<int>(ExitStatus::WrongUsage));
 }
 
 /// Until no job is left, and the layouts and timers that they set off have run too.
@@ -141,10 +156,12 @@ std::shared_ptr<void> startQt(Display display)
     static int argc = 1;
     static char name[] = "layerscope";
     static char *argv[] = {name, nullptr};
+    const QtMessageHandler usualHandler = qInstallMessageHandler(endIfDisplayIsGone);
     const std::shared_ptr<QApplication> application(new QApplication(argc, argv), [](QApplication *done) {
         QThreadPool::globalInstance()->waitForDone(); // Cancelled jobs still hold their run.
         delete done;
     });
+    qInstallMessageHandler(usualHandler);
     QApplication::setOrganizationName(u"layerscope"_s);
     QApplication::setApplicationName(u"layerscope"_s);
     QApplication::setApplicationVersion(QStringLiteral(LAYERSCOPE_VERSION));

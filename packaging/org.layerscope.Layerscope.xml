@@ -19,6 +19,8 @@
     <glob pattern="*.xplane.pb" weight="60"/>
     <glob pattern="*.paddle_trace.pb" weight="60"/>
     <glob pattern="mediapipe_trace_*.binarypb" weight="60"/>
+    <glob pattern="[0-9].binarypb" weight="60"/>
+    <glob pattern="[0-9][0-9].binarypb" weight="60"/>
     <magic><match type="string" offset="0" value="VNPD"/></magic>
   </mime-type>
   <mime-type type="application/x-layerscope-gzip">

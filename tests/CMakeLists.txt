@@ -25,8 +25,9 @@ add_test(NAME packaging/appstream COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/pa
     ${PROJECT_SOURCE_DIR}/packaging/org.layerscope.Layerscope.metainfo.xml)
 
 # The corpus holds other people's files, so it lies outside the project, and most checkouts have none.
-add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks"
-    ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:layerscope>)
+add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs --corrections \"$2\""
+    ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:layerscope>
+    ${CMAKE_CURRENT_SOURCE_DIR}/corpus-corrections.txt)
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(layerscope_bench bench/bench.cpp)

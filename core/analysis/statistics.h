@@ -21,8 +21,8 @@ struct Tally {
         greatest = std::max(greatest, length);
     }
 
-    /// `time` in microseconds, if anything was counted.
-    Number ifAny(Nanos time) const { return count ? Number(toMicros(time)) : std::nullopt; }
+    /// `time` in microseconds, if anything was counted and the sum did not overflow.
+    Number ifAny(Nanos time) const { return count && time != INT64_MAX ? Number(toMicros(time)) : std::nullopt; }
     Number total() const { return ifAny(sum); }
     Number average() const { return quotient(total(), static_cast<double>(count)); }
     Number min() const { return ifAny(least); }

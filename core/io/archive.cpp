@@ -1,134 +1,82 @@
 #include "core/io/archive.h"
 
+#include "core/io/archivereader.h"
 #include "core/io/decoding.h"
+#include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
-#include "core/support/unicode.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <utility>
+#include <map>
+#include <mutex>
 
 namespace layerscope {
 namespace {
 
-/// libarchive over one of our sources. Exceptions wait in m_failure while C code is on the stack.
-class ArchiveReader
+namespace fs = std::filesystem;
+using Entry = ArchiveReader::Entry;
+
+/// An archive's bytes less its outer compression, from any place on.
+///
+/// To reach a place in a .tar.gz, all before it must be decompressed. Once that has cost as much as three passes over
+/// the whole, it is unpacked into a temporary file. So opening one run needs no disk, and opening all stays linear.
+class Unpacked
 {
 public:
-    explicit ArchiveReader(const InputFile &file)
-        : m_path(file.path()), m_source(decompressed(file.openStored(), file.path()))
-    {
-        if (!m_archive)
-            throw std::bad_alloc();
-        archive_read_support_format_tar(m_archive.get());
-        archive_read_support_format_zip(m_archive.get());
-        m_damaged = archive_read_open2(m_archive.get(), this, nullptr, readBlock, skipBytes, nullptr) < ARCHIVE_WARN;
-        rethrow();
-    }
+    explicit Unpacked(InputFile archive) : m_archive(std::move(archive)) {}
 
-    archive_entry *next()
-    {
-        archive_entry *entry = nullptr;
-        int status = ARCHIVE_FATAL;
-        if (!m_damaged)
-            status = archive_read_next_header(m_archive.get(), &entry);
-        rethrow();
-        m_damaged = status < ARCHIVE_WARN || m_source->endedEarly();
-        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-            return nullptr;
-        return entry;
-    }
+    const std::string &path() const { return m_archive.path(); }
+    void noteEntryAt(uint64_t offset) { m_lastOffset = offset; }
 
-    size_t read(char *buffer, size_t size)
+    ByteSourcePtr openAt(uint64_t offset, const Task &task)
     {
-        const la_ssize_t result = archive_read_data(m_archive.get(), buffer, size);
-        rethrow();
-        if (result < 0)
-            m_damaged = true;
-        const auto count = static_cast<size_t>(std::max<la_ssize_t>(result, 0));
-        m_expanded += count;
-        checkExpansion(static_cast<uint64_t>(archive_filter_bytes(m_archive.get(), lastFilter)), m_expanded, m_path);
-        return count;
+        ByteSourcePtr source = open(offset, task);
+        skipInSteps(*source, offset, task);
+        return source;
     }
-
-    /// Reads until the buffer is full or the member ends, and gives the number of bytes read.
-    size_t fill(std::string &buffer)
-    {
-        size_t filled = 0;
-        while (filled < buffer.size()) {
-            const size_t count = read(buffer.data() + filled, buffer.size() - filled);
-            if (count == 0)
-                break;
-            filled += count;
-        }
-        return filled;
-    }
-
-    bool damaged() const { return m_damaged; }
 
 private:
-    static constexpr size_t blockBytes = size_t(128) << 10;
-    /// libarchive's number for the filter that takes the bytes as they are stored.
-    static constexpr int lastFilter = -1;
-
-    template <class Work>
-    int64_t guarded(Work work)
+    ByteSourcePtr open(uint64_t offset, const Task &task)
     {
-        try {
-            return static_cast<int64_t>(work());
-        } catch (...) {
-            m_failure = std::current_exception();
-            return ARCHIVE_FATAL;
+        const std::scoped_lock lock(m_mutex);
+        m_skipped += offset;
+        if (!m_copy && m_skipped > 3 * m_lastOffset && !canSeek(task)) {
+            const ByteSourcePtr whole = decompressed(m_archive.openStored(task), path());
+            m_copy.emplace(*whole, path(), Task{.stop = task.stop});
         }
+        if (m_copy)
+            return InputFile::onDisk(m_copy->path()).openStored(task);
+        return decompressed(m_archive.openStored(task), path());
     }
 
-    static la_ssize_t readBlock(archive *, void *data, const void **block)
-    {
-        auto *self = static_cast<ArchiveReader *>(data);
-        *block = self->m_block.data();
-        return self->guarded([&] { return self->m_source->read(self->m_block.data(), self->m_block.size()); });
-    }
+    bool canSeek(const Task &task) const { return m_archive.isPlainOnDisk(task); }
 
-    static la_int64_t skipBytes(archive *, void *data, la_int64_t count)
-    {
-        auto *self = static_cast<ArchiveReader *>(data);
-        return self->guarded([&] { return self->m_source->skip(static_cast<uint64_t>(count)); });
-    }
-
-    void rethrow()
-    {
-        if (m_failure)
-            std::rethrow_exception(std::exchange(m_failure, {}));
-    }
-
-    std::string m_path;
-    ByteSourcePtr m_source;
-    std::vector<char> m_block = std::vector<char>(blockBytes);
-    std::unique_ptr<archive, decltype(&archive_read_free)> m_archive{archive_read_new(), archive_read_free};
-    std::exception_ptr m_failure;
-    uint64_t m_expanded = 0;
-    bool m_damaged = false;
+    InputFile m_archive;
+    uint64_t m_lastOffset = 0;
+    std::mutex m_mutex;
+    uint64_t m_skipped = 0;
+    std::optional<LocalFile> m_copy;
 };
 
 /// The start of a member is kept from the listing, so recognising files costs no further pass over the archive.
 struct Member {
-    InputFile archive;
-    size_t index;
-    uint64_t size;
+    std::shared_ptr<Unpacked> archive;
+    ArchiveReader::Content content;
+    Entry entry;
     std::string head;
     bool headIsAll;
+    bool isCut;
 };
 
 class MemberSource : public ByteSource
 {
 public:
-    explicit MemberSource(std::shared_ptr<const Member> member) : m_member(std::move(member)) {}
+    MemberSource(std::shared_ptr<const Member> member, Task task) : m_member(std::move(member)), m_task(std::move(task))
+    {}
 
     size_t readSome(char *buffer, size_t size) override
     {
@@ -143,39 +91,125 @@ public:
 
     double progress() const override
     {
-        return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_member->size + 1));
+        return std::min(1.0, static_cast<double>(m_at) / static_cast<double>(m_member->entry.size + 1));
     }
-    bool endedEarly() const override { return m_reader && m_reader->damaged(); }
+    bool endedEarly() const override { return m_member->isCut || (m_reader && !m_reader->entryFault().empty()); }
 
 private:
     ArchiveReader &reader()
     {
         if (!m_reader) {
-            m_reader = std::make_unique<ArchiveReader>(m_member->archive);
-            for (size_t i = 0; i <= m_member->index; ++i) {
-                if (!m_reader->next())
-                    throw FileError(m_member->archive.path(), "changed while it was being read.");
-            }
-            // The head has been given out already, so the reader steps over it.
-            std::string head(m_member->head.size(), '\0');
-            m_reader->fill(head);
+            Unpacked &archive = *m_member->archive;
+            m_reader = std::make_unique<ArchiveReader>(archive.openAt(m_member->entry.offset, m_task),
+                                                       m_member->content, archive.path());
+            const std::optional<Entry> entry = m_reader->next();
+            if (!entry || entry->name != m_member->entry.name)
+                throw FileError(archive.path(), "changed while it was being read.");
+            m_reader->readUpTo(m_member->head.size()); // That has been given out already.
         }
         return *m_reader;
     }
 
     std::shared_ptr<const Member> m_member;
+    Task m_task;
     std::unique_ptr<ArchiveReader> m_reader;
     uint64_t m_at = 0;
 };
 
-std::string nameOf(archive_entry *entry, size_t index)
+class Lister
 {
-    if (const char *name = archive_entry_pathname_utf8(entry))
-        return validUtf8(name);
-    if (const char *name = archive_entry_pathname(entry))
-        return validUtf8(name);
-    return fmt::format("member {}", index);
-}
+public:
+    Lister(const InputFile &archive, Diagnostics &diagnostics, const Task &task)
+        : m_archive(archive), m_diagnostics(diagnostics), m_task(task), m_unpacked(std::make_shared<Unpacked>(archive)),
+          m_reader(decompressed(archive.openStored(task), archive.path()), ArchiveReader::Content::TarOrZip,
+                   archive.path())
+    {}
+
+    std::vector<InputFile> run()
+    {
+        size_t count = 0;
+        while (const std::optional<Entry> entry = m_reader.next()) {
+            m_task.check();
+            if (++count > limits::folderEntries) {
+                warn(fmt::format("Only the first {} entries were looked at.", withThousands(limits::folderEntries)));
+                break;
+            }
+            if (entry->type == Entry::Type::Other || contains(entry->name, "__MACOSX/"))
+                continue;
+            if (entry->type == Entry::Type::File)
+                addFile(*entry);
+            else
+                m_links.push_back(*entry);
+        }
+        std::ranges::for_each(m_links, [this](const Entry &link) { addLink(link); });
+        if (m_reader.hasSkippedDamage())
+            warn("A header in the archive is damaged, and its file was left out. The others were read.");
+        if (m_reader.endedEarly())
+            warn("The archive is cut short or damaged; the files before that point were read.");
+        return std::move(m_files);
+    }
+
+private:
+    void warn(std::string message) { m_diagnostics.warn(m_archive.path(), std::move(message)); }
+
+    std::string pathOf(const std::string &name) const
+    {
+        return m_archive.path() + fs::path("/" + name).lexically_normal().string();
+    }
+
+    void add(const std::string &path, const std::shared_ptr<const Member> &member)
+    {
+        m_members[path] = member;
+        m_files.emplace_back(path, m_archive.pathOnDisk(), member->entry.size,
+                             [member](const Task &task) { return std::make_unique<MemberSource>(member, task); });
+    }
+
+    void addFile(Entry entry)
+    {
+        constexpr size_t headSize = size_t(160) << 10;
+        const std::string path = pathOf(entry.name);
+        if (entry.isEncrypted)
+            return m_diagnostics.warn(path, "It is encrypted, and was left out.");
+        const size_t wanted = std::min(headSize, m_headBudget);
+        std::string head = m_reader.readUpTo(wanted);
+        if (head.empty() && !m_reader.entryFault().empty())
+            return m_diagnostics.warn(
+                path, fmt::format("It cannot be unpacked, and was left out ({}).", m_reader.entryFault()));
+        m_headBudget -= head.size();
+        m_unpacked->noteEntryAt(entry.offset);
+        entry.size = std::max<uint64_t>(entry.size, head.size());
+        const bool headIsAll = head.size() < wanted;
+        add(path, shared(Member{.archive = m_unpacked,
+                                .content = m_reader.content(),
+                                .entry = std::move(entry),
+                                .head = std::move(head),
+                                .headIsAll = headIsAll,
+                                .isCut = !m_reader.entryFault().empty()}));
+    }
+
+    /// A link never leads out of the archive.
+    void addLink(const Entry &link)
+    {
+        fs::path target = link.linkTarget;
+        if (link.type == Entry::Type::SymbolicLink)
+            target = fs::path(link.name).parent_path() / target;
+        if (const auto member = lookUp(m_members, pathOf(target.string())))
+            add(pathOf(link.name), *member);
+        else
+            m_diagnostics.warn(pathOf(link.name),
+                               "It is a link to something that is no file of the archive, and was left out.");
+    }
+
+    const InputFile &m_archive;
+    Diagnostics &m_diagnostics;
+    const Task &m_task;
+    std::shared_ptr<Unpacked> m_unpacked;
+    ArchiveReader m_reader;
+    size_t m_headBudget = 256 * limits::mebibyte;
+    std::vector<InputFile> m_files;
+    std::map<std::string, std::shared_ptr<const Member>> m_members;
+    std::vector<Entry> m_links;
+};
 
 } // namespace
 
@@ -189,40 +223,14 @@ bool looksLikeArchive(std::string_view head)
     return head.size() > tarMagicAt + tarMagic.size() && head.substr(tarMagicAt).starts_with(tarMagic);
 }
 
+bool isNamedAsArchive(std::string_view name)
+{
+    return endsWithAny(withoutCompressionSuffix(lowerCase(name)), {".zip", ".tar", ".tgz", ".txz", ".tbz2", ".tzst"});
+}
+
 std::vector<InputFile> archiveMembers(const InputFile &archive, Diagnostics &diagnostics, const Task &task)
 {
-    constexpr size_t headSize = size_t(160) << 10;
-    size_t headBudget = 256 * limits::mebibyte;
-    std::vector<InputFile> members;
-    ArchiveReader reader(archive);
-    for (size_t index = 0; archive_entry *entry = reader.next(); ++index) {
-        task.check();
-        if (index == limits::folderEntries) {
-            diagnostics.warn(archive.path(), fmt::format("Only the first {} entries were looked at.",
-                                                         withThousands(limits::folderEntries)));
-            break;
-        }
-        const std::string name = nameOf(entry, index);
-        if (archive_entry_filetype(entry) != AE_IFREG || contains(name, "__MACOSX/"))
-            continue;
-        const std::string path = archive.path() + std::filesystem::path("/" + name).lexically_normal().string();
-        if (archive_entry_is_encrypted(entry)) {
-            diagnostics.warn(path, "It is encrypted, and was left out.");
-            continue;
-        }
-        std::string head(std::min(headSize, headBudget), '\0');
-        const size_t filled = reader.fill(head);
-        const bool headIsAll = filled < head.size();
-        headBudget -= filled;
-        const auto size = static_cast<uint64_t>(std::max(archive_entry_size(entry), static_cast<la_int64_t>(filled)));
-        auto member = std::make_shared<const Member>(Member{
-            .archive = archive, .index = index, .size = size, .head = head.substr(0, filled), .headIsAll = headIsAll});
-        members.emplace_back(path, archive.pathOnDisk(), size,
-                             [member] { return std::make_unique<MemberSource>(member); });
-    }
-    if (reader.damaged())
-        diagnostics.warn(archive.path(), "The archive is cut short or damaged; the files before that point were read.");
-    return members;
+    return Lister(archive, diagnostics, task).run();
 }
 
 } // namespace layerscope

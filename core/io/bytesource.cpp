@@ -106,6 +106,17 @@ uint64_t BufferedSource::skip(uint64_t count)
     return skipped;
 }
 
+void skipInSteps(ByteSource &source, uint64_t count, const Task &task)
+{
+    while (count > 0) {
+        task.check();
+        const uint64_t skipped = source.skip(std::min<uint64_t>(count, largestPieceBytes));
+        if (skipped == 0)
+            return;
+        count -= skipped;
+    }
+}
+
 ByteSourcePtr memorySource(std::shared_ptr<const std::string> bytes)
 {
     return std::make_unique<MemorySource>(std::move(bytes));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/task.h"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -52,6 +54,9 @@ private:
     size_t m_consumed = 0;
     uint64_t m_position = 0;
 };
+
+/// So that the task can be cancelled while a large file is decompressed.
+void skipInSteps(ByteSource &source, uint64_t count, const Task &task);
 
 ByteSourcePtr memorySource(std::shared_ptr<const std::string> bytes);
 

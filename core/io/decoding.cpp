@@ -1,5 +1,6 @@
 #include "core/io/decoding.h"
 
+#include "core/io/archivereader.h"
 #include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/text.h"
@@ -18,12 +19,26 @@ namespace {
 
 using Buffered = std::unique_ptr<BufferedSource>;
 constexpr std::string_view gzipMagic = "\x1f\x8b";
-constexpr std::string_view zstdMagic = "\x28\xb5\x2f\xfd";
+
 constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
 constexpr std::string_view littleEndianMark = "\xff\xfe";
 constexpr std::string_view bigEndianMark = "\xfe\xff";
 constexpr size_t utf16UnitBytes = 2;
 constexpr size_t utf16SampleBytes = 32;
+
+/// pzstd starts with a frame that is to be skipped.
+bool startsLikeZstd(std::string_view head)
+{
+    const bool isSkippable = !head.empty() && (head[0] & 0xF0) == 0x50 && head.substr(1).starts_with("\x2a\x4d\x18");
+    return isSkippable || head.starts_with("\x28\xb5\x2f\xfd");
+}
+
+bool startsLikeXzOrBzip2(std::string_view head)
+{
+    // bzip2's own three letters could start a text, so the mark of its first block is checked too.
+    const bool isBzip2 = head.starts_with("BZh") && head.size() > 4 && head.substr(4).starts_with("1AY&SY");
+    return isBzip2 || head.starts_with("\3757zXZ");
+}
 
 class Decompressor : public ByteSource
 {
@@ -108,13 +123,18 @@ private:
 class ZstdSource : public Decompressor
 {
 public:
-    using Decompressor::Decompressor;
+    ZstdSource(Buffered source, std::string name) : Decompressor(std::move(source), std::move(name))
+    {
+        if (!m_context)
+            throw std::bad_alloc();
+        // `zstd --long` asks for a larger window than is allowed by default.
+        ZSTD_DCtx_setParameter(m_context.get(), ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    }
 
 private:
     Outcome step(std::string_view input, char *output, size_t size) override
     {
-        if (!m_context)
-            throw std::bad_alloc();
         if (input.empty() && m_betweenFrames)
             return {};
         ZSTD_inBuffer in{.src = input.data(), .size = input.size(), .pos = 0};
@@ -125,6 +145,23 @@ private:
     }
 
     std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> m_context{ZSTD_createDCtx(), ZSTD_freeDCtx};
+};
+
+class XzOrBzip2Source : public ByteSource
+{
+public:
+    XzOrBzip2Source(Buffered source, std::string name)
+        : m_reader(std::move(source), ArchiveReader::Content::CompressedStream, std::move(name)),
+          m_hasEntry(m_reader.next().has_value())
+    {}
+
+    size_t readSome(char *buffer, size_t size) override { return m_hasEntry ? m_reader.read(buffer, size) : 0; }
+    double progress() const override { return m_reader.progress(); }
+    bool endedEarly() const override { return m_reader.endedEarly() || !m_reader.entryFault().empty(); }
+
+private:
+    ArchiveReader m_reader;
+    bool m_hasEntry;
 };
 
 class Utf16Source : public ByteSource
@@ -199,16 +236,18 @@ bool looksLikeUtf16(std::string_view head, size_t zeroAt)
 
 bool isCompressed(std::string_view head)
 {
-    return startsWithAny(head, {gzipMagic, zstdMagic});
+    return head.starts_with(gzipMagic) || startsLikeZstd(head) || startsLikeXzOrBzip2(head);
 }
 
 ByteSourcePtr decompressed(ByteSourcePtr source, const std::string &name)
 {
     auto buffered = std::make_unique<BufferedSource>(std::move(source));
-    const std::string_view head = buffered->peek(zstdMagic.size());
+    const std::string_view head = buffered->peek(longestCompressionMagic);
     if (head.starts_with(gzipMagic))
         return std::make_unique<GzipSource>(std::move(buffered), name);
-    if (head.starts_with(zstdMagic))
+    if (startsLikeXzOrBzip2(head))
+        return std::make_unique<XzOrBzip2Source>(std::move(buffered), name);
+    if (startsLikeZstd(head))
         return std::make_unique<ZstdSource>(std::move(buffered), name);
     return buffered;
 }

@@ -4,10 +4,11 @@
 
 namespace layerscope {
 
-/// Whether the bytes start like gzip or zstd.
+inline constexpr size_t longestCompressionMagic = 10;
+/// Whether the bytes start like gzip, zstd, xz or bzip2.
 bool isCompressed(std::string_view head);
 
-/// Undoes gzip or zstd, if the bytes start like either. `name` is for messages.
+/// Undoes any of those. `name` is for messages.
 ByteSourcePtr decompressed(ByteSourcePtr source, const std::string &name);
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. Anything else passes unchanged.

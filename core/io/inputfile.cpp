@@ -64,6 +64,21 @@ private:
     uint64_t m_at = 0;
 };
 
+class StreamSource : public ByteSource
+{
+public:
+    explicit StreamSource(std::streambuf &stream) : m_stream(stream) {}
+
+    size_t readSome(char *buffer, size_t size) override
+    {
+        return static_cast<size_t>(m_stream.sgetn(buffer, static_cast<std::streamsize>(size)));
+    }
+    double progress() const override { return 0; }
+
+private:
+    std::streambuf &m_stream;
+};
+
 /// A text that changes when the file's size or time does.
 std::string stampOf(const std::string &path)
 {
@@ -106,13 +121,23 @@ InputFile InputFile::onDisk(const std::string &path)
         throw FileError(path, "cannot be opened: " + error.message());
     if (!fs::is_regular_file(status))
         throw FileError(path, "is not a regular file. Save a pipe's output to a file first.");
-    return {path, path, fs::file_size(path, error), [path] { return std::make_unique<FileSource>(path); }};
+    return {path, path, fs::file_size(path, error),
+            [path](const Task &) { return std::make_unique<FileSource>(path); }};
 }
 
 InputFile InputFile::inMemory(std::string path, std::string bytes)
 {
     const auto data = std::make_shared<const std::string>(std::move(bytes));
-    return {std::move(path), {}, data->size(), [data] { return memorySource(data); }};
+    return {std::move(path), {}, data->size(), [data](const Task &) { return memorySource(data); }};
+}
+
+InputFile InputFile::fromStream(std::string name, std::streambuf &stream, const Task &task)
+{
+    StreamSource source(stream);
+    const auto copy = std::make_shared<const LocalFile>(source, name, task);
+    return {std::move(name), {}, fs::file_size(copy->path()), [copy](const Task &) {
+                return std::make_unique<FileSource>(copy->path());
+            }};
 }
 
 std::string InputFile::name() const
@@ -125,17 +150,21 @@ bool InputFile::changedOnDisk() const
     return stampOf(m_pathOnDisk) != m_stamp;
 }
 
-ByteSourcePtr InputFile::open() const
+bool InputFile::isPlainOnDisk(const Task &task) const
 {
-    return asUtf8(decompressed(openStored(), m_path));
+    return m_path == m_pathOnDisk && !isCompressed(BufferedSource(openStored(task)).peek(longestCompressionMagic));
+}
+
+ByteSourcePtr InputFile::open(const Task &task) const
+{
+    return asUtf8(decompressed(openStored(task), m_path));
 }
 
 LocalFile InputFile::asLocalFile(Diagnostics &diagnostics, const Task &task) const
 {
-    constexpr size_t longestMagic = 4;
-    if (m_path == m_pathOnDisk && !isCompressed(BufferedSource(openStored()).peek(longestMagic)))
+    if (isPlainOnDisk(task))
         return LocalFile(m_path);
-    const ByteSourcePtr source = decompressed(openStored(), m_path);
+    const ByteSourcePtr source = decompressed(openStored(task), m_path);
     LocalFile copy(*source, m_path, task);
     warnIfEndedEarly(*source, diagnostics);
     return copy;
@@ -143,7 +172,7 @@ LocalFile InputFile::asLocalFile(Diagnostics &diagnostics, const Task &task) con
 
 std::string InputFile::readAll(Diagnostics &diagnostics, const Task &task) const
 {
-    const ByteSourcePtr source = open();
+    const ByteSourcePtr source = open(task);
     std::string bytes;
     while (m_storedSize <= limits::documentBytes && bytes.size() <= limits::documentBytes) {
         if (source->append(bytes, 4 * limits::mebibyte) == 0) {
@@ -158,7 +187,7 @@ std::string InputFile::readAll(Diagnostics &diagnostics, const Task &task) const
 void InputFile::forEachLine(Diagnostics &diagnostics, const Task &task,
                             const std::function<void(std::string_view)> &visit) const
 {
-    const ByteSourcePtr source = open();
+    const ByteSourcePtr source = open(task);
     std::string text;
     for (bool more = true; more;) {
         more = source->append(text, limits::mebibyte) > 0;
@@ -192,8 +221,10 @@ void InputFile::warnIfEndedEarly(const ByteSource &source, Diagnostics &diagnost
 
 std::string_view withoutCompressionSuffix(std::string_view name)
 {
-    if (!stripSuffix(name, ".gz"))
-        stripSuffix(name, ".zst");
+    for (const std::string_view suffix : {".gz", ".zst", ".xz", ".bz2"}) {
+        if (stripSuffix(name, suffix))
+            break;
+    }
     return name;
 }
 

@@ -5,6 +5,7 @@
 #include "core/support/diagnostics.h"
 #include "core/support/task.h"
 
+#include <iosfwd>
 #include <optional>
 
 namespace layerscope {
@@ -13,12 +14,14 @@ namespace layerscope {
 class InputFile
 {
 public:
-    using Opener = std::function<ByteSourcePtr()>;
+    using Opener = std::function<ByteSourcePtr(const Task &)>;
 
     /// `path` may go on inside an archive; `pathOnDisk` is then the archive's.
     InputFile(std::string path, std::string pathOnDisk, uint64_t storedSize, Opener opener);
     /// Throws FileError unless it is a regular file.
     static InputFile onDisk(const std::string &path);
+    /// All that the stream holds, kept in a temporary file for as long as this or a copy lives.
+    static InputFile fromStream(std::string name, std::streambuf &stream, const Task &task);
     static InputFile inMemory(std::string path, std::string bytes);
 
     const std::string &path() const { return m_path; }
@@ -28,9 +31,13 @@ public:
     uint64_t storedSize() const { return m_storedSize; }
     bool changedOnDisk() const;
 
-    ByteSourcePtr openStored() const { return m_opener(); }
+    /// Whether it lies on disk as it is: neither compressed nor in an archive.
+    bool isPlainOnDisk(const Task &task) const;
+
+    /// Reaching a member of an archive can take long, so the source may check the task.
+    ByteSourcePtr openStored(const Task &task = {}) const { return m_opener(task); }
     /// Decompressed, and in UTF-8 if it was marked as text.
-    ByteSourcePtr open() const;
+    ByteSourcePtr open(const Task &task = {}) const;
     /// Decompressed, and otherwise as stored. A plain file on disk is used in place, and anything else is copied.
     /// Warns if compressed data ends early.
     LocalFile asLocalFile(Diagnostics &diagnostics, const Task &task) const;
@@ -50,7 +57,7 @@ private:
     std::string m_stamp;
 };
 
-/// The name less `.gz` or `.zst`.
+/// The name less `.gz`, `.zst`, `.xz` or `.bz2`.
 std::string_view withoutCompressionSuffix(std::string_view name);
 /// The name less that and its last extension.
 std::string stemOf(std::string_view name);

@@ -65,6 +65,8 @@ struct Track {
     std::string group = {};
     AxisId axis = AxisId(0);
     bool folded = false;
+    /// That no table counts its time needs no warning: it only repeats or frames other tracks, or one has been given.
+    bool isAccountedFor = false;
     /// Groups, and the tracks within one, are shown by this, then by name.
     int64_t groupOrder = 0;
     int64_t order = 0;

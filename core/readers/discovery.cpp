@@ -5,11 +5,13 @@
 #include "core/readers/neighbours.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
+#include "core/support/limits.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <iostream>
 #include <numeric>
 #include <set>
 
@@ -77,6 +79,13 @@ fs::path commonAncestor(const std::vector<fs::path> &folders)
     return top;
 }
 
+/// It can be read only once, so a second use, or a reload, gets the same bytes.
+const InputFile &standardInput(const Task &task)
+{
+    static const InputFile file = InputFile::fromStream("stdin", *std::cin.rdbuf(), task);
+    return file;
+}
+
 class Finder
 {
 public:
@@ -85,7 +94,9 @@ public:
     void addPath(const std::string &path)
     {
         std::error_code error;
-        if (fs::is_directory(path, error))
+        if (path == "-")
+            addFile(standardInput(m_task));
+        else if (fs::is_directory(path, error))
             addFolders(scanFolder(path, Reach::Subfolders, m_result.diagnostics, m_task));
         else
             addFile(InputFile::onDisk(path));
@@ -94,10 +105,7 @@ public:
     void addFile(const InputFile &file)
     {
         if (looksLikeArchive(Probe(file, true, m_task).head()) && !endsWithAny(file.name(), {".pt", ".pth", ".npz"})) {
-            FilesByFolder members;
-            for (const InputFile &member : archiveMembers(file, m_result.diagnostics, m_task))
-                members[owningFolder(member.path())].push_back(member);
-            addFolders(members);
+            addArchive(file);
         } else if (std::ranges::none_of(m_named, [&](const InputFile &other) { return sameFile(file, other); })) {
             m_named.push_back(file);
         }
@@ -105,6 +113,7 @@ public:
 
     Discovery finish(const std::string &subject, bool withCompanions)
     {
+        withCompanions = withCompanions && std::ranges::none_of(m_named, &std::string::empty, &InputFile::pathOnDisk);
         if (!m_named.empty()) {
             FilesByReader files = recognise(m_named, true);
             if (withCompanions && m_named.size() == 1)
@@ -113,15 +122,69 @@ public:
             if (withCompanions)
                 addNeighbours(files);
         }
-        m_neighbourhood.lendTo(m_result.runs);
+        arrangeRuns();
         if (m_result.runs.empty())
             refuse(subject);
-        separateNames();
-        std::ranges::stable_sort(m_result.runs, naturalLess, &RunSource::name);
         return std::move(m_result);
     }
 
 private:
+    void addArchive(const InputFile &archive)
+    {
+        FilesByFolder members;
+        for (const InputFile &member : archiveMembers(archive, m_result.diagnostics, m_task))
+            members[owningFolder(member.path())].push_back(member);
+        addFolders(members);
+    }
+
+    void arrangeRuns()
+    {
+        m_neighbourhood.lendTo(m_result.runs);
+        for (const auto &[reader, strays] : m_strays)
+            reader->adoptStrays(strays, m_result.runs, m_result.diagnostics);
+        if (!m_result.runs.empty())
+            separateNames();
+        std::ranges::stable_sort(m_result.runs, naturalLess, &RunSource::name);
+
+        std::set<std::string> names;
+        for (const RunSource &run : m_result.runs)
+            names.insert(run.name);
+        for (const InputFile &archive : m_innerArchives)
+            addRunsOf(archive, names);
+    }
+
+    /// An archive in a folder is often a copy of what lies beside it, so its runs take neither the names nor the place
+    /// of those.
+    void addRunsOf(const InputFile &archive, std::set<std::string> &names)
+    {
+        if (m_archiveDepth == limits::archiveDepth)
+            return m_result.diagnostics.warn(archive.path(), "An archive inside so many others is not opened.");
+        Finder inner(m_task);
+        inner.m_archiveDepth = m_archiveDepth + 1;
+        try {
+            inner.addArchive(archive);
+        } catch (const FileError &failure) {
+            m_result.diagnostics.warn(failure.file(), failure.cause());
+        }
+        inner.arrangeRuns();
+        appendAll(m_result.diagnostics, inner.m_result.diagnostics);
+        appendAll(m_refusals, inner.m_refusals);
+        for (RunSource &run : inner.m_result.runs) {
+            if (names.contains(run.name))
+                run.name = unusedName(fmt::format("{}/{}", validUtf8(archive.name()), run.name), names);
+            names.insert(run.name);
+            m_result.runs.push_back(std::move(run));
+        }
+    }
+
+    static std::string unusedName(const std::string &base, const std::set<std::string> &used)
+    {
+        std::string name = base;
+        for (int twin = 2; used.contains(name); ++twin)
+            name = fmt::format("{} ({})", base, twin);
+        return name;
+    }
+
     void addFolders(const FilesByFolder &folders)
     {
         for (const auto &[folder, files] : folders) {
@@ -148,6 +211,11 @@ private:
     void recogniseFile(const InputFile &file, bool named, FilesByReader &result)
     {
         const Probe probe(file, named, m_task);
+        if (!named && isNamedAsArchive(file.name()) && looksLikeArchive(probe.head())) {
+            m_innerArchives.push_back(file);
+            m_otherFiles.push_back(file.name());
+            return;
+        }
         const std::vector<Claim> claims = claimsOn(probe);
         if (claims.empty() && named) {
             if (probe.head().empty())
@@ -189,7 +257,7 @@ private:
                 if (std::ranges::none_of(run.files,
                                          [&](const RunFile &entry) { return entry.file.path() == lone.path(); }))
                     continue;
-                for (const RunFile &entry : run.files) {
+                for (const RunFile &entry : run.withSharedFiles()) {
                     if (entry.kind == kind)
                         continue;
                     const bool isNew = taken.insert(entry.file.path()).second;
@@ -220,7 +288,11 @@ private:
             if (!own)
                 continue;
             m_neighbourhood.add(reader, *own);
-            for (RunSource &run : reader->formRuns(folderName(folder), *own, m_result.diagnostics)) {
+            std::vector<RunSource> runs = reader->formRuns(folderName(folder), *own, m_result.diagnostics);
+            m_task.check();
+            if (runs.empty())
+                appendAll(m_strays[reader], *own);
+            for (RunSource &run : runs) {
                 run.reader = reader;
                 run.name = validUtf8(run.name);
                 m_result.runs.push_back(std::move(run));
@@ -247,11 +319,8 @@ private:
                 std::string base = name;
                 if (runs.size() > 1 && relative != ".")
                     base = fmt::format("{}/{}", validUtf8(relative), name);
-                std::string unique = base;
-                for (int twin = 2; used.contains(unique); ++twin)
-                    unique = fmt::format("{} ({})", base, twin);
-                used.insert(unique);
-                m_result.runs[i].name = unique;
+                m_result.runs[i].name = unusedName(base, used);
+                used.insert(m_result.runs[i].name);
             }
         }
     }
@@ -277,6 +346,10 @@ private:
     std::set<fs::path> m_foldersDone;
     std::vector<InputFile> m_named;
     Neighbourhood m_neighbourhood;
+    /// Those of folders that gave their reader no run.
+    FilesByReader m_strays;
+    std::vector<InputFile> m_innerArchives;
+    size_t m_archiveDepth = 0;
     /// Known but unreadable files in folders, such as engines; they matter only if nothing else is there.
     Diagnostics m_refusals;
     Names m_otherFiles;

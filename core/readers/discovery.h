@@ -5,12 +5,13 @@
 namespace layerscope {
 
 struct Discovery {
-    /// In order of name, with `rank2` before `rank10`; no two have the same.
+    /// In order of name, with `rank2` before `rank10`; no two have the same. Those of an archive that lay in a folder
+    /// come last.
     std::vector<RunSource> runs;
     Diagnostics diagnostics;
 };
 
-/// Finds the runs in folders, archives and files, by content. Throws FileError if there is none.
+/// Finds the runs in folders, archives and files, by content. `-` is standard input. Throws FileError if there is none.
 Discovery discoverRuns(const std::vector<std::string> &paths, const Task &task = {});
 /// The same for files that count as one folder, and bring no companions.
 Discovery discoverRuns(const std::vector<InputFile> &files, const Task &task = {});

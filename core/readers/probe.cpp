@@ -34,7 +34,7 @@ size_t endOfString(std::string_view text, size_t start)
 
 Probe::Probe(InputFile file, bool named, const Task &task) : m_file(std::move(file)), m_named(named), m_task(task)
 {
-    m_file.open()->append(m_head, headSize);
+    m_file.open(task)->append(m_head, headSize);
     // Serial consoles leave the odd zero byte in a log.
     const auto controls = std::ranges::count_if(m_head, [](char c) { return c >= 0 && c < '\t'; });
     m_isText = static_cast<size_t>(controls) * 100 < m_head.size();
@@ -85,7 +85,7 @@ bool Probe::mentions(TextList needles) const
         return false;
     // The end of each block is kept, for a needle that lies across two.
     constexpr size_t overlap = 256;
-    const ByteSourcePtr source = m_file.open();
+    const ByteSourcePtr source = m_file.open(m_task);
     std::string text;
     for (uint64_t searched = 0; m_named || searched < limits::logSearchBytes; searched += limits::mebibyte) {
         m_task.check();

@@ -15,6 +15,7 @@ public:
     Probe(InputFile file, bool named, const Task &task);
 
     const InputFile &file() const { return m_file; }
+    const Task &task() const { return m_task; }
     /// The first 64 kB, decompressed and decoded.
     std::string_view head() const { return m_head; }
     bool isText() const { return m_isText; }

@@ -1,6 +1,7 @@
 #include "core/readers/reader.h"
 
 #include "core/analysis/statistics.h"
+#include "core/readers/plausibility.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 
@@ -48,6 +49,7 @@ RunPtr read(const RunSource &source, const Task &task)
     task.check();
     run->profile.finish();
     noteEarlierItems(run->profile);
+    warnOfDoubtfulTimes(run->profile);
     run->metrics = run->format->metrics();
     LAYERSCOPE_ASSERT(!run->metrics.empty());
     run->tables = tablesOf({source.reader});
@@ -70,6 +72,14 @@ std::optional<InputFile> RunFiles::first(FileKind kind) const
 {
     const std::vector<InputFile> files = all(kind);
     return files.empty() ? std::nullopt : std::optional(files.front());
+}
+
+RunFiles RunSource::withSharedFiles() const
+{
+    RunFiles all = files;
+    if (shared)
+        appendAll(all, shared->files);
+    return all;
 }
 
 std::vector<TableKind> allTables()

@@ -44,6 +44,14 @@ struct RunFiles : std::vector<RunFile> {
     std::optional<InputFile> first(FileKind kind) const;
 };
 
+/// Files among which many runs of one folder choose. A reader may keep in a subclass what it has learnt of them.
+struct SharedFiles {
+    explicit SharedFiles(RunFiles all) : files(std::move(all)) {}
+    virtual ~SharedFiles() = default;
+
+    RunFiles files;
+};
+
 /// A run that has been found but not read.
 struct RunSource {
     std::string name;
@@ -53,6 +61,9 @@ struct RunSource {
     const Reader *reader = nullptr;
     /// Another run draws on its file, as a replay does on the trace of its capture.
     bool servesAnother = false;
+    std::shared_ptr<const SharedFiles> shared = {};
+
+    RunFiles withSharedFiles() const;
 };
 
 struct FormatInfo {
@@ -84,6 +95,9 @@ public:
     /// Sorts one folder's recognised files into runs. Warnings say what was left over, and why.
     virtual std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,
                                             Diagnostics &diagnostics) const = 0;
+
+    /// Last, with the runs of all folders that were opened: `strays` are the reader's files in those that gave it none.
+    virtual void adoptStrays(const RunFiles & /*strays*/, std::vector<RunSource> &, Diagnostics &) const {}
 
     // For a format that draws on its neighbours. The paths are relative to the run's folder.
     /// Spares opening most of the files around one that was named alone.

@@ -20,6 +20,8 @@ constexpr uint64_t expansionAllowance = 256 * mebibyte;
 constexpr size_t treeDepth = 200;
 constexpr size_t folderEntries = 50'000;
 constexpr size_t folderDepth = 16;
+/// Archives that were found in a folder or in another archive, rather than named.
+constexpr size_t archiveDepth = 2;
 /// How far into a file that was found in a folder, not named, we look for the signs of a log.
 constexpr uint64_t logSearchBytes = 16 * mebibyte;
 constexpr size_t sourceFileBytes = 8 * mebibyte;

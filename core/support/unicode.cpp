@@ -1,5 +1,6 @@
 #include "core/support/unicode.h"
 
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -34,6 +35,12 @@ void forEachCharacter(std::string_view text, Visit visit)
         visit(code, length > 0 ? text.substr(0, length) : replacementCharacter);
         text.remove_prefix(std::max<size_t>(length, 1));
     }
+}
+
+/// A terminal takes the C1 controls as commands, and the overrides of direction reverse the text that follows.
+bool steersDisplay(char32_t code)
+{
+    return (code >= 0x7F && code < 0xA0) || (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
 bool isContinuation(char byte)
@@ -91,11 +98,24 @@ std::string printable(std::string_view text)
     std::string result;
     result.reserve(text.size());
     forEachCharacter(text, [&](char32_t code, std::string_view bytes) {
-        const bool hasNoPicture = (code >= 0x7F && code < 0xA0) || code == 0xFFFE || code == 0xFFFF;
+        const bool hasNoPicture = steersDisplay(code) || code == 0xFFFE || code == 0xFFFF;
         if (code < ' ')
             appendUtf8(result, controlPictures + code);
         else if (hasNoPicture)
             result += replacementCharacter;
+        else
+            result += bytes;
+    });
+    return result;
+}
+
+std::string withJsonEscapesForControls(std::string_view text)
+{
+    std::string result;
+    result.reserve(text.size());
+    forEachCharacter(text, [&](char32_t code, std::string_view bytes) {
+        if (steersDisplay(code))
+            result += fmt::format("\\u{:04x}", static_cast<uint32_t>(code));
         else
             result += bytes;
     });

@@ -16,6 +16,8 @@ std::string validUtf8(std::string_view text);
 
 /// Valid UTF-8 in which control characters have become visible symbols; safe for terminals and XML.
 std::string printable(std::string_view text);
+/// For the text of a JSON string: the same value, but with nothing in it that could steer a terminal.
+std::string withJsonEscapesForControls(std::string_view text);
 
 /// Terminal cells that the text takes; East Asian characters take two.
 size_t displayWidth(std::string_view text);

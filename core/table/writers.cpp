@@ -35,7 +35,8 @@ std::string_view jsonUnit(Unit unit)
 
 std::string jsonQuoted(std::string_view text)
 {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    return withJsonEscapesForControls(
+        nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 std::string toJson(const Value &value)
@@ -215,12 +216,13 @@ std::string spreadsheetSafe(std::string_view text)
     return printable(text);
 }
 
-void writeCsv(std::ostream &out, const Table &table, char separator)
+void writeCsv(std::ostream &out, const Table &table, char separator, const Task &task)
 {
     const auto endOf = [&](const Column &column) { return &column == &table.columns.back() ? '\n' : separator; };
     for (const Column &column : table.columns)
         out << column.spec.id.key() << endOf(column);
     for (size_t row = 0; row < table.rowCount && out; ++row) {
+        task.check();
         for (const Column &column : table.columns)
             out << csvCell(column.value(row), separator) << endOf(column);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/support/diagnostics.h"
+#include "core/support/task.h"
 #include "core/table/table.h"
 
 #include <iosfwd>
@@ -26,7 +27,7 @@ std::string_view nameOf(TimeUnit unit);
 /// Text that a spreadsheet would run as a formula gets an apostrophe, its own mark for text.
 std::string spreadsheetSafe(std::string_view text);
 /// With a tab as the separator, this is what spreadsheets take from the clipboard.
-void writeCsv(std::ostream &out, const Table &table, char separator = ',');
+void writeCsv(std::ostream &out, const Table &table, char separator = ',', const Task &task = {});
 
 struct Envelope {
     std::string format;

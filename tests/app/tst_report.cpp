@@ -46,6 +46,19 @@ private slots:
         CHECK_CONTAINS(compact.err, "“zz” matches no column");
     }
 
+    void neitherAMisspellingNorALostDisplayIsBlamedOnTheOther()
+    {
+        const Scratch folder;
+        const std::string withLostDisplay =
+            "env -u QT_QPA_PLATFORM -u WAYLAND_DISPLAY DISPLAY=" + folder.path("gone") + ":0 \"$0\" ";
+        const Outcome misspelt = shell(folder, withLostDisplay + "repotr x");
+        QCOMPARE(misspelt.status, 2);
+        CHECK_CONTAINS(misspelt.err, "“repotr” is no file, folder or command");
+        const Outcome lost = shell(folder, withLostDisplay + fixture("chrome"));
+        QCOMPARE(lost.status, 2);
+        CHECK_CONTAINS(lost.err, "the display cannot be reached");
+    }
+
     void wrongUsageIsExplained_data()
     {
         QTest::addColumn<Names>("options");

@@ -5,11 +5,13 @@
 #include "core/support/unicode.h"
 #include "core/table/value.h"
 
-#include <QFile>
-
 namespace layerscope {
 
 namespace {
+
+/// Qt would lose the bytes of a path that are no UTF-8, such as Latin-1 letters. They travel as characters for private
+/// use, from this one on.
+constexpr char32_t strayBytes = 0x10FE00;
 
 /// Escaped, and broken into lines: at a space, unless that would leave the line less than half full.
 QString wrapped(std::string_view text)
@@ -75,12 +77,28 @@ QString quantity(Number value, Unit unit)
 
 std::string toPath(const QString &path)
 {
-    return QFile::encodeName(path).toStdString();
+    std::string bytes;
+    for (const char32_t code : path.toStdU32String()) {
+        if (code >= strayBytes && code <= strayBytes + UINT8_MAX)
+            bytes += static_cast<char>(code - strayBytes);
+        else
+            appendUtf8(bytes, code);
+    }
+    return bytes;
 }
 
 QString fromPath(const std::string &path)
 {
-    return QFile::decodeName(path.c_str());
+    std::string text;
+    for (std::string_view rest = path; !rest.empty();) {
+        const size_t length = utf8SequenceLength(rest);
+        if (length > 0)
+            text += rest.substr(0, length);
+        else
+            appendUtf8(text, strayBytes + static_cast<uint8_t>(rest.front()));
+        rest.remove_prefix(std::max<size_t>(length, 1));
+    }
+    return QString::fromStdString(text);
 }
 
 Names toPaths(const QStringList &paths)

@@ -124,11 +124,20 @@ void forEachCall(const Analysis &analysis, TableId id, const Metric &measure, Vi
 }
 
 /// A median would lose what runs in only some steps, however long it takes there.
-Number costOfOneStep(const Numbers &costs, const std::vector<bool> &ranInStep)
+Number costOfOneStep(const StepCosts::Samples &samples, size_t stepCount)
 {
-    if (hasElement(ranInStep, false))
-        return quotient(sumOf(costs), static_cast<double>(costs.size()));
-    return median(costs);
+    Numbers costs;
+    for (const auto &[step, cost] : samples)
+        costs.push_back(cost);
+    if (costs.size() < stepCount)
+        return sumOf(costs).value_or(0) / static_cast<double>(stepCount);
+    return median(std::move(costs));
+}
+
+void addSamples(StepCosts::Samples &sum, const StepCosts::Samples &more)
+{
+    for (const auto &[step, cost] : more)
+        sum[step] += cost;
 }
 
 StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
@@ -153,11 +162,12 @@ StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
     const size_t places = std::max<size_t>(1, placeOfStep.size());
     StepCosts costs;
     costs.measure = measure;
-    costs.perStep.assign(table.rowCount, Numbers(places));
+    costs.perStep.resize(table.rowCount);
+    costs.stepCount = places;
     costs.isSingleSample = places < 2;
     if (analysis.scope().range)
         costs.period = StepCosts::Period::Range;
-    std::vector ranInStep(table.rowCount, std::vector<bool>(places));
+
     double all = 0;
     double outside = 0;
     forEachCall(analysis, id, measure, [&](size_t key, std::optional<size_t> step, Nanos cost) {
@@ -171,12 +181,13 @@ StepCosts fromCalls(const Analysis &analysis, TableId id, const Metric &measure)
             return;
         }
         for (const uint32_t row : *rows) {
-            costs.perStep[row][*place] += toMicros(cost);
-            ranInStep[row][*place] = true;
+            // Calls mostly come in order of time, so their step is the last one or a new one.
+            StepCosts::Samples &samples = costs.perStep[row];
+            samples.try_emplace(samples.end(), static_cast<uint32_t>(*place))->second += toMicros(cost);
         }
     });
     for (size_t row = 0; row < table.rowCount; ++row)
-        costs.cost.push_back(costOfOneStep(costs.perStep[row], ranInStep[row]));
+        costs.cost.push_back(costOfOneStep(costs.perStep[row], places));
     costs.percentOutside = percentOf(outside, all).value_or(0);
     return costs;
 }
@@ -204,14 +215,13 @@ StepCosts blocksFromLayers(const Analysis &analysis, Measure measure)
     StepCosts costs = ofLayers;
     costs.cost.assign(blocks.rowCount, {});
     if (!ofLayers.perStep.empty())
-        costs.perStep.assign(blocks.rowCount, Numbers(ofLayers.perStep.front().size()));
+        costs.perStep.assign(blocks.rowCount, {});
     for (size_t layer = 0; layer < layers.rowCount; ++layer) {
         const BlockId block = map.places[map.ofLayers[layers.subjectsOf(layer).front().layer()]].folded;
         for (const uint32_t row : rowsHolding(analysis, tables::blocks, rowOfKey, block.index())) {
             accumulate(costs.cost[row], ofLayers.cost[layer]);
             if (!costs.perStep.empty())
-                std::ranges::transform(costs.perStep[row], ofLayers.perStep[layer], costs.perStep[row].begin(),
-                                       std::plus());
+                addSamples(costs.perStep[row], ofLayers.perStep[layer]);
         }
     }
     return costs;
@@ -259,12 +269,17 @@ Number StepCosts::spreadOf(const Rows &rows) const
 {
     constexpr size_t leastSteps = 3;
     constexpr double toStandardDeviation = 1.4826;
-    if (rows.empty() || perStep.empty() || perStep.front().size() < leastSteps)
+    if (rows.empty() || stepCount < leastSteps)
         return std::nullopt;
-    Numbers steps(perStep.front().size());
+    Samples samples;
     for (const uint32_t row : rows)
-        std::ranges::transform(steps, perStep[row], steps.begin(), std::plus());
+        addSamples(samples, perStep[row]);
     // What comes only now and then has a median and a spread of 0, and any change in it counts.
+    if (samples.size() * 2 < stepCount)
+        return 0;
+    Numbers steps(stepCount);
+    for (const auto &[step, sample] : samples)
+        steps[step] = sample;
     const double middle = median(steps).value_or(0);
     for (double &step : steps)
         step = std::abs(step - middle);

@@ -11,8 +11,12 @@ struct StepCosts {
     enum class Period : uint8_t { Step, Frame, Range };
 
     std::vector<Number> cost;
-    /// For each row, its cost in each step; empty where the run has no steps to tell apart.
-    std::vector<Numbers> perStep;
+    /// For each row, its cost in the steps in which it ran, by their place among `stepCount`. Empty where the run has
+    /// no
+    /// steps to tell apart.
+    using Samples = std::map<uint32_t, double>;
+    std::vector<Samples> perStep;
+    size_t stepCount = 0;
     /// What the figures are.
     Metric measure;
     Period period = Period::Step;

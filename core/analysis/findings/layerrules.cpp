@@ -147,8 +147,7 @@ void findLaunchTimes(const Analysis &analysis, Findings &findings)
          .cost = {},
          .evidence = fmt::format(
              "{} ran on a GPU, but no kernel was recorded: their times are only those of launching.", set.count()),
-         .advice =
-             "Do not rank by them. Record with GPU tracing (for ONNX Runtime, a build with --enable_cuda_profiling).",
+         .advice = joinNonEmpty({"Do not rank by them.", analysis.format().howToFill(tables::deviceItems)}, " "),
          .subjects = set.subjects,
          .leads = true});
 }

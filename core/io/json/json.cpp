@@ -3,6 +3,7 @@
 #include "core/model/calls.h"
 #include "core/support/errors.h"
 #include "core/support/limits.h"
+#include "core/support/pattern.h"
 #include "core/support/text.h"
 #include "core/support/unicode.h"
 
@@ -132,6 +133,23 @@ Json Json::parseLeniently(std::string_view text, const std::string &file, Diagno
 Json Json::read(const InputFile &file, Diagnostics &diagnostics, const Task &task, std::span<const LooseString> loose)
 {
     return parseLeniently(file.readAll(diagnostics, task), file.path(), diagnostics, loose);
+}
+
+std::vector<std::string_view> appendedDocuments(std::string_view text, std::span<const LooseString> loose)
+{
+    static const Pattern joint(R"([\]}]\s*[\[{])");
+    std::vector<std::string_view> documents;
+    while (joint.foundIn(text)) {
+        std::string repaired;
+        JsonFaults ignored;
+        const auto [outcome, end] = repairJsonValue(text, repaired, ignored, loose);
+        if (outcome != JsonRepair::Outcome::Complete || !startsWithAny(trimmed(text.substr(end)), {"[", "{"}))
+            break;
+        documents.push_back(text.substr(0, end));
+        text.remove_prefix(end);
+    }
+    documents.push_back(text);
+    return documents;
 }
 
 bool Json::isNull() const

@@ -50,4 +50,7 @@ private:
     std::shared_ptr<const Node> m_node;
 };
 
+/// The documents that were appended to one another in this text. Text that is anything else is one.
+std::vector<std::string_view> appendedDocuments(std::string_view text, std::span<const LooseString> loose = {});
+
 } // namespace layerscope

@@ -156,9 +156,11 @@ void parseProtobuf(std::string_view bytes, ProtobufForm form, size_t depth, pb::
             throw FileError(file, "it is damaged, and cannot be decoded.");
     } else {
         // JSON has one more level: the braces around the whole.
-        const auto closed = closedText(bytes, form == ProtobufForm::Json ? depth + 1 : depth);
+        // The parser ends a comment only at an LF.
+        std::string text = replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n");
+        const auto closed = closedText(text, form == ProtobufForm::Json ? depth + 1 : depth);
         isCut = closed.has_value();
-        if (const std::string error = parseText(closed ? *closed : std::string(bytes), form, message); !error.empty())
+        if (const std::string error = parseText(closed ? *closed : std::move(text), form, message); !error.empty())
             throw FileError(file, error);
     }
     if (isCut)
@@ -170,7 +172,7 @@ std::string_view firstTextField(std::string_view text)
 {
     text = trimmed(text);
     while (text.starts_with('#'))
-        text = trimmed(after(text, "\n"));
+        text = trimmed(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
     const size_t end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"), text.size());
     return startsWithAny(trimmed(text.substr(end)), {":", "{", "<"}) ? text.substr(0, end) : std::string_view();
 }

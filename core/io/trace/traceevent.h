@@ -21,7 +21,9 @@ struct TraceEvent {
     char phase = 0;
     /// `ts` or `dur` is there, but is no usable time.
     bool badTime = false;
+    /// What `id2` says. A plain `id` is neither.
     bool hasGlobalId = false;
+    bool hasLocalId = false;
     bool bindsToEnclosing = false;
     bool flowIn = false;
     bool flowOut = false;

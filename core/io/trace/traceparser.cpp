@@ -304,6 +304,7 @@ private:
             return check(value, fieldDepth);
         return forEachField(value, [&](const char *reach, ondemand::value &id) {
             event.hasGlobalId = isKey(reach, "global");
+            event.hasLocalId = isKey(reach, "local");
             return readDecoded(id, event.id, argumentDepth);
         });
     }

@@ -57,7 +57,7 @@ class Pipeline
 {
 public:
     Pipeline(const InputFile &file, const TraceDialect &dialect, TraceSink &sink, const Task &task, size_t windowBytes)
-        : source(file.open()), mender(file.path(), dialect, sink), m_dialect(dialect), m_sink(sink), m_task(task),
+        : source(file.open(task)), mender(file.path(), dialect, sink), m_dialect(dialect), m_sink(sink), m_task(task),
           m_windowBytes(windowBytes)
     {}
 
@@ -132,19 +132,6 @@ private:
     bool m_failed = false;
 };
 
-/// Skips in steps, so that the task can be cancelled while a large file is decompressed.
-void skipBytes(ByteSource &source, uint64_t count, const Task &task)
-{
-    constexpr uint64_t stepBytes = 16 * limits::mebibyte;
-    while (count > 0) {
-        task.check();
-        const uint64_t skipped = source.skip(std::min(count, stepBytes));
-        if (skipped == 0)
-            return;
-        count -= skipped;
-    }
-}
-
 } // namespace
 
 JsonFaults streamTrace(const InputFile &file, const TraceDialect &dialect, TraceSink &sink, Diagnostics &diagnostics,
@@ -162,8 +149,8 @@ Fields traceArgumentsAt(const InputFile &file, uint64_t offset, const TraceDiale
 {
     if (file.changedOnDisk())
         throw FileError(file.path(), "it has changed since it was read.");
-    const ByteSourcePtr source = file.open();
-    skipBytes(*source, offset, task);
+    const ByteSourcePtr source = file.open(task);
+    skipInSteps(*source, offset, task);
     std::string text;
     source->append(text, limits::mebibyte);
     JsonFaults faults;

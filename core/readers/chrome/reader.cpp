@@ -115,6 +115,8 @@ private:
         StringId name;
         /// Which begins an end can close: a thread, or an async id.
         StringId chain;
+        /// An async id holds in all processes, unless it is marked as local.
+        StringId chainOfAllProcesses;
         /// None for an end.
         EventId slice;
         bool isAsync;
@@ -197,6 +199,7 @@ private:
         m_edges.push_back({.time = *event.time,
                            .name = name,
                            .chain = m_chains.intern(fmt::format("{}\t{}", pid, tid)),
+                           .chainOfAllProcesses = isAsync && !event.hasLocalId ? m_chains.intern(tid) : StringId(),
                            .slice = slice,
                            .isAsync = isAsync,
                            .offset = hasArguments ? event.offset : 0});
@@ -225,11 +228,16 @@ private:
         for (const Edge &edge : m_edges) {
             if (edge.slice) {
                 open[pairKey(edge.chain, edge.name)].push_back(edge.slice);
+                if (edge.chainOfAllProcesses)
+                    open[pairKey(edge.chainOfAllProcesses, edge.name)].push_back(edge.slice);
                 if (edge.name && !edge.isAsync)
                     open[pairKey(edge.chain, StringId())].push_back(edge.slice);
                 continue;
             }
             EventId slice = latest(edge.chain, edge.name);
+            // Many producers count their ids in each process all the same, so the own process comes first.
+            if (!slice && edge.chainOfAllProcesses)
+                slice = latest(edge.chainOfAllProcesses, edge.name);
             if (!slice && !edge.isAsync)
                 slice = latest(edge.chain, {});
             if (!slice) {

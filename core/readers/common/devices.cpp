@@ -11,7 +11,14 @@ Role itemRoleOf(std::string_view name)
         return Role::Memcpy;
     if (start == "memset")
         return Role::Memset;
-    return Role::Kernel;
+    return roleOfFiledKernel(name);
+}
+
+Role roleOfFiledKernel(std::string_view name)
+{
+    if (name.starts_with("Copy") && startsWithAny(name, {"CopyHostTo", "CopyDeviceTo", "CopyBufferTo", "CopyImage"}))
+        return Role::Memcpy;
+    return name == "FillBuffer" || name == "FillImage" ? Role::Memset : Role::Kernel;
 }
 
 Processor processorNamed(std::string_view device)

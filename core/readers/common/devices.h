@@ -9,6 +9,8 @@ namespace layerscope {
 
 /// For formats that tell a copy or a fill from a kernel only by how its name starts.
 Role itemRoleOf(std::string_view name);
+/// ROCm may file its copies and fills as kernels.
+Role roleOfFiledKernel(std::string_view name);
 
 /// From a word such as `CPU:0`, `CUDA` or `QNN`.
 Processor processorNamed(std::string_view device);

@@ -80,12 +80,25 @@ EventId Nesting::innermostAt(TrackId track, Nanos time)
     return cursor.found;
 }
 
+bool Correlator::precedesAllCalls(int64_t correlation) const
+{
+    if (correlation <= 0)
+        return false;
+    const int64_t rankStart = correlation - correlation % idsOfRank;
+    const auto first = std::ranges::lower_bound(m_calls, rankStart, {}, &std::pair<int64_t, EventId>::first);
+    return first != m_calls.end() && correlation < first->first && first->first - rankStart < idsOfRank;
+}
+
 EventId Correlator::callOf(int64_t correlation)
 {
     if (!m_sorted) {
         m_sorted = true;
         if (!std::ranges::is_sorted(m_calls))
             std::ranges::sort(m_calls);
+        for (size_t i = 1; i < m_calls.size(); ++i) {
+            if (m_calls[i].first == m_calls[i - 1].first)
+                m_repeats.emplace_back(m_calls[i - 1].second, m_calls[i].second);
+        }
         m_calls.erase(std::ranges::unique(m_calls, {}, &std::pair<int64_t, EventId>::first).begin(), m_calls.end());
     }
     const auto hintFits = [&] { return m_hint < m_calls.size() && m_calls[m_hint].first == correlation; };

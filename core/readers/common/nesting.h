@@ -51,16 +51,24 @@ class Correlator
 {
 public:
     void addCall(int64_t correlation, EventId call) { m_calls.emplace_back(correlation, call); }
-    /// Call this once all calls are known.
+    /// Call this once all calls are known, and before the next two.
     EventId callOf(int64_t correlation);
-    /// Ids only grow, so an item whose id is below every call's was launched before the recording. Ask callOf() first.
-    bool precedesAllCalls(int64_t correlation) const
+    /// Ids only grow, so an item whose id is below every call's of its rank was launched before the recording.
+    bool precedesAllCalls(int64_t correlation) const;
+    /// For each id that several calls have: the first, and a later one.
+    const std::vector<std::pair<EventId, EventId>> &repeats() const { return m_repeats; }
+
+    /// Each rank counts its own ids, so in a file of several they are kept apart like this.
+    static int64_t ofRank(size_t rank, int64_t correlation)
     {
-        return correlation > 0 && !m_calls.empty() && correlation < m_calls.front().first;
+        return correlation == 0 ? 0 : correlation + static_cast<int64_t>(rank) * idsOfRank;
     }
 
 private:
+    static constexpr int64_t idsOfRank = int64_t(1) << 40;
+
     std::vector<std::pair<int64_t, EventId>> m_calls;
+    std::vector<std::pair<EventId, EventId>> m_repeats;
     /// Where in m_calls the last search ended.
     size_t m_hint = 0;
     bool m_sorted = false;

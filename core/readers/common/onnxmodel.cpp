@@ -18,7 +18,7 @@ enum : uint8_t { TensorName = 8, ValueName = 1, SparseValues = 1 };
 class ModelParser
 {
 public:
-    ModelParser(const InputFile &file, const Task &task) : m_stream(file.open()), m_task(task) {}
+    ModelParser(const InputFile &file, const Task &task) : m_stream(file.open(task)), m_task(task) {}
 
     OnnxModel parse()
     {

@@ -110,6 +110,9 @@ bool TraceStore::hasTime(const TraceEvent &event)
 
 EventId TraceStore::add(const TraceEvent &event, TrackId track, Role role, std::string_view name)
 {
+    if (name.size() > limits::recordBytes)
+        throw FileError(m_file.path(),
+                        fmt::format("the event at byte {} has a name longer than the limit of 64 MB.", event.offset));
     m_offsets.push_back(event.offset);
     return m_events.add(track, m_profile.strings.intern(name), role, event.time.value_or(0),
                         event.phase == 'X' ? event.duration : 0);

@@ -64,7 +64,8 @@ Number deviationOf(const Numbers &list)
 class CalculatorRows
 {
 public:
-    CalculatorRows(const Log &log, Profile &profile) : m_log(log), m_profile(profile), m_traced(tracedCallsOf(log))
+    CalculatorRows(const Log &log, Profile &profile, const Task &task)
+        : m_log(log), m_profile(profile), m_traced(tracedCallsOf(log, task))
     {
         measureTrace();
         measureHistograms();
@@ -222,9 +223,9 @@ private:
 
 } // namespace
 
-Calculators addCalculators(const Log &log, Profile &profile)
+Calculators addCalculators(const Log &log, Profile &profile, const Task &task)
 {
-    return CalculatorRows(log, profile).build();
+    return CalculatorRows(log, profile, task).build();
 }
 
 } // namespace layerscope::mediapipe

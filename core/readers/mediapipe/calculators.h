@@ -22,6 +22,6 @@ struct Calculators {
 };
 
 /// Also makes the tree, with a root for each calculator.
-Calculators addCalculators(const Log &log, Profile &profile);
+Calculators addCalculators(const Log &log, Profile &profile, const Task &task);
 
 } // namespace layerscope::mediapipe

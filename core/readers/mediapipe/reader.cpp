@@ -12,8 +12,11 @@ namespace layerscope::mediapipe {
 
 namespace {
 
-constexpr std::string_view recipe = "profiler_config { trace_enabled: true  enable_profiler: true  trace_log_path: "
-                                    "\"log/\" }\n# at the top level of the graph's .pbtxt, not inside a node";
+constexpr std::string_view recipe =
+    "profiler_config { trace_enabled: true  enable_profiler: true  trace_log_path: \"log/\"\n"
+    "                  trace_log_interval_count: 1200 }\n"
+    "# at the top level of the graph's .pbtxt, not inside a node; on a phone, build with --define "
+    "MEDIAPIPE_PROFILING=1";
 
 // The fields of a GraphProfile.
 constexpr uint32_t traceField = 1;
@@ -111,7 +114,8 @@ public:
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         const Log log = readLog(run.files.all({}), profile, task);
-        Calculators calculators = addCalculators(log, profile);
+        Calculators calculators = addCalculators(log, profile, task);
+        task.check();
         Frames frames = addTimeline(log, profile);
         profile.info.eventCount = log.recordCount;
         profile.info.duration = lengthOf(log.extent);

@@ -19,6 +19,6 @@ struct TracedCalls {
 };
 
 /// By calculator. The graph's own inputs are under the id that names nothing.
-std::map<StringId, TracedCalls> tracedCallsOf(const Log &log);
+std::map<StringId, TracedCalls> tracedCallsOf(const Log &log, const Task &task);
 
 } // namespace layerscope::mediapipe

@@ -8,6 +8,12 @@
 
 namespace layerscope::onnxruntime {
 
+bool wasSavedByRuntime(const OnnxModel &model)
+{
+    // The runtime imports this domain into every model that it saves, at any level of optimisation.
+    return hasElement(model.opsetDomains, "com.microsoft.nchwc");
+}
+
 bool isNoOp(const OnnxNode &node)
 {
     return isAnyOf(node.type, {"Identity", "Dropout"});

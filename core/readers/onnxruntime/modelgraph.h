@@ -48,6 +48,8 @@ private:
     std::unordered_map<std::string, std::vector<NodeId>> m_readers;
 };
 
+/// Whether it is an optimized model, rather than the original.
+bool wasSavedByRuntime(const OnnxModel &model);
 /// Identity and Dropout, which do nothing in inference.
 bool isNoOp(const OnnxNode &node);
 /// Empty where there is none.

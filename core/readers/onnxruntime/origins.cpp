@@ -45,8 +45,7 @@ ChosenModels chooseModels(const std::vector<InputFile> &files, Profile &profile,
     ChosenModels chosen;
     for (const InputFile &file : files) {
         OnnxModel model = readOnnxModel(file, profile.diagnostics, task);
-        // The runtime imports this domain into every model that it saves, at any level of optimisation.
-        const bool isOptimized = hasElement(model.opsetDomains, "com.microsoft.nchwc");
+        const bool isOptimized = wasSavedByRuntime(model);
         Candidate candidate{.path = file.path(), .graph = ModelGraph(std::move(model), !isOptimized)};
         for (const Layer &layer : profile.network.layers) {
             const NodeId node =
@@ -90,7 +89,7 @@ LayerId layerOfUnnamed(const OnnxNode &node, const ModelNodes &origins, const Mo
 /// Each layer's node of the optimized model; none unless all have one.
 std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, const ModelGraph &original,
                                                        const ModelGraph &optimized,
-                                                       const IdVector<NodeId, ModelNodes> &replaced)
+                                                       const IdVector<NodeId, Replaced> &replaced)
 {
     IdVector<LayerId, NodeId> nodes = nodesByName(profile, optimized);
     std::map<NameAndType, LayerId> waiting;
@@ -103,7 +102,7 @@ std::optional<IdVector<LayerId, NodeId>> nodesOfLayers(const Profile &profile, c
         const OnnxNode &node = optimized.nodes[id];
         if (!node.name.empty())
             continue;
-        const LayerId layer = layerOfUnnamed(node, replaced[id], original, waiting);
+        const LayerId layer = layerOfUnnamed(node, replaced[id].value_or(ModelNodes()), original, waiting);
         if (layer && !nodes[layer])
             nodes[layer] = id;
         else
@@ -164,13 +163,19 @@ void addGraph(Profile &profile, const ModelGraph &optimized, const IdVector<Laye
 bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &optimized)
 {
     original.findConstants(optimized.initializers);
-    const IdVector<NodeId, ModelNodes> replaced = replacedNodes(original, optimized);
+    const IdVector<NodeId, Replaced> replaced = replacedNodes(original, optimized);
     const auto nodes = nodesOfLayers(profile, original, optimized, replaced);
     if (!nodes)
         return false;
+    size_t untraced = 0;
     for (const LayerId id : profile.network.layers.ids()) {
         Layer &layer = profile.network.layers[id];
-        for (const NodeId old : replaced[(*nodes)[id]])
+        const Replaced &olds = replaced[(*nodes)[id]];
+        if (!olds) {
+            ++untraced;
+            continue;
+        }
+        for (const NodeId old : *olds)
             layer.origins.emplace_back(old.index());
         layer.evidence = Evidence::Derived;
         layer.inserted = layer.origins.empty();
@@ -178,8 +183,14 @@ bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &o
     const auto isConstant = [&](const std::string &tensor) { return original.isConstant(tensor); };
     for (const NodeId id : original.nodes.ids()) {
         const bool isFolded = std::ranges::all_of(original.nodes[id].outputs, isConstant);
-        profile.network.origins[OriginId(id.index())].absence = isFolded ? Fate::Folded : Fate::Removed;
+        const Fate otherwise = untraced > 0 ? Fate::Untraced : Fate::Removed;
+        profile.network.origins[OriginId(id.index())].absence = isFolded ? Fate::Folded : otherwise;
     }
+    if (untraced > 0)
+        profile.diagnostics.warn(
+            {}, fmt::format(
+                    "The origins of {} are unknown: the optimized model has renamed all nodes and tensors around them.",
+                    counted(untraced, "layer")));
     addGraph(profile, optimized, *nodes);
     return true;
 }

@@ -19,18 +19,21 @@ class Pairing
 public:
     Pairing(const ModelGraph &original, const ModelGraph &optimized) : m_original(original), m_optimized(optimized) {}
 
-    IdVector<NodeId, ModelNodes> run()
+    IdVector<NodeId, Replaced> run()
     {
         findCarriers();
         pairByName();
         pairInputs();
+        std::ranges::for_each(m_optimized.nodes, [this](const OnnxNode &node) { pairByWeights(node); });
         for (const NodeId id : m_optimized.nodes.ids())
             pairOutputs(id);
         for (const auto &[renamed, tensor] : m_pairs)
             m_borders.insert(tensor);
-        IdVector<NodeId, ModelNodes> result(m_optimized.nodes.size());
+        IdVector<NodeId, Replaced> result(m_optimized.nodes.size(), ModelNodes());
         for (const std::vector<size_t> &group : groups()) {
-            const ModelNodes origins = originsOf(group);
+            // Each node of a group gets all of its origins.
+            constexpr size_t largestGroup = 200;
+            const Replaced origins = group.size() <= largestGroup ? Replaced(originsOf(group)) : std::nullopt;
             const bool onlyCarriers =
                 std::ranges::all_of(group, [&](size_t node) { return m_isCarrier[NodeId(node)]; });
             for (const size_t node : group) {
@@ -95,6 +98,21 @@ private:
             if (old)
                 pair(firstOf(node.inputs), firstOf(m_original.nodes[old].inputs));
         }
+    }
+
+    /// A convolution whose name says nothing still reads what the one with the same weights did, unless it took in the
+    /// node ahead of that.
+    void pairByWeights(const OnnxNode &node)
+    {
+        if (!isAnyOf(node.type, {"Conv", "FusedConv"}) || node.inputs.size() < 2 || m_original.hintOf(node.name).node)
+            return;
+        const ModelNodes &readers = m_original.readers(node.inputs[1]);
+        if (!m_original.initializers.contains(node.inputs[1]) || readers.size() != 1 ||
+            !isType(readers.front(), {"Conv"}))
+            return;
+        if (!isAbsorbed(m_original.previous(readers.front()),
+                        {"Pad", "Transpose", "Cast", "Reshape", "DequantizeLinear"}))
+            pair(node.inputs.front(), firstOf(m_original.nodes[readers.front()].inputs));
     }
 
     /// The only old node of this type that reads the same data, if there is exactly one.
@@ -270,7 +288,7 @@ private:
 
 } // namespace
 
-IdVector<NodeId, ModelNodes> replacedNodes(const ModelGraph &original, const ModelGraph &optimized)
+IdVector<NodeId, Replaced> replacedNodes(const ModelGraph &original, const ModelGraph &optimized)
 {
     return Pairing(original, optimized).run();
 }

@@ -3,8 +3,10 @@
 #include "core/readers/common/devices.h"
 #include "core/readers/common/onnxmodel.h"
 #include "core/readers/common/tracereader.h"
+#include "core/readers/onnxruntime/modelshelf.h"
 #include "core/readers/onnxruntime/origins.h"
 #include "core/readers/onnxruntime/sessiontrace.h"
+#include "core/support/containers.h"
 #include "core/support/text.h"
 
 namespace layerscope::onnxruntime {
@@ -12,6 +14,23 @@ namespace layerscope::onnxruntime {
 namespace {
 
 enum class Kind : uint8_t { Profile, Model };
+
+/// What would record kernels depends on the provider.
+std::string adviceForKernels(const Profile &profile)
+{
+    for (const Layer &layer : profile.network.layers) {
+        const std::string provider = lowerCase(layer.device);
+        if (containsAny(provider, {"cuda", "tensorrt"}))
+            return "Kernel records need a runtime built with --enable_cuda_profiling.";
+        if (containsAny(provider, {"rocm", "migraphx"}))
+            return "Kernel records need a runtime built with --enable_rocm_profiling.";
+        if (provider == "dml")
+            return "DirectML records no kernels in this profile. PIX on Windows times them.";
+        if (provider == "webgpu")
+            return "Shaders are timed only on a device that has timestamp queries.";
+    }
+    return "None of this run's providers records kernels.";
+}
 
 class Extension : public FormatExtension
 {
@@ -27,7 +46,7 @@ public:
         if (id == tables::origins)
             return m_profile.network.originAdvice;
         if (id == tables::deviceItems)
-            return "Kernel records need a runtime built with --enable_cuda_profiling.";
+            return adviceForKernels(m_profile);
         return {};
     }
 
@@ -45,8 +64,9 @@ public:
             .title = "ONNX Runtime",
             .files = "onnxruntime_profile_*.json; for origins, the original and the optimized .onnx",
             .recipe =
-                "options.enable_profiling = True\noptions.optimized_model_filepath = \"model.optimized.onnx\"\n...; "
-                "session.end_profiling()",
+                "options.enable_profiling = True\n"
+                "options.optimized_model_filepath = \"model.optimized.onnx\"  # not with providers that compile nodes\n"
+                "...; session.end_profiling()",
             .hasCompanions = true};
     }
 
@@ -72,11 +92,18 @@ public:
 
     std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &) const override
     {
+        const std::vector<InputFile> profiles = files.all(Kind::Profile);
+        RunFiles models = files;
+        std::erase_if(models, [](const RunFile &entry) { return entry.kind != Kind::Model; });
+        constexpr size_t mostReadByEachRun = 8;
+        std::shared_ptr<const ModelShelf> shelf;
+        if (profiles.size() > 1 && models.size() > mostReadByEachRun)
+            shelf = std::make_shared<ModelShelf>(std::exchange(models, {}));
+
         std::vector<RunSource> runs;
-        for (const InputFile &file : files.all(Kind::Profile)) {
-            runs.push_back({.name = traceRunName(file), .files = {{{file, Kind::Profile}}}});
-            for (const InputFile &model : files.all(Kind::Model))
-                runs.back().files.push_back({model, Kind::Model});
+        for (const InputFile &file : profiles) {
+            runs.push_back({.name = traceRunName(file), .files = {{{file, Kind::Profile}}}, .shared = shelf});
+            appendAll(runs.back().files, models);
         }
         return runs;
     }
@@ -84,7 +111,14 @@ public:
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         SessionExtras extras = readSessionTrace(*run.files.first(Kind::Profile), profile, task);
-        addOrigins(run.files.all(Kind::Model), profile, task);
+        std::vector<InputFile> models = run.files.all(Kind::Model);
+        if (const auto *shelf = dynamic_cast<const ModelShelf *>(run.shared.get())) {
+            for (const InputFile &model : shelf->shortlist(profile, task)) {
+                models.push_back(model);
+                profile.info.files.push_back(model.path());
+            }
+        }
+        addOrigins(models, profile, task);
         return std::make_unique<Extension>(profile, std::move(extras));
     }
 };

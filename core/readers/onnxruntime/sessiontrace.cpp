@@ -119,6 +119,7 @@ public:
         m_profile.info.eventCount = m_eventCount;
         m_profile.info.duration = m_extent->length();
         addSteps();
+        linkShaders();
         leaveOutStartUpItems();
         const std::vector<uint32_t> order = callsInOrder();
         Table layerBytes = addLayers(order, isValidJson);
@@ -253,9 +254,13 @@ private:
         const TrackId track = lane("GPU", event.text(Key::Stream));
         m_streams.try_emplace(track, event.text(Key::Stream));
         const EventId id = add(event, track, role, name);
-        if (role != Role::Other)
-            m_items.push_back(
-                {.event = id, .call = launchingCall(event, parent, isShader), .namesItsParent = !parent.empty()});
+        if (role == Role::Other)
+            return;
+        if (isShader)
+            m_shaders[m_profile.strings.intern(parent)].push_back(m_items.size());
+        m_items.push_back({.event = id,
+                           .call = isShader ? std::nullopt : launchingCall(event, parent),
+                           .namesItsParent = !parent.empty()});
     }
 
     std::optional<size_t> latestCallOf(std::string_view nodeName) const
@@ -264,16 +269,62 @@ private:
     }
 
     /// By name and order in the file, never by time: the GPU runs behind the host.
-    std::optional<size_t> launchingCall(const TraceEvent &item, std::string_view parent, bool isShader) const
+    std::optional<size_t> launchingCall(const TraceEvent &item, std::string_view parent) const
     {
-        if (isShader)
-            return latestCallOf(parent);
         if (stripSuffix(parent, callSuffix))
             return latestCallOf(parent);
         // Older builds name no parent, so an item goes to the call before it, if their operators agree.
         if (parent.empty() && m_followsCall && m_nodes[m_calls.back().node].type == item.text(Key::Op))
             return m_calls.size() - 1;
         return std::nullopt;
+    }
+
+    /// Gives each call the same number of the items, in order, and says whether that works out.
+    bool dealOut(const std::vector<size_t> &items, const std::vector<size_t> &calls)
+    {
+        if (items.size() % calls.size() != 0)
+            return false;
+        for (size_t i = 0; i < items.size(); ++i)
+            m_items[items[i]].call = calls[i / (items.size() / calls.size())];
+        return true;
+    }
+
+    /// WebGPU appends all its shaders after the last host event, on a clock that may be offset. So they go by their
+    /// order: a node's k-th run of a program belongs to its k-th call. Only where that cannot be is the time asked.
+    void linkShaders()
+    {
+        if (m_shaders.empty())
+            return;
+        std::unordered_map<StringId, std::vector<size_t>> callsOfNodes;
+        for (size_t call = 0; call < m_calls.size(); ++call)
+            callsOfNodes[m_events.name[m_calls[call].event]].push_back(call);
+        size_t guessed = 0;
+        for (const auto &[node, items] : m_shaders) {
+            const std::vector<size_t> &calls = callsOfNodes[node];
+            std::map<StringId, std::vector<size_t>> programs;
+            for (const size_t item : items)
+                programs[m_events.name[m_items[item].event]].push_back(item);
+            for (const auto &[program, runs] : programs) {
+                if (calls.empty() || dealOut(runs, calls))
+                    continue;
+                guessed += runs.size();
+                for (const size_t item : runs)
+                    m_items[item].call = callBefore(m_events.start[m_items[item].event], calls);
+            }
+        }
+        if (guessed > 0)
+            m_profile.diagnostics.warn(m_file.path(),
+                                       fmt::format("{} did not run equally often in each call of their node, so their "
+                                                   "steps are estimated from their times.",
+                                                   counted(guessed, "shader")));
+    }
+
+    /// The first, if none began before.
+    size_t callBefore(Nanos time, const std::vector<size_t> &calls) const
+    {
+        const auto next = std::ranges::upper_bound(calls, time, {},
+                                                   [this](size_t call) { return m_events.start[m_calls[call].event]; });
+        return next == calls.begin() ? *next : *std::prev(next);
     }
 
     void addSteps()
@@ -402,6 +453,8 @@ private:
     std::vector<Call> m_calls;
     std::vector<Item> m_items;
     std::unordered_map<StringId, size_t> m_latestCall;
+    /// Places in m_items, by the name of the node.
+    std::map<StringId, std::vector<size_t>> m_shaders;
     StringPool m_spellings;
     IdVector<StringId, StringId> m_shapes;
     std::map<TrackId, std::string> m_streams;

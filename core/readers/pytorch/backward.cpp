@@ -28,7 +28,7 @@ Recording::Moment startOf(const Events &events, EventId event)
 }
 
 /// Operators carry the number of the next autograd node until one of them creates it, so the last one is its maker.
-std::vector<Recording::BackwardLink> linksBySequenceNumber(const Recording &recording, const Profile &profile)
+std::vector<Recording::Link> linksBySequenceNumber(const Recording &recording, const Profile &profile)
 {
     const Events &events = profile.timeline.events;
     std::vector<std::pair<EventId, uint32_t>> numbered(recording.sequenceNumbers.begin(),
@@ -36,7 +36,7 @@ std::vector<Recording::BackwardLink> linksBySequenceNumber(const Recording &reco
     std::ranges::stable_sort(numbered, {}, [&](const auto &entry) {
         return std::pair(events.start[entry.first], -events.duration[entry.first]);
     });
-    std::vector<Recording::BackwardLink> links;
+    std::vector<Recording::Link> links;
     std::unordered_map<uint32_t, EventId> makers;
     for (const auto &[event, number] : numbered) {
         const std::string_view name = profile.strings[events.name[event]];
@@ -44,7 +44,7 @@ std::vector<Recording::BackwardLink> linksBySequenceNumber(const Recording &reco
             if (!contains(name, "Backward"))
                 makers[number] = event;
         } else if (const auto maker = lookUp(makers, number)) {
-            links.push_back({.forward = startOf(events, *maker), .backward = startOf(events, event)});
+            links.push_back({.from = startOf(events, *maker), .to = startOf(events, event)});
         }
     }
     return links;
@@ -56,7 +56,7 @@ ForwardCalls linkEvaluations(const Recording &recording, const Profile &profile,
 {
     if (profile.calls.layers.empty() || !hasNameWith(profile, evaluationMark))
         return {};
-    const std::vector<Recording::BackwardLink> bySequence = linksBySequenceNumber(recording, profile);
+    const std::vector<Recording::Link> bySequence = linksBySequenceNumber(recording, profile);
     const auto &links = recording.backwardLinks.empty() ? bySequence : recording.backwardLinks;
     if (links.empty())
         return {};

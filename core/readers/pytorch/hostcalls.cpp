@@ -260,6 +260,12 @@ HostCalls::Surroundings HostCalls::around(EventId runtimeCall)
         .owner = owner, .layer = layer, .operatorInLayer = operatorIn(layer, owner), .node = nodeAbove(owner, layer)};
 }
 
+HostCalls::Surroundings HostCalls::within(OperatorCallId call) const
+{
+    const LayerCallId layer = layerCallOf(call);
+    return {.owner = call, .layer = layer, .operatorInLayer = operatorIn(layer, call), .node = nodeAbove(call, layer)};
+}
+
 std::vector<EventId> HostCalls::outerRuntimeCalls() const
 {
     std::vector<EventId> calls = m_runtimeCalls.order();

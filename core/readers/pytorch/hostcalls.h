@@ -28,6 +28,8 @@ public:
     HostCalls(Recording &recording, Profile &profile, SiteFinder &sites, const Task &task);
 
     Surroundings around(EventId runtimeCall);
+    /// For an operator or annotation that launches work itself.
+    Surroundings within(OperatorCallId call) const;
     LayerCallId layerCallAt(Recording::Moment moment);
     OperatorCallId operatorCallAt(Recording::Moment moment);
     /// The innermost layer call that an operator or annotation is, or lies in.

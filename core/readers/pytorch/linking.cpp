@@ -5,6 +5,8 @@
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 
+#include <fmt/format.h>
+
 namespace layerscope::pytorch {
 
 namespace {
@@ -47,8 +49,40 @@ std::vector<Capture> readCaptures(const InputFile &file, SiteFinder &sites, Prof
     }
 }
 
-/// Ties the device items to their launches by correlation. If `holdsBackGraphs`, those of graph launches are not placed
-/// in the tree, but returned.
+void warnOfLostLaunches(const Recording &recording, const Correlator &correlator, Profile &profile)
+{
+    const Timeline &timeline = profile.timeline;
+    const auto processOf = [&](EventId call) -> const std::string & {
+        return timeline.tracks[timeline.events.track[call]].group;
+    };
+    if (std::ranges::any_of(correlator.repeats(),
+                            [&](const auto &calls) { return processOf(calls.first) != processOf(calls.second); }))
+        profile.diagnostics.warn(profile.info.files.front(),
+                                 "Several processes use the same correlation ids, as in merged traces, so device time "
+                                 "may be charged to the wrong operators. Open each rank's own file.");
+    const auto isLost = [&](const ItemCall &item) { return !item.launch && recording.key[item.event] == 0; };
+    const auto lost = static_cast<size_t>(std::ranges::count_if(profile.calls.items, isLost));
+    if (lost > 0 && hasElement(timeline.events.role, Role::Operator))
+        profile.diagnostics.warn(profile.info.files.front(),
+                                 fmt::format("Nothing says who launched {} of the {}: they have no correlation. Their "
+                                             "time is in no operator or module.",
+                                             withThousands(static_cast<int64_t>(lost)),
+                                             counted(profile.calls.items.size(), "device item")));
+}
+
+/// On Ascend, by the start of the device item.
+std::map<Recording::Moment, OperatorCallId> launchersByFlow(const Recording &recording, HostCalls &host)
+{
+    std::map<Recording::Moment, OperatorCallId> launchers;
+    for (const auto &[from, to] : recording.launchLinks) {
+        if (const OperatorCallId launcher = from && to ? host.operatorCallAt(*from) : OperatorCallId())
+            launchers.emplace(*to, launcher);
+    }
+    return launchers;
+}
+
+/// Ties the device items to their launches, by correlation or else by flow. If `holdsBackGraphs`, those of graph
+/// launches are not placed in the tree, but returned.
 std::vector<GraphLaunch> addItems(const Recording &recording, Profile &profile, HostCalls &host, bool holdsBackGraphs)
 {
     const Events &events = profile.timeline.events;
@@ -57,14 +91,22 @@ std::vector<GraphLaunch> addItems(const Recording &recording, Profile &profile, 
         if (events.role[event] == Role::Call && recording.key[event] != 0)
             correlator.addCall(recording.key[event], event);
     }
+    const auto launchers = launchersByFlow(recording, host);
     std::vector<GraphLaunch> graphLaunches;
     std::unordered_map<EventId, size_t> places;
     profile.calls.items.reserve(static_cast<size_t>(std::ranges::count_if(events.role, isDeviceItem)));
     for (const EventId item : events.ids()) {
         if (!isDeviceItem(events.role[item]))
             continue;
-        const EventId launch = correlator.callOf(recording.key[item]);
-        const HostCalls::Surroundings around = launch ? host.around(launch) : HostCalls::Surroundings();
+        EventId launch = correlator.callOf(recording.key[item]);
+        HostCalls::Surroundings around;
+        if (launch) {
+            around = host.around(launch);
+        } else if (const auto launcher =
+                       lookUp(launchers, Recording::Moment{.track = events.track[item], .time = events.start[item]})) {
+            launch = host.builder()[*launcher].event;
+            around = host.within(*launcher);
+        }
         if (holdsBackGraphs && launch && contains(profile.strings[events.name[launch]], graphLaunchMark)) {
             const auto [place, isNew] = places.try_emplace(launch, graphLaunches.size());
             if (isNew)
@@ -77,8 +119,9 @@ std::vector<GraphLaunch> addItems(const Recording &recording, Profile &profile, 
                                 .launch = launch,
                                 .owner = around.owner,
                                 .layer = around.layer,
-                                .isEarlier = correlator.precedesAllCalls(recording.key[item])});
+                                .isEarlier = !launch && correlator.precedesAllCalls(recording.key[item])});
     }
+    warnOfLostLaunches(recording, correlator, profile);
     return graphLaunches;
 }
 

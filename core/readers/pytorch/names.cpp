@@ -1,5 +1,6 @@
 #include "core/readers/pytorch/names.h"
 
+#include "core/readers/pytorch/atennames.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
@@ -9,21 +10,6 @@ namespace layerscope::pytorch {
 
 namespace {
 
-/// The ATen names that hold an underscore themselves.
-constexpr std::string_view compoundNames =
-    "_adaptive_avg_pool2d _log_softmax _native_batch_norm_legit _native_batch_norm_legit_functional "
-    "_native_batch_norm_legit_no_training "
-    "_prepare_softmax_online _safe_softmax _scaled_dot_product_cudnn_attention _scaled_dot_product_efficient_attention "
-    "_scaled_dot_product_flash_attention _scaled_dot_product_flash_attention_for_cpu _scaled_mm _to_copy _unsafe_index "
-    "_unsafe_index_put _unsafe_view "
-    "as_strided avg_pool2d bitwise_and bitwise_not bitwise_or clamp_max clamp_min constant_pad_nd "
-    "embedding_dense_backward empty_like floor_divide "
-    "full_like index_add index_put index_select leaky_relu lift_fresh logical_and logical_not logical_or masked_fill "
-    "max_pool2d_with_indices "
-    "native_batch_norm native_dropout native_group_norm native_layer_norm new_ones new_zeros nll_loss_backward "
-    "nll_loss_forward ones_like "
-    "repeat_interleave scalar_tensor scatter_add select_scatter slice_scatter split_with_sizes var_mean zeros_like";
-
 bool startsWithWords(std::string_view text, std::string_view words)
 {
     return text.starts_with(words) && (text.size() == words.size() || text[words.size()] == '_');
@@ -32,11 +18,11 @@ bool startsWithWords(std::string_view text, std::string_view words)
 /// The length of the first operator name in a list joined by underscores: the longest known name, or else one word.
 size_t firstOperatorLength(std::string_view list)
 {
-    static const std::vector<std::string_view> known = splitWords(compoundNames);
+    constexpr size_t longestName = 80;
     size_t length = 0;
-    for (const std::string_view name : known) {
-        if (startsWithWords(list, name))
-            length = std::max(length, name.size());
+    for (size_t end = 1; end <= std::min(list.size(), longestName); ++end) {
+        if ((end == list.size() || list[end] == '_') && isCompoundOperator(list.substr(0, end)))
+            length = end;
     }
     if (length == 0)
         length = std::min(list.find('_', list.find_first_not_of('_')), list.size());

@@ -5,6 +5,7 @@
 #include "core/readers/pytorch/extension.h"
 #include "core/readers/pytorch/linking.h"
 #include "core/readers/pytorch/names.h"
+#include "core/readers/pytorch/ranks.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
@@ -43,8 +44,12 @@ void measureRun(Profile &profile)
     profile.info.duration = lengthOf(extent);
 }
 
-void warnIfKernelsAreMissing(Profile &profile, const InputFile &file)
+void warnIfKernelsAreMissing(const Recording &recording, Profile &profile, const InputFile &file)
 {
+    if (profile.calls.items.empty() && recording.hasOnlyCounters)
+        return profile.diagnostics.warn(file.path(),
+                                        "The profiler collected hardware counters in place of kernel times, so all "
+                                        "times are the host's. Record without profiler_metrics for device times.");
     const Events &events = profile.timeline.events;
     const auto isLaunch = [&](const OperatorCall &call) {
         return events.role[call.event] == Role::Call && contains(profile.strings[call.name], "Launch");
@@ -158,9 +163,9 @@ public:
         companions.captures.erase(companions.captures.begin());
         profile.info.files = {file.path()};
         Attribution attribution = link(recording, companions, profile, task);
-        std::ranges::stable_sort(profile.timeline.steps, {}, [](const Step &step) { return step.span.start; });
+        mergeStepsOfRanks(recording, profile.timeline);
         measureRun(profile);
-        warnIfKernelsAreMissing(profile, file);
+        warnIfKernelsAreMissing(recording, profile, file);
         moveFramesAside(profile.timeline);
 
         profile.costModel.layers = CostModel::Layers::Modules;

@@ -1,8 +1,12 @@
 #include "core/readers/pytorch/recording.h"
 
+#include "core/analysis/statistics.h"
 #include "core/io/json/json.h"
 #include "core/readers/common/devices.h"
+#include "core/readers/common/nesting.h"
 #include "core/readers/common/tracestore.h"
+#include "core/readers/pytorch/ascend.h"
+#include "core/readers/pytorch/ranks.h"
 #include "core/support/containers.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
@@ -28,12 +32,13 @@ enum class Key : uint8_t {
     Allocated,
     Reserved,
     SequenceNumber,
-    Kernel
+    Kernel,
+    TaskType
 };
-constexpr std::array<std::string_view, 13> keyNames = {
+constexpr std::array<std::string_view, 14> keyNames = {
     "correlation",      "External id",     "Input Dims",  "Input dims", "Call stack",
     "Python module id", "Bytes",           "Device Type", "Device Id",  "Total Allocated",
-    "Total Reserved",   "Sequence number", "kernel"};
+    "Total Reserved",   "Sequence number", "kernel",      "Task Type"};
 
 Role roleOfCategory(const std::string &category)
 {
@@ -89,11 +94,19 @@ public:
         shiftMoments(shift);
         for (const TrackId track : m_profile.timeline.tracks.ids()) {
             // The profiler's own tracks go last.
-            if (isAnyOf(pidOf(track), {"Spans", "Traces"}))
+            if (isAnyOf(trimmed(pidOf(track).substr(rankLabelOf(pidOf(track)).size())), {"Spans", "Traces"})) {
                 m_profile.timeline.tracks[track].groupOrder = INT64_MAX;
+                m_profile.timeline.tracks[track].isAccountedFor = true;
+            }
             if (track.index() < m_isDevice.size() && m_isDevice[track])
                 describeStream(track);
         }
+        findAscendItems(m_idleTasks, m_profile.timeline, m_profile.strings);
+        warnOfUnknownDeviceWork();
+        m_result.rankCount = m_rankLabels.size();
+        if (m_result.rankCount > 1)
+            m_profile.diagnostics.note(m_file.path(), fmt::format("The file holds {}, whose times are added up.",
+                                                                  counted(m_result.rankCount, "rank")));
         if (!hasNameWith(m_profile, evaluationMark))
             release(m_result.sequenceNumbers);
         m_result.key.resize(m_events.size());
@@ -107,12 +120,35 @@ private:
     {
         for (Recording::Allocation &allocation : m_result.allocations)
             allocation.at.time -= shift;
-        for (Recording::BackwardLink &link : m_result.backwardLinks) {
-            if (link.forward)
-                link.forward->time -= shift;
-            if (link.backward)
-                link.backward->time -= shift;
+        for (auto *links : {&m_result.backwardLinks, &m_result.launchLinks}) {
+            for (Recording::Link &link : *links) {
+                if (link.from)
+                    link.from->time -= shift;
+                if (link.to)
+                    link.to->time -= shift;
+            }
         }
+    }
+
+    void warnOfUnknownDeviceWork()
+    {
+        for (const auto &[category, work] : m_unknownDeviceWork) {
+            m_profile.diagnostics.warn(m_file.path(), fmt::format("Device work of the unknown category “{}” ({}, {}) "
+                                                                  "is left out of the tables. The timeline shows it.",
+                                                                  category, counted(work.lengths.count, "event"),
+                                                                  formatQuantity(work.lengths.total(), Unit::Micros)));
+            for (const TrackId track : work.tracks)
+                m_profile.timeline.tracks[track].isAccountedFor = true;
+        }
+    }
+
+    size_t rankOf(TrackId track)
+    {
+        while (m_result.ranks.size() <= track.index()) {
+            const std::string_view label = rankLabelOf(pidOf(TrackId(m_result.ranks.size())));
+            m_result.ranks.push_back(label.empty() ? 0 : m_rankLabels.intern(label).index());
+        }
+        return m_result.ranks[track];
     }
 
     /// Gives a device's track its titles, and the device a fact if it has none yet.
@@ -124,6 +160,7 @@ private:
         const std::string label = "GPU " + pid;
         Track &track = m_profile.timeline.tracks[id];
         markAsDevice(track, joinNonEmpty({label, model}, " · "), parseInteger(pid).value_or(0));
+        track.isAccountedFor = true; // A stream without items holds only ranges and waits.
         track.name = fmt::format("Stream {}", afterLast(tidOf(id), " "));
 
         const Number memory = device["totalGlobalMem"].number();
@@ -147,15 +184,20 @@ private:
 
     void handle(const TraceEvent &event) override
     {
-        if (event.phase == 'X') {
+        if (event.name == "[memory]") { // PyTorch's Python exporter writes these as slices.
+            if (hasTime(event))
+                addAllocation(event);
+        } else if (event.phase == 'X') {
             if (hasTime(event))
                 addSlice(event);
         } else if (event.phase == 's' || event.phase == 'f') {
-            if ((event.category == "fwdbwd" || event.category == "forward_backward") && hasTime(event))
-                addBackwardLink(event);
-        } else if (event.name == "[memory]") {
-            if (hasTime(event))
-                addAllocation(event);
+            if ((event.category == "fwdbwd" || event.category == "forward_backward") && hasTime(event)) {
+                if (!m_result.sequenceNumbers.empty())
+                    release(m_result.sequenceNumbers);
+                addLink(event, m_backwardIds, m_result.backwardLinks);
+            } else if (event.category == "async_npu" && hasTime(event)) {
+                addLink(event, m_launchIds, m_result.launchLinks);
+            }
         } else if (event.name != "Record Window End") { // That instant can lie far beyond the work.
             addDecoration(event);
         }
@@ -184,7 +226,11 @@ private:
             return addModule(event, track);
         if (role == Role::Operator && event.name.starts_with("ProfilerStep#"))
             role = Role::Annotation;
+        if (role == Role::Kernel)
+            role = roleOfFiledKernel(event.name);
         const EventId id = add(event, track, role, event.name);
+        if (role == Role::Other)
+            noteOtherSlice(event, id);
         const bool isOperator = role == Role::Operator || role == Role::Annotation;
         if (isDeviceItem(role) || (role == Role::Other && event.category == "gpu_user_annotation")) {
             m_isDevice.resize(m_profile.timeline.tracks.size());
@@ -194,11 +240,26 @@ private:
         m_result.key.resize(id.index());
         m_result.shapes.resize(id.index());
         const Key keyArgument = isOperator ? Key::ExternalId : Key::Correlation;
-        m_result.key.push_back(event.integer(keyArgument).value_or(0));
+        m_result.key.push_back(Correlator::ofRank(rankOf(track), event.integer(keyArgument).value_or(0)));
         m_result.shapes.push_back(isOperator ? shapesOf(event) : StringId());
         if (const std::string_view stack = event.text(Key::CallStack); !stack.empty())
             m_result.callStacks[id] = m_profile.strings.intern(stack);
         noteClues(event, id, role);
+    }
+
+    void noteOtherSlice(const TraceEvent &event, EventId id)
+    {
+        if (isIdleAscendTask(event.text(Key::TaskType)))
+            m_idleTasks.push_back(id);
+        if (event.category == "cuda_profiler_range") {
+            m_result.hasOnlyCounters = true;
+        } else if (event.category == "cuda_sync" || event.category == "overhead") {
+            m_profile.timeline.tracks[m_events.track[id]].isAccountedFor = true;
+        } else if (!event.text(Key::Correlation).empty()) {
+            UnknownWork &work = m_unknownDeviceWork[std::string(event.category)];
+            work.lengths.add(event.duration);
+            work.tracks.insert(m_events.track[id]);
+        }
     }
 
     /// What leads from a slice to a module: its own name, its forward operator, or its kernel in a replay.
@@ -254,16 +315,16 @@ private:
             m_result.modules[m_events.name[id]] = {.name = std::string(name), .type = std::string(type)};
     }
 
-    void addBackwardLink(const TraceEvent &event)
+    void addLink(const TraceEvent &event, StringPool &ids, std::vector<Recording::Link> &links)
     {
-        if (!m_result.sequenceNumbers.empty())
-            release(m_result.sequenceNumbers);
-        const size_t link = m_linkIds.intern(event.id).index();
-        m_result.backwardLinks.resize(m_linkIds.size());
+        const std::string_view rank = rankLabelOf(event.pid);
+        const size_t link =
+            (rank.empty() ? ids.intern(event.id) : ids.intern(fmt::format("{}{}", rank, event.id))).index();
+        links.resize(ids.size());
         if (event.phase == 's')
-            m_result.backwardLinks[link].forward = momentOf(event);
+            links[link].from = momentOf(event);
         else
-            m_result.backwardLinks[link].backward = momentOf(event);
+            links[link].to = momentOf(event);
     }
 
     void addAllocation(const TraceEvent &event)
@@ -274,7 +335,9 @@ private:
         m_result.allocations.push_back({.at = momentOf(event), .bytes = bytes, .onDevice = onDevice});
         const Number allocated = parseNumber(event.text(Key::Allocated));
 
-        const std::string place = onDevice ? fmt::format("GPU {}", event.integer(Key::DeviceId).value_or(0)) : "Host";
+        std::string place = onDevice ? fmt::format("GPU {}", event.integer(Key::DeviceId).value_or(0)) : "Host";
+        if (const std::string_view rank = rankLabelOf(event.pid); !rank.empty())
+            place = fmt::format("{} {}", rank, place);
         if (allocated) {
             Counter &totals = counter(place + " allocated");
             totals.allocatedIn = onDevice ? MemoryPlace::Device : MemoryPlace::Host;
@@ -298,13 +361,23 @@ private:
         return m_profile.timeline.counters[entry->second];
     }
 
+    struct UnknownWork {
+        Tally lengths;
+        std::set<TrackId> tracks;
+    };
+
     Recording m_result;
     size_t m_untimedItems = 0;
     StringPool m_categories;
     IdVector<StringId, Role> m_roles;
     StringPool m_spellings;
     IdVector<StringId, StringId> m_shapes;
-    StringPool m_linkIds;
+    StringPool m_backwardIds;
+    StringPool m_launchIds;
+    StringPool m_rankLabels;
+    std::vector<EventId> m_idleTasks;
+    /// By category.
+    std::map<std::string, UnknownWork> m_unknownDeviceWork;
     IdVector<TrackId, bool> m_isDevice;
     std::map<std::string, Json> m_devices;
     std::set<std::string> m_describedDevices;

@@ -22,9 +22,10 @@ struct Recording {
         int64_t bytes;
         bool onDevice;
     };
-    struct BackwardLink {
-        std::optional<Moment> forward;
-        std::optional<Moment> backward;
+    /// The two ends of a flow.
+    struct Link {
+        std::optional<Moment> from;
+        std::optional<Moment> to;
     };
 
     /// An operator's `External id`; a call's or an item's correlation.
@@ -32,7 +33,14 @@ struct Recording {
     IdVector<EventId, StringId> shapes;
     std::unordered_map<EventId, StringId> callStacks;
     std::vector<Allocation> allocations;
-    std::vector<BackwardLink> backwardLinks;
+    /// From the forward pass to the backward pass; and on Ascend, from an operator to the start of its device item.
+    std::vector<Link> backwardLinks;
+    std::vector<Link> launchLinks;
+    /// Where several ranks were merged into the file: each lane's, counted as they occur.
+    IdVector<TrackId, size_t> ranks;
+    size_t rankCount = 0;
+    /// The profiler collected hardware counters, which it does in place of kernel times.
+    bool hasOnlyCounters = false;
     /// Of operators; empty if there are links, which say the same for certain.
     std::deque<std::pair<EventId, uint32_t>> sequenceNumbers;
     /// The frames and annotations that are calls of modules, and those modules by the name of their events.

@@ -178,6 +178,7 @@ void addCalls(const Recording &recording, const IdVector<StringId, LayerId> &lay
 
     // By node and step, in order of start.
     std::map<std::pair<StringId, size_t>, std::vector<LayerCallId>> callsOfNode;
+    std::unordered_map<EventId, LayerCallId> callsOfEvents;
     for (const Recording::Execution &execution : recording.executions) {
         const LayerId id = layers[execution.key];
         const Layer &layer = profile.network.layers[id];
@@ -185,20 +186,26 @@ void addCalls(const Recording &recording, const IdVector<StringId, LayerId> &lay
         const LayerCost cost = ranOnDevice ? LayerCost::DeviceTime : LayerCost::HostTime;
         const LayerCallId call = builder.addLayerCall(execution.event, id, {}, cost);
         builder.addOperatorOfLayer(call, profile.strings.intern(layer.type));
-        if (!recording.items.empty())
-            callsOfNode[{execution.key, execution.step}].push_back(call);
+        if (recording.items.empty())
+            continue;
+        callsOfNode[{execution.key, execution.step}].push_back(call);
+        callsOfEvents[execution.event] = call;
     }
 
     const auto startOf = [&](LayerCallId call) { return events.start[profile.calls.layers[call.index()].event]; };
     for (const Recording::Item &item : recording.items) {
+        if (item.execution) {
+            builder.addItemOfLayer(item.event, callsOfEvents.at(item.execution));
+            continue;
+        }
         const auto *calls = pointerTo(callsOfNode, std::pair(item.key, item.step));
         if (!calls) {
-            builder.addItem({.event = item.event});
+            builder.addItem({.event = item.event, .launch = item.launch});
             continue;
         }
         // A node in a loop runs several times a step. An item is the work of the latest call that began before it, or
         // of the first, where the device's clock runs ahead of the host's.
-        auto call = std::ranges::upper_bound(*calls, events.start[item.event], {}, startOf);
+        auto call = std::ranges::upper_bound(*calls, events.start[item.launch ? item.launch : item.event], {}, startOf);
         if (call != calls->begin())
             --call;
         builder.addItemOfLayer(item.event, *call);
@@ -224,7 +231,7 @@ void addSteps(Recording &recording)
         if (recording.stepNames.empty())
             continue;
         const EventId event = profile.timeline.events.add(
-            recording.tracks.of({.name = "Steps", .groupOrder = INT64_MIN}),
+            recording.tracks.of({.name = "Steps", .isAccountedFor = true, .groupOrder = INT64_MIN}),
             profile.strings.intern(recording.stepNames[i]), Role::Other, extents[i]->start, extents[i]->length());
         // A span leaves out its end, where a last execution without length would lie.
         const Span span{.start = extents[i]->start, .end = extents[i]->end + 1};

@@ -46,6 +46,8 @@ public:
     {
         if (id == tables::origins)
             return m_profile.network.originAdvice;
+        if (id == tables::deviceItems)
+            return "On a GPU, record with trace_level=FULL_TRACE or the profiler, with CUPTI on the library path.";
         if (id == tables::sourceLines)
             return "Write tfprof_log beside the profile with tf.profiler.write_op_log(), or save with "
                    "save_debug_info=True.";

@@ -6,6 +6,7 @@
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace layerscope::tensorflow {
 
@@ -97,6 +98,28 @@ std::string runNameOf(const RunFile &entry)
     return stem.ends_with(".xplane") ? stemOf(stem) : stem;
 }
 
+constexpr std::string_view onlySummaries =
+    "it holds only summaries. Add timings with writer.add_run_metadata(), from a run with FULL_TRACE; or in TensorFlow "
+    "2, record with tf.profiler.experimental.start(FOLDER).";
+
+/// How many folders, from the top, two files have in common.
+size_t sharedDepth(const InputFile &a, const InputFile &b)
+{
+    const std::filesystem::path first = std::filesystem::absolute(a.path()).lexically_normal();
+    const std::filesystem::path second = std::filesystem::absolute(b.path()).lexically_normal();
+    return static_cast<size_t>(std::distance(first.begin(), std::ranges::mismatch(first, second).in1));
+}
+
+/// None if two are equally near.
+std::optional<InputFile> nearestTo(const InputFile &file, std::vector<InputFile> candidates)
+{
+    const auto depthOf = [&](const InputFile &other) { return sharedDepth(file, other); };
+    std::ranges::sort(candidates, std::greater(), depthOf);
+    if (candidates.size() > 1 && depthOf(candidates[0]) == depthOf(candidates[1]))
+        return std::nullopt;
+    return candidates.front();
+}
+
 /// Refuses a file without executions, unless it is an XSpace with other events to show.
 void checkExecutions(const RunFile &source, const Recording &recording)
 {
@@ -104,8 +127,7 @@ void checkExecutions(const RunFile &source, const Recording &recording)
         return;
     const std::string &path = source.file.path();
     if (source.kind == Kind::Events)
-        throw FileError(
-            path, "it holds only summaries. Add timings with writer.add_run_metadata(), from a run with FULL_TRACE.");
+        throw FileError(path, std::string(onlySummaries));
     if (source.kind != Kind::XSpace || recording.profile.timeline.events.size() == 0)
         throw FileError(path,
                         "it holds no executions. Run with trace_level=FULL_TRACE, or profile while the model runs.");
@@ -154,20 +176,24 @@ class TensorFlowReader : public Reader
 public:
     FormatInfo info() const override
     {
-        return {.id = "tensorflow",
-                .title = "TensorFlow",
-                .files =
-                    "RunMetadata, an event file or *.xplane.pb; a graph and tfprof_log add origins and source lines",
-                .recipe = "session.run(..., options=tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE), "
-                          "run_metadata=m)\nopen(\"run_metadata.pb\", \"wb\").write(m.SerializeToString())",
-                .hasCompanions = true};
+        return {
+            .id = "tensorflow",
+            .title = "TensorFlow",
+            .files = "RunMetadata, an event file or *.xplane.pb; a graph and tfprof_log add origins and source lines",
+            .recipe = "session.run(..., options=tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE), "
+                      "run_metadata=m)\nopen(\"run_metadata.pb\", \"wb\").write(m.SerializeToString())\n"
+                      "# TensorFlow 2:\ntf.profiler.experimental.start(\"log\"); ...; tf.profiler.experimental.stop()",
+            .hasCompanions = true};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
         const std::string_view head = probe.head();
-        if (contains(head.substr(0, 64), "brain.Event:"))
+        if (contains(head.substr(0, 64), "brain.Event:")) {
+            if (!holdsRunMetadata(probe.file(), probe.task()))
+                return Recognition::refuse(std::string(onlySummaries));
             return Recognition{Kind::Events};
+        }
         if (const auto kind = kindOfBinary(head))
             return Recognition{*kind};
         const std::string_view word = firstTextField(head);
@@ -190,7 +216,7 @@ public:
         return std::nullopt;
     }
 
-    std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &diagnostics) const override
+    std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &) const override
     {
         std::vector<RunSource> runs;
         for (const RunFile &entry : files) {
@@ -204,10 +230,29 @@ public:
                     runs.back().files.push_back({.file = *file, .kind = kind});
             }
         }
-        if (runs.empty() && files.size() == 1)
-            diagnostics.note(files.front().file.path(),
-                             "It is a TensorFlow graph or source map, with no timings beside it.");
         return runs;
+    }
+
+    /// TensorFlow 2 writes the profile and the model's debug file into folders of their own.
+    void adoptStrays(const RunFiles &strays, std::vector<RunSource> &runs, Diagnostics &diagnostics) const override
+    {
+        const std::vector<InputFile> debugFiles = strays.all(Kind::DebugInfo);
+        bool isWanted = false;
+        for (RunSource &run : runs) {
+            if (run.reader != this || debugFiles.empty() || !run.files.first(Kind::XSpace) ||
+                run.files.first(Kind::DebugInfo))
+                continue;
+            isWanted = true;
+            if (const auto nearest = nearestTo(run.files.front().file, debugFiles))
+                run.files.push_back({.file = *nearest, .kind = Kind::DebugInfo});
+            else
+                diagnostics.warn(run.files.front().file.path(),
+                                 "Several saved models could give its source lines. Open it together with the right "
+                                 "saved_model_debug_info.pb.");
+        }
+        if (!isWanted && strays.size() == 1)
+            diagnostics.note(strays.front().file.path(),
+                             "It is a TensorFlow graph or source map, with no timings beside it.");
     }
 
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
@@ -223,7 +268,10 @@ public:
         checkExecutions(source, recording);
 
         const Positions positions = readCompanions(run.files, recording, task);
-        if (!recording.graph)
+        if (source.kind == Kind::XSpace)
+            profile.network.originAdvice =
+                "An xplane names the nodes as executed, and does not say what was fused into them.";
+        else if (!recording.graph)
             profile.network.originAdvice =
                 "Origins need the graph as you built it: save it beside the profile with tf.io.write_graph().";
         return assemble(recording, positions);

@@ -30,6 +30,9 @@ struct Recording {
         /// The key that its layer would have.
         StringId key;
         size_t step;
+        /// Where correlations tell: the host event that launched it, and the execution around that.
+        EventId launch = {};
+        EventId execution = {};
     };
     struct Node {
         /// As its last execution has it.
@@ -64,6 +67,8 @@ private:
 /// A RunMetadata, or with `isBare` a StepStats, as one more step.
 void readStep(std::string_view bytes, ProtobufForm form, bool isBare, std::string name, const std::string &file,
               Recording &recording);
+/// Most event files hold only summaries. It reads up to the first record that has timings.
+bool holdsRunMetadata(const InputFile &eventFile, const Task &task);
 void readEventFile(const InputFile &file, Recording &recording, const Task &task);
 void readXSpace(const InputFile &file, Recording &recording, const Task &task);
 std::vector<GraphNode> readGraph(std::string_view bytes, ProtobufForm form, const std::string &file,

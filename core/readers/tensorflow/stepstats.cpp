@@ -285,10 +285,26 @@ std::vector<GraphNode> readGraph(std::string_view bytes, ProtobufForm form, cons
     return nodes;
 }
 
+bool holdsRunMetadata(const InputFile &eventFile, const Task &task)
+{
+    constexpr uint32_t runMetadataField = 8;
+    BufferedSource source(eventFile.open(task));
+    while (true) {
+        task.check();
+        std::string header;
+        source.append(header, headerSize);
+        const std::optional<std::string> record = header.empty() ? std::nullopt : readRecord(header, source);
+        if (!record)
+            return false;
+        if (WireMessage(*record)[runMetadataField].hasBytes)
+            return true;
+    }
+}
+
 void readEventFile(const InputFile &file, Recording &recording, const Task &task)
 {
     Diagnostics &diagnostics = recording.profile.diagnostics;
-    BufferedSource source(file.open());
+    BufferedSource source(file.open(task));
     std::string graph;
     while (true) {
         std::string header;

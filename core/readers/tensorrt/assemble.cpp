@@ -198,6 +198,36 @@ void addAdvice(const std::string &file, const Timings &timings, Profile &profile
         "The .onnx beside the profile adds their types and the nodes that vanished.";
 }
 
+/// A DLA's subgraph is named in braces, and has a `finish` or copies to its memory (`nvm`) around it. Its own time is
+/// only that of submitting it.
+void markDlaSubgraphs(const std::string &file, bool hasTimings, Profile &profile)
+{
+    auto &layers = profile.network.layers;
+    std::unordered_set<std::string_view> finished;
+    bool hasDlaCopies = false;
+    for (const Layer &layer : layers) {
+        if (std::string_view name = layer.name; stripSuffix(name, " finish"))
+            finished.insert(name);
+        hasDlaCopies = hasDlaCopies || endsWithAny(layer.name, {" to nvm", " from nvm"});
+    }
+    Names subgraphs;
+    for (Layer &layer : layers) {
+        const bool isInBraces = layer.name.starts_with('{') && layer.name.ends_with('}');
+        if (isInBraces && layer.device.empty() &&
+            (finished.contains(layer.name) || (hasDlaCopies && !contains(layer.name, "ForeignNode")))) {
+            layer.device = "DLA";
+            layer.processor = processorNamed(layer.device);
+        }
+        if (layer.device == "DLA")
+            subgraphs.push_back(elideMiddle(layer.name, 60));
+    }
+    if (hasTimings && !subgraphs.empty())
+        profile.diagnostics.warn(
+            file, fmt::format("The time of a DLA subgraph ({}) is only that of submitting it. The wait for its result "
+                              "is charged to the next copy or reformatter, which is not slow itself.",
+                              joinSome(subgraphs, 2)));
+}
+
 Inferences readInferencesOf(const RunSource &run, const Log &log, Profile &profile, const Task &task)
 {
     Number digestedLatency;
@@ -272,6 +302,7 @@ FormatExtensionPtr readRun(const RunSource &run, Profile &profile, const Task &t
         joinByName(std::move(list.layers), timings.layers, sources, profile.diagnostics);
     Figures figures;
     figures.layers = addLayers(rows, timings, list.bindings, model, profile);
+    markDlaSubgraphs(mainFile, !timings.layers.empty(), profile);
     addTreeAndTimeline(figures.layers, profile);
     addAdvice(mainFile, timings, profile);
     if (!list.bindings.empty())

@@ -1,6 +1,8 @@
 #include "core/readers/tensorrt/engine.h"
 
 #include "core/io/json/json.h"
+#include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
@@ -9,6 +11,9 @@
 
 namespace layerscope::tensorrt {
 namespace {
+
+/// trtexec does not escape the names that it writes.
+constexpr std::array<LooseString, 1> unescapedName = {{{.key = "name", .nextKey = "timeMs", .literal = true}}};
 
 const Pattern &profileMark()
 {
@@ -153,10 +158,27 @@ LayerList readLayerFile(const InputFile &file, Diagnostics &diagnostics, const T
     return list;
 }
 
+std::vector<InputFile> exportsIn(const InputFile &file)
+{
+    std::vector<InputFile> exports;
+    try {
+        Diagnostics ignored;
+        const std::string text = file.readAll(ignored, {});
+        const std::vector<std::string_view> documents = appendedDocuments(text, unescapedName);
+        if (documents.size() == 1)
+            return {file};
+        for (const std::string_view document : documents)
+            exports.emplace_back(file.path(), file.pathOnDisk(), document.size(),
+                                 [bytes = shared(std::string(document))](const Task &) { return memorySource(bytes); });
+    } catch (const FileError &) {
+        return {file}; // Reading its run will say why.
+    }
+    return exports;
+}
+
 Timings readTimings(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
-    // trtexec does not escape the names that it writes.
-    constexpr LooseString unescapedName[] = {{.key = "name", .nextKey = "timeMs", .literal = true}};
+
     Timings timings;
     for (const Json &record : Json::read(file, diagnostics, task, unescapedName).elements()) {
         if (record["name"].isString())

@@ -67,6 +67,8 @@ Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents,
                   std::string layout);
 
 LayerList readLayerFile(const InputFile &file, Diagnostics &diagnostics, const Task &task);
+/// The file itself; or where a script has appended several exports to one file, each of those.
+std::vector<InputFile> exportsIn(const InputFile &file);
 Timings readTimings(const InputFile &file, Diagnostics &diagnostics, const Task &task);
 Log readLog(const InputFile &file, Diagnostics &diagnostics, const Task &task);
 

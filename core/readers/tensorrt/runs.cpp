@@ -148,13 +148,47 @@ bool hasOnlyTimesAndFacts(const RunFiles &files)
     return files.size() == files.all(Kind::Times).size() + files.all(Kind::Facts).size();
 }
 
+/// A sweep may append each export to the same files. The n-th of each file go together.
+std::vector<RunSource> splitIntoExports(const RunSource &engine, Diagnostics &diagnostics)
+{
+    std::vector<std::vector<InputFile>> exports;
+    size_t count = 1;
+    for (const RunFile &entry : engine.files) {
+        const bool isExport = entry.kind == Kind::LayerFile || entry.kind == Kind::Timings || entry.kind == Kind::Times;
+        exports.push_back(isExport ? exportsIn(entry.file) : std::vector{entry.file});
+        count = std::max(count, exports.back().size());
+    }
+    std::vector<RunSource> runs(count, {.name = engine.name, .files = {}});
+    for (size_t n = 1; n < count; ++n)
+        runs[n].name += fmt::format(" #{}", n + 1);
+    for (size_t i = 0; i < exports.size(); ++i) {
+        const RunFile &entry = engine.files[i];
+        // Times and logs are of one measurement, which a layer file is not.
+        const bool servesAll = exports[i].size() == 1 && entry.kind == Kind::LayerFile;
+        if (!servesAll && exports[i].size() != count) {
+            diagnostics.warn(
+                entry.file.path(),
+                fmt::format(
+                    "Not used: another file of its engine holds {} exports, and nothing says to which it belongs.",
+                    count));
+            continue;
+        }
+        for (size_t n = 0; n < count; ++n)
+            runs[n].files.push_back({.file = exports[i][servesAll ? 0 : n], .kind = entry.kind});
+    }
+    return runs;
+}
+
 } // namespace
 
 std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files, Diagnostics &diagnostics)
 {
     const std::vector<InputFile> models = files.all(Kind::Model);
+    std::vector<RunSource> engines;
+    for (const RunSource &engine : groupByEngine(folderName, files))
+        appendAll(engines, splitIntoExports(engine, diagnostics));
     std::vector<RunSource> runs;
-    for (RunSource &engine : groupByEngine(folderName, files)) {
+    for (RunSource &engine : engines) {
         if (hasOnlyTimesAndFacts(engine.files)) {
             for (const RunFile &entry : engine.files)
                 diagnostics.warn(entry.file.path(), "No layer file, profile or log of TensorRT goes with it. Give the "

@@ -16,6 +16,6 @@ FormatExtensionPtr readRun(const RunSource &run, Profile &profile, const Task &t
 inline constexpr std::string_view recipe =
     "trtexec --onnx=m.onnx --saveEngine=m.engine --profilingVerbosity=detailed\n"
     "trtexec --loadEngine=m.engine --profilingVerbosity=detailed --separateProfileRun \\\n"
-    "        --exportLayerInfo=m.graph.json --exportProfile=m.profile.json --exportTimes=m.timing.json";
+    "        --exportLayerInfo=m.graph.json --exportProfile=m.profile.json --exportTimes=m.timing.json > m.log 2>&1";
 
 } // namespace layerscope::tensorrt

@@ -82,6 +82,34 @@ private slots:
         QCOMPARE(treeOf(folder.path("d.zip")), clean);
     }
 
+    void aLatin1FileNameOpensEverywhere()
+    {
+        const Scratch folder;
+        folder.write("t", contentsOf(fixture("chrome/trace.json")));
+        const Outcome result = shell(folder, R"(set -e; name=$'caf\xe9.json'; mv t $name; "$0" report $name
+                                                "$0" export $name --chart layers -o c.svg
+                                                "$0" $name --screenshot window.png)");
+        QCOMPARE(result.status, 0);
+        CHECK_CONTAINS(result.out, "outer");
+    }
+
+    void controlsInNamesNeverPassRaw()
+    {
+        const Scratch folder;
+        const std::string file = folder.write("t", json(R"([{'ph':'X','name':'a\u202eb\u009bc','ts':0,'dur':1}])"));
+        for (const char *format : {"text", "csv", "json", "html"}) {
+            const Outcome result = run({"report", file, "--format", format});
+            QCOMPARE(result.status, 0);
+            QVERIFY2(!result.out.contains(QChar(0x202E)) && !result.out.contains(QChar(0x9B)), format);
+        }
+    }
+
+    void aNameJustPastTheLimitIsRefused()
+    {
+        CHECK_CONTAINS(refusalOf({{"t", json("[{'ph':'X','ts':0,'name':'" + std::string(65 << 20, 'x') + "'}]")}}),
+                       "64 MB");
+    }
+
     void colourCodesAreIgnored()
     {
         const Scratch folder;

@@ -19,6 +19,30 @@ private slots:
         QCOMPARE(warningsOf(run), QString());
     }
 
+    void asyncIdsAreGlobalUnlessMarkedLocal()
+    {
+        const auto across = [](const std::string &id) {
+            const std::string common = "'cat':'net','name':'fetch'," + id;
+            return analysisOf({{"t", json("[{'ph':'b','pid':1,'ts':2," + common + "},{'ph':'e','pid':2,'ts':9," +
+                                          common + "},{'ph':'X','name':'other','pid':1,'ts':0,'dur':30}]")}});
+        };
+        for (const char *id : {"'id':'0x1'", "'id2':{'global':'0x1'}"}) {
+            CHECK_CONTAINS(outline(across(id), tables::operators, {"name", "host_total_us"}), "fetch|7");
+            QCOMPARE(warningsOf(across(id)), QString());
+        }
+        QVERIFY(!warningsOf(across("'id2':{'local':'0x1'}")).isEmpty());
+    }
+
+    void aSumThatOverflowsIsAbsent()
+    {
+        Names events;
+        for (int thread = 0; thread < 5000; ++thread)
+            events.push_back("{'ph':'X','name':'ages','ts':0,'dur':2e12,'tid':" + std::to_string(thread) + "}");
+        const auto run = analysisOf({{"t", json("[" + join(events, ",") + "]")}});
+        QCOMPARE(outline(run, tables::operators, {"calls", "host_total_us"}), u"5000|-"_s);
+        CHECK_CONTAINS(warningsOf(run), "cannot be right");
+    }
+
     void chromeWarnsAboutWhatItCannotPair()
     {
         const auto run = analysisOf({{"t", json("[{'ph':'E','ts':1},{'ph':'B','name':'open','ts':2},{'ph':'X','name':'"

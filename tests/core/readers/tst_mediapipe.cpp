@@ -20,6 +20,13 @@ private slots:
         QCOMPARE(run->format().eventDetails(EventId(0), {}).front().value, "30.0 µs");
         QCOMPARE(run->profile().network.graph.edges.size(), 2U);
     }
+
+    void aCommentEndsAtACarriageReturn()
+    {
+        const std::string text = "# Recorded on a Mac.\n" + contentsOf(fixture("mediapipe/trace.pbtxt"));
+        QCOMPARE(outline(analysisOf({{"t", replaced(text, "\n", "\r")}}), tables::layers, {"name", "total_us"}),
+                 outline(analysisOf({{"t", text}}), tables::layers, {"name", "total_us"}));
+    }
 };
 
 LAYERSCOPE_SUITE("core/readers/mediapipe", MediaPipeTest)

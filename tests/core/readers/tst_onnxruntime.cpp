@@ -1,7 +1,21 @@
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
+#include <fmt/format.h>
+
 namespace layerscope::test {
+namespace {
+
+/// One run of the session, with one node.
+std::string runOf(const std::string &node, const std::string &provider, int start)
+{
+    return fmt::format(
+        "{{'cat':'Node','ph':'X','name':'{}_kernel_time','ts':{},'dur':5,'args':{{'op_name':'FusedConv',"
+        "'provider':'{}ExecutionProvider'}}}},{{'cat':'Session','ph':'X','name':'model_run','ts':{},'dur':50}}",
+        node, start + 1, provider, start);
+}
+
+} // namespace
 
 class OnnxRuntimeTest : public QObject
 {
@@ -25,6 +39,48 @@ private slots:
         QCOMPARE(outline(run, tables::deviceItems, {"name"}), u"gemm"_s);
         CHECK_CONTAINS(outline(run, tables::tree, {"path"}), "loop, inner, Relu");
         CHECK_CONTAINS(refusalOf({{"onnxruntime_profile_1.json", ""}}), "end_profiling");
+    }
+
+    void shadersAtTheEndBelongToTheCallsInOrder()
+    {
+        const auto shader = [](int start, int length) {
+            return fmt::format(",{{'cat':'Api','ph':'X','name':'c&FusedConv&mm','pid':-1,'tid':-1,'ts':{},'dur':{},"
+                               "'args':{{'cache_key':'k'}}}}",
+                               start, length);
+        };
+        const Files files = {{"p", json("[" + runOf("c", "WebGpu", 0) + "," + runOf("c", "WebGpu", 100) +
+                                        shader(500, 30) + shader(600, 11) + "]")}};
+        QCOMPARE(outline(analysisOf(files), tables::layers, {"calls", "min_us", "max_us"}), u"2|11|30"_s);
+        QCOMPARE(outline(analysisOf(files, {.steps = StepRange{0, 0}}), tables::layers, {"total_us"}), u"30"_s);
+    }
+
+    void adviceFitsTheProvider()
+    {
+        const auto adviceFor = [](const std::string &provider) {
+            return plain(analysisOf({{"p", json("[" + runOf("c", provider, 0) + "]")}})
+                             ->format()
+                             .howToFill(tables::deviceItems));
+        };
+        CHECK_CONTAINS(adviceFor("CUDA"), "--enable_cuda_profiling");
+        CHECK_CONTAINS(adviceFor("Dml"), "DirectML");
+        QVERIFY(!adviceFor("Dml").contains(u"cuda"_s));
+    }
+
+    void eachOfManyRunsInAFolderFindsItsOwnModel()
+    {
+        const Scratch folder;
+        for (int n = 0; n < 12; ++n) {
+            const std::string conv = fmt::format("conv{}", n);
+            folder.write(fmt::format("run{}.json", n), json("[" + runOf(conv, "CPU", 0) + "]"));
+            folder.write(fmt::format("m{}.onnx", 11 - n),
+                         onnxModel({{conv, "Conv", {"x"}, {"c"}}, {fmt::format("relu{}", n), "Relu", {"c"}, {"y"}}}));
+        }
+        for (int n = 0; n < 12; ++n) {
+            const Outcome origins = run(
+                {"report", folder.path(), "--run", fmt::format("run{}", n), "--table", "origins", "--format", "csv"});
+            CHECK_CONTAINS(origins.out, fmt::format("\nrelu{},", n));
+            QCOMPARE(origins.out.count(u'\n'), 3);
+        }
     }
 
     void aLoopIncludesTheDeviceTimeOfItsBody()

@@ -3,6 +3,40 @@
 #include "ui/style/text.h"
 
 namespace layerscope::test {
+namespace {
+
+struct PlaneEvent {
+    std::string name;
+    uint64_t startMicros;
+    uint64_t micros;
+    uint64_t correlation = 0;
+    std::string node = {};
+};
+
+/// A plane of an XSpace, with one line.
+std::string planeOf(const std::string &name, const std::vector<PlaneEvent> &events)
+{
+    const auto entry = [](uint64_t id, const std::string &text) {
+        return varintField(1, id) + bytesField(2, varintField(1, id) + bytesField(2, text));
+    };
+    std::string plane =
+        bytesField(2, name) + bytesField(5, entry(1, "correlation_id")) + bytesField(5, entry(2, "tf_op"));
+    std::string line = bytesField(2, "Stream #1");
+    uint64_t id = 0;
+    for (const PlaneEvent &event : events) {
+        plane += bytesField(4, entry(++id, event.name));
+        std::string fields = varintField(1, id) + varintField(2, event.startMicros * 1'000'000) +
+                             varintField(3, event.micros * 1'000'000);
+        if (event.correlation != 0)
+            fields += bytesField(4, varintField(1, 1) + varintField(3, event.correlation));
+        if (!event.node.empty())
+            fields += bytesField(4, varintField(1, 2) + bytesField(5, event.node));
+        line += bytesField(4, fields);
+    }
+    return bytesField(1, plane + bytesField(3, line));
+}
+
+} // namespace
 
 class TensorFlowTest : public QObject
 {
@@ -29,16 +63,47 @@ private slots:
 
     void kernelsWithoutLayersAreNoLayerTime()
     {
-        // One GPU plane with one stream, on which one kernel runs for 2 µs, as XLA records it.
-        const std::string event = varintField(1, 1) + varintField(2, 0) + varintField(3, 2'000'000);
-        const std::string line = bytesField(2, "Stream #1") + bytesField(4, event);
-        const std::string metadata = varintField(1, 1) + bytesField(2, varintField(1, 1) + bytesField(2, "fusion"));
-        const std::string plane = bytesField(2, "/device:GPU:0") + bytesField(3, line) + bytesField(4, metadata);
-        const Files files = {{"run.xplane.pb", bytesField(1, plane)}};
+        // As XLA records it.
+        const Files files = {{"run.xplane.pb", planeOf("/device:GPU:0", {{"fusion", 0, 2}})}};
         QCOMPARE(analysisOf(files)->runCost(), 2.0);
         const AnalysisPtr byLayerTime = analysisOf(files, {.metric = 1});
         QCOMPARE(byLayerTime->metric().key, Metric::layerTime().key);
         QVERIFY(!byLayerTime->runCost());
+    }
+
+    void kernelsBelongToTheCallsThatLaunchedThem()
+    {
+        // The host is ahead: both calls are over before the first kernel starts.
+        const std::string host = planeOf(
+            "/host:CPU", {{"mm:MatMul", 0, 5}, {"launch", 1, 1, 7}, {"mm:MatMul", 10, 5}, {"launch", 11, 1, 8}});
+        const PlaneEvent first{"gemm", 100, 30, 7, "mm:MatMul"};
+        const PlaneEvent second{"gemm", 140, 12, 8, "mm:MatMul"};
+        QCOMPARE(outline(analysisOf({{"run.xplane.pb", host + planeOf("/device:GPU:0", {first, second})}}),
+                         tables::layers, {"calls", "min_us", "max_us"}),
+                 u"2|12|30"_s);
+        const std::string onTwo = host + planeOf("/device:GPU:0", {first}) + planeOf("/device:GPU:1", {second});
+        QCOMPARE(outline(analysisOf({{"run.xplane.pb", onTwo}}), tables::layers, {"device", "calls", "total_us"}),
+                 u"GPU:0|1|30\nGPU:1|1|12"_s);
+    }
+
+    void eagerOperationsAreOperators()
+    {
+        const auto run = analysisOf({{"run.xplane.pb", planeOf("/host:CPU", {{"EagerLocalExecute: Relu", 0, 9}})}});
+        QCOMPARE(outline(run, tables::operators, {"name", "host_total_us"}), u"Relu|9"_s);
+        QCOMPARE(warningsOf(run), QString());
+        QVERIFY(!contains(run->profile().network.originAdvice, "write_graph"));
+    }
+
+    void anEventFileOfSummariesIsNoRun()
+    {
+        const Scratch folder;
+        folder.write("plugins/run.xplane.pb", contentsOf(fixture("tensorflow-xplane/host.xplane.pb")));
+        // Only the first record, which gives the version. Its length, and two checksums, take 16 bytes.
+        const std::string events =
+            contentsOf(std::filesystem::directory_iterator(fixture("tensorflow-events"))->path());
+        folder.write("train/events.out.tfevents.1", events.substr(0, 16 + static_cast<uint8_t>(events[0])));
+        QCOMPARE(run({"report", folder.path(), "--table", "runs", "--format", "csv"}).out.count(u'\n'), 2);
+        CHECK_CONTAINS(run({"report", folder.path("train")}).err, "only summaries");
     }
 
     void tensorFlowAnnotatesSource()

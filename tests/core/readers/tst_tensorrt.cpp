@@ -46,6 +46,26 @@ private slots:
                  u"10|3|2046.875|78.125"_s);
     }
 
+    void appendedExportsAreRunsOfTheirOwn()
+    {
+        const Scratch folder;
+        folder.write("net.profile.json", timingsOf({{"conv", 10}}) + timingsOf({{"conv", 25}}));
+        for (const auto &[name, time] : {std::pair("net", "conv,10\n"), std::pair("net #2", "conv,25\n")}) {
+            const Outcome result = run({"report", folder.path(), "--run", name, "--table", "layers", "--columns",
+                                        "name,avg_us", "--format", "csv"});
+            CHECK_CONTAINS(result.out, time);
+            QVERIFY(!result.err.contains(u"damaged"_s));
+        }
+    }
+
+    void theWaitForADlaIsNotBlamedOnACopy()
+    {
+        const auto onDla = analysisOf({{"p", timingsOf({{"x to nvm", 4}, {"{a,b}", 20}, {"y from nvm", 900}})}});
+        QCOMPARE(outline(onDla, tables::layers, {"device"}), u"-\nDLA\n-"_s);
+        CHECK_CONTAINS(warningsOf(onDla), "charged to the next copy");
+        QCOMPARE(warningsOf(analysisOf({{"p", timingsOf({{"{ForeignNode[a...b]}", 20}})}})), QString());
+    }
+
     void sharedCostIsNeverDivided()
     {
         QCOMPARE(outline(analysisAt(fixture("tensorrt")), tables::origins, {"name", "fate", "avg_us", "shares_with"}),
