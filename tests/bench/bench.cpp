@@ -1,17 +1,24 @@
 // The parts of the benchmark that run inside a process. run.py calls them; each prints one line of JSON.
 #include "app/commands.h"
 #include "core/analysis/ranking.h"
+#include "ui/export/exports.h"
+#include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/timeline/timelinepainter.h"
+#include "ui/widgets/tablepanel.h"
 #include "ui/window/mainwindow.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QFileDialog>
+#include <QLineEdit>
 #include <QPainter>
 #include <QSettings>
 #include <QTemporaryDir>
-#include <QThread>
+#include <QThreadPool>
+#include <QTimer>
 #include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include <fstream>
 #include <iostream>
@@ -30,7 +37,7 @@ double millisOf(const std::function<void()> &work)
 }
 
 /// Ten million slices on eight threads, four deep, drawn at random places and zooms.
-nlohmann::json timelineFrames()
+nlohmann::ordered_json timelineFrames()
 {
     const auto profile = std::make_shared<Profile>();
     std::mt19937_64 random(1);
@@ -66,33 +73,91 @@ nlohmann::json timelineFrames()
     return {{"median_ms", times[times.size() / 2]}, {"p95_ms", times[times.size() * 95 / 100]}};
 }
 
-/// For each action, how long until every dock has followed, and the longest that the GUI thread was busy at a stretch.
-nlohmann::json windowTimes(const QString &path)
+double residentMegabytes()
+{
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages; // The second number.
+    return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+/// Answers the file dialog, if one is open.
+void saveAs(const QString &path)
+{
+    if (auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget())) {
+        dialog->findChild<QLineEdit *>(u"fileNameEdit"_s)->setText(path);
+        static_cast<QDialog *>(dialog)->accept();
+    }
+}
+
+/// How long until all work that the action set off is done, and the longest gap between the ticks of a timer.
+nlohmann::ordered_json timesOf(const std::function<void()> &action)
+{
+    const QTemporaryDir folder;
+    QEventLoop loop;
+    QElapsedTimer sinceTick;
+    qint64 blocked = 0;
+    int quietTicks = 0;
+    QTimer ticks;
+    QObject::connect(&ticks, &QTimer::timeout, [&] {
+        blocked = std::max(blocked, sinceTick.restart());
+        const bool isBusy = Job::anyRunning() || QThreadPool::globalInstance()->activeThreadCount() > 0 ||
+                            QApplication::activeModalWidget();
+        quietTicks = isBusy ? 0 : quietTicks + 1;
+        saveAs(folder.filePath(u"export"_s));
+        if (quietTicks > 10)
+            loop.quit();
+    });
+    const double all = millisOf([&] {
+        ticks.start(1);
+        sinceTick.start();
+        QTimer::singleShot(0, &loop, action);
+        loop.exec();
+    });
+    return {{"all_ms", all}, {"blocked_ms", blocked}};
+}
+
+nlohmann::ordered_json windowTimes(const QString &path)
 {
     MainWindow window;
     window.resize(1920, 1080);
     window.show();
+    QApplication::processEvents();
     Session &session = window.session();
-    nlohmann::json result;
-    const auto measure = [&](const char *name, const std::function<void()> &action) {
-        QApplication::processEvents();
-        double blocked = 0;
-        const double all = millisOf([&] {
-            blocked = millisOf(action);
-            int quietRounds = 0;
-            while (quietRounds < 3) {
-                blocked = std::max(blocked, millisOf([] { QApplication::processEvents(); }));
-                QThread::msleep(1);
-                quietRounds = Job::anyRunning() ? 0 : quietRounds + 1;
-            }
-        });
-        result[name] = {{"all_ms", all}, {"blocked_ms", blocked}};
-    };
-    measure("open", [&] { session.document.open({path}); });
-    measure("select", [&] { session.selection.select(costliest(*session.document.analysis())); });
-    measure("range", [&] { session.setRange(Span{0, session.document.profile().info.duration.value_or(0) / 2}); });
-    measure("overview", [&] { window.showWorkspace(Workspace::Overview); });
-    return result;
+    const QTemporaryDir charts;
+    const auto table = [&] { return window.findChild<QWidget *>(u"table"_s)->findChild<TablePanel *>(); };
+    const double atStart = residentMegabytes();
+
+    nlohmann::ordered_json actions;
+    actions["open"] = timesOf([&] { session.document.open({path}); });
+    actions["copy the table"] = timesOf([&] { table()->copy(); });
+    actions["CSV"] = timesOf([&] { exportCsv(session, &window, u"t"_s, table()->shownSource()); });
+    actions["select"] = timesOf([&] { session.selection.select(costliest(*session.document.analysis())); });
+    actions["overview"] = timesOf([&] { window.showWorkspace(Workspace::Overview); });
+    actions["scatter"] = timesOf([&] { window.raiseView(u"scatter"_s); });
+    actions["resize"] = timesOf([&] { window.resize(1900, 1060); });
+    actions["All Charts"] = timesOf([&] { exportAllCharts(session, charts.path()); });
+    actions["HTML report"] = timesOf([&] { exportHtmlReport(session, &window); });
+    actions["compare with itself"] = timesOf([&] {
+        session.comparer.compareWith({path});
+        window.showWorkspace(Workspace::Compare);
+    });
+    window.showWorkspace(Workspace::Inspect);
+    actions["select all rows"] = timesOf([&] { table()->findChild<QTableView *>()->selectAll(); });
+    nlohmann::ordered_json &worstView = actions["the slowest other dock"];
+    for (const ViewKind &kind : allViews()) {
+        const nlohmann::ordered_json times = timesOf([&] { window.raiseView(kind.id); });
+        if (worstView.is_null() || times["blocked_ms"] > worstView["blocked_ms"])
+            worstView = times;
+    }
+    window.showWorkspace(Workspace::Inspect);
+    actions["range"] =
+        timesOf([&] { session.setRange(Span{0, session.document.profile().info.duration.value_or(0) / 2}); });
+    const double whileOpen = residentMegabytes();
+    actions["close"] = timesOf([&] {
+        session.comparer.stop();
+        session.document.close();
+    });
+    return {{"actions", actions}, {"megabytes", {atStart, whileOpen, residentMegabytes()}}};
 }
 
 } // namespace

@@ -4,13 +4,16 @@ usage: run.py BUILD_FOLDER [--huge]
 """
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import growth
 import traces
 
 BIN = Path(sys.argv[1]) / "bin"
@@ -64,10 +67,41 @@ def show_blocks(what: str, path: Path, operators: Cost, expected: str) -> None:
     show(f"`--table blocks` on {what}", measure(command), "`--table operators`", operators)
 
 
+def show_growth() -> None:
+    print("| growth in | from | to | time | memory |\n| --- | --- | --- | --- | --- |")
+    for direction in growth.DIRECTIONS:
+        cells, costs = [], []
+        for size in (direction.size, 10 * direction.size):
+            with tempfile.TemporaryDirectory() as folder:
+                # Written by a child: a process inherits its parent's peak memory.
+                with ProcessPoolExecutor(1) as child:
+                    command = [BIN / "layerscope", *child.submit(direction.write, Path(folder), size).result()]
+                if subprocess.run(f"{shlex.join(map(str, command))} 2>&1 | grep -qF '{direction.sign}'", shell=True).returncode != 0:
+                    sys.exit(f"{direction.what}: “{direction.sign}” is missing, so the time would mean nothing")
+                costs.append(measure(command, 3))
+                cells.append(f"{size:,}: {costs[-1].seconds:.2f} s, {costs[-1].megabytes:.0f} MB")
+        small, large = costs
+        print(f"| {direction.what} | {' | '.join(cells)} | {large.seconds / small.seconds:.1f} | {large.megabytes / small.megabytes:.1f} |", flush=True)
+
+
+def window_times(path: Path) -> dict[str, Any]:
+    result: dict[str, Any] = json.loads(subprocess.run([BIN / "layerscope_bench", "window", path], capture_output=True, check=True).stdout)
+    return result
+
+
+def show_window(windows: dict[str, dict[str, Any]]) -> None:
+    print(f"\n| window: until done (longest stall) | {' | '.join(windows)} |\n| --- |{' --- |' * len(windows)}")
+    for action in next(iter(windows.values()))["actions"]:
+        times = [window["actions"][action] for window in windows.values()]
+        print(f"| {action} | " + " | ".join(f"{one['all_ms']:.0f} ms ({one['blocked_ms']:.0f} ms)" for one in times) + " |")
+    memories = (", ".join(f"{value:.0f}" for value in window["megabytes"]) + " MB" for window in windows.values())
+    print(f"| memory at the start, before closing and after | {' | '.join(memories)} |")
+
+
 def main(folder: Path) -> None:
     step, file = traces.gpu_step(), folder / "trace.json"
     blocks = {size: traces.blocks_for(step, traces.as_kineto, size) for size in (100, 300, 1000, 5000)}
-    print("| `report --table operators` on | time | memory | against | ratio |\n| --- | --- | --- | --- | --- |")
+    print("\n| `report --table operators` on | time | memory | against | ratio |\n| --- | --- | --- | --- | --- |")
     small = report(traces.write(file, step, traces.as_kineto, blocks[100]))
     show("100 MB, synthetic", small, "nlohmann's DOM", measure([BIN / "layerscope_bench", "dom", file], 1))
     for rank in range(64):
@@ -96,7 +130,7 @@ def main(folder: Path) -> None:
     show_blocks("the same", file, large, "unplaced")
     subprocess.run(["gzip", "-k", file], check=True)
     show("the same gzipped", report(folder / "trace.json.gz", 3), "`gzip -dc`", measure(["gzip", "-dc", folder / "trace.json.gz"], 2))
-    window = json.loads(subprocess.run([BIN / "layerscope_bench", "window", file], capture_output=True, check=True).stdout)
+    windows = {"1 GB": window_times(file)}
     for what, events, expected in (("1 GB with modules", traces.with_modules(step), "module"),
                                    ("1 GB that is one step", traces.one_long_step(), "inferred")):
         traces.write(file, events, traces.as_kineto, traces.blocks_for(events, traces.as_kineto, 1000))
@@ -104,14 +138,13 @@ def main(folder: Path) -> None:
     if "--huge" in sys.argv:
         show("5 GB, synthetic", report(traces.write(file, step, traces.as_kineto, blocks[5000]), 2), "1 GB", large)
         check_totals(file, step, blocks[5000])
-    print("\n| window on 1 GB | until all docks have followed | GUI thread blocked at most |\n| --- | --- | --- |")
-    for action, times in window.items():
-        ratio = f" ({times['all_ms'] / 1000 / large.seconds:.2f} of `report`)" if action == "open" else ""
-        print(f"| {action} | {times['all_ms']:.0f} ms{ratio} | {times['blocked_ms']:.0f} ms |")
+    windows["100,000 operator names"] = window_times(growth.many_names(file, 100_000))
+    show_window(windows)
     frames = json.loads(subprocess.run([BIN / "layerscope_bench"], capture_output=True, check=True).stdout)
     print(f"\nTimeline frame, 1920x600, 10 million slices: median {frames['median_ms']:.1f} ms, 95th percentile {frames['p95_ms']:.1f} ms.")
 
 
 if __name__ == "__main__":
+    show_growth()
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))
