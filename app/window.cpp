@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "core/analysis/ranking.h"
 #include "core/support/errors.h"
+#include "core/support/heap.h"
 #include "ui/export/savefile.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
@@ -153,6 +154,8 @@ std::shared_ptr<void> startQt(Display display)
         throw UsageError("there is no display for the window. `layerscope report` and `layerscope export` need none.");
     }
     // Qt keeps these. It gets none of the real arguments, because it would take some, such as -style, for its own.
+    stopHoardingMemory();
+
     static int argc = 1;
     static char name[] = "layerscope";
     static char *argv[] = {name, nullptr};

@@ -1,9 +1,12 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/columnroles.h"
+
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/tables/builders.h"
+#include "core/analysis/tree/tree.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/parallel.h"
@@ -104,6 +107,21 @@ const std::shared_ptr<const BlockMap> &Analysis::sharedBlockMap() const
 const BlockCosts &Analysis::blockCosts() const
 {
     return m_blockCosts.get([&] { return measureBlocks(*this); });
+}
+
+const std::vector<ColumnSpec> &Analysis::chartableMeasures() const
+{
+    return m_measures.get([this] { return measuresOf(table(mainTable())); });
+}
+
+const std::vector<ColumnSpec> &Analysis::categoryColumns() const
+{
+    return m_categories.get([this] { return categoriesOf(table(mainTable())); });
+}
+
+Grouping Analysis::naturalGrouping() const
+{
+    return m_naturalGrouping.get([this] { return layerscope::naturalGrouping(profile()); });
 }
 
 AnalysisPtr analyse(const RunPtr &run, const Scope &scope, const Task &task)

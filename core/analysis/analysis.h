@@ -49,7 +49,13 @@ public:
     /// Most pressing first.
     const Findings &findings() const;
 
-    // analyse() leaves these two to whoever needs them, so ask for them first off the GUI thread.
+    // analyse() leaves the rest to whoever needs them, so ask for them first off the GUI thread.
+    /// The main table's columns of figures that a chart can show.
+    const std::vector<ColumnSpec> &chartableMeasures() const;
+    /// Its columns of text by which its rows can be added up.
+    const std::vector<ColumnSpec> &categoryColumns() const;
+    /// How the tree's roots are best grouped at first.
+    Grouping naturalGrouping() const;
     const BlockMap &blockMap() const { return *sharedBlockMap(); }
     const BlockCosts &blockCosts() const;
     /// For what outlives this analysis.
@@ -69,6 +75,9 @@ private:
     mutable Lazy<Table> m_layerCosts;
     mutable Lazy<Table> m_nodeCosts;
     mutable Lazy<Findings> m_findings;
+    mutable Lazy<Grouping> m_naturalGrouping;
+    mutable Lazy<std::vector<ColumnSpec>> m_measures;
+    mutable Lazy<std::vector<ColumnSpec>> m_categories;
     mutable Lazy<std::shared_ptr<const BlockMap>> m_blockMap;
     mutable Lazy<BlockCosts> m_blockCosts;
 };

@@ -35,11 +35,12 @@ Highlight::Highlight(const Analysis &analysis, const Refs &refs)
 
 bool Highlight::hasChosen(Ref::Kind kind) const
 {
-    return std::ranges::find(m_chosen, kind, &Ref::kind) != m_chosen.end();
+    return m_chosenKinds.contains(kind);
 }
 
 void Highlight::choose(Ref ref)
 {
+    m_chosenKinds.insert(ref.kind());
     switch (ref.kind()) {
     case Ref::Kind::Layer:
         m_wholeLayers[ref.layer()] = true;
@@ -214,18 +215,16 @@ IdVector<EventId, bool> Highlight::occurrences() const
         return {};
     const Events &events = profile().timeline.events;
     const CallTree &calls = profile().calls;
-    IdVector<StringId, bool> isChosenName(profile().strings.size());
-    for (const auto *names : {&m_chosenNames.operators, &m_chosenNames.items}) {
-        for (const StringId name : *names)
-            isChosenName[name] = true;
-    }
+    const auto isChosenName = [this](StringId name) {
+        return m_chosenNames.operators.contains(name) || m_chosenNames.items.contains(name);
+    };
 
     IdVector<EventId, bool> lit(events.size());
     for (const EventId event : events.ids()) {
         if (const NodeId node = events.node[event])
             lit[event] = m_litNodes[node];
         else
-            lit[event] = isExecution(events.role[event]) && isChosenName[events.name[event]];
+            lit[event] = isExecution(events.role[event]) && isChosenName(events.name[event]);
     }
 
     // An operator call may have another name and node than its event: a layer's call can be its operator's call too.
@@ -233,7 +232,7 @@ IdVector<EventId, bool> Highlight::occurrences() const
     const bool hasLayerCalls = !calls.layers.empty();
     if (hasChosenOperators || hasLayerCalls) {
         for (const OperatorCall &call : calls.operators) {
-            const bool byName = hasChosenOperators && call.name && isChosenName[call.name];
+            const bool byName = hasChosenOperators && isChosenName(call.name);
             const bool byNode = hasLayerCalls && call.node && m_litNodes[call.node];
             if (byName || byNode)
                 lit[call.event] = true;

@@ -2,6 +2,7 @@
 
 #include "core/analysis/analysis.h"
 
+#include <set>
 #include <unordered_set>
 
 namespace layerscope {
@@ -33,12 +34,30 @@ public:
     IdVector<EventId, bool> occurrences() const;
 
 private:
+    /// A bit for each name, since a selection can hold a hundred thousand.
+    class NameSet
+    {
+    public:
+        void insert(StringId name)
+        {
+            if (!name)
+                return;
+            m_has.resize(std::max<size_t>(m_has.size(), name.index() + 1));
+            m_has[name] = true;
+        }
+        bool contains(StringId name) const { return name.index() < m_has.size() && m_has[name]; }
+        bool empty() const { return m_has.empty(); }
+
+    private:
+        IdVector<StringId, bool> m_has;
+    };
+
     /// Operators and device items go by name, and one of each may have the same.
     struct NameSets {
-        std::unordered_set<StringId> operators;
-        std::unordered_set<StringId> items;
+        NameSet operators;
+        NameSet items;
 
-        std::unordered_set<StringId> &of(NodeKind kind) { return kind == NodeKind::Operator ? operators : items; }
+        NameSet &of(NodeKind kind) { return kind == NodeKind::Operator ? operators : items; }
     };
 
     const Profile &profile() const { return m_run->profile; }
@@ -53,6 +72,7 @@ private:
 
     RunPtr m_run;
     Refs m_chosen;
+    std::set<Ref::Kind> m_chosenKinds;
 
     // What is covered.
     IdVector<LayerId, bool> m_layers;

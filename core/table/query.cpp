@@ -301,4 +301,12 @@ Table applyQuery(const Table &table, const Query &query, Diagnostics &diagnostic
     return result;
 }
 
+std::map<std::string, Rows> rowsByText(const Table &table, const Rows &rows, ColumnId column)
+{
+    std::map<std::string, Rows> byText;
+    for (const uint32_t row : rows)
+        byText[table.text(column, row)].push_back(row);
+    return byText;
+}
+
 } // namespace layerscope

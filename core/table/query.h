@@ -6,6 +6,8 @@
 #include "core/table/table.h"
 
 // Choosing and ordering a table's rows and columns, for the command line and the window alike.
+#include <map>
+
 namespace layerscope {
 
 using RowTest = std::function<bool(size_t row)>;
@@ -33,5 +35,8 @@ struct Query {
 };
 
 Table applyQuery(const Table &table, const Query &query, Diagnostics &diagnostics);
+
+/// The rows that have each text in the column.
+std::map<std::string, Rows> rowsByText(const Table &table, const Rows &rows, ColumnId column);
 
 } // namespace layerscope

@@ -2,6 +2,7 @@
 
 #include "ui/charts/barfigure.h"
 #include "ui/charts/chartcanvas.h"
+#include "ui/charts/densemarks.h"
 #include "ui/style/text.h"
 
 #include <QLineSeries>
@@ -13,6 +14,10 @@ namespace layerscope {
 namespace {
 
 using Style = PlotData::Series::Style;
+
+/// Qt Charts draws up to this many dots, and points of lines, in a few frames' time.
+constexpr size_t mostDots = 500;
+constexpr size_t mostLinePoints = 4000;
 
 class PlotFigure : public Figure
 {
@@ -36,15 +41,10 @@ public:
             build(area, theme, painter.font());
         m_canvas->render(painter);
         painter.save();
+        for (size_t i = 0; i < m_drawn.size(); ++i)
+            fill(painter, m_drawn[i].marks, m_colours[i]);
+        markSelection(painter, theme.accent, isSelected);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(theme.accent, 2));
-        for (const PlotData::Series &series : m_data.series) {
-            const double radius = series.style == Style::Dots ? 7 : 3;
-            for (const PlotData::Point &point : series.points) {
-                if (!point.subjects.empty() && isSelected(point.subjects))
-                    painter.drawEllipse(pixelOf(point), radius, radius);
-            }
-        }
         if (m_data.callOut) {
             const QPointF at = pixelOf(*m_data.callOut);
             const QString label = plain(m_data.callOut->label);
@@ -67,19 +67,25 @@ public:
     {
         if (!m_canvas)
             return std::nullopt;
-        std::optional<Hit> hit;
+        const PlotData::Series *series = nullptr;
+        const PlotData::Point *point = nullptr;
         double nearest = 14;
-        for (const PlotData::Series &series : m_data.series) {
-            for (const PlotData::Point &point : series.points) {
+        for (size_t i = 0; i < m_drawn.size(); ++i) {
+            for (size_t n = 0; n < m_drawn[i].pixels.size(); ++n) {
+                const PlotData::Point &candidate = m_data.series[i].points[n];
                 // Of two points equally near, the one that can be selected wins.
-                const double distance = QLineF(pixelOf(point), position).length() + (point.subjects.empty() ? 3 : 0);
+                const double distance =
+                    QLineF(m_drawn[i].pixels[n], position).length() + (candidate.subjects.empty() ? 3 : 0);
                 if (distance >= nearest)
                     continue;
                 nearest = distance;
-                hit = Hit{.subjects = point.subjects, .toolTip = toolTipFor(series, point)};
+                series = &m_data.series[i];
+                point = &candidate;
             }
         }
-        return hit;
+        if (!point)
+            return std::nullopt;
+        return Hit{.subjects = point->subjects, .toolTip = toolTipFor(*series, *point)};
     }
 
     std::vector<QPoint> stops() const override
@@ -98,6 +104,53 @@ public:
     }
 
 private:
+    /// A series on the canvas.
+    struct Drawn {
+        std::vector<QPointF> pixels;
+        /// Empty where Qt Charts draws the series.
+        QList<QRect> marks;
+    };
+
+    static void fill(QPainter &painter, const QList<QRect> &marks, const QColor &colour)
+    {
+        painter.save();
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
+        painter.drawRects(marks);
+        painter.restore();
+    }
+
+    void markSelection(QPainter &painter, const QColor &colour, const IsSelected &isSelected) const
+    {
+        for (size_t i = 0; i < m_drawn.size(); ++i) {
+            const PlotData::Series &series = m_data.series[i];
+            std::vector<QPointF> selected;
+            for (size_t n = 0; n < series.points.size(); ++n) {
+                if (!series.points[n].subjects.empty() && isSelected(series.points[n].subjects))
+                    selected.push_back(m_drawn[i].pixels[n]);
+            }
+            if (selected.size() > mostDots) {
+                fill(painter, denseDots(selected), colour);
+                continue;
+            }
+            const double radius = series.style == Style::Dots ? 7 : 3;
+            painter.save();
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.setPen(QPen(colour, 2));
+            for (const QPointF &pixel : selected)
+                painter.drawEllipse(pixel, radius, radius);
+            painter.restore();
+        }
+    }
+
+    bool isDense(Style style) const
+    {
+        size_t count = 0;
+        for (const PlotData::Series &series : m_data.series)
+            count += series.style == style ? series.points.size() : 0;
+        return count > (style == Style::Dots ? mostDots : mostLinePoints);
+    }
+
     QString toolTipFor(const PlotData::Series &series, const PlotData::Point &point) const
     {
         const std::string x = m_data.x.label + ": " + formatQuantity(point.x, m_data.x.unit);
@@ -142,25 +195,44 @@ private:
         m_canvas = std::make_unique<ChartCanvas>(area, area.adjusted(66, 18, -20, -42), theme, font);
         m_divisors = {addAxis(Qt::AlignBottom, m_data.x, &PlotData::Point::x),
                       addAxis(Qt::AlignLeft, m_data.y, &PlotData::Point::y)};
+        // Only a series ties the axes to pixels.
+        m_canvas->add(new QLineSeries);
+        const bool areDotsDense = isDense(Style::Dots);
+        const bool areLinesDense = isDense(Style::Line);
+        m_drawn.assign(m_data.series.size(), {});
         for (size_t i = 0; i < m_data.series.size(); ++i) {
             const PlotData::Series &source = m_data.series[i];
-            QXYSeries *series =
-                source.style == Style::Dots ? static_cast<QXYSeries *>(new QScatterSeries) : new QLineSeries;
-            QList<QPointF> points;
+            Drawn &drawn = m_drawn[i];
             for (const PlotData::Point &point : source.points)
-                points << valueOf(point);
-            series->replace(points);
-            series->setMarkerSize(source.points.size() > 500 ? 5 : 9);
-            series->setBrush(m_colours[i]);
-            series->setPen(penFor(source.style, m_colours[i]));
-            m_canvas->add(series);
+                drawn.pixels.push_back(pixelOf(point));
+            if (source.style == Style::Dots && areDotsDense)
+                drawn.marks = denseDots(drawn.pixels);
+            else if (source.style == Style::Line && areLinesDense)
+                drawn.marks = denseLine(drawn.pixels);
+            else
+                addToChart(source, m_colours[i]);
         }
+    }
+
+    void addToChart(const PlotData::Series &source, const QColor &colour)
+    {
+        QXYSeries *series =
+            source.style == Style::Dots ? static_cast<QXYSeries *>(new QScatterSeries) : new QLineSeries;
+        QList<QPointF> points;
+        for (const PlotData::Point &point : source.points)
+            points << valueOf(point);
+        series->replace(points);
+        series->setMarkerSize(9);
+        series->setBrush(colour);
+        series->setPen(penFor(source.style, colour));
+        m_canvas->add(series);
     }
 
     PlotData m_data;
 
     std::vector<QColor> m_colours;
     std::unique_ptr<ChartCanvas> m_canvas;
+    std::vector<Drawn> m_drawn;
     QPointF m_divisors;
 };
 

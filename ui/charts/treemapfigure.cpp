@@ -83,7 +83,13 @@ public:
             paintTile(painter, theme, tile);
         painter.setPen(QPen(theme.text, 2));
         for (const Tile &tile : m_tiles) {
-            if (const NodeId node = m_tree[tile.entry].node; node && isSelected({Ref(m_analysis->profile().id, node)}))
+            const NodeId node = m_tree[tile.entry].node;
+            if (!node || !isSelected({Ref(m_analysis->profile().id, node)}))
+                continue;
+            // An outline would fill such a tile anyway, and takes far longer.
+            if (std::min(tile.box.width(), tile.box.height()) < 6)
+                painter.fillRect(tile.box, theme.text);
+            else
                 painter.drawRect(tile.box.adjusted(1, 1, -2, -2));
         }
         painter.restore();

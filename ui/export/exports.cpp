@@ -1,5 +1,6 @@
 #include "ui/export/exports.h"
 
+#include "core/support/text.h"
 #include "core/table/writers.h"
 #include "ui/export/htmlreport.h"
 #include "ui/export/picturefile.h"
@@ -23,7 +24,7 @@ namespace {
 
 Job::Where whereToPaint(const Picture &picture)
 {
-    return picture.paintsOnGuiThread ? Job::Where::Here : Job::Where::Background;
+    return picture.paintsOnGuiThread ? Job::Where::HereLater : Job::Where::Background;
 }
 
 /// One export, as a chain of jobs. It belongs to the session, and deletes itself after the last step or a failure.
@@ -40,6 +41,14 @@ public:
             emit m_session.failed(message);
             end();
         };
+        job.onProgress = [this](double fraction) { setProgress(fraction); };
+    }
+
+    template <class Work, class Done>
+    void step(Work work, Done done, Job::Where where = Job::Where::Background)
+    {
+        job.start(std::move(work), std::move(done), where);
+        emit m_session.exportsChanged();
     }
 
     /// Empty if the user cancels, which ends the export.
@@ -47,6 +56,7 @@ public:
     {
         static const QRegularExpression unsafe(uR"([^\w.\-]+)"_s, QRegularExpression::UseUnicodePropertiesOption);
         const QString suggestion = QString(m_runName + u'-' + name).replace(unsafe, u"_"_s);
+        emit m_session.exportsChanged();
         QFileDialog dialog(parent, u"Export"_s, QDir(Settings().exportFolder()).filePath(suggestion), filters);
         dialog.setAcceptMode(QFileDialog::AcceptSave);
         dialog.setDefaultSuffix(QFileInfo(name).suffix());
@@ -63,23 +73,37 @@ public:
     }
 
     /// The last step: writes what `content` gives.
-    void save(const QString &file, std::function<QByteArray()> content, Job::Where where = Job::Where::Background)
+    void save(const QString &file, std::function<QByteArray(const Task &)> content)
     {
-        const auto write = [file, content = std::move(content), inputs = m_inputs](const Task &) {
-            saveFile(file, content(), inputs);
+        const auto write = [file, content = std::move(content), inputs = m_inputs](const Task &task) {
+            const QByteArray bytes = content(task);
+            task.check();
+            saveFile(file, bytes, inputs);
             return u"Saved "_s + QDir::toNativeSeparators(file);
         };
-        job.start(write, [this](const QString &message) { announce(message); }, where);
+        step(write, [this](const QString &message) { announce(message); });
     }
 
     /// Paints one chart after the other, each on a thread that suits it, and then goes on with all the results.
-    template <class Result>
-    void paintEach(std::vector<NamedPicture> charts, const std::function<Result(const NamedPicture &)> &paint,
-                   const std::function<void(std::vector<Result>)> &then)
+    void paintForReport(std::vector<NamedPicture> charts, const std::function<void(std::vector<ReportChart>)> &then)
     {
         m_charts = std::move(charts);
-        paintNext(paint, then, std::vector<Result>());
+        paintNext(then, {});
     }
+
+    void saveEach(std::vector<NamedPicture> charts, const QString &folder)
+    {
+        m_charts = std::move(charts);
+        saveNext(folder, 0);
+    }
+
+    void cancel()
+    {
+        job.cancel();
+        announce(u"Cancelled the export"_s);
+    }
+
+    double progress() const { return m_progress; }
 
     void announce(const QString &message)
     {
@@ -87,30 +111,59 @@ public:
         end();
     }
 
-    const Names &inputs() const { return m_inputs; }
-
     Job job;
 
 private:
-    template <class Paint, class Then, class Result>
-    void paintNext(const Paint &paint, const Then &then, const std::vector<Result> &results)
+    void paintNext(const std::function<void(std::vector<ReportChart>)> &then, const std::vector<ReportChart> &painted)
     {
-        if (results.size() == m_charts.size())
-            return then(results);
-        const NamedPicture &chart = m_charts[results.size()];
-        const auto goOn = [this, paint, then, results](Result result) {
-            std::vector<Result> longer = results;
+        if (painted.size() == m_charts.size())
+            return then(painted);
+        setProgress(static_cast<double>(painted.size()) / static_cast<double>(m_charts.size()));
+        const NamedPicture &chart = m_charts[painted.size()];
+        const auto goOn = [this, then, painted](ReportChart result) {
+            std::vector<ReportChart> longer = painted;
             longer.push_back(std::move(result));
-            paintNext(paint, then, longer);
+            paintNext(then, longer);
         };
-        job.start([chart, paint](const Task &) { return paint(chart); }, goOn, whereToPaint(chart.picture));
+        step([chart](const Task &) { return toReportChart(chart); }, goOn, whereToPaint(chart.picture));
     }
 
-    void end() { deleteLater(); }
+    /// Each chart makes two files.
+    void saveNext(const QString &folder, size_t saved)
+    {
+        if (saved == 2 * m_charts.size())
+            return announce(u"Saved %1 charts, as PNG and SVG, in "_s.arg(m_charts.size()) + folder);
+        setProgress(static_cast<double>(saved) / static_cast<double>(2 * m_charts.size()));
+        const NamedPicture &chart = m_charts[saved / 2];
+        const QString file = QDir(folder).filePath(plain(chart.name)) + (saved % 2 == 0 ? u".png"_s : u".svg"_s);
+        const auto write = [this, folder, file, saved](const Painted &painted) {
+            step(
+                [file, painted, saved, inputs = m_inputs](const Task &) {
+                    saveFile(file, bytesOf(painted), inputs);
+                    return saved + 1;
+                },
+                [this, folder](size_t count) { saveNext(folder, count); });
+        };
+        step([picture = chart.picture, file](const Task &) { return paintAs(picture, pictureFormatOf(file)); }, write,
+             whereToPaint(chart.picture));
+    }
+
+    void setProgress(double fraction)
+    {
+        m_progress = fraction;
+        emit m_session.exportsChanged();
+    }
+
+    void end()
+    {
+        deleteLater();
+        emit m_session.exportsChanged();
+    }
 
     Session &m_session;
     QString m_runName;
     Names m_inputs;
+    double m_progress = 0;
     /// Kept here and not in the jobs, so that what was painted on the GUI thread is also destroyed there.
     std::vector<NamedPicture> m_charts;
 };
@@ -121,6 +174,20 @@ auto chartsOfOpenRun(const Session &session, ChartChoice choice)
         .input = {.analysis = session.document.analysis(), .chosen = session.selection.highlight().chosen()},
         .colours = session.document.state().colours};
     return [request, choice](const Task &task) { return drawableCharts(request, choice, task); };
+}
+
+QList<Export *> exportsAtWork(const Session &session)
+{
+    QList<Export *> exports = session.findChildren<Export *>();
+    exports.removeIf([](const Export *work) { return !work->job.isRunning(); });
+    return exports;
+}
+
+std::string csvOf(const Table &table, char separator, const Task &task)
+{
+    std::ostringstream text;
+    writeCsv(text, table, separator, task);
+    return std::move(text).str();
 }
 
 } // namespace
@@ -139,11 +206,16 @@ void exportPicture(Session &session, QWidget *parent, const QString &name, Pictu
 {
     // The picture comes first, so that the user is not asked for a name when there is nothing to save.
     auto *work = new Export(session);
-    work->job.start(std::move(make), [work, parent, name](const Picture &picture) {
+    work->step(std::move(make), [work, parent, name](const Picture &picture) {
         const QString file =
             work->askWhere(parent, name + u".png"_s, u"PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"_s);
-        if (!file.isEmpty())
-            work->save(file, [picture, file] { return encode(picture, pictureFormatOf(file)); }, whereToPaint(picture));
+        if (file.isEmpty())
+            return;
+        const auto save = [work, file](const Painted &painted) {
+            work->save(file, [painted](const Task &) { return bytesOf(painted); });
+        };
+        work->step([picture, file](const Task &) { return paintAs(picture, pictureFormatOf(file)); }, save,
+                   whereToPaint(picture));
     });
 }
 
@@ -153,10 +225,8 @@ void exportCsv(Session &session, QWidget *parent, const QString &name, TableSour
     const QString file = work->askWhere(parent, name + u".csv"_s, u"CSV (*.csv)"_s);
     if (file.isEmpty())
         return;
-    work->save(file, [source = std::move(source)] {
-        std::ostringstream text;
-        writeCsv(text, source.table);
-        return QByteArray::fromStdString(text.str());
+    work->save(file, [source = std::move(source)](const Task &task) {
+        return QByteArray::fromStdString(csvOf(source.table, ',', task));
     });
 }
 
@@ -169,29 +239,20 @@ void exportHtmlReport(Session &session, QWidget *parent)
     if (file.isEmpty())
         return;
     const auto savePage = [work, file, state](const std::vector<ReportChart> &charts) {
-        work->save(file, [state, charts] { return htmlReport(*state.analysis, state.diagnostics, charts); });
+        work->save(file, [state, charts](const Task &task) {
+            return htmlReport(*state.analysis, state.diagnostics, charts, task);
+        });
     };
-    work->job.start(makeCharts, [work, savePage](std::vector<NamedPicture> charts) {
-        work->paintEach<ReportChart>(std::move(charts), toReportChart, savePage);
+    work->step(makeCharts, [work, savePage](std::vector<NamedPicture> charts) {
+        work->paintForReport(std::move(charts), savePage);
     });
 }
 
 void exportAllCharts(Session &session, const QString &folder)
 {
     auto *work = new Export(session);
-    const auto saveChart = [folder, inputs = work->inputs()](const NamedPicture &chart) {
-        const QString stem = QDir(folder).filePath(plain(chart.name));
-        saveFile(stem + u".png"_s, encode(chart.picture, PictureFormat::Png), inputs);
-        saveFile(stem + u".svg"_s, encode(chart.picture, PictureFormat::Svg), inputs);
-        return stem;
-    };
-    const auto announce = [work, folder](const std::vector<QString> &saved) {
-        work->announce(u"Saved %1 charts, as PNG and SVG, in "_s.arg(saved.size()) + folder);
-    };
-    work->job.start(chartsOfOpenRun(session, ChartChoice::All),
-                    [work, saveChart, announce](std::vector<NamedPicture> charts) {
-                        work->paintEach<QString>(std::move(charts), saveChart, announce);
-                    });
+    work->step(chartsOfOpenRun(session, ChartChoice::All),
+               [work, folder](std::vector<NamedPicture> charts) { work->saveEach(std::move(charts), folder); });
 }
 
 void copyPicture(Session &session, PictureMaker make)
@@ -201,15 +262,39 @@ void copyPicture(Session &session, PictureMaker make)
         QApplication::clipboard()->setImage(image);
         work->announce(u"Copied the picture to the clipboard"_s);
     };
-    work->job.start(std::move(make), [work, copy](const Picture &picture) {
-        work->job.start([picture](const Task &) { return toImage(picture); }, copy, whereToPaint(picture));
+    work->step(std::move(make), [work, copy](const Picture &picture) {
+        work->step([picture](const Task &) { return toImage(picture); }, copy, whereToPaint(picture));
     });
+}
+
+void copyRows(Session &session, TableSource source)
+{
+    auto *work = new Export(session);
+    const size_t count = source.table.rowCount;
+    const auto copy = [work, count](const QString &text) {
+        QApplication::clipboard()->setText(text);
+        work->announce(u"Copied %1 to the clipboard"_s.arg(plain(counted(count, "row"))));
+    };
+    work->step([source = std::move(source)](
+                   const Task &task) { return QString::fromStdString(csvOf(source.table, '\t', task)); },
+               copy, count > 500 ? Job::Where::Background : Job::Where::Here);
+}
+
+std::optional<double> exportProgress(const Session &session)
+{
+    const QList<Export *> exports = exportsAtWork(session);
+    return exports.isEmpty() ? std::nullopt : std::optional(exports.front()->progress());
+}
+
+void cancelExports(Session &session)
+{
+    for (Export *work : exportsAtWork(session))
+        work->cancel();
 }
 
 void finishExports(Session &session)
 {
-    const auto isAtWork = [](const Export *work) { return work->job.isRunning(); };
-    while (std::ranges::any_of(session.findChildren<Export *>(), isAtWork))
+    while (!exportsAtWork(session).isEmpty())
         QApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
 }
 

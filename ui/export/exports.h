@@ -21,6 +21,13 @@ void exportHtmlReport(Session &session, QWidget *parent);
 
 void exportAllCharts(Session &session, const QString &folder);
 void copyPicture(Session &session, PictureMaker make);
+/// To the clipboard, as a spreadsheet takes it.
+void copyRows(Session &session, TableSource source);
+
+/// Of the exports under way: none if there are none, and 0 while it is not known.
+std::optional<double> exportProgress(const Session &session);
+/// Files that are complete stay. No other is left behind.
+void cancelExports(Session &session);
 
 /// The files of the open runs, which no export may write over.
 Names inputsOf(const Session &session);

@@ -123,7 +123,8 @@ ReportChart toReportChart(const NamedPicture &chart)
         .name = chart.name, .svg = encode(chart.picture, PictureFormat::Svg), .height = chart.picture.size.height()};
 }
 
-QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, const std::vector<ReportChart> &charts)
+QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, const std::vector<ReportChart> &charts,
+                      const Task &task)
 {
     const std::string title = titleOf(analysis);
     QString html = QString::fromUtf8(head) + tag(u"title"_s, title) + u"</head><body>"_s + tag(u"h1"_s, title) +
@@ -139,6 +140,7 @@ QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, 
     for (const ReportChart &chart : charts)
         html += chartHtml(chart);
     for (const TableKind &kind : analysis.run()->tables) {
+        task.check();
         if (kind.isInHtmlReport)
             html += costliestRowsHtml(analysis, kind);
     }

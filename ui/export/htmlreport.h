@@ -16,6 +16,7 @@ struct ReportChart {
 ReportChart toReportChart(const NamedPicture &chart);
 
 /// One page that needs no other file and runs no script: the summary, findings, charts and the top of each table.
-QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, const std::vector<ReportChart> &charts);
+QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, const std::vector<ReportChart> &charts,
+                      const Task &task = {});
 
 } // namespace layerscope

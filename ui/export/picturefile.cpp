@@ -75,22 +75,33 @@ QImage toImage(const Picture &picture, std::optional<QSize> size)
     return image;
 }
 
-QByteArray encode(const Picture &picture, PictureFormat format, std::optional<QSize> size)
+Painted paintAs(const Picture &picture, PictureFormat format, std::optional<QSize> size)
 {
+    if (format == PictureFormat::Png)
+        return toImage(picture, size);
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    switch (format) {
-    case PictureFormat::Png:
-        toImage(picture, size).save(&buffer, "PNG");
-        break;
-    case PictureFormat::Svg:
-        writeSvg(buffer, picture, size.value_or(framedSize(picture)));
-        break;
-    case PictureFormat::Pdf:
-        writePdf(buffer, picture, size.value_or(framedSize(picture)));
-        break;
-    }
+    const auto write = format == PictureFormat::Svg ? writeSvg : writePdf;
+    write(buffer, picture, size.value_or(framedSize(picture)));
     return buffer.data();
+}
+
+QByteArray bytesOf(const Painted &painted)
+{
+    const auto *image = std::get_if<QImage>(&painted);
+    if (!image)
+        return std::get<QByteArray>(painted);
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    // Writing to memory fails only for want of it.
+    if (!image->save(&buffer, "PNG"))
+        throw std::bad_alloc();
+    return buffer.data();
+}
+
+QByteArray encode(const Picture &picture, PictureFormat format, std::optional<QSize> size)
+{
+    return bytesOf(paintAs(picture, format, size));
 }
 
 } // namespace layerscope

@@ -63,6 +63,7 @@ void FigureWidget::paintEvent(QPaintEvent *)
     area.setTop(area.top() + painter.fontMetrics().height() + 3);
     // In a small dock the legend gives way to the chart; tooltips still name the series.
     Legend legend = m_figure->legend;
+    legend.resize(std::min<size_t>(legend.size(), 40));
     while (legend.size() > 1 && drawLegend(nullptr, small, area, legend, theme) > area.height() / 4)
         legend.pop_back();
     area.setTop(area.top() + drawLegend(&painter, small, area, legend, theme) + 2);

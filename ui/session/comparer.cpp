@@ -111,9 +111,10 @@ void Comparer::recompute()
 
 void Comparer::publish(ComparisonPtr comparison, const QString &status)
 {
-    m_comparison = std::move(comparison);
+    ComparisonPtr old = std::exchange(m_comparison, std::move(comparison));
     m_status = status;
     emit changed();
+    releaseInBackground(std::move(old));
 }
 
 } // namespace layerscope

@@ -1,12 +1,23 @@
 #include "ui/session/document.h"
 
 #include "core/support/containers.h"
+
 #include "ui/style/text.h"
 
 namespace layerscope {
 namespace {
 
 using Groups = std::vector<UserGroup>;
+
+/// With what the docks' controls need too, which the command line does not.
+AnalysisPtr analyseForWindow(const RunPtr &run, const Scope &scope, const Task &task)
+{
+    AnalysisPtr analysis = analyse(run, scope, task);
+    analysis->chartableMeasures();
+    analysis->categoryColumns();
+    analysis->naturalGrouping();
+    return analysis;
+}
 
 Document::State stateOf(const QStringList &paths, std::shared_ptr<const Discovery> discovery, std::optional<size_t> run,
                         const Groups &groups, const Task &task)
@@ -15,7 +26,7 @@ Document::State stateOf(const QStringList &paths, std::shared_ptr<const Discover
     return {.paths = paths,
             .discovery = std::move(discovery),
             .run = opened.index,
-            .analysis = analyse(opened.run, {.groups = groups}, task),
+            .analysis = analyseForWindow(opened.run, {.groups = groups}, task),
             .colours = std::make_shared<Colours>(opened.run->profile),
             .diagnostics = std::move(opened.diagnostics)};
 }
@@ -104,13 +115,13 @@ void Document::cancel()
 void Document::adopt(State state)
 {
     m_analysing.cancel();
-    m_recentAnalyses.clear();
     // The views still show the old run until they have been told.
-    const State old = std::exchange(m_state, std::move(state));
+    auto old = shared(std::pair(std::exchange(m_state, std::move(state)), std::exchange(m_recentAnalyses, {})));
     resetScope();
     watchFiles();
     cancel();
     publish(true);
+    releaseInBackground(std::move(old));
 }
 
 void Document::resetScope()
@@ -136,7 +147,7 @@ void Document::setScope(const Scope &scope)
     const auto known = std::ranges::find(m_recentAnalyses, scope, &Analysis::scope);
     const AnalysisPtr cached = known == m_recentAnalyses.end() ? nullptr : *known;
     m_analysing.start([run = analysis()->run(), scope,
-                       cached](const Task &task) { return cached ? cached : analyse(run, scope, task); },
+                       cached](const Task &task) { return cached ? cached : analyseForWindow(run, scope, task); },
                       [this](AnalysisPtr result) { showAnalysis(std::move(result)); });
 }
 

@@ -1,11 +1,17 @@
 #include "ui/session/job.h"
 
+#include "core/support/heap.h"
 #include "ui/style/text.h"
 
 #include <QCoreApplication>
 #include <QThreadPool>
 
 #include <atomic>
+
+#ifdef Q_OS_LINUX
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
 
 namespace layerscope {
 namespace {
@@ -24,6 +30,15 @@ void post(const std::stop_token &stop, std::function<void()> action)
                 action();
         },
         Qt::QueuedConnection);
+}
+
+/// A workspace starts more jobs than a small machine has cores. On Linux, QThread's low priorities do nothing.
+void giveWayToGuiThread()
+{
+#ifdef Q_OS_LINUX
+    constexpr int niceness = 7;
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + niceness);
+#endif
 }
 
 } // namespace
@@ -53,6 +68,16 @@ void Job::fail(const QString &message) const
         onFailure(message);
     else
         emit JobFailures::instance().reported(message);
+}
+
+void releaseInBackground(std::shared_ptr<const void> held)
+{
+    if (!held)
+        return;
+    QThreadPool::globalInstance()->start([held = std::move(held)]() mutable {
+        held.reset();
+        returnFreedMemory();
+    });
 }
 
 JobFailures &JobFailures::instance()
@@ -89,14 +114,20 @@ void Job::launch(std::function<Delivery(const Task &)> work, Where where)
     if (where == Where::Here)
         return attempt()();
     setRunning(true);
-    // Enough threads that a quick job never queues behind a long load.
-    QThreadPool *pool = QThreadPool::globalInstance();
-    pool->setMaxThreadCount(std::max(pool->maxThreadCount(), 8));
-    pool->start([this, attempt, stop = task.stop] {
+    const auto runAndDeliver = [this, attempt, stop = task.stop] {
         post(stop, [this, finish = attempt()] {
             setRunning(false);
             finish();
         });
+    };
+    if (where == Where::HereLater)
+        return post(task.stop, runAndDeliver);
+    // Enough threads that a quick job never queues behind a long load.
+    QThreadPool *pool = QThreadPool::globalInstance();
+    pool->setMaxThreadCount(std::max(pool->maxThreadCount(), 8));
+    pool->start([runAndDeliver] {
+        giveWayToGuiThread();
+        runAndDeliver();
     });
 }
 

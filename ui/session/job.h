@@ -13,7 +13,12 @@ namespace layerscope {
 class Job
 {
 public:
-    enum class Where : uint8_t { Background, Here };
+    enum class Where : uint8_t {
+        Background,
+        Here,
+        /// On the GUI thread, but after it has painted and taken input.
+        HereLater
+    };
 
     /// Small inputs are handled at once, which spares the screen a flicker.
     static Where forRows(size_t count) { return count > 5000 ? Where::Background : Where::Here; }
@@ -54,6 +59,9 @@ private:
     std::stop_source m_stop;
     bool m_running = false;
 };
+
+/// Freeing a large run takes longer than the window may wait.
+void releaseInBackground(std::shared_ptr<const void> held);
 
 /// Where the failures go that no job handles itself.
 class JobFailures : public QObject

@@ -1,6 +1,7 @@
 #include "ui/session/selection.h"
 
 #include "core/analysis/blocks/blockmap.h"
+#include "core/support/containers.h"
 
 namespace layerscope {
 
@@ -9,7 +10,7 @@ void Selection::reset(AnalysisPtr analysis)
     m_analysis = std::move(analysis);
     m_history = {{}};
     m_place = 0;
-    m_highlight = {};
+    m_lit = std::make_shared<Lit>();
 }
 
 void Selection::follow(AnalysisPtr analysis)
@@ -20,7 +21,7 @@ void Selection::follow(AnalysisPtr analysis)
         return;
     for (Refs &refs : m_history)
         std::erase_if(refs, [](Ref ref) { return bool(ref.block()); });
-    m_highlight = Highlight(*m_analysis, refs());
+    light();
 }
 
 void Selection::select(const Refs &refs, const QObject *source)
@@ -57,8 +58,24 @@ void Selection::forward()
 void Selection::moveTo(size_t place, const QObject *source)
 {
     m_place = place;
-    m_highlight = Highlight(*m_analysis, refs());
+    light();
     emit changed(source);
+}
+
+void Selection::light()
+{
+    Lit lit{.highlight = Highlight(*m_analysis, refs()), .refs = refs()};
+    sortUnique(lit.refs);
+    m_lit = shared(std::move(lit));
+}
+
+std::function<bool(const Refs &)> Selection::test() const
+{
+    return [lit = m_lit](const Refs &subjects) {
+        return (!lit->highlight.isEmpty() && lit->highlight.coversAny(subjects)) ||
+               std::ranges::any_of(subjects,
+                                   [&](Ref subject) { return std::ranges::binary_search(lit->refs, subject); });
+    };
 }
 
 } // namespace layerscope

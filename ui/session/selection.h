@@ -26,18 +26,28 @@ public:
 
     /// These may name a run that is being compared, too.
     const Refs &refs() const { return m_history[m_place]; }
-    const Highlight &highlight() const { return m_highlight; }
+    const Highlight &highlight() const { return m_lit->highlight; }
+    /// Whether any of some subjects is selected at this moment, in the open run or another. Any thread may ask.
+    std::function<bool(const Refs &)> test() const;
 
 signals:
     void changed(const QObject *source);
 
 private:
+    struct Lit {
+        Highlight highlight;
+        /// Sorted. Those of the compared run are not in the highlight.
+        Refs refs;
+    };
+
+    void light();
     void moveTo(size_t place, const QObject *source);
 
     AnalysisPtr m_analysis;
     std::vector<Refs> m_history = {{}};
     size_t m_place = 0;
-    Highlight m_highlight;
+    /// Shared with the tests that were given out, which would otherwise each copy it.
+    std::shared_ptr<const Lit> m_lit = std::make_shared<Lit>();
 };
 
 } // namespace layerscope

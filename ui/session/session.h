@@ -40,6 +40,8 @@ signals:
     /// Something that the user must be told.
     void failed(const QString &message);
     void announced(const QString &message);
+    /// An export has begun, ended or made progress.
+    void exportsChanged();
 
 private:
     void updateActions();

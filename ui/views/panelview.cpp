@@ -9,7 +9,7 @@
 
 namespace layerscope {
 
-PanelView::PanelView(Session &session) : View(session), m_panel(new TablePanel)
+PanelView::PanelView(Session &session) : View(session), m_panel(makeTablePanel())
 {
     connect(m_panel, &TablePanel::arranged, this, [this] { showSelection(true); });
     connect(m_panel, &TablePanel::rowsChosen, this, [this](const Rows &rows) {

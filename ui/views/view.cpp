@@ -2,6 +2,7 @@
 
 #include "core/support/containers.h"
 #include "ui/style/text.h"
+#include "ui/widgets/tablepanel.h"
 
 #include <QApplication>
 #include <QComboBox>
@@ -31,6 +32,16 @@ View::View(Session &session) : m_session(session), m_layout(new QVBoxLayout(this
     });
 }
 
+TablePanel *View::makeTablePanel()
+{
+    auto *panel = new TablePanel;
+    connect(panel, &TablePanel::copyWanted, this, [this](const TableSource &source) {
+        if (document().isOpen())
+            copyRows(m_session, source);
+    });
+    return panel;
+}
+
 void View::catchUp()
 {
     if (!isVisible() || !document().isOpen())
@@ -42,16 +53,6 @@ void View::catchUp()
         showRun(isNewRun);
     if (selectionChanged)
         showSelection(true);
-}
-
-std::function<bool(const Refs &)> View::selectionTest() const
-{
-    Refs refs = m_session.selection.refs();
-    sortUnique(refs);
-    return [lit = highlight(), refs = std::move(refs)](const Refs &subjects) {
-        return (!lit.isEmpty() && lit.coversAny(subjects)) ||
-               std::ranges::any_of(subjects, [&](Ref subject) { return std::ranges::binary_search(refs, subject); });
-    };
 }
 
 void View::followComparison()

@@ -12,6 +12,8 @@ class QVBoxLayout;
 
 namespace layerscope {
 
+class TablePanel;
+
 /// The content of a dock. It is told of changes only while it is on screen, and catches up when it is shown.
 class View : public QWidget
 {
@@ -39,15 +41,15 @@ protected:
     const AnalysisPtr &analysis() const { return m_session.document.analysis(); }
     const Highlight &highlight() const { return m_session.selection.highlight(); }
     void select(const Refs &refs) { m_session.selection.select(refs, this); }
-    /// Whether any of some subjects is selected, in the open run or the one that it is compared with. Any thread may
-    /// ask.
-    std::function<bool(const Refs &)> selectionTest() const;
+    std::function<bool(const Refs &)> selectionTest() const { return m_session.selection.test(); }
     /// Calls forgetRun() and showRun() whenever the comparison changes, too.
     void followComparison();
 
     /// Appends a widget below the others.
     void addRow(QWidget *widget, int stretch = 0);
     QToolBar *addToolBar();
+    /// One whose rows are copied through the session.
+    TablePanel *makeTablePanel();
 
     void showEvent(QShowEvent *event) override;
     void contextMenuEvent(QContextMenuEvent *event) override;

@@ -2,19 +2,15 @@
 
 #include "core/support/text.h"
 #include "core/table/query.h"
-#include "core/table/writers.h"
+
 #include "ui/models/cells.h"
 #include "ui/style/text.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QShortcut>
 #include <QVBoxLayout>
-
-#include <sstream>
 
 namespace layerscope {
 namespace {
@@ -182,12 +178,12 @@ Table TablePanel::shown(Rows rows) const
     return table;
 }
 
-void TablePanel::copy() const
+void TablePanel::copy()
 {
     const Rows selected = selectedRows();
-    std::ostringstream text;
-    writeCsv(text, shown(selected.empty() ? *m_model->rows() : selected), '\t');
-    QApplication::clipboard()->setText(QString::fromStdString(text.str()));
+    TableSource source = m_model->source();
+    source.table = shown(selected.empty() ? *m_model->rows() : selected);
+    emit copyWanted(source);
 }
 
 TableSource TablePanel::shownSource() const

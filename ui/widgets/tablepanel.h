@@ -40,7 +40,8 @@ public:
     void setContent(Content content);
     /// Selects the rows that pass, without a signal.
     void markRows(std::function<bool(const Table &, size_t row)> test, bool reveal);
-    void copy() const;
+    /// Asks for the selected rows to be copied, or for all on show.
+    void copy();
     /// The rows and columns on show.
     TableSource shownSource() const;
 
@@ -48,6 +49,7 @@ signals:
     /// The user chose these rows of the table.
     void rowsChosen(const layerscope::Rows &rows);
     void rowActivated(size_t row);
+    void copyWanted(const layerscope::TableSource &source);
     /// The rows have changed, and need marking again.
     void arranged();
 

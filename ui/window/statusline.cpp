@@ -1,6 +1,7 @@
 #include "ui/window/statusline.h"
 
 #include "core/present/captions.h"
+#include "ui/export/exports.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
@@ -25,10 +26,9 @@ StatusLine::StatusLine(Session &session)
     m_headline->setContentsMargins(6, 0, 6, 0);
     m_progress->setFixedSize(200, 12);
     m_progress->setTextVisible(false);
-    m_progress->setAccessibleName(u"Loading"_s);
-    m_cancel->setText(u"Cancel loading"_s);
+
     m_cancel->setObjectName(u"cancel"_s);
-    m_cancel->setShortcut(Qt::Key_Escape);
+
     m_warnings->setObjectName(u"warnings"_s);
     addWidget(m_headline);
     for (QWidget *widget : std::initializer_list<QWidget *>{m_progress, m_cancel, m_warnings}) {
@@ -38,19 +38,45 @@ StatusLine::StatusLine(Session &session)
     connect(m_warnings, &QToolButton::clicked, this, &StatusLine::diagnosticsWanted);
     connect(&session.document, &Document::changed, this, &StatusLine::showRun);
     for (Document *document : {&session.document, &session.comparer.other()}) {
-        connect(m_cancel, &QToolButton::clicked, document, &Document::cancel);
-        connect(document, &Document::loadingChanged, this, [this] {
-            const bool isLoading = m_session.document.isLoading() || m_session.comparer.other().isLoading();
-            m_progress->setRange(0, 0);
-            m_progress->setVisible(isLoading);
-            m_cancel->setVisible(isLoading);
-        });
-        connect(document, &Document::progressed, this, [this](double fraction) {
-            m_progress->setRange(0, progressSteps);
-            m_progress->setValue(static_cast<int>(fraction * progressSteps));
-        });
+        connect(document, &Document::loadingChanged, this, &StatusLine::showWork);
+        connect(document, &Document::progressed, this, &StatusLine::showProgress);
     }
+    connect(m_cancel, &QToolButton::clicked, this, &StatusLine::cancelWork);
+    connect(&session, &Session::exportsChanged, this, [this] {
+        if (!isLoading())
+            showWork();
+    });
     connect(&session, &Session::announced, this, [this](const QString &message) { showMessage(message, 5000); });
+}
+
+bool StatusLine::isLoading() const
+{
+    return m_session.document.isLoading() || m_session.comparer.other().isLoading();
+}
+
+void StatusLine::showWork()
+{
+    const std::optional<double> exported = isLoading() ? std::nullopt : exportProgress(m_session);
+    showProgress(exported.value_or(0));
+    m_progress->setAccessibleName(exported ? u"Exporting"_s : u"Loading"_s);
+    m_cancel->setText(exported ? u"Cancel export"_s : u"Cancel loading"_s);
+    m_cancel->setShortcut(Qt::Key_Escape); // Setting the text clears it.
+    m_progress->setVisible(isLoading() || exported.has_value());
+    m_cancel->setVisible(isLoading() || exported.has_value());
+}
+
+void StatusLine::showProgress(double fraction)
+{
+    m_progress->setRange(0, fraction > 0 ? progressSteps : 0);
+    m_progress->setValue(static_cast<int>(fraction * progressSteps));
+}
+
+void StatusLine::cancelWork()
+{
+    if (!isLoading())
+        return cancelExports(m_session);
+    m_session.document.cancel();
+    m_session.comparer.other().cancel();
 }
 
 void StatusLine::showRun()

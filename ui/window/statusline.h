@@ -11,7 +11,7 @@ class QToolButton;
 
 namespace layerscope {
 
-/// The run's headline figures and warnings; while loading, progress and a way to cancel.
+/// The run's headline figures and warnings; while loading or exporting, progress and a way to cancel.
 class StatusLine : public QStatusBar
 {
     Q_OBJECT
@@ -23,6 +23,10 @@ signals:
 
 private:
     void showRun();
+    void showWork();
+    void showProgress(double fraction);
+    void cancelWork();
+    bool isLoading() const;
 
     Session &m_session;
     QLabel *m_headline;

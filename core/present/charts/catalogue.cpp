@@ -53,7 +53,9 @@ ChartSpec rollUpChart(std::string_view name, std::string_view title)
         return rollUp(*input.analysis, options.category ? options.category : category.id, barOptionsOf(options));
     };
     const auto controls = [](const ChartInput &input) { return rollUpControls(*input.analysis, category); };
-    const auto applies = [](const Analysis &analysis) { return hasCategory(analysis, category); };
+    const auto applies = [](const Analysis &analysis) {
+        return std::ranges::count(analysis.categoryColumns(), category.id, &ColumnSpec::id) > 0;
+    };
     return {.name = name,
             .build = build,
             .controls = controls,
@@ -76,8 +78,7 @@ ChartSpec blocksChart()
 ChartSpec treemapChart()
 {
     const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
-        return treemapOf(input.analysis,
-                         options.grouping ? *options.grouping : naturalGrouping(input.analysis->profile()));
+        return treemapOf(input.analysis, options.grouping ? *options.grouping : input.analysis->naturalGrouping());
     };
     return {.name = "treemap",
             .build = build,
@@ -104,7 +105,7 @@ ChartSpec scatterChart()
             throw NothingToDraw("Name its two columns: --measure X --measure Y.");
         return scatterPlot(*input.analysis, options.measures[0], options.measures[1], options.colourBy);
     };
-    const auto applies = [](const Analysis &analysis) { return chartableMeasures(analysis).size() > 1; };
+    const auto applies = [](const Analysis &analysis) { return analysis.chartableMeasures().size() > 1; };
     return {.name = "scatter",
             .build = build,
             .controls = scatterControls,
@@ -149,7 +150,7 @@ ChartSpec distributionChart()
             return callsHistogram(input, options);
         return rowHistogram(*input.analysis, input.analysis->mainTable(), measureOf(options));
     };
-    const auto applies = [](const Analysis &analysis) { return !chartableMeasures(analysis).empty(); };
+    const auto applies = [](const Analysis &analysis) { return !analysis.chartableMeasures().empty(); };
     return {.name = "distribution",
             .build = build,
             .controls = distributionControls,

@@ -83,18 +83,6 @@ IcicleData icicleOf(const AnalysisPtr &analysis)
             .subtitle = std::move(subtitle)};
 }
 
-std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis)
-{
-    const Table &table = analysis.table(analysis.mainTable());
-    std::vector<ColumnSpec> measures;
-    for (const Column &column : table.columns) {
-        // Bars grow from zero, so a column that is zero or negative on the whole would draw nothing.
-        if (isMeasure(column.spec.unit) && sumOf(table.numbers(column.spec)) > 0.0)
-            measures.push_back(column.spec);
-    }
-    return measures;
-}
-
 const Column &measureCalled(const Analysis &analysis, TableId id, std::string_view key)
 {
     const Table &table = analysis.table(id);

@@ -77,9 +77,6 @@ struct IcicleData {
 
 IcicleData icicleOf(const AnalysisPtr &analysis);
 
-/// The columns of the run's main table that can be charted.
-std::vector<ColumnSpec> chartableMeasures(const Analysis &analysis);
-
 /// The column of a table that the user named. Throws NothingToDraw, with the choices, if it has no figures.
 const Column &measureCalled(const Analysis &analysis, TableId id, std::string_view key);
 

@@ -66,7 +66,7 @@ bool hasPrecisions(const Analysis &analysis)
 
 ChartControls layerControls(const ChartInput &input)
 {
-    ChartControls controls = {rankedOrOneOf(chartableMeasures(*input.analysis))};
+    ChartControls controls = {rankedOrOneOf(input.analysis->chartableMeasures())};
     if (hasPrecisions(*input.analysis)) {
         controls.push_back(colourControl("Colour by"));
         controls.back().initial = 0;
@@ -76,11 +76,11 @@ ChartControls layerControls(const ChartInput &input)
 
 ChartControls rollUpControls(const Analysis &analysis, ColumnId category)
 {
-    const std::vector<ColumnSpec> categories = categoryColumns(analysis);
+    const std::vector<ColumnSpec> &categories = analysis.categoryColumns();
     ChartControl by{.name = "Added up by", .initial = placeOf(categories, category).value_or(0)};
     for (const ColumnSpec &spec : categories)
         by.choices.push_back(setting(std::string(spec.label), &ChartOptions::category, spec.id));
-    std::vector<ColumnSpec> sums = chartableMeasures(analysis);
+    std::vector<ColumnSpec> sums = analysis.chartableMeasures();
     std::erase_if(sums, [&](const ColumnSpec &spec) { return !canBeAddedUp(analysis, spec); });
     ChartControl measure = rankedOrOneOf(sums);
     measure.choices.insert(measure.choices.begin() + 1, measuring("Count", countMeasure));
@@ -94,7 +94,7 @@ ChartControls treemapControls(const ChartInput &input)
              .choices = {setting("Ungrouped", &ChartOptions::grouping, Grouping::None),
                          setting("By name scope", &ChartOptions::grouping, Grouping::Scope),
                          setting("By type", &ChartOptions::grouping, Grouping::Type)},
-             .initial = static_cast<size_t>(naturalGrouping(input.analysis->profile()))}};
+             .initial = static_cast<size_t>(input.analysis->naturalGrouping())}};
 }
 
 ChartControls rooflineControls(const ChartInput &input)
@@ -108,7 +108,7 @@ ChartControls rooflineControls(const ChartInput &input)
 ChartControls scatterControls(const ChartInput &input)
 {
     // At first, time against the amount of work, where the run has both.
-    const std::vector<ColumnSpec> measures = chartableMeasures(*input.analysis);
+    const std::vector<ColumnSpec> &measures = input.analysis->chartableMeasures();
     const size_t second = measures.size() > 1 ? 1 : 0;
     const size_t up = std::max(placeOf(measures, col::avg).value_or(0), second);
     const size_t across = std::max(placeOf(measures, col::macs), placeOf(measures, col::outputBytes)).value_or(0);
@@ -128,7 +128,7 @@ ChartControls distributionControls(const ChartInput &input)
 {
     const Analysis &analysis = *input.analysis;
     const Profile &profile = analysis.profile();
-    const std::vector<ColumnSpec> measures = chartableMeasures(analysis);
+    const std::vector<ColumnSpec> &measures = analysis.chartableMeasures();
     ChartControl control{.name = "What is spread", .initial = 0};
 
     const bool layersAreAverages = profile.costModel.lacksCalls() && !profile.network.layers.empty();

@@ -142,6 +142,8 @@ bool isRooflineInCycles(const Analysis &analysis)
 bool hasRoofline(const Analysis &analysis)
 {
     const Table &layers = analysis.table(tables::layers);
+    if (!layers.hasNumbers(col::macs))
+        return false;
     const bool inCycles = isRooflineInCycles(analysis);
     return std::ranges::any_of(layers.allRows(), [&](uint32_t row) {
         const auto [intensity, rate] = rooflinePointOf(layers, row, inCycles);

@@ -2,6 +2,7 @@
 
 #include "core/analysis/ranking.h"
 #include "core/support/errors.h"
+#include "core/table/query.h"
 
 #include <fmt/format.h>
 
@@ -40,14 +41,6 @@ Column measureOf(const Analysis &analysis, std::string_view key)
             "“{}” includes what is nested inside, so a sum would count that twice. Choose a self time.", key));
     throw NothingToDraw(fmt::format("“{}” cannot be added up. The chart `layers` draws it for each {}.", key,
                                     analysis.kindOf(id).noun));
-}
-
-std::map<std::string, Rows> rowsByText(const Table &table, const Rows &rows, ColumnId column)
-{
-    std::map<std::string, Rows> byText;
-    for (const uint32_t row : rows)
-        byText[table.text(column, row)].push_back(row);
-    return byText;
 }
 
 /// The greatest first.
@@ -115,24 +108,6 @@ bool canBeAddedUp(const Analysis &analysis, const ColumnSpec &measure)
     if (analysis.mainTable() == tables::layers)
         return std::ranges::none_of(nesting.layerParents, isSet);
     return std::ranges::none_of(nesting.operatorParents, isSet);
-}
-
-std::vector<ColumnSpec> categoryColumns(const Analysis &analysis)
-{
-    const Table &table = analysis.table(analysis.mainTable());
-    std::vector<ColumnSpec> found;
-    for (const Column &column : table.columns) {
-        const bool namesTheRow = &column == &table.columns.front();
-        if (column.spec.unit != Unit::Text || namesTheRow || column.spec.id == col::origins.id)
-            continue;
-        std::map<std::string, Rows> values = rowsByText(table, table.allRows(), column.spec);
-        values.erase("");
-        const bool hasOwnChart = column.spec.id == col::type.id || column.spec.id == col::precision.id;
-        const bool divides = values.size() > 1 && values.size() <= table.rowCount / 2;
-        if (divides || (hasOwnChart && !values.empty()))
-            found.push_back(column.spec);
-    }
-    return found;
 }
 
 bool hasCategory(const Analysis &analysis, ColumnId category)

@@ -7,9 +7,6 @@ namespace layerscope {
 /// In place of a column's key, counts the rows.
 inline constexpr std::string_view countMeasure = "count";
 
-/// The columns of the main table whose few values divide it: type, precision, device and the like.
-std::vector<ColumnSpec> categoryColumns(const Analysis &analysis);
-
 /// Whether any row of the main table has a value in this column.
 bool hasCategory(const Analysis &analysis, ColumnId category);
 

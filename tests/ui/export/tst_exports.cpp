@@ -1,7 +1,9 @@
 #include "tests/support/driver.h"
+#include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
+#include "ui/widgets/tablepanel.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -13,6 +15,7 @@
 #include <QLineEdit>
 #include <QStatusBar>
 #include <QTimer>
+#include <QToolButton>
 
 namespace layerscope::test {
 namespace {
@@ -95,6 +98,44 @@ private slots:
         QVERIFY(contentsOf(folder.path("layers.png")).starts_with("\x89PNG"));
         CHECK_CONTAINS(textOfSvg(contentsOf(folder.path("graph.svg"))), "/head/fc/MatMul");
         QVERIFY(!std::filesystem::exists(folder.path("memory.svg")));
+    }
+
+    void anExportCanBeCancelled()
+    {
+        const Scratch folder;
+        Driver app(fixture("tensorrt"));
+        auto *cancel = app.named<QToolButton>("cancel");
+        exportAllCharts(app.window.session(), fromPath(folder.path()));
+        QVERIFY(cancel->isVisible());
+        QCOMPARE(cancel->text(), u"Cancel export"_s);
+        cancel->click();
+        Driver::settle();
+        QVERIFY(!cancel->isVisible());
+        CHECK_CONTAINS(app.window.statusBar()->currentMessage(), "Cancelled");
+        QVERIFY(QDir(fromPath(folder.path())).isEmpty());
+    }
+
+    void aLargeCopyArrivesWhole()
+    {
+        MadeTrace trace;
+        for (int i = 0; i < 600; ++i)
+            trace.call("op" + std::to_string(i), {10 * i, 5});
+        const Scratch folder;
+        Driver app(folder.write("t.json", trace.text()));
+        app.window.session().selection.clear();
+        app.in<TablePanel>("table")->copy();
+        QVERIFY(Job::anyRunning());
+        Driver::settle();
+        QCOMPARE(QApplication::clipboard()->text().count(u'\n'), 601);
+    }
+
+    void aFailedPictureNamesItsCause()
+    {
+        const Scratch folder;
+        const Outcome result = shell(folder, "trap '' XFSZ; ulimit -f 1; \"$0\" export " + fixture("tensorrt") +
+                                                 " --chart layers -o c.png");
+        CHECK_CONTAINS(result.err, "File too large");
+        QVERIFY(QDir(fromPath(folder.path())).isEmpty());
     }
 
     void anInputIsNeverWrittenOver()

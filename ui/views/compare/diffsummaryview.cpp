@@ -17,7 +17,7 @@ namespace {
 class DiffSummaryView : public View
 {
 public:
-    explicit DiffSummaryView(Session &session) : View(session), m_runs(makeNote()), m_panel(new TablePanel)
+    explicit DiffSummaryView(Session &session) : View(session), m_runs(makeNote()), m_panel(makeTablePanel())
     {
         addToolBar()->addActions({&session.compareWithFolder, &session.swapSides});
         m_runs->setMargin(6);

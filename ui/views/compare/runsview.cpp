@@ -19,7 +19,7 @@ QString captionOf(const RunSet &runs)
 class RunsView : public View
 {
 public:
-    explicit RunsView(Session &session) : View(session), m_panel(new TablePanel)
+    explicit RunsView(Session &session) : View(session), m_panel(makeTablePanel())
     {
         QToolBar *bar = addToolBar();
         QAction *open = bar->addAction(u"Open"_s, this, [this] { document().chooseRun(m_chosen); });

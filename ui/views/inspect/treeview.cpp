@@ -50,7 +50,7 @@ struct Choice {
 Choice firstChoice(const Analysis &analysis)
 {
     const bool byBlock = blocksSuit(analysis);
-    const Grouping natural = naturalGrouping(analysis.profile());
+    const Grouping natural = analysis.naturalGrouping();
     const auto isWanted = [&](const Arrangement &arrangement) {
         if (byBlock)
             return arrangement.layout == TreeLayout::Blocks;
