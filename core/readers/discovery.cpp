@@ -142,7 +142,7 @@ private:
         m_neighbourhood.lendTo(m_result.runs);
         for (const auto &[reader, strays] : m_strays)
             reader->adoptStrays(strays, m_result.runs, m_result.diagnostics);
-        if (!m_result.runs.empty())
+        if (m_result.runs.size() > 1)
             separateNames();
         std::ranges::stable_sort(m_result.runs, naturalLess, &RunSource::name);
 

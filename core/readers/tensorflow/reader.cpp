@@ -4,6 +4,7 @@
 #include "core/support/errors.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
+#include "core/support/unicode.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -12,7 +13,7 @@ namespace layerscope::tensorflow {
 
 namespace {
 
-enum class Kind : uint8_t { Metadata, StepStats, Events, XSpace, Graph, OpLog, DebugInfo };
+enum class Kind : uint8_t { Metadata, StepStats, Events, XSpace, Graph, OpLog, DebugInfo, Summaries };
 
 bool isName(const WireMessage::Field &field)
 {
@@ -98,10 +99,6 @@ std::string runNameOf(const RunFile &entry)
     return stem.ends_with(".xplane") ? stemOf(stem) : stem;
 }
 
-constexpr std::string_view onlySummaries =
-    "it holds only summaries. Add timings with writer.add_run_metadata(), from a run with FULL_TRACE; or in TensorFlow "
-    "2, record with tf.profiler.experimental.start(FOLDER).";
-
 /// How many folders, from the top, two files have in common.
 size_t sharedDepth(const InputFile &a, const InputFile &b)
 {
@@ -127,7 +124,8 @@ void checkExecutions(const RunFile &source, const Recording &recording)
         return;
     const std::string &path = source.file.path();
     if (source.kind == Kind::Events)
-        throw FileError(path, std::string(onlySummaries));
+        throw FileError(path, "it holds only summaries. Add timings with writer.add_run_metadata(), from a run with "
+                              "FULL_TRACE; or in TensorFlow 2, record with tf.profiler.experimental.start(FOLDER).");
     if (source.kind != Kind::XSpace || recording.profile.timeline.events.size() == 0)
         throw FileError(path,
                         "it holds no executions. Run with trace_level=FULL_TRACE, or profile while the model runs.");
@@ -190,9 +188,7 @@ public:
     {
         const std::string_view head = probe.head();
         if (contains(head.substr(0, 64), "brain.Event:")) {
-            if (!holdsRunMetadata(probe.file(), probe.task()))
-                return Recognition::refuse(std::string(onlySummaries));
-            return Recognition{Kind::Events};
+            return Recognition{holdsRunMetadata(probe.file(), probe.task()) ? Kind::Events : Kind::Summaries};
         }
         if (const auto kind = kindOfBinary(head))
             return Recognition{*kind};
@@ -220,7 +216,8 @@ public:
     {
         std::vector<RunSource> runs;
         for (const RunFile &entry : files) {
-            if (entry.kind == Kind::Graph || entry.kind == Kind::OpLog || entry.kind == Kind::DebugInfo)
+            if (entry.kind == Kind::Graph || entry.kind == Kind::OpLog || entry.kind == Kind::DebugInfo ||
+                entry.kind == Kind::Summaries)
                 continue;
             runs.push_back({.name = runNameOf(entry), .files = {{entry}}});
             for (const Kind kind : {Kind::Graph, Kind::OpLog, Kind::DebugInfo}) {
@@ -250,7 +247,14 @@ public:
                                  "Several saved models could give its source lines. Open it together with the right "
                                  "saved_model_debug_info.pb.");
         }
-        if (!isWanted && strays.size() == 1)
+        // Where there is nothing else, one file of summaries stands as a run that cannot be read, and says why.
+        const std::optional<InputFile> summaries = strays.first(Kind::Summaries);
+        if (summaries && runs.empty()) {
+            const RunFile entry{.file = *summaries, .kind = Kind::Events};
+            runs.push_back({.name = validUtf8(runNameOf(entry)), .files = {{entry}}});
+            runs.back().reader = this;
+        }
+        if (!isWanted && !summaries && strays.size() == 1)
             diagnostics.note(strays.front().file.path(),
                              "It is a TensorFlow graph or source map, with no timings beside it.");
     }

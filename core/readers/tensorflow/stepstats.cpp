@@ -189,6 +189,7 @@ private:
         Track lane{
             .name = validUtf8(afterLast(device.device(), "/")), .folded = !isCounted, .order = isCounted ? 0 : 1};
         markAsDevice(lane, gpu, 0);
+        lane.isAccountedFor = true;
         const TrackId track = m_recording.tracks.of(lane);
         const bool isCopyLane = device.device().ends_with("/memcpy");
         for (const pb::NodeStats &stats : device.node_stats()) {

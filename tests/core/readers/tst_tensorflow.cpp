@@ -53,6 +53,7 @@ private slots:
             outline(run, tables::layers, {"name", "type", "precision", "total_us", "host_total_us", "op_total_us"}),
             u"mm|MatMul|FP16|40|5|3"_s);
         QCOMPARE(outline(run, tables::deviceItems, {"name", "total_us"}), u"ns::gemm|40\nMemcpyHtoD|6"_s);
+        QVERIFY(!warningsOf(run).contains(u"in no table"_s));
     }
 
     void xplanesAreRead()
@@ -104,6 +105,7 @@ private slots:
         folder.write("train/events.out.tfevents.1", events.substr(0, 16 + static_cast<uint8_t>(events[0])));
         QCOMPARE(run({"report", folder.path(), "--table", "runs", "--format", "csv"}).out.count(u'\n'), 2);
         CHECK_CONTAINS(run({"report", folder.path("train")}).err, "only summaries");
+        QCOMPARE(run({"report", folder.path("train"), "--table", "runs"}).status, 0);
     }
 
     void tensorFlowAnnotatesSource()
