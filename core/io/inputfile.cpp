@@ -120,7 +120,7 @@ InputFile InputFile::onDisk(const std::string &path)
     if (error)
         throw FileError(path, "cannot be opened: " + error.message());
     if (!fs::is_regular_file(status))
-        throw FileError(path, "is not a regular file. Save a pipe's output to a file first.");
+        throw FileError(path, "is not a regular file. To read a pipe, give it as standard input, with the path -.");
     return {path, path, fs::file_size(path, error),
             [path](const Task &) { return std::make_unique<FileSource>(path); }};
 }

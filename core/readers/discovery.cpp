@@ -2,6 +2,7 @@
 
 #include "core/io/archive.h"
 #include "core/io/folderscan.h"
+#include "core/io/standardinput.h"
 #include "core/readers/neighbours.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -11,7 +12,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <iostream>
+
 #include <numeric>
 #include <set>
 
@@ -77,13 +78,6 @@ fs::path commonAncestor(const std::vector<fs::path> &folders)
             top = top.parent_path();
     }
     return top;
-}
-
-/// It can be read only once, so a second use, or a reload, gets the same bytes.
-const InputFile &standardInput(const Task &task)
-{
-    static const InputFile file = InputFile::fromStream("stdin", *std::cin.rdbuf(), task);
-    return file;
 }
 
 class Finder

@@ -1,6 +1,7 @@
 #include "core/readers/probe.h"
 
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 
 #include <functional>
@@ -34,7 +35,11 @@ size_t endOfString(std::string_view text, size_t start)
 
 Probe::Probe(InputFile file, bool named, const Task &task) : m_file(std::move(file)), m_named(named), m_task(task)
 {
-    m_file.open(task)->append(m_head, headSize);
+    const ByteSourcePtr source = m_file.open(task);
+    source->append(m_head, headSize);
+    // bzip2 gives nothing of a block until it has all of it.
+    if (m_head.empty() && source->endedEarly())
+        throw FileError(m_file.path(), "It is cut short or damaged, and none of it can be unpacked.");
     // Serial consoles leave the odd zero byte in a log.
     const auto controls = std::ranges::count_if(m_head, [](char c) { return c >= 0 && c < '\t'; });
     m_isText = static_cast<size_t>(controls) * 100 < m_head.size();

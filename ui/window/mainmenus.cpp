@@ -1,3 +1,4 @@
+#include "core/present/charts/chartspec.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 #include "ui/window/dockspace.h"
@@ -10,6 +11,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QComboBox>
+#include <QDir>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -18,6 +20,17 @@
 
 namespace layerscope {
 namespace {
+
+/// Asks first, if files of those names are there.
+bool mayWriteChartsInto(const QDir &folder, QWidget *parent)
+{
+    const auto isThere = [&](const ChartSpec &chart) {
+        return folder.exists(plain(chart.name) + u".png"_s) || folder.exists(plain(chart.name) + u".svg"_s);
+    };
+    return std::ranges::none_of(allCharts(), isThere) ||
+           QMessageBox::question(parent, u"Export All Charts"_s, u"The folder already holds charts. Replace them?"_s,
+                                 QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
+}
 
 void fillThemeMenu(QMenu &menu)
 {
@@ -119,7 +132,7 @@ void MainWindow::fillExportMenu()
     m_exportMenu->addAction(u"&HTML Report…"_s, this, [this] { exportHtmlReport(m_session, this); });
     m_exportMenu->addAction(u"&All Charts…"_s, this, [this] {
         const QStringList folder = askForFolder(u"Export All Charts Into"_s);
-        if (!folder.isEmpty() && m_session.document.isOpen())
+        if (!folder.isEmpty() && mayWriteChartsInto(folder.front(), this) && m_session.document.isOpen())
             exportAllCharts(m_session, folder.front());
     });
     m_exportMenu->addSeparator();

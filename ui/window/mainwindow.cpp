@@ -125,7 +125,8 @@ void MainWindow::showDocument(bool isNewRun)
     if (document.isOpen()) {
         // Qt takes "[*]" in a title for the place of the mark for unsaved changes, unless it is doubled.
         setWindowTitle(plain(document.profile().info.name).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s);
-        Settings().addRecentItem(document.state().paths);
+        if (!document.state().paths.contains(u"-"_s))
+            Settings().addRecentItem(document.state().paths);
         for (const RunSource &run : document.state().discovery->runs)
             m_runChooser->addItem(plain(run.name));
         m_runChooser->setCurrentIndex(static_cast<int>(document.state().run));

@@ -168,8 +168,8 @@ PlotData rooflinePlot(const Analysis &analysis, const Peaks &peaks, ColourBy col
     if (count == 0)
         throw NothingToDraw(
             "No layer has MACs, bytes and a cost. TensorRT's detailed layer file and an NPU's counters give those.");
-    plot.subtitle = fmt::format("{} of {} have MACs and bytes. Left is bound by memory, low is inefficient", count,
-                                counted(layers.rowCount, "layer"));
+    plot.subtitle = fmt::format("{} of {} have MACs and bytes. Left is bound by memory, low is inefficient",
+                                withThousands(static_cast<int64_t>(count)), counted(layers.rowCount, "layer"));
     if (peaks.compute || peaks.bandwidth)
         addCeiling(plot, peaks);
     return plot;
@@ -192,7 +192,8 @@ PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_v
         addDots(plot, table, [&](size_t row) { return std::pair(across->number(row), up->number(row)); });
     if (count == 0)
         throw NothingToDraw(fmt::format("No {} has both figures.", analysis.kindOf(id).noun));
-    plot.subtitle = fmt::format("{} of {} have both figures", count, counted(table.rowCount, analysis.kindOf(id).noun));
+    plot.subtitle = fmt::format("{} of {} have both figures", withThousands(static_cast<int64_t>(count)),
+                                counted(table.rowCount, analysis.kindOf(id).noun));
     return plot;
 }
 

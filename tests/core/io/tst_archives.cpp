@@ -118,6 +118,11 @@ private slots:
         QCOMPARE(run({"report", folder.path("x"), "--table", "runs", "--format", "csv"}).out, unpacked);
     }
 
+    void aCutBzip2FileIsNotCalledEmpty()
+    {
+        CHECK_CONTAINS(afterPacking("bzip2 <a.json | head -c 60 >x", "x").err, "cut short or damaged");
+    }
+
     void aDashIsStandardInput()
     {
         const Scratch folder;
