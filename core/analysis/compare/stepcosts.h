@@ -11,10 +11,9 @@ struct StepCosts {
     enum class Period : uint8_t { Step, Frame, Range };
 
     std::vector<Number> cost;
-    /// For each row, its cost in the steps in which it ran, by their place among `stepCount`. Empty where the run has
-    /// no
-    /// steps to tell apart.
+    /// A row's cost in the steps in which it ran, by their place among `stepCount`.
     using Samples = std::map<uint32_t, double>;
+    /// Empty where the run has no steps to tell apart.
     std::vector<Samples> perStep;
     size_t stepCount = 0;
     /// What the figures are.

@@ -155,12 +155,12 @@ void parseProtobuf(std::string_view bytes, ProtobufForm form, size_t depth, pb::
         if (isCut && !message.ParseFromString(wholeFields(bytes, depth)))
             throw FileError(file, "it is damaged, and cannot be decoded.");
     } else {
-        // JSON has one more level: the braces around the whole.
         // The parser ends a comment only at an LF.
-        std::string text = replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n");
+        const std::string text = replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n");
+        // JSON has one more level: the braces around the whole.
         const auto closed = closedText(text, form == ProtobufForm::Json ? depth + 1 : depth);
         isCut = closed.has_value();
-        if (const std::string error = parseText(closed ? *closed : std::move(text), form, message); !error.empty())
+        if (const std::string error = parseText(closed ? *closed : text, form, message); !error.empty())
             throw FileError(file, error);
     }
     if (isCut)

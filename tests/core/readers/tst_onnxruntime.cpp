@@ -54,6 +54,25 @@ private slots:
         QCOMPARE(outline(analysisOf(files, {.steps = StepRange{0, 0}}), tables::layers, {"total_us"}), u"30"_s);
     }
 
+    void renamedLayersAreToldApartByTheirWeights()
+    {
+        const std::string weightsAndEnds = bytesField(5, bytesField(8, "w1")) + bytesField(5, bytesField(8, "w2")) +
+                                           bytesField(11, bytesField(1, "x")) + bytesField(12, bytesField(1, "y"));
+        const std::string original = onnxModel({{"conv1", "Conv", {"x", "w1"}, {"a"}},
+                                                {"relu1", "Relu", {"a"}, {"b"}},
+                                                {"conv2", "Conv", {"b", "w2"}, {"c"}},
+                                                {"relu2", "Relu", {"c"}, {"y"}}},
+                                               weightsAndEnds);
+        const std::string optimized =
+            onnxModel({{"conv1", "FusedConv", {"x", "w1"}, {"token"}}, {"fused", "FusedConv", {"token", "w2"}, {"y"}}},
+                      weightsAndEnds) +
+            bytesField(8, bytesField(1, "com.microsoft.nchwc"));
+        const std::string profile = json("[" + runOf("conv1", "CPU", 0) + "," + runOf("fused", "CPU", 100) + "]");
+        QCOMPARE(outline(analysisOf({{"p", profile}, {"m.onnx", original}, {"o.onnx", optimized}}), tables::layers,
+                         {"name", "origins"}),
+                 u"conv1|conv1, relu1\nfused|conv2, relu2"_s);
+    }
+
     void adviceFitsTheProvider()
     {
         const auto adviceFor = [](const std::string &provider) {

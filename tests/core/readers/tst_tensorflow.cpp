@@ -95,6 +95,16 @@ private slots:
         QVERIFY(!contains(run->profile().network.originAdvice, "write_graph"));
     }
 
+    void aDebugFileInAnotherFolderGivesTheLines()
+    {
+        const Scratch folder;
+        folder.write("plugins/profile/day/run.xplane.pb", contentsOf(fixture("tensorflow-xplane/host.xplane.pb")));
+        const std::string trace = bytesField(1, varintField(1, 0) + varintField(2, 42));
+        folder.write("model/debug/saved_model_debug_info.pb",
+                     bytesField(1, "net.py") + bytesField(2, bytesField(1, "dense/Relu@step") + bytesField(2, trace)));
+        QCOMPARE(outline(analysisAt(folder.path()), tables::sourceLines, {"file", "line"}), u"net.py|42"_s);
+    }
+
     void anEventFileOfSummariesIsNoRun()
     {
         const Scratch folder;
