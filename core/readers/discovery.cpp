@@ -12,7 +12,6 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-
 #include <numeric>
 #include <set>
 

@@ -104,7 +104,8 @@ void Comparer::recompute()
             // The summaries need these, and are set side by side on the GUI thread.
             first->blockCosts();
             second->blockCosts();
-            return mainIsNew ? compare(second, first, table, measure) : compare(first, second, table, measure);
+            return mainIsNew ? compare(second, first, table, measure, task)
+                             : compare(first, second, table, measure, task);
         },
         [this](ComparisonPtr comparison) { publish(std::move(comparison), {}); });
 }

@@ -150,18 +150,21 @@ Sides<Number> Comparison::costsOf(const MatchedSet &set) const
     return {costs[baseSide].costOf(set.rows[baseSide]), costs[newSide].costOf(set.rows[newSide])};
 }
 
-ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table, Measure measure)
+ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table, Measure measure,
+                      const Task &task)
 {
     Comparison result{.runs = {base, next}, .rowsOf = table ? *table : suitableTable(*base, *next, measure)};
-    for (const size_t side : {baseSide, newSide})
+    for (const size_t side : {baseSide, newSide}) {
+        task.check();
         measureSide(result, side, measure);
+    }
     result.unit = commonUnit(result);
-    result.sets = matchRows(result.runs, result.rowsOf);
+    result.sets = matchRows(result.runs, result.rowsOf, task);
     if (result.rowsOf == tables::blocks)
         leaveOutFusedBlocks(result);
     std::ranges::stable_sort(result.sets, std::greater(),
                              [&](const MatchedSet &set) { return std::abs(deltaOf(result.costsOf(set)).value_or(0)); });
-    result.table = diffTable(result);
+    result.table = diffTable(result, task);
     addWarnings(result);
     return shared(std::move(result));
 }

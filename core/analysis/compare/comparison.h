@@ -30,9 +30,9 @@ struct Comparison {
 using ComparisonPtr = std::shared_ptr<const Comparison>;
 
 /// Without a table, takes the one that suits both runs. Throws FileError if they have no measure in common, and
-/// UsageError if the table lacks the chosen one.
+/// UsageError if the table lacks the chosen one. The task can cancel it.
 ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table = {},
-                      Measure measure = Measure::OfTable);
+                      Measure measure = Measure::OfTable, const Task &task = {});
 
 /// Whether the run's costs are those of a device, rather than of the host that launches its work.
 bool hasDeviceTime(const Analysis &run);

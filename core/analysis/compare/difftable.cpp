@@ -175,12 +175,14 @@ std::string_view nameOf(Change change)
     return names[static_cast<size_t>(change)];
 }
 
-Table diffTable(const Comparison &comparison)
+Table diffTable(const Comparison &comparison, const Task &task)
 {
     LAYERSCOPE_ASSERT(!comparison.sets.empty());
     TableBuilder builder;
-    for (const MatchedSet &set : comparison.sets)
+    for (const MatchedSet &set : comparison.sets) {
+        task.check();
         addRow(builder, comparison, set);
+    }
     Table table = builder.finish();
     if (comparison.rowsOf == tables::blocks) {
         // A block includes those inside it.

@@ -20,7 +20,7 @@ enum class Change : uint8_t { Precision, Tactic, Fusion };
 std::string_view nameOf(Change change);
 
 /// A row for each of the comparison's sets.
-Table diffTable(const Comparison &comparison);
+Table diffTable(const Comparison &comparison, const Task &task);
 
 /// The totals and latencies, as one row.
 Table totalsTable(const Comparison &comparison);

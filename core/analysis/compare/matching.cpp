@@ -20,8 +20,8 @@ using Members = std::vector<Member>;
 class Matcher
 {
 public:
-    Matcher(const Sides<AnalysisPtr> &runs, TableId id)
-        : m_runs(runs), m_id(id), m_baseCount(runs[baseSide]->table(id).rowCount),
+    Matcher(const Sides<AnalysisPtr> &runs, TableId id, const Task &task)
+        : m_runs(runs), m_id(id), m_task(task), m_baseCount(runs[baseSide]->table(id).rowCount),
           m_setOf(m_baseCount + runs[newSide]->table(id).rowCount), m_connected(m_setOf.size()),
           m_sharesOrigin(m_setOf.size())
     {}
@@ -131,9 +131,10 @@ private:
 
     /// Whether there are pairs of a base layer and a new one, and the test holds for each.
     template <class Test>
-    static bool allPairs(const Sides<Members> &sides, Test test)
+    bool allPairs(const Sides<Members> &sides, Test test) const
     {
         const auto holdsWithAll = [&](Member base) {
+            m_task.check();
             return std::ranges::all_of(sides[newSide], [&](Member next) { return test(base, next); });
         };
         return !sides[baseSide].empty() && !sides[newSide].empty() &&
@@ -184,6 +185,7 @@ private:
     {
         std::unordered_map<std::string, std::deque<Member>> waiting;
         for (Member member = 0; member < m_setOf.size(); ++member) {
+            m_task.check();
             if (isMatched(member))
                 continue;
             const std::optional<std::string> key = keyOf(member);
@@ -243,6 +245,7 @@ private:
 
     const Sides<AnalysisPtr> &m_runs;
     TableId m_id;
+    const Task &m_task;
     size_t m_baseCount;
     std::vector<std::optional<size_t>> m_setOf;
     std::vector<const Layer *> m_layers;
@@ -253,8 +256,8 @@ private:
     std::vector<MatchedSet> m_sets;
 };
 
-/// One model has `model › blocks.* › mlp` when it runs eagerly, `blocks › blocks.* › mlp` compiled, and `blocks.* ›
-/// mlp` exported.
+/// One model has `model › blocks.* › mlp` when it runs eagerly, `blocks › blocks.* › mlp` compiled, and
+/// `blocks.* › mlp` exported.
 Names barePathOf(const Hierarchy &blocks, BlockId id)
 {
     Names path;
@@ -305,11 +308,11 @@ std::string_view nameOf(Match match)
     return std::array{"origins", "name", "shape", "position", "base-only", "new-only"}[static_cast<size_t>(match)];
 }
 
-std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id)
+std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id, const Task &task)
 {
     if (id == tables::blocks)
         return matchBlocks(runs);
-    return Matcher(runs, id).run();
+    return Matcher(runs, id, task).run();
 }
 
 } // namespace layerscope

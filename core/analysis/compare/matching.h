@@ -23,8 +23,8 @@ struct MatchedSet {
 
 /// Puts every row in exactly one set. Layers go by the names that the author gave their origins and weights, then by
 /// numbered origins, by their own names, by type and extents, and by their place between matched neighbours. Blocks go
-/// by path, then by path less the name of the model and of its lists. Other rows go by name. The rest is on one side
-/// only.
-std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id);
+/// by path, then by path less the name of the model and of its lists. Other rows go by name.
+/// The rest is on one side only.
+std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id, const Task &task);
 
 } // namespace layerscope

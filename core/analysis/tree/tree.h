@@ -80,8 +80,8 @@ struct Tree {
 
     /// From the costliest root down through each costliest child.
     Rows hottestPath() const;
-    /// The blocks to open so that the costliest repeated one shows what it is made of; without one, the costliest of
-    /// all.
+    /// The blocks to open so that the costliest repeated one shows what it is made of.
+    /// Without one, they lead to the costliest of all.
     Rows pathToRepeats(const Hierarchy &blocks) const;
 };
 

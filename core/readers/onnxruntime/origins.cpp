@@ -160,10 +160,10 @@ void addGraph(Profile &profile, const ModelGraph &optimized, const IdVector<Laye
 }
 
 /// Says whether every layer is a node of the optimized model; if not, it adds nothing.
-bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &optimized)
+bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &optimized, const Task &task)
 {
     original.findConstants(optimized.initializers);
-    const IdVector<NodeId, Replaced> replaced = replacedNodes(original, optimized);
+    const IdVector<NodeId, Replaced> replaced = replacedNodes(original, optimized, task);
     const auto nodes = nodesOfLayers(profile, original, optimized, replaced);
     if (!nodes)
         return false;
@@ -314,7 +314,7 @@ void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Ta
             {.name = node.name, .type = node.type, .index = profile.network.origins.size(), .fields = node.fields()});
     profile.addFact("Models", "Original", std::string(afterLast(original->path, "/")));
     if (optimized) {
-        const bool isExact = addExactOrigins(profile, original->graph, optimized->graph);
+        const bool isExact = addExactOrigins(profile, original->graph, optimized->graph, task);
         if (isExact) {
             profile.addFact("Models", "Optimized", std::string(afterLast(optimized->path, "/")));
             profile.network.originAdvice.clear();

@@ -19,18 +19,21 @@ class Pairing
 public:
     Pairing(const ModelGraph &original, const ModelGraph &optimized) : m_original(original), m_optimized(optimized) {}
 
-    IdVector<NodeId, Replaced> run()
+    IdVector<NodeId, Replaced> run(const Task &task)
     {
         findCarriers();
         pairByName();
         pairInputs();
         std::ranges::for_each(m_optimized.nodes, [this](const OnnxNode &node) { pairByWeights(node); });
-        for (const NodeId id : m_optimized.nodes.ids())
+        for (const NodeId id : m_optimized.nodes.ids()) {
+            task.check();
             pairOutputs(id);
+        }
         for (const auto &[renamed, tensor] : m_pairs)
             m_borders.insert(tensor);
         IdVector<NodeId, Replaced> result(m_optimized.nodes.size(), ModelNodes());
         for (const std::vector<size_t> &group : groups()) {
+            task.check();
             // Each node of a group gets all of its origins.
             constexpr size_t largestGroup = 200;
             const Replaced origins = group.size() <= largestGroup ? Replaced(originsOf(group)) : std::nullopt;
@@ -288,9 +291,9 @@ private:
 
 } // namespace
 
-IdVector<NodeId, Replaced> replacedNodes(const ModelGraph &original, const ModelGraph &optimized)
+IdVector<NodeId, Replaced> replacedNodes(const ModelGraph &original, const ModelGraph &optimized, const Task &task)
 {
-    return Pairing(original, optimized).run();
+    return Pairing(original, optimized).run(task);
 }
 
 } // namespace layerscope::onnxruntime

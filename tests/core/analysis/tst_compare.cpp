@@ -101,6 +101,18 @@ private slots:
         CHECK_CONTAINS(rows, "steady|10|no");
     }
 
+    void aComparisonCanBeCancelled()
+    {
+        const AnalysisPtr run = stepsOf({{"op", {100}}});
+        const ComparisonPtr whole = compare(run, run);
+        std::stop_source source;
+        source.request_stop();
+        const Task cancelled{.stop = source.get_token()};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, compare(run, run, {}, Measure::OfTable, cancelled));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, matchRows(whole->runs, whole->rowsOf, cancelled));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, diffTable(*whole, cancelled));
+    }
+
     void oneStepCannotTellNoise()
     {
         const ComparisonPtr result = compare(stepsOf({{"op", {100}}}), stepsOf({{"op", {101}}}));
