@@ -12,12 +12,16 @@ namespace layerscope {
 PanelView::PanelView(Session &session) : View(session), m_panel(makeTablePanel())
 {
     connect(m_panel, &TablePanel::arranged, this, [this] { showSelection(true); });
-    connect(m_panel, &TablePanel::rowsChosen, this, [this](const Rows &rows) {
-        constexpr size_t mostChosen = 100'000;
+    connect(m_panel, &TablePanel::rowsChosen, this, [this, &session](const Rows &rows) {
+        constexpr size_t mostChosen = 100'000; // More would stall the window.
         Refs refs;
-        for (size_t i = 0; i < rows.size() && refs.size() < mostChosen; ++i)
-            appendAll(refs, m_panel->table().subjectsOf(rows[i]));
+        size_t taken = 0;
+        for (; taken < rows.size() && refs.size() < mostChosen; ++taken)
+            appendAll(refs, m_panel->table().subjectsOf(rows[taken]));
         select(refs);
+        if (taken < rows.size())
+            emit session.announced(u"The other views follow only the first %1 of these rows"_s.arg(
+                plain(withThousands(static_cast<int64_t>(taken)))));
     });
 }
 

@@ -16,8 +16,10 @@ private slots:
     void denseMarksAreFewAndCoverEveryPoint()
     {
         std::mt19937 random(1);
+        constexpr int crowd = 20'000;
         std::vector<QPointF> pixels;
-        for (int i = 0; i < 20'000; ++i)
+        pixels.reserve(crowd + 1);
+        for (int i = 0; i < crowd; ++i)
             pixels.emplace_back(10 + i / 400.0, 10 + random() % 50);
         pixels.emplace_back(300, 200);
         for (const QList<QRect> &marks : {denseDots(pixels), denseLine(pixels)}) {

@@ -13,6 +13,7 @@
 #include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QStatusBar>
 #include <QTimer>
 #include <QToolButton>
@@ -98,6 +99,33 @@ private slots:
         QVERIFY(contentsOf(folder.path("layers.png")).starts_with("\x89PNG"));
         CHECK_CONTAINS(textOfSvg(contentsOf(folder.path("graph.svg"))), "/head/fc/MatMul");
         QVERIFY(!std::filesystem::exists(folder.path("memory.svg")));
+    }
+
+    void allChartsAsksBeforeReplacing_data()
+    {
+        QTest::addColumn<bool>("agrees");
+        QTest::newRow("yes") << true;
+        QTest::newRow("no") << false;
+    }
+
+    void allChartsAsksBeforeReplacing()
+    {
+        QFETCH(bool, agrees);
+        const Scratch folder;
+        const std::string earlier = folder.write("layers.png", "earlier");
+        Driver app(fixture("tensorrt"));
+        bool wasAsked = false;
+        QTimer answer;
+        connect(&answer, &QTimer::timeout, [&] {
+            if (auto *box = qobject_cast<QMessageBox *>(QApplication::activeModalWidget())) {
+                wasAsked = true;
+                box->button(agrees ? QMessageBox::Yes : QMessageBox::No)->click();
+            }
+        });
+        answer.start(5);
+        exportTo(app, u"&All Charts…"_s, folder.path());
+        QVERIFY(wasAsked);
+        QCOMPARE(contentsOf(earlier).starts_with("\x89PNG"), agrees);
     }
 
     void anExportCanBeCancelled()

@@ -1,7 +1,9 @@
 #include "core/analysis/ranking.h"
 #include "tests/support/driver.h"
+#include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/models/foldermodel.h"
+#include "ui/session/settings.h"
 #include "ui/style/text.h"
 #include "ui/timeline/timelinewidget.h"
 
@@ -14,10 +16,13 @@
 #include <QHeaderView>
 #include <QMenu>
 #include <QSettings>
+#include <QStatusBar>
 #include <QTableView>
 #include <QThreadPool>
 #include <QToolButton>
 #include <QTreeView>
+
+#include <unistd.h>
 
 namespace layerscope::test {
 namespace {
@@ -93,6 +98,43 @@ private slots:
         QThreadPool::globalInstance()->waitForDone();
         Driver::settle();
         QCOMPARE(app.window.windowTitle(), u"unfused – Layerscope"_s);
+    }
+
+    void standardInputCanBeCancelledAndIsNoRecentItem()
+    {
+        std::array<int, 2> ends{};
+        QCOMPARE(pipe(ends.data()), 0);
+        const auto [readEnd, writeEnd] = ends;
+        QCOMPARE(dup2(readEnd, STDIN_FILENO), STDIN_FILENO);
+        Driver app;
+        app.window.session().document.open({u"-"_s});
+        QTest::qWait(200); // So that the load is waiting for the silent writer.
+        app.window.session().document.cancel();
+        constexpr int patienceMillis = 30'000;
+        const bool hasStopped = QThreadPool::globalInstance()->waitForDone(patienceMillis);
+        const std::string trace = json("[{'ph':'X','name':'piped','ts':0,'dur':1}]");
+        QCOMPARE(write(writeEnd, trace.data(), trace.size()), std::ssize(trace));
+        close(writeEnd);
+        QVERIFY(hasStopped);
+
+        app.open("-");
+        QCOMPARE(Driver::column(app.table()), QStringList(u"piped"_s));
+        QVERIFY(Settings().recentItems().isEmpty());
+    }
+
+    void aSelectionTooLargeToFollowSaysSo()
+    {
+        MadeTrace trace;
+        for (int i = 0; i <= 100'000; ++i)
+            trace.call("op" + std::to_string(i), {10 * i, 5});
+        const Scratch folder;
+        MainWindow window; // A Driver's model testers would walk all these rows.
+        window.show();
+        window.session().document.open({fromPath(folder.write("t.json", trace.text()))});
+        Driver::settle();
+        window.findChild<QWidget *>(u"table"_s)->findChild<QTableView *>()->selectAll();
+        QCOMPARE(window.session().selection.refs().size(), 100'000U);
+        CHECK_CONTAINS(window.statusBar()->currentMessage(), "only the first 100,000");
     }
 
     void reloadShowsTheChangedFileUnlessItIsBroken()
