@@ -79,19 +79,23 @@ public:
         else
             layOut({m_top}, costOf({m_top}), area, 0);
         painter.save();
-        for (const Tile &tile : m_tiles)
-            paintTile(painter, theme, tile);
-        painter.setPen(QPen(theme.text, 2));
+        std::vector<QRectF> outlined;
+        Refs subject;
         for (const Tile &tile : m_tiles) {
-            const NodeId node = m_tree[tile.entry].node;
-            if (!node || !isSelected({Ref(m_analysis->profile().id, node)}))
-                continue;
+            subject.assign({Ref(m_analysis->profile().id, tile.node)});
+            const bool isLit = tile.node && isSelected(subject);
             // An outline would fill such a tile anyway, and takes far longer.
-            if (std::min(tile.box.width(), tile.box.height()) < 6)
+            if (isLit && std::min(tile.box.width(), tile.box.height()) < 6) {
                 painter.fillRect(tile.box, theme.text);
-            else
-                painter.drawRect(tile.box.adjusted(1, 1, -2, -2));
+                continue;
+            }
+            paintTile(painter, theme, tile);
+            if (isLit)
+                outlined.push_back(tile.box.adjusted(1, 1, -2, -2));
         }
+        painter.setPen(QPen(theme.text, 2));
+        for (const QRectF &box : outlined)
+            painter.drawRect(box);
         painter.restore();
     }
 
@@ -131,6 +135,7 @@ public:
 private:
     struct Tile {
         uint32_t entry;
+        NodeId node;
         QRectF box;
         int depth;
         /// Its children are drawn inside it.
@@ -139,7 +144,7 @@ private:
 
     QColor fillOf(const Tile &tile, const Theme &theme) const
     {
-        const NodeId node = m_tree[tile.entry].node;
+        const NodeId node = tile.node;
         const QColor colour = node ? m_colours->ofNode(node) : Colours::neutral();
         if (!tile.isOpen)
             return colour;
@@ -184,24 +189,37 @@ private:
     }
 
     /// What `whole` has beyond the entries' costs stays uncovered: that is their parent's own.
-    void layOut(Rows entries, double whole, const QRectF &box, int depth)
+    void layOut(const Rows &siblings, double whole, const QRectF &box, int depth)
     {
-        std::erase_if(entries, [&](uint32_t entry) { return costOf({entry}) <= 0; });
-        std::ranges::stable_sort(entries, std::greater(), [&](uint32_t entry) { return m_tree[entry].cost; });
+        // The costs are copied out because a sort that looks each one up in the tree is slow.
+        struct Ranked {
+            double cost;
+            uint32_t entry;
+        };
+        std::vector<Ranked> ranked;
+        for (const uint32_t entry : siblings) {
+            if (const double cost = m_tree[entry].cost.value_or(0); cost > 0)
+                ranked.push_back({.cost = cost, .entry = entry});
+        }
+        std::ranges::stable_sort(ranked, std::greater(), &Ranked::cost);
         Numbers areas;
-        for (const uint32_t entry : entries)
-            areas.push_back(*m_tree[entry].cost / whole * box.width() * box.height());
+        areas.reserve(ranked.size());
+        for (const Ranked &sibling : ranked)
+            areas.push_back(sibling.cost / whole * box.width() * box.height());
         const std::vector<QRectF> boxes = squarify(areas, box);
         for (size_t i = 0; i < boxes.size(); ++i) {
-            const Tree::Entry &entry = m_tree[entries[i]];
+            const Tree::Entry &entry = m_tree[ranked[i].entry];
             // An executed layer around its one operator would only show the same work twice.
             const bool isChain = entry.kind == NodeKind::Layer && entry.children.size() == 1 &&
-                                 !m_analysis->profile().costModel.layersAreModules() && entries[i] != m_top;
+                                 !m_analysis->profile().costModel.layersAreModules() && ranked[i].entry != m_top;
             const bool opens = depth < 4 && !isChain && costOf(entry.children) > 0;
             const bool hasHeading = boxes[i].width() > 50 && boxes[i].height() > 2.5 * m_line;
             if (hasHeading || !opens || entry.node)
-                m_tiles.push_back(
-                    {.entry = entries[i], .box = boxes[i], .depth = depth, .isOpen = opens && hasHeading});
+                m_tiles.push_back({.entry = ranked[i].entry,
+                                   .node = entry.node,
+                                   .box = boxes[i],
+                                   .depth = depth,
+                                   .isOpen = opens && hasHeading});
             if (opens && (hasHeading || !entry.node))
                 layOut(entry.children, std::max(*entry.cost, costOf(entry.children)),
                        hasHeading ? boxes[i].adjusted(2, m_line + 1, -2, -2) : boxes[i], depth + 1);

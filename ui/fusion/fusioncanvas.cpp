@@ -31,6 +31,16 @@ void FusionCanvas::setMap(FusionMap map, std::shared_ptr<const Colours> colours)
 
 void FusionCanvas::setChosen(Refs refs)
 {
+    // A selection can be far too large to sort here, and the map is small.
+    Refs onMap;
+    for (const FusionMap::Column &column : m_drawing.map().columns) {
+        for (const FusionMap::Card &card : column.cards) {
+            if (card.subject)
+                onMap.push_back(*card.subject);
+        }
+    }
+    sortUnique(onMap);
+    std::erase_if(refs, [&](Ref ref) { return !std::ranges::binary_search(onMap, ref); });
     m_chosen = std::move(refs);
     sortUnique(m_chosen);
     viewport()->update();

@@ -14,7 +14,7 @@ public:
     FusionCanvas();
 
     void setMap(FusionMap map, std::shared_ptr<const Colours> colours);
-    /// Outlines the cards of these, and scrolls to the first.
+    /// Outlines the cards that these have on the present map, and scrolls to the first.
     void setChosen(Refs refs);
     const FusionPainter &drawing() const { return m_drawing; }
     QSize minimumSizeHint() const override { return {160, 80}; }

@@ -4,6 +4,7 @@
 #include "core/present/showntables.h"
 #include "core/table/query.h"
 #include "ui/models/cells.h"
+#include "ui/session/job.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
@@ -51,8 +52,10 @@ ArrangedTree ArrangedTree::of(const AnalysisPtr &analysis, std::shared_ptr<const
 void TreeModel::setTree(ArrangedTree tree)
 {
     beginResetModel();
-    m_arranged = std::move(tree);
+    auto old = shared(std::exchange(m_arranged, std::move(tree)));
     endResetModel();
+    if (Job::forRows(old->places.size()) == Job::Where::Background)
+        releaseInBackground(std::move(old));
 }
 
 QModelIndex TreeModel::indexOf(uint32_t entry, int column) const

@@ -106,7 +106,10 @@ void ChartPanel::clear(const QString &text)
     m_job.cancel();
     m_request.reset();
     m_whyEmpty = text;
+    FigurePtr old = figure();
     setFigure(nullptr, text);
+    if (old && !old->usesQtCharts())
+        releaseInBackground(std::move(old));
     setSelected(Figure::nothingSelected);
 }
 

@@ -75,6 +75,12 @@ class Heading : public QHeaderView
 public:
     Heading() : QHeaderView(Qt::Horizontal) {}
 
+    /// With the view's, each repaint would ask all the rows whether a whole column is selected.
+    void setSelectionModel(QItemSelectionModel *) override
+    {
+        QHeaderView::setSelectionModel(new QItemSelectionModel(model(), this));
+    }
+
 protected:
     void paintSection(QPainter *painter, const QRect &rect, int section) const override
     {

@@ -8,9 +8,11 @@
 namespace layerscope {
 namespace {
 
-FusionMap mapAround(const Analysis &analysis, const Refs &chosen)
+FusionMap mapAround(const Analysis &analysis, const Highlight &highlight)
 {
-    return fusionMapOf(analysis, Highlight(analysis, chosenOrCostliest(analysis, chosen)));
+    if (highlight.isEmpty())
+        return fusionMapOf(analysis, Highlight(analysis, costliest(analysis)));
+    return fusionMapOf(analysis, highlight);
 }
 
 /// What is selected, with the layers and kernels that it covers. An origin outlines only its own card.
@@ -46,8 +48,8 @@ public:
     bool hasPicture() const override { return true; }
     PictureMaker pictureMaker() const override
     {
-        return [state = document().state(), chosen = highlight().chosen()](const Task &) {
-            return fusionPicture(mapAround(*state.analysis, chosen), state.colours,
+        return [state = document().state(), lit = highlight()](const Task &) {
+            return fusionPicture(mapAround(*state.analysis, lit), state.colours,
                                  plain(state.analysis->profile().info.name));
         };
     }
@@ -60,7 +62,7 @@ private:
     {
         // Clicking within the drawing must not rearrange it under the pointer.
         if (reveal)
-            m_canvas->setMap(mapAround(*analysis(), highlight().chosen()), document().state().colours);
+            m_canvas->setMap(mapAround(*analysis(), highlight()), document().state().colours);
         const FusionMap &map = m_canvas->drawing().map();
         const std::string lead = highlight().isEmpty() ? "Nothing is selected, so this is the costliest. " : "";
         m_note->setCaption(map.isEmpty() ? QString() : plain(lead + map.note));

@@ -275,7 +275,10 @@ private:
         QItemSelection selection;
         for (const uint32_t entry : marked)
             selection.select(m_model->indexOf(entry), m_model->indexOf(entry, m_model->columnCount() - 1));
+        // To repaint only what has changed, Qt would search all the rows for each of these.
+        m_view->setUpdatesEnabled(false);
         m_view->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+        m_view->setUpdatesEnabled(true);
         if (marked.empty())
             return;
         const QModelIndex costliest =
