@@ -60,11 +60,16 @@ def check_totals(path: Path, step: list[traces.Event], blocks: int) -> None:
         sys.exit(f"wrong kernel total for {path}")
 
 
-def show_blocks(what: str, path: Path, operators: Cost, expected: str) -> None:
-    command: list[str | Path] = [BIN / "layerscope", "report", path, "--table", "blocks"]
-    if expected not in subprocess.run(command, capture_output=True, text=True).stdout:
+def show_blocks(what: str, path: Path, expected: str) -> None:
+    command: list[str | Path] = [BIN / "layerscope", "report", path, "--table"]
+    if expected not in subprocess.run([*command, "blocks"], capture_output=True, text=True).stdout:
         sys.exit(f"no {expected} block was found, so the time would mean nothing")
-    show(f"`--table blocks` on {what}", measure(command), "`--table operators`", operators)
+    # In turns, since a virtual machine's speed drifts by more than the two differ.
+    blocks, operators = [], []
+    for _ in range(7):
+        blocks.append(measure([*command, "blocks"], 1))
+        operators.append(measure([*command, "operators"], 1))
+    show(f"`--table blocks` on {what}", min(blocks), "`--table operators`", min(operators))
 
 
 def show_growth() -> None:
@@ -127,14 +132,14 @@ def main(folder: Path) -> None:
     large = report(traces.write(file, step, traces.as_kineto, blocks[1000]))
     show("1 GB, synthetic", large, "100 MB", small)
     check_totals(file, step, blocks[1000])
-    show_blocks("the same", file, large, "unplaced")
+    show_blocks("the same", file, "unplaced")
     subprocess.run(["gzip", "-k", file], check=True)
     show("the same gzipped", report(folder / "trace.json.gz", 3), "`gzip -dc`", measure(["gzip", "-dc", folder / "trace.json.gz"], 2))
     windows = {"1 GB": window_times(file)}
     for what, events, expected in (("1 GB with modules", traces.with_modules(step), "module"),
                                    ("1 GB that is one step", traces.one_long_step(), "inferred")):
         traces.write(file, events, traces.as_kineto, traces.blocks_for(events, traces.as_kineto, 1000))
-        show_blocks(what, file, report(file), expected)
+        show_blocks(what, file, expected)
     if "--huge" in sys.argv:
         show("5 GB, synthetic", report(traces.write(file, step, traces.as_kineto, blocks[5000]), 2), "1 GB", large)
         check_totals(file, step, blocks[5000])
