@@ -37,12 +37,17 @@ def measure(command: list[str | Path], repeats: int = 5) -> Cost:
     return min(costs)
 
 
-def report(path: Path, repeats: int = 5) -> Cost:
+def operators_command(path: Path) -> list[str | Path]:
+    """Runs it once, to be sure that it reads every event."""
     command: list[str | Path] = [BIN / "layerscope", "report", path, "--table", "operators"]
     done = subprocess.run(command, capture_output=True, text=True)
     if "left out" in done.stderr.lower() or done.stdout.count("\n") < 2:
         sys.exit(f"events were not read, so the time would mean nothing: {done.stderr}")
-    return measure(command, repeats)
+    return command
+
+
+def report(path: Path, repeats: int = 5) -> Cost:
+    return measure(operators_command(path), repeats)
 
 
 def node(path: Path) -> Cost:
@@ -61,14 +66,15 @@ def check_totals(path: Path, step: list[traces.Event], blocks: int) -> None:
 
 
 def show_blocks(what: str, path: Path, expected: str) -> None:
-    command: list[str | Path] = [BIN / "layerscope", "report", path, "--table"]
-    if expected not in subprocess.run([*command, "blocks"], capture_output=True, text=True).stdout:
+    baseline = operators_command(path)
+    command: list[str | Path] = [BIN / "layerscope", "report", path, "--table", "blocks"]
+    if expected not in subprocess.run(command, capture_output=True, text=True).stdout:
         sys.exit(f"no {expected} block was found, so the time would mean nothing")
     # In turns, since a virtual machine's speed drifts by more than the two differ.
     blocks, operators = [], []
     for _ in range(7):
-        blocks.append(measure([*command, "blocks"], 1))
-        operators.append(measure([*command, "operators"], 1))
+        blocks.append(measure(command, 1))
+        operators.append(measure(baseline, 1))
     show(f"`--table blocks` on {what}", min(blocks), "`--table operators`", min(operators))
 
 
