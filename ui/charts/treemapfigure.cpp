@@ -144,12 +144,11 @@ private:
 
     QColor fillOf(const Tile &tile, const Theme &theme) const
     {
-        const NodeId node = tile.node;
-        const QColor colour = node ? m_colours->ofNode(node) : Colours::neutral();
+        const QColor colour = tile.node ? m_colours->ofNode(tile.node) : Colours::neutral();
         if (!tile.isOpen)
             return colour;
         // Groups have no colour of their own, so nested ones are told apart by their shade.
-        return blend(theme.base, colour, node ? 0.45F : 0.22F + 0.12F * static_cast<float>(tile.depth));
+        return blend(theme.base, colour, tile.node ? 0.45F : 0.22F + 0.12F * static_cast<float>(tile.depth));
     }
 
     void paintTile(QPainter &painter, const Theme &theme, const Tile &tile) const
