@@ -179,6 +179,22 @@ std::vector<UserGroup> Arguments::groups() const
     return groups;
 }
 
+DeviceSettings Arguments::device(DeviceSettings known) const
+{
+    const auto take = [this](std::string_view option, Number &setting) {
+        if (!has(option))
+            return;
+        setting = parseNumber(required(option));
+        if (!DeviceSettings::isSensible(setting))
+            throw UsageError(fmt::format("{} takes a number above 0, not “{}”", option, required(option)));
+    };
+    take("--peak-compute", known.peakCompute);
+    take("--peak-bandwidth", known.peakBandwidth);
+    take("--clock", known.clockMegahertz);
+    known.gpu = value("--gpu").value_or(known.gpu);
+    return known;
+}
+
 std::optional<QSize> Arguments::size() const
 {
     const auto text = value("--size");

@@ -48,6 +48,8 @@ public:
     std::optional<Span> range() const;
     std::optional<QSize> size() const;
     std::vector<UserGroup> groups() const;
+    /// `known`, with whatever the options say in its place.
+    DeviceSettings device(DeviceSettings known = {}) const;
 
 private:
     Names m_paths;

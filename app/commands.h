@@ -20,7 +20,8 @@ Command diffCommand();
 // What the commands share.
 
 OptionSpec blockOption();
-/// The command's own, followed by --run, --steps, --skip-steps, --range, --by and --block.
+std::vector<OptionSpec> deviceOptions();
+/// The command's own, followed by --run, --steps, --skip-steps, --range, --by, --block and the device's.
 std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own);
 
 struct AnalysedRun {

@@ -30,19 +30,9 @@ Refs selectedBy(const Arguments &arguments, const Analysis &analysis)
     return {(notBlock == found.hits.end() ? found.hits.front() : *notBlock).subject};
 }
 
-Number peakOf(const Arguments &arguments, const std::string &option)
-{
-    const Number value = parseNumber(arguments.value(option).value_or(""));
-    if (arguments.has(option) && value <= 0.0)
-        throw UsageError(option + " takes a number above 0");
-    return value;
-}
-
 ChartOptions chartOptionsOf(const Arguments &arguments)
 {
-    return {
-        .measures = arguments.all("--measure"),
-        .peaks = {.compute = peakOf(arguments, "--peak-compute"), .bandwidth = peakOf(arguments, "--peak-bandwidth")}};
+    return {.measures = arguments.all("--measure")};
 }
 
 void noteWhatChartIgnores(const ChartSpec &chart, const Arguments &arguments, Diagnostics &diagnostics)
@@ -53,7 +43,7 @@ void noteWhatChartIgnores(const ChartSpec &chart, const Arguments &arguments, Di
     if (!chart.takesSelection)
         noteIgnored(arguments, {"--select"}, why, diagnostics);
     if (!chart.takesPeaks)
-        noteIgnored(arguments, {"--peak-compute", "--peak-bandwidth"}, why, diagnostics);
+        noteIgnored(arguments, {"--gpu", "--peak-compute", "--peak-bandwidth"}, why, diagnostics);
 }
 
 ExitStatus exportChart(const Arguments &arguments, Streams streams)
@@ -122,19 +112,18 @@ void saveChart(const ChartSpec &chart, ChartRequest request, const Arguments &ar
 
 Command exportCommand()
 {
-    return {.name = "export",
-            .operands = "PATH... --chart CHART -o FILE",
-            .summary = "Draw a chart, with no display.",
-            .options = withRunOptions({
-                {"--chart", "CHART", inTwoLines(chartNames(exportedSubjects()))},
-                {"-o", "FILE", "a .png, .svg or .pdf"},
-                {"--size", "WxH", "in pixels; by default what suits the chart, doubled for PNG"},
-                {"--select", "NAME", "the layer, origin or uid to draw around; by default the costliest"},
-                {"--measure", "COLUMN", "what layers, types or precision shows, also `count`; twice for scatter"},
-                {"--peak-compute", "N", "the roofline's ceiling in GMAC/s, or MACs a cycle"},
-                {"--peak-bandwidth", "N", "the same in GB/s, or bytes a cycle"},
-            }),
-            .run = exportChart};
+    return {
+        .name = "export",
+        .operands = "PATH... --chart CHART -o FILE",
+        .summary = "Draw a chart, with no display.",
+        .options = withRunOptions({
+            {"--chart", "CHART", inTwoLines(chartNames(exportedSubjects()))},
+            {"-o", "FILE", "a .png, .svg or .pdf"},
+            {"--size", "WxH", "in pixels; by default what suits the chart, doubled for PNG"},
+            {"--select", "NAME", "the layer, origin or uid to draw around; by default the costliest"},
+            {"--measure", "COLUMN", "what layers, types, precision or cores shows, also `count`; twice for scatter"},
+        }),
+        .run = exportChart};
 }
 
 } // namespace layerscope

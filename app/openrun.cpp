@@ -13,9 +13,39 @@
 
 namespace layerscope {
 
+namespace {
+
+void checkDeviceOptions(const Arguments &arguments, const Analysis &analysis, Diagnostics &diagnostics)
+{
+    const std::string &gpu = analysis.scope().device.gpu;
+    if (analysis.isInCycles()) {
+        noteIgnored(arguments, {"--gpu"}, "this run is an NPU's", diagnostics);
+        return;
+    }
+    noteIgnored(arguments, {"--clock"}, "this run is not counted in cycles", diagnostics);
+    if (gpu.empty() || gpuCalled(gpu))
+        return;
+    Names known;
+    for (const GpuSheet &sheet : knownGpus())
+        appendUnique(known, sheet.name);
+    diagnostics.warn({}, fmt::format("The peaks of “{}” are not known, so nothing is set against them. Give "
+                                     "--peak-compute and --peak-bandwidth, or one of: {}",
+                                     gpu, join(known, ", ")));
+}
+
+} // namespace
+
 OptionSpec blockOption()
 {
     return {"--block", "NAME=REGEX", "make a block of all whose origin or block path matches; may be repeated"};
+}
+
+std::vector<OptionSpec> deviceOptions()
+{
+    return {{"--gpu", "NAME", "take the peaks of this GPU, such as \"H100 SXM\", not of the recorded one"},
+            {"--peak-compute", "N", "the device's peak in GMAC/s, or an NPU's in MACs a cycle"},
+            {"--peak-bandwidth", "N", "the same in GB/s, or bytes a cycle"},
+            {"--clock", "MHZ", "an NPU's clock rate, to estimate time and frames a second"}};
 }
 
 std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own)
@@ -28,6 +58,7 @@ std::vector<OptionSpec> withRunOptions(std::vector<OptionSpec> own)
                        {"--by", "METRIC", "rank by this, such as host-time, device-time or macs"},
                        blockOption(),
                    });
+    appendAll(own, deviceOptions());
     return own;
 }
 
@@ -52,7 +83,10 @@ Discovery discover(const Names &paths)
 
 AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName)
 {
-    Scope scope{.steps = arguments.steps(), .range = arguments.range(), .groups = arguments.groups()};
+    Scope scope{.steps = arguments.steps(),
+                .range = arguments.range(),
+                .groups = arguments.groups(),
+                .device = arguments.device()};
     const Discovery discovery = discover(paths);
     std::optional<size_t> named;
     if (const auto name = runName ? runName : arguments.value("--run"))
@@ -80,6 +114,7 @@ AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std
                                              "that an earlier one has not taken.",
                                              group));
     }
+    checkDeviceOptions(arguments, *analysis, diagnostics);
     return {.analysis = analysis, .diagnostics = std::move(diagnostics), .inputs = filesOf(discovery)};
 }
 
@@ -99,6 +134,8 @@ DigestedRuns digestRuns(const Arguments &arguments)
     appendAll(diagnostics, runs->warnings());
     noteIgnored(arguments, {"--run", "--range", "--by", "--block"},
                 "every run is summarised, each by its own clock and measure", diagnostics);
+    noteIgnored(arguments, {"--gpu", "--peak-compute", "--peak-bandwidth", "--clock"}, "it is for one run's tables",
+                diagnostics);
     if (const auto note = stragglerNote(*runs))
         diagnostics.note({}, *note);
     return {.discovery = std::move(discovery), .runs = runs, .diagnostics = std::move(diagnostics)};

@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
+#include "core/present/whytext.h"
 #include "core/support/errors.h"
 #include "ui/export/htmlreport.h"
 
@@ -71,7 +72,7 @@ void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
         noteIgnored(arguments, {"--unfold"}, "it is for --table blocks", diagnostics);
     if (kind.key() != tables::blocks.key() && kind.id != tables::summary)
         noteIgnored(arguments, {"--block"}, "it is for --table blocks", diagnostics);
-    if (kind.id != tables::summary && kind.id != tables::findings && !kind.dividesRunCost)
+    if (kind.id != tables::summary && !kind.dividesRunCost)
         noteIgnored(arguments, {"--by"}, "this table has every measure as a column, and --sort orders it", diagnostics);
     const Table table =
         kind.id == tables::tree ? buildTree(*analysis, {.grouping = grouping}).table : analysis->table(kind.id);
@@ -79,6 +80,8 @@ void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
         diagnostics.note({}, whyEmpty(*analysis, kind));
     else if (const std::string note = noteOnBlocks(*analysis, kind.id); !note.empty())
         diagnostics.note({}, note);
+    else if (const std::string method = noteOnMethod(*analysis, kind.id); !method.empty())
+        diagnostics.note({}, method);
     const RunInfo &info = analysis->profile().info;
     writeTable(table,
                {.format = info.format, .run = info.name, .table = std::string(kind.key()), .diagnostics = diagnostics},

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "core/analysis/ranking.h"
+#include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/heap.h"
 #include "ui/export/savefile.h"
@@ -76,8 +77,9 @@ void openPaths(MainWindow &window, const Arguments &arguments)
     QObject::connect(
         &document, &Document::changed, &window,
         [&window, &document,
-         scope = Scope{.steps = arguments.steps(), .range = arguments.range(), .groups = arguments.groups()},
-         view = arguments.value("--view"), other = arguments.value("--compare")] {
+         scope = Scope{.steps = arguments.steps(), .range = arguments.range(), .groups = arguments.groups()}, arguments,
+         view = arguments.value("--view"), other = arguments.value("--compare")]() mutable {
+            scope.device = arguments.device(document.scope().device);
             document.setScope(scope);
             if (other)
                 window.session().comparer.compareWith({fromPath(*other)});
@@ -125,6 +127,7 @@ ExitStatus openWindow(const Arguments &arguments, Streams)
     for (const ViewKind &kind : allViews())
         views.push_back(kind.id.toStdString());
     arguments.choice("--view", views);
+    arguments.device();
     if (arguments.has("--screenshot"))
         return takeScreenshot(arguments);
     const auto theme = themeOf(arguments);
@@ -178,24 +181,24 @@ std::shared_ptr<void> startQt(Display display)
 
 Command windowCommand()
 {
+    std::vector<OptionSpec> options = {
+        {"--run", "NAME", "the run to open, by its name or a unique part of it"},
+        {"--steps", "A-B", "count only these steps, from 0"},
+        {"--skip-steps", "N", "leave out the first N steps"},
+        {"--range", "A-B", "count only what ran in these microseconds"},
+        blockOption(),
+        {"--sample", "", "without a PATH, open a sample"},
+        {"--compare", "PATH", "a second profile, to compare with"},
+        {"--view", "ID", "bring this view to the front, such as layers-chart"},
+        {"--theme", "THEME", "system, light or dark"},
+        {"--size", "WxH", "the window's size"},
+        {"--screenshot", "FILE", "select the costliest layer, save the window as a PNG and quit; needs no display"},
+    };
+    appendAll(options, deviceOptions());
     return {.name = "",
             .operands = "[PATH...]",
             .summary = "Open the window.",
-            .options =
-                {
-                    {"--run", "NAME", "the run to open, by its name or a unique part of it"},
-                    {"--steps", "A-B", "count only these steps, from 0"},
-                    {"--skip-steps", "N", "leave out the first N steps"},
-                    {"--range", "A-B", "count only what ran in these microseconds"},
-                    blockOption(),
-                    {"--sample", "", "without a PATH, open a sample"},
-                    {"--compare", "PATH", "a second profile, to compare with"},
-                    {"--view", "ID", "bring this view to the front, such as layers-chart"},
-                    {"--theme", "THEME", "system, light or dark"},
-                    {"--size", "WxH", "the window's size"},
-                    {"--screenshot", "FILE",
-                     "select the costliest layer, save the window as a PNG and quit; needs no display"},
-                },
+            .options = std::move(options),
             .run = openWindow};
 }
 

@@ -11,9 +11,16 @@ add_layer(core/present ABOVE core/runs)
 
 target_include_directories(layerscope_core_io SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 
-file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} readers/*.proto)
 set(generated ${PROJECT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated})
+
+# The GPUs' peaks are compiled in, so that core needs no installed file.
+set(device_table ${PROJECT_SOURCE_DIR}/resources/devices.csv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${device_table})
+file(READ ${device_table} devices)
+file(CONFIGURE OUTPUT ${generated}/devices.inc CONTENT "R\"csv(@devices@)csv\"\n" @ONLY)
+target_include_directories(layerscope_core_analysis SYSTEM PRIVATE ${generated})
+
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} readers/*.proto)
 target_include_directories(layerscope_core_readers SYSTEM PRIVATE ${generated})
 foreach(schema IN LISTS schemas)
     string(REPLACE ".proto" ".pb" stem ${generated}/${schema})

@@ -13,7 +13,34 @@
 
 namespace layerscope {
 
-Analysis::Analysis(RunPtr run, const Scope &scope) : m_run(std::move(run)), m_scope(scope), m_filter(profile(), scope)
+namespace {
+
+/// Computes all that the columns of Depth::Full and the findings need.
+void findWhy(const Analysis &analysis, const Task &task)
+{
+    const std::array<std::function<void()>, 3> parts = {[&] {
+                                                            analysis.run()->work(task);
+                                                            analysis.work();
+                                                            if (analysis.format().countsWork())
+                                                                analysis.workOfBlocks();
+                                                        },
+                                                        [&] { analysis.table(tables::summary).value(col::idle, 0); },
+                                                        [&] {
+                                                            if (!analysis.run()->memoryLogs(task).empty())
+                                                                analysis.memoryOfBlocks();
+                                                        }};
+    parallelFor(parts.size(), [&](size_t i) {
+        task.check();
+        parts[i]();
+    });
+    task.check();
+    analysis.findings();
+}
+
+} // namespace
+
+Analysis::Analysis(RunPtr run, const Scope &scope, Depth depth)
+    : m_run(std::move(run)), m_scope(scope), m_depth(depth), m_filter(profile(), scope)
 {
     LAYERSCOPE_ASSERT(scope.metric < m_run->metrics.size());
     checkScope(profile(), scope);
@@ -43,7 +70,15 @@ const Spans &Analysis::wallSpans() const
 
 Number Analysis::runCost() const
 {
-    return m_runCost.get([&] { return findRunCost(*this); });
+    return m_runCost.get([&] { return findRunCost(*this, metric()); });
+}
+
+Number Analysis::timeCost() const
+{
+    const Metric &first = m_run->metrics.front();
+    if (first.unit != timeUnit())
+        return std::nullopt;
+    return m_scope.metric == 0 ? runCost() : findRunCost(*this, first);
 }
 
 const TableKind &Analysis::kindOf(TableId id) const
@@ -79,9 +114,16 @@ Table Analysis::build(const TableKind &kind) const
     const size_t rowCount = table->rowCount;
     if (kind.complete)
         kind.complete(*this, *table);
-    format().amendTable(kind.id, *this, *table);
+    amend(kind, *table);
     LAYERSCOPE_ASSERT(table->rowCount == rowCount);
     return std::move(*table);
+}
+
+void Analysis::amend(const TableKind &kind, Table &table) const
+{
+    format().amendTable(kind.id, *this, table);
+    if (kind.deepen && m_depth == Depth::Full)
+        kind.deepen(*this, table);
 }
 
 const Table &Analysis::layerCosts() const
@@ -97,6 +139,26 @@ const Table &Analysis::nodeCosts() const
 const Findings &Analysis::findings() const
 {
     return m_findings.get([&] { return gatherFindings(*this); });
+}
+
+const WorkSums &Analysis::work() const
+{
+    return m_work.get([&] { return sumWork(*this); });
+}
+
+const IdVector<BlockId, WorkSum> &Analysis::workOfBlocks() const
+{
+    return m_workOfBlocks.get([&] { return sumWorkOfBlocks(*this); });
+}
+
+const std::vector<MemoryPeak> &Analysis::memoryPeaks() const
+{
+    return m_memoryPeaks.get([&] { return findMemoryPeaks(*this); });
+}
+
+const IdVector<BlockId, Number> &Analysis::memoryOfBlocks() const
+{
+    return m_memoryOfBlocks.get([&] { return heldByBlocks(*this); });
 }
 
 const std::shared_ptr<const BlockMap> &Analysis::sharedBlockMap() const
@@ -124,9 +186,9 @@ Grouping Analysis::naturalGrouping() const
     return m_naturalGrouping.get([this] { return layerscope::naturalGrouping(profile()); });
 }
 
-AnalysisPtr analyse(const RunPtr &run, const Scope &scope, const Task &task)
+AnalysisPtr analyse(const RunPtr &run, const Scope &scope, const Task &task, Depth depth)
 {
-    const auto analysis = std::make_shared<const Analysis>(run, scope);
+    const auto analysis = std::make_shared<const Analysis>(run, scope, depth);
     const std::vector<TableKind> &kinds = run->tables;
     parallelFor(kinds.size() + 1, [&](size_t i) {
         task.check();
@@ -135,6 +197,10 @@ AnalysisPtr analyse(const RunPtr &run, const Scope &scope, const Task &task)
         else if (!kinds[i].isLarge())
             analysis->table(kinds[i].id);
     });
+    // The format keeps the answer, which may take a pass over the calls.
+    run->format->countsWork();
+    if (depth == Depth::Full)
+        findWhy(*analysis, task);
     return analysis;
 }
 

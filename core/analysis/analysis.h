@@ -5,6 +5,7 @@
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/run.h"
 #include "core/analysis/scope.h"
+#include "core/analysis/work/worksums.h"
 #include "core/support/lazy.h"
 #include "core/support/task.h"
 
@@ -12,17 +13,22 @@
 
 namespace layerscope {
 
+/// Work, idle time and what holds the memory take further passes over a trace and its file. Quick leaves their columns
+/// out of the tables, for whoever reads every cell and must not wait.
+enum class Depth : uint8_t { Quick, Full };
+
 /// The tables of one run in one scope. Each is computed when first asked for, and any thread may ask.
 class Analysis
 {
 public:
     /// Throws UsageError if the scope does not fit the run.
-    Analysis(RunPtr run, const Scope &scope);
+    Analysis(RunPtr run, const Scope &scope, Depth depth = Depth::Full);
 
     const RunPtr &run() const { return m_run; }
     const Profile &profile() const { return m_run->profile; }
     const FormatExtension &format() const { return *m_run->format; }
     const Scope &scope() const { return m_scope; }
+    Depth depth() const { return m_depth; }
     const Metric &metric() const { return m_run->metrics[m_scope.metric]; }
 
     const ScopeFilter &filter() const { return m_filter; }
@@ -31,6 +37,10 @@ public:
     const Spans &wallSpans() const;
     /// The whole cost in scope by the chosen metric, each part once. Every share is of this.
     Number runCost() const;
+    /// The same by the run's first metric, whichever is chosen. Absent unless that is time, or cycles.
+    Number timeCost() const;
+    bool isInCycles() const { return timeUnit() == Unit::Cycles; }
+    Unit timeUnit() const { return m_run->metrics.front().unit == Unit::Cycles ? Unit::Cycles : Unit::Micros; }
     /// Whether the scope includes any part of the step.
     bool showsStep(size_t step) const;
 
@@ -44,10 +54,18 @@ public:
 
     /// As `layers`, but row n is always layer n, even one that did not run in scope.
     const Table &layerCosts() const;
+    /// Gives some rows of that kind, built apart, the further columns that its whole table has.
+    void amend(const TableKind &kind, Table &table) const;
     /// Row n has the columns of node n of the profile's tree.
     const Table &nodeCosts() const;
-    /// Most pressing first.
+
+    // analyse() has these ready only at Depth::Full. They may read the file again, and throw FileError.
+    /// Most pressing first, with those of one group together.
     const Findings &findings() const;
+    const WorkSums &work() const;
+    const IdVector<BlockId, WorkSum> &workOfBlocks() const;
+    const std::vector<MemoryPeak> &memoryPeaks() const;
+    const IdVector<BlockId, Number> &memoryOfBlocks() const;
 
     // analyse() leaves the rest to whoever needs them, so ask for them first off the GUI thread.
     /// The main table's columns of figures that a chart can show.
@@ -66,6 +84,7 @@ private:
 
     RunPtr m_run;
     Scope m_scope;
+    Depth m_depth;
     ScopeFilter m_filter;
     /// It has an entry for each of the run's tables from the start, so looking one up needs no lock.
     mutable std::map<TableId, Lazy<Table>> m_tables;
@@ -75,6 +94,10 @@ private:
     mutable Lazy<Table> m_layerCosts;
     mutable Lazy<Table> m_nodeCosts;
     mutable Lazy<Findings> m_findings;
+    mutable Lazy<WorkSums> m_work;
+    mutable Lazy<IdVector<BlockId, WorkSum>> m_workOfBlocks;
+    mutable Lazy<std::vector<MemoryPeak>> m_memoryPeaks;
+    mutable Lazy<IdVector<BlockId, Number>> m_memoryOfBlocks;
     mutable Lazy<Grouping> m_naturalGrouping;
     mutable Lazy<std::vector<ColumnSpec>> m_measures;
     mutable Lazy<std::vector<ColumnSpec>> m_categories;
@@ -85,6 +108,6 @@ private:
 using AnalysisPtr = std::shared_ptr<const Analysis>;
 
 /// An Analysis with all that views need already computed, so that the GUI thread never waits for it.
-AnalysisPtr analyse(const RunPtr &run, const Scope &scope = {}, const Task &task = {});
+AnalysisPtr analyse(const RunPtr &run, const Scope &scope = {}, const Task &task = {}, Depth depth = Depth::Full);
 
 } // namespace layerscope

@@ -76,6 +76,11 @@ Family familyOfKernel(std::string_view name)
     return firstMatch(name, &Rule::ofKernel);
 }
 
+Family familyOfOperator(std::string_view name)
+{
+    return firstMatch(name, &Rule::ofOperator);
+}
+
 Families::Families(const Profile &profile) : m_profile(profile)
 {
     std::unordered_map<std::string_view, Family> ofLaunchers;
@@ -91,7 +96,7 @@ Families::Families(const Profile &profile) : m_profile(profile)
         }
         const auto [entry, isNew] = ofLaunchers.try_emplace(name);
         if (isNew)
-            entry->second = firstMatch(name, &Rule::ofOperator);
+            entry->second = familyOfOperator(name);
         return entry->second;
     };
     for (const Node &node : profile.calls.nodes) {

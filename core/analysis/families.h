@@ -23,6 +23,8 @@ std::string_view nameOf(Family family);
 
 /// Guesses from a kernel's name alone.
 Family familyOfKernel(std::string_view name);
+/// The same from an operator's name, or a layer's type.
+Family familyOfOperator(std::string_view name);
 
 /// The families of one run's device items, by name. It takes one pass over the tree's nodes.
 class Families

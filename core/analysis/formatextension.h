@@ -2,8 +2,10 @@
 
 #include "core/analysis/blocks/landmarks.h"
 #include "core/analysis/findings/finding.h"
+#include "core/analysis/host/allocations.h"
 #include "core/analysis/metric.h"
 #include "core/analysis/tablekind.h"
+#include "core/analysis/work/work.h"
 #include "core/model/profile.h"
 #include "core/support/task.h"
 
@@ -52,6 +54,7 @@ public:
     /// The columns of `steps` that divide a step.
     virtual std::vector<ColumnId> stageColumns() const { return {}; }
     /// For a table without rows: why, and which file or flag would fill it. For `blocks`: what would show more of them.
+    /// For `operators` by shape: what would let the work be counted.
     virtual std::string howToFill(TableId) const { return {}; }
 
     /// Whether it is the trace of a framework, whose blocks and passes come from host calls. Otherwise the names of
@@ -59,6 +62,20 @@ public:
     virtual bool hasLandmarks() const { return false; }
     /// Only asked when blocks are first needed, so it may take a pass over the calls.
     virtual Landmarks landmarks() const { return {}; }
+
+    // Why it is slow. Each quick question says whether the slow one after it is worth asking. Those may read the file
+    // again, and throw FileError; Run keeps their answers.
+    virtual bool countsWork() const { return false; }
+    virtual RunWork countWork(const Task &) const { return {}; }
+    virtual bool recordsAllocations() const { return false; }
+    virtual std::vector<MemoryLog> readAllocations(const Task &) const { return {}; }
+
+    virtual std::optional<RecordedGpu> recordedGpu() const { return std::nullopt; }
+    /// Whether the trace holds the runtime's calls, which tell why a device was idle.
+    virtual bool explainsGaps() const { return false; }
+    /// The innermost function of the user's own that covers more than half of the span, on a host thread. The call is
+    /// the innermost that does, if any.
+    virtual std::optional<SourcePosition> userCodeCovering(TrackId, Span, OperatorCallId) const { return std::nullopt; }
 
     virtual void addFindings(const Analysis &, Findings &) const {}
 

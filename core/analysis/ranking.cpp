@@ -21,9 +21,9 @@ Number totalOfRanked(const Table &table, ColumnId id)
     return table.total(id, Overlap::None);
 }
 
-Number metricTotal(const Analysis &analysis, const Table &table)
+Number metricTotal(const Metric &metric, const Table &table)
 {
-    const Column *column = metricColumn(analysis.metric(), table);
+    const Column *column = metricColumn(metric, table);
     if (!column)
         return std::nullopt;
     return totalOfRanked(table, column->spec);
@@ -76,18 +76,27 @@ const Column *rankColumn(const Analysis &analysis, const Table &table)
     return table.find(table.rankedBy);
 }
 
-Number findRunCost(const Analysis &analysis)
+const Column *layerTimeColumn(const Analysis &analysis)
 {
-    const Metric &metric = analysis.metric();
     const Profile &profile = analysis.profile();
-    const Number inLayers = metricTotal(analysis, analysis.layerCosts());
+    // Where layers run on both host and device, only their own time can set them beside each other.
+    if (!profile.calls.layers.empty() && !profile.costModel.layersAreModules())
+        return &analysis.layerCosts().at(col::total);
+    const Metric &first = analysis.run()->metrics.front();
+    return first.unit == analysis.timeUnit() ? metricColumn(first, analysis.layerCosts()) : nullptr;
+}
+
+Number findRunCost(const Analysis &analysis, const Metric &metric)
+{
+    const Profile &profile = analysis.profile();
+    const Number inLayers = metricTotal(metric, analysis.layerCosts());
     if (!metric.inclusive)
         return inLayers;
     if (metric.ofItems && !profile.calls.items.empty()) {
         const Table &items = analysis.table(tables::deviceItems);
         return items.total(items.rankedBy);
     }
-    Number cost = metricTotal(analysis, analysis.table(tables::operators));
+    Number cost = metricTotal(metric, analysis.table(tables::operators));
     if (inLayers && profile.costModel.layersAreModules())
         accumulate(cost, microsOnlyInModules(analysis));
     return cost ? cost : inLayers;
@@ -95,7 +104,7 @@ Number findRunCost(const Analysis &analysis)
 
 Number layerCoverage(const Analysis &analysis)
 {
-    return percentOf(metricTotal(analysis, analysis.layerCosts()), analysis.runCost());
+    return percentOf(metricTotal(analysis.metric(), analysis.layerCosts()), analysis.runCost());
 }
 
 Ranking rankingOf(const Analysis &analysis, TableId id)

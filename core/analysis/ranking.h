@@ -26,8 +26,12 @@ Ranking rankingOf(const Analysis &analysis, TableId id);
 /// The column of the table that holds the chosen metric, else the one that the table is ranked by.
 const Column *rankColumn(const Analysis &analysis, const Table &table);
 
+/// The column of Analysis::layerCosts() with each layer's own time, or cycles, whichever metric is chosen. Null for a
+/// run without timings.
+const Column *layerTimeColumn(const Analysis &analysis);
+
 /// What Analysis::runCost() keeps.
-Number findRunCost(const Analysis &analysis);
+Number findRunCost(const Analysis &analysis, const Metric &metric);
 
 /// The percentage of the run's cost that lies in any layer.
 Number layerCoverage(const Analysis &analysis);

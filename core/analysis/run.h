@@ -11,9 +11,14 @@
 namespace layerscope {
 
 struct BlockMap;
+struct DeviceGaps;
+class HostIndex;
 
 /// A run that has been read: its data, and how its format extends the analysis of that.
 struct Run {
+    Run();
+    ~Run();
+
     Profile profile;
     FormatExtensionPtr format;
     /// As the format gave them.
@@ -28,6 +33,18 @@ struct Run {
         std::shared_ptr<const BlockMap> map;
     };
     mutable LatestBlocks latestBlocks;
+
+    // The same in every scope, and worked out when first asked for, so ask off the GUI thread. The first two may read
+    // the file again, and throw FileError.
+    const RunWork &work(const Task &task = {}) const;
+    const std::vector<MemoryLog> &memoryLogs(const Task &task = {}) const;
+    /// Empty unless the format explains gaps.
+    const std::vector<DeviceGaps> &gaps() const;
+    const HostIndex &hostIndex() const;
+
+private:
+    struct Kept;
+    std::unique_ptr<Kept> m_kept;
 };
 
 using RunPtr = std::shared_ptr<const Run>;

@@ -22,13 +22,29 @@ struct UserGroup {
     bool operator==(const UserGroup &) const = default;
 };
 
-/// What gets counted, what ranks it, and how the user groups it.
+/// What the user has said about the device, which the profile does not record or gets wrong.
+struct DeviceSettings {
+    /// In place of the recorded one.
+    std::string gpu = {};
+    /// GMAC/s and GB/s; for a run in cycles, MACs and bytes a cycle.
+    Number peakCompute = {};
+    Number peakBandwidth = {};
+    Number clockMegahertz = {};
+
+    /// Whether it can be one of those figures.
+    static bool isSensible(Number figure) { return figure > 0.0; }
+
+    bool operator==(const DeviceSettings &) const = default;
+};
+
+/// What gets counted, what ranks it, how the user groups it, and what they measure it against.
 struct Scope {
     std::optional<StepRange> steps = {};
     std::optional<Span> range = {};
     /// An index into Run::metrics.
     size_t metric = 0;
     std::vector<UserGroup> groups = {};
+    DeviceSettings device = {};
 
     bool isWhole() const { return !steps && !range; }
     bool hasStep(size_t step) const { return !steps || (step >= steps->first && step <= steps->last); }

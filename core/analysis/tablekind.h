@@ -33,6 +33,8 @@ struct TableKind {
     Table (*build)(const Analysis &) = nullptr;
     /// Adds what every format has, whoever built the table.
     void (*complete)(const Analysis &, Table &) = nullptr;
+    /// Adds the columns that Depth::Quick leaves out. They come last, and are computed only when a cell is read.
+    void (*deepen)(const Analysis &, Table &) = nullptr;
     /// Set for a table too large or too slow to build ahead: says whether it would have rows, without building it.
     bool (*wouldHaveRows)(const Analysis &) = nullptr;
     /// The table of which it is a finer form, and whose key it shares.
@@ -71,6 +73,12 @@ inline constexpr TableId deviceItems("device-items");
 inline constexpr TableId sourceLines("source-lines");
 inline constexpr TableId steps("steps");
 inline constexpr TableId stages("stages");
+inline constexpr TableId precision("precision");
+inline constexpr TableId gaps("gaps");
+inline constexpr TableId gapCauses("gap-causes");
+inline constexpr TableId allocations("allocations");
+inline constexpr TableId frames("frames");
+inline constexpr TableId criticalPath("critical-path");
 inline constexpr TableId events("events");
 inline constexpr TableId findings("findings");
 inline constexpr TableId tree("tree");

@@ -92,6 +92,8 @@ struct Layer {
     bool inserted = false;
     /// It only moves, re-lays or converts data.
     bool movesData = false;
+    /// It is a whole subgraph that another compiler took over, and the profile does not break it down.
+    bool isOpaque = false;
     /// It ran, but the profile has no figure for it.
     bool unmeasured = false;
     /// It computes on quantised values, whatever `precision` says of its tensors.

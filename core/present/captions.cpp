@@ -1,6 +1,7 @@
 #include "core/present/captions.h"
 
 #include "core/analysis/findings/rules.h"
+#include "core/analysis/precision/precision.h"
 #include "core/analysis/ranking.h"
 #include "core/present/blocktext.h"
 
@@ -46,6 +47,16 @@ std::string busyText(const Table &summary, const Scope &scope)
                        summary.number(col::earlierWork, 0) ? ", with work launched earlier" : "");
 }
 
+std::string estimateText(const Analysis &analysis, const Table &summary)
+{
+    const bool lacksLayers = std::ranges::any_of(analysis.profile().network.layers, &Layer::unmeasured);
+    return fmt::format(
+        "at {} MHz an estimated {}{}, {} frames a second{}",
+        exactNumber(analysis.scope().device.clockMegahertz.value_or(0)),
+        formatQuantity(summary.number(col::estimatedTime, 0), Unit::Micros), lacksLayers ? " or more" : "",
+        formatQuantity(summary.number(col::estimatedRate, 0), Unit::Ratio), lacksLayers ? " or fewer" : "");
+}
+
 } // namespace
 
 std::string titleOf(const Analysis &analysis)
@@ -67,6 +78,8 @@ std::string whyEmpty(const Analysis &analysis, const TableKind &kind)
 {
     if (kind.id == tables::findings)
         return "No rule found anything to point out in this run.";
+    if (kind.id == tables::precision && hasPrecisions(analysis))
+        return "No layer is outside the run's main precision.";
     if (!analysis.scope().isWhole())
         return fmt::format("There are no {} in the chosen steps or range.", lowerCase(kind.title));
     return joinNonEmpty(
@@ -144,11 +157,14 @@ Names headlineOf(const Analysis &analysis)
     const Table &summary = analysis.table(tables::summary);
     if (analysis.runCost())
         parts.push_back(runCostText(analysis) + (exceedsDuration(analysis, summary) ? ", partly in parallel" : ""));
-    const bool isCold = !analysis.findings().empty() && analysis.findings().front().rule == coldRunRule;
+    if (const Number rate = summary.number(col::frameRate, 0))
+        parts.push_back(formatQuantity(rate, Unit::Ratio) + " frames a second");
+    if (summary.number(col::estimatedRate, 0))
+        parts.push_back(estimateText(analysis, summary));
     if (const Number latency = summary.number(col::latencyMedian, 0))
         parts.push_back("median latency " + formatQuantity(latency, Unit::Micros));
     if (const Number step = summary.number(col::stepMedian, 0))
-        parts.push_back(fmt::format("{} {} wall time", isCold ? "one cold step," : "median step",
+        parts.push_back(fmt::format("{} {} wall time", isColdRun(analysis) ? "one cold step," : "median step",
                                     formatQuantity(step, Unit::Micros)));
     if (summary.number(col::deviceBusyPercent, 0))
         parts.push_back(busyText(summary, analysis.scope()));

@@ -8,6 +8,7 @@
 #include "core/present/blockdetails.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
+#include "core/present/whytext.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/quantities.h"
@@ -48,7 +49,10 @@ public:
     Details ofRun()
     {
         m_details = {.kind = m_profile.info.formatTitle + " run", .title = m_profile.info.name};
-        add("Summary", row(m_analysis.table(tables::summary), 0), Details::Part::Kind::Summary);
+        Lines summary = row(m_analysis.table(tables::summary), 0);
+        if (m_analysis.depth() == Depth::Full)
+            summary.push_back({"Work", verdictOnWork(m_analysis)});
+        add("Summary", std::move(summary), Details::Part::Kind::Summary);
         for (const Section &section : m_profile.info.facts)
             add(section.title, lines(section.fields));
         Lines files;
@@ -164,6 +168,7 @@ private:
     {
         m_details = {.kind = "Block", .title = blockLabel(m_analysis, id)};
         Table table = tableOfBlocks(m_analysis, {id});
+        m_analysis.amend(m_analysis.kindOf(tables::blocks), table);
         // The share stands next to the cost.
         const auto cost =
             std::ranges::find(table.columns, table.rankedBy, [](const Column &column) { return column.spec.id; });
@@ -186,6 +191,20 @@ private:
                                   .link = Ref(m_profile.id, place.folded)}});
     }
 
+    /// What the `layers` table has beyond the layer's costs.
+    Lines workOf(LayerId id) const
+    {
+        std::vector<ColumnId> shownAlready;
+        for (const Column &column : m_analysis.layerCosts().columns)
+            shownAlready.push_back(column.spec.id);
+        const Table &layers = m_analysis.table(tables::layers);
+        for (size_t i = 0; i < layers.rowCount; ++i) {
+            if (layers.subjectsOf(i).front().layer() == id)
+                return row(layers, i, shownAlready);
+        }
+        return {};
+    }
+
     void describeLayer(LayerId id)
     {
         const Layer &layer = m_profile.network.layers[id];
@@ -196,6 +215,7 @@ private:
         if (!layer.alias.empty())
             figures.insert(figures.begin(), {"Runtime's name", layer.name});
         add("Layer", std::move(figures));
+        add("Work", workOf(id));
         add("Inputs", tensors(layer.inputs));
         add("Outputs", tensors(layer.outputs));
         Lines origins = links(layer.origins);
@@ -333,6 +353,8 @@ private:
         }
         m_details = {.kind = "Event", .title = std::string(m_profile.strings[m_profile.timeline.events.name[id]])};
         add("Event", eventLines(id));
+        if (const Gap *gap = gapBefore(*m_analysis.run(), id))
+            add("Before it, the device was idle", lines(describeGap(*m_analysis.run(), *gap)));
         const Table &steps = m_analysis.table(tables::steps);
         for (size_t i = 0; i < steps.rowCount; ++i) {
             if (hasElement(steps.subjectsOf(i), Ref(m_profile.id, id)))

@@ -19,7 +19,7 @@ RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, cons
     digest.name = source.name;
     digest.format = source.reader->info().id;
     try {
-        const Analysis analysis(loadRun(source, task), {.steps = steps});
+        const Analysis analysis(loadRun(source, task), {.steps = steps}, Depth::Quick);
         const Profile &profile = analysis.profile();
         digest.format = profile.info.format; // A trace may turn out to be another reader's.
         digest.rank = profile.info.rank;

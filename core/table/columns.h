@@ -65,6 +65,13 @@ inline constexpr ColumnSpec inputBytes{"input_bytes", "Input", Bytes, Sum};
 inline constexpr ColumnSpec outputBytes{"output_bytes", "Output", Bytes, Sum};
 inline constexpr ColumnSpec weightBytes{"weight_bytes", "Weights", Bytes, Sum};
 inline constexpr ColumnSpec macs{"macs", "MACs", Macs, Sum};
+inline constexpr ColumnSpec sumMacs{"sum_macs", "MACs, all calls", Macs, Sum};
+inline constexpr ColumnSpec totalBytes{"total_bytes", "All bytes", Bytes, Sum};
+inline constexpr ColumnSpec intensity{"intensity", "MACs per byte", Ratio};
+inline constexpr ColumnSpec macRate{"macs_per_us", "MACs per µs", Macs};
+inline constexpr ColumnSpec byteRate{"bytes_per_us", "Bytes per µs", Bytes};
+inline constexpr ColumnSpec peakPercent{"peak_percent", "% of peak", Percent, None, Main};
+inline constexpr ColumnSpec bound{"bound", "Bound by", Text, None, Main};
 inline constexpr ColumnSpec cycles{"cycles", "Cycles of all cores", Cycles, Cost, Main};
 inline constexpr ColumnSpec maxCoreCycles{"max_core_cycles", "Busiest-core cycles", Cycles, Cost, Main};
 inline constexpr ColumnSpec readBytes{"read_bytes", "DDR read", Bytes, Cost, Main};
@@ -105,6 +112,7 @@ inline constexpr ColumnSpec latencyMedian{"latency_median_us", "Median latency",
 inline constexpr ColumnSpec layerCoverage{"layer_coverage_percent", "Cost inside layers", Percent, None, Main};
 inline constexpr ColumnSpec deviceBusy{"device_busy_us", "Device busy", Micros, None, Main};
 inline constexpr ColumnSpec deviceBusyPercent{"device_busy_percent", "Device busy, % of duration", Percent, None, Main};
+inline constexpr ColumnSpec idle{"idle_us", "Device idle between items", Micros, None, Main};
 inline constexpr ColumnSpec deviceCount{"device_count", "Devices", Count, None, Main};
 inline constexpr ColumnSpec earlierWork{"earlier_device_us", "Launched before the recording", Micros, None, Main};
 inline constexpr ColumnSpec comm{"comm_us", "Communication", Micros, None, Main};
@@ -112,11 +120,21 @@ inline constexpr ColumnSpec commOverlap{"comm_overlap_us", "Communication overla
 inline constexpr ColumnSpec commExposed{"comm_exposed_us", "Communication exposed", Micros, None, Main};
 inline constexpr ColumnSpec compute{"compute_us", "Compute", Micros, None, Main};
 
+inline constexpr ColumnSpec recompute{"recompute_us", "Recompute", Micros};
 inline constexpr ColumnSpec peakHostBytes{"peak_host_bytes", "Peak host memory", Bytes, None, Main};
 inline constexpr ColumnSpec peakDeviceBytes{"peak_device_bytes", "Peak device memory", Bytes, None, Main};
+inline constexpr ColumnSpec estimatedTime{"estimated_time_us", "Time, estimated from the clock", Micros, Cost, Main};
+inline constexpr ColumnSpec estimatedRate{"estimated_fps", "Frames a second, estimated", Ratio, None, Main};
+inline constexpr ColumnSpec frameCount{"frame_count", "Frames finished", Count, None, Main};
+inline constexpr ColumnSpec frameRate{"frames_per_s", "Frames a second", Ratio, None, Main};
+inline constexpr ColumnSpec latency{"latency_us", "Latency", Micros, None, Main};
+inline constexpr ColumnSpec running{"running_us", "Running", Micros, Sum, Main};
+inline constexpr ColumnSpec queued{"queued_us", "Waiting for its turn", Micros, Sum, Main};
+inline constexpr ColumnSpec slowest{"slowest", "Longest at", Text, None, Main};
+inline constexpr ColumnSpec cause{"cause", "Cause", Text, None, Main};
 inline constexpr ColumnSpec rule{"rule", "Rule", Text, None, Main};
 inline constexpr ColumnSpec subject{"subject", "Subject", Text, None, Main};
-inline constexpr ColumnSpec cost{"cost_us", "At stake", Micros, None, Main};
+inline constexpr ColumnSpec cost{"cost_us", "Time concerned", Micros, None, Main};
 inline constexpr ColumnSpec message{"message", "Message", Text, None, Main};
 } // namespace col
 

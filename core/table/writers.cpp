@@ -188,9 +188,10 @@ void writeText(std::ostream &out, const Table &source, const TextOptions &option
     // A summary is one row without a name: it reads better downwards, and then all of it fits.
     const bool isRecord = table.rowCount == 1 && !table.columns.empty() && table.columns[0].spec.unit != Unit::Text;
     if (!options.verbatim && !options.compact) {
-        table.dropEmptyColumns();
+        // The others go first: some are slow to compute.
         std::erase_if(table.columns,
                       [&](const Column &column) { return !isRecord && column.spec.shown != Shown::Main; });
+        table.dropEmptyColumns();
     }
     std::vector<Names> columns;
     std::vector<bool> alignRight;

@@ -68,7 +68,7 @@ void ChartCanvas::addLogAxis(Qt::Alignment side, double least, double greatest, 
     auto *axis = new QLogValueAxis;
     axis->setRange(std::pow(10, std::floor(std::log10(least) - 0.02)),
                    std::pow(10, std::ceil(std::log10(greatest) + 0.02)));
-    axis->setLabelFormat(u"%g"_s);
+    axis->setLabelFormat(u"%.8g"_s);
     addAxis(axis, side, label);
 }
 

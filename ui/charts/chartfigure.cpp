@@ -2,6 +2,7 @@
 
 #include "core/support/errors.h"
 #include "ui/charts/barfigure.h"
+#include "ui/charts/heatmapfigure.h"
 #include "ui/charts/iciclefigure.h"
 #include "ui/charts/plotfigure.h"
 #include "ui/charts/treemapfigure.h"
@@ -14,6 +15,8 @@ FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours
         return barFigure(std::move(*bars), *colours);
     if (auto *plot = std::get_if<PlotData>(&data))
         return plotFigure(std::move(*plot), *colours);
+    if (auto *heatmap = std::get_if<HeatmapData>(&data))
+        return heatmapFigure(std::move(*heatmap));
     if (auto *icicle = std::get_if<IcicleData>(&data))
         return icicleFigure(std::move(*icicle));
     LAYERSCOPE_ASSERT(std::holds_alternative<TreemapData>(data));

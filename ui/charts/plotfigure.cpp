@@ -1,8 +1,10 @@
 #include "ui/charts/plotfigure.h"
 
+#include "core/support/containers.h"
 #include "ui/charts/barfigure.h"
 #include "ui/charts/chartcanvas.h"
 #include "ui/charts/densemarks.h"
+#include "ui/charts/sizeddots.h"
 #include "ui/style/text.h"
 
 #include <QLineSeries>
@@ -19,6 +21,12 @@ using Style = PlotData::Series::Style;
 constexpr size_t mostDots = 500;
 constexpr size_t mostLinePoints = 4000;
 
+/// A ceiling is named after its precision, or grey.
+QColor guideColour(std::string_view name)
+{
+    return Colours::ofPrecision(before(name, ",")).darker(135);
+}
+
 class PlotFigure : public Figure
 {
 public:
@@ -28,7 +36,7 @@ public:
         subtitle = plain(m_data.subtitle);
         for (const PlotData::Series &series : m_data.series) {
             m_colours.push_back(series.style == Style::Guide
-                                    ? QColor(Qt::gray)
+                                    ? guideColour(series.name)
                                     : seriesColour(series.name, m_colours.size(), m_data.colourBy, colours));
             if (!series.name.empty())
                 legend.push_back({plainShort(series.name), m_colours.back()});
@@ -43,6 +51,7 @@ public:
         painter.save();
         for (size_t i = 0; i < m_drawn.size(); ++i)
             fill(painter, m_drawn[i].marks, m_colours[i]);
+        paintSizedDots(painter, m_sizedDots, m_canvas->plot(), theme);
         markSelection(painter, theme.accent, isSelected);
         painter.setRenderHint(QPainter::Antialiasing);
         if (m_data.callOut) {
@@ -74,8 +83,11 @@ public:
             for (size_t n = 0; n < m_drawn[i].pixels.size(); ++n) {
                 const PlotData::Point &candidate = m_data.series[i].points[n];
                 // Of two points equally near, the one that can be selected wins.
-                const double distance =
+                double distance =
                     QLineF(m_drawn[i].pixels[n], position).length() + (candidate.subjects.empty() ? 3 : 0);
+                // All of a large dot can be hit.
+                if (candidate.weight && distance <= radiusOf(m_data.series[i], candidate))
+                    distance = std::min(distance, 6.0);
                 if (distance >= nearest)
                     continue;
                 nearest = distance;
@@ -120,25 +132,53 @@ private:
         painter.restore();
     }
 
+    double radiusOf(const PlotData::Series &series, const PlotData::Point &point) const
+    {
+        if (point.weight)
+            return radiusFor(*point.weight, m_canvas->plot());
+        return series.style == Style::Dots ? 4.5 : 0.5;
+    }
+
+    /// Among many, those too small for their size to show are drawn as plain marks.
+    void addSizedDots(size_t index, bool areDense)
+    {
+        constexpr double leastWeightAmongMany = 0.05;
+        const PlotData::Series &series = m_data.series[index];
+        std::vector<QPointF> small;
+        for (const PlotData::Point &point : series.points) {
+            const bool isCrowded = areDense && (point.weight < leastWeightAmongMany || m_sizedDots.size() >= mostDots);
+            if (isCrowded && !point.isNamed)
+                small.push_back(pixelOf(point));
+            else
+                m_sizedDots.push_back({.centre = pixelOf(point),
+                                       .radius = radiusOf(series, point),
+                                       .colour = m_colours[index],
+                                       .name = point.isNamed ? plainShort(point.label) : QString()});
+        }
+        m_drawn[index].marks = denseDots(small);
+    }
+
     void markSelection(QPainter &painter, const QColor &colour, const IsSelected &isSelected) const
     {
         for (size_t i = 0; i < m_drawn.size(); ++i) {
             const PlotData::Series &series = m_data.series[i];
             std::vector<QPointF> selected;
+            Numbers radii;
             for (size_t n = 0; n < series.points.size(); ++n) {
-                if (!series.points[n].subjects.empty() && isSelected(series.points[n].subjects))
-                    selected.push_back(m_drawn[i].pixels[n]);
+                if (series.points[n].subjects.empty() || !isSelected(series.points[n].subjects))
+                    continue;
+                selected.push_back(m_drawn[i].pixels[n]);
+                radii.push_back(radiusOf(series, series.points[n]) + 2.5);
             }
             if (selected.size() > mostDots) {
                 fill(painter, denseDots(selected), colour);
                 continue;
             }
-            const double radius = series.style == Style::Dots ? 7 : 3;
             painter.save();
             painter.setRenderHint(QPainter::Antialiasing);
             painter.setPen(QPen(colour, 2));
-            for (const QPointF &pixel : selected)
-                painter.drawEllipse(pixel, radius, radius);
+            for (size_t n = 0; n < selected.size(); ++n)
+                painter.drawEllipse(selected[n], radii[n], radii[n]);
             painter.restore();
         }
     }
@@ -157,7 +197,9 @@ private:
         const std::string y = m_data.y.label + ": " + formatQuantity(point.y, m_data.y.unit);
         if (point.label.empty())
             return toolTipOf(series.name, {x, y});
-        return toolTipOf(point.label, {series.name, x, y});
+        Names lines = {series.name, x, y};
+        appendAll(lines, point.notes);
+        return toolTipOf(point.label, lines);
     }
 
     static QPen penFor(Style style, const QColor &colour)
@@ -200,12 +242,15 @@ private:
         const bool areDotsDense = isDense(Style::Dots);
         const bool areLinesDense = isDense(Style::Line);
         m_drawn.assign(m_data.series.size(), {});
+        m_sizedDots.clear();
         for (size_t i = 0; i < m_data.series.size(); ++i) {
             const PlotData::Series &source = m_data.series[i];
             Drawn &drawn = m_drawn[i];
             for (const PlotData::Point &point : source.points)
                 drawn.pixels.push_back(pixelOf(point));
-            if (source.style == Style::Dots && areDotsDense)
+            if (!source.points.empty() && source.points.front().weight)
+                addSizedDots(i, areDotsDense);
+            else if (source.style == Style::Dots && areDotsDense)
                 drawn.marks = denseDots(drawn.pixels);
             else if (source.style == Style::Line && areLinesDense)
                 drawn.marks = denseLine(drawn.pixels);
@@ -233,6 +278,7 @@ private:
     std::vector<QColor> m_colours;
     std::unique_ptr<ChartCanvas> m_canvas;
     std::vector<Drawn> m_drawn;
+    std::vector<SizedDot> m_sizedDots;
     QPointF m_divisors;
 };
 

@@ -35,8 +35,7 @@ Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Tas
     if (const auto *map = std::get_if<FusionMap>(&data))
         return fusionPicture(*map, request.colours, subject);
     if (const auto *timeline = std::get_if<TimelineChart>(&data))
-        return timelinePicture(std::make_shared<TimelineData>(timeline->profile, request.colours, task),
-                               timeline->span);
+        return timelinePicture(std::make_shared<TimelineData>(timeline->run, request.colours, task), timeline->span);
     if (const auto *graph = std::get_if<GraphChart>(&data)) {
         const GraphPainter painter{.analysis = graph->analysis,
                                    .colours = request.colours,

@@ -1,8 +1,10 @@
 #include "ui/export/htmlreport.h"
 
+#include "core/present/advice.h"
 #include "core/present/captions.h"
 #include "core/present/details.h"
 #include "core/present/showntables.h"
+#include "core/present/whytext.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
 #include "core/support/unicode.h"
@@ -50,7 +52,7 @@ QString classOf(const ColumnSpec &spec)
 {
     if (spec.unit != Unit::Text)
         return u"n"_s;
-    if (hasElement(std::array{col::type.id, col::precision.id, col::kind.id, col::rule.id}, spec.id))
+    if (hasElement(std::array{col::type.id, col::precision.id, col::kind.id}, spec.id))
         return u"w"_s;
     return {};
 }
@@ -87,8 +89,29 @@ QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind)
     // The costliest blocks are shown, but each under its parent.
     if (kind.id == tables::blocks)
         std::ranges::sort(std::span(rows).first(std::min(rows.size(), topRows)));
-    return tag(u"h2"_s, kind.title) + mutedTag(u"p"_s, shareCaption(analysis, kind.id)) +
+    return tag(u"h2"_s, kind.title) +
+           mutedTag(u"p"_s, joinNonEmpty({shareCaption(analysis, kind.id), noteOnMethod(analysis, kind.id)}, ". ")) +
            tableHtml(table.select(std::move(rows)));
+}
+
+QString adviceHtml(std::string_view heading, const Advice &advice)
+{
+    constexpr size_t mostEntries = 5;
+    if (advice.groups.empty())
+        return {};
+    QString html = tag(u"h2"_s, heading) + mutedTag(u"p"_s, advice.lead);
+    for (const AdviceGroup &group : advice.groups) {
+        const std::string priority = group.priority ? upperCase(nameOf(*group.priority)) : "";
+        html += tag(u"h3"_s, group.title) + mutedTag(u"p"_s, joinNonEmpty({priority, group.stake}, " · ")) + u"<ul>"_s;
+        for (const AdviceGroup::Entry &entry :
+             std::span(group.entries).first(std::min(group.entries.size(), mostEntries)))
+            html +=
+                tag(u"li"_s, joinNonEmpty({elideMiddle(entry.name, 120), entry.figure}, ", ") + ": " + entry.detail);
+        if (group.entries.size() > mostEntries)
+            html += mutedTag(u"li"_s, fmt::format("And {} more.", group.entries.size() - mostEntries));
+        html += u"</ul>"_s + tag(u"p"_s, group.remedy);
+    }
+    return html;
 }
 
 QString factsHtml(const Details &facts, Details::Part::Kind kind)
@@ -131,14 +154,14 @@ QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, 
                    mutedTag(u"p"_s, analysis.profile().info.formatTitle + " profile, read by Layerscope.");
     for (const Diagnostic &diagnostic : diagnostics)
         html += tag(u"p"_s, (diagnostic.severity == Severity::Warning ? "Warning: " : "Note: ") + diagnostic.message);
-    if (!analysis.findings().empty())
-        html += tag(u"h2"_s, "Findings") + tableHtml(analysis.table(tables::findings));
+    html += adviceHtml("Findings", adviceOnFindings(analysis));
 
     // The list of files is left out: paths say more about the sender's machine than a shared page should.
     const Details facts = describe(analysis, {});
     html += factsHtml(facts, Details::Part::Kind::Summary) + tag(u"h2"_s, "Charts");
     for (const ReportChart &chart : charts)
         html += chartHtml(chart);
+    html += adviceHtml("Layers outside the main precision", adviceOnPrecision(analysis));
     for (const TableKind &kind : analysis.run()->tables) {
         task.check();
         if (kind.isInHtmlReport)

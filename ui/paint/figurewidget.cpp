@@ -6,9 +6,33 @@
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <QTextLayout>
 #include <QToolTip>
 
 namespace layerscope {
+
+namespace {
+
+/// Wraps it into the lines that the area can spare, and elides the last. Gives the height used.
+int drawSubtitle(QPainter &painter, const QRect &area, const QString &text)
+{
+    const QFontMetrics metrics = painter.fontMetrics();
+    const int mostLines = std::clamp(area.height() / (6 * metrics.height()), 1, 4);
+    QTextLayout layout(text, painter.font());
+    layout.beginLayout();
+    int count = 0;
+    for (QTextLine line = layout.createLine(); line.isValid() && count < mostLines; line = layout.createLine()) {
+        line.setLineWidth(area.width());
+        const QString part = text.mid(line.textStart(), count + 1 < mostLines ? line.textLength() : -1).trimmed();
+        painter.drawText(area.translated(0, count * metrics.height()), Qt::AlignTop,
+                         metrics.elidedText(part, Qt::ElideRight, area.width()));
+        ++count;
+    }
+    layout.endLayout();
+    return count * metrics.height();
+}
+
+} // namespace
 
 FigureWidget::FigureWidget()
 {
@@ -58,9 +82,7 @@ void FigureWidget::paintEvent(QPaintEvent *)
     painter.setFont(small);
     QRect area = rect().adjusted(8, 4, -8, -4);
     painter.setPen(theme.muted);
-    painter.drawText(area, Qt::AlignTop,
-                     painter.fontMetrics().elidedText(m_figure->subtitle, Qt::ElideRight, area.width()));
-    area.setTop(area.top() + painter.fontMetrics().height() + 3);
+    area.setTop(area.top() + drawSubtitle(painter, area, m_figure->subtitle) + 3);
     // In a small dock the legend gives way to the chart; tooltips still name the series.
     Legend legend = m_figure->legend;
     legend.resize(std::min<size_t>(legend.size(), 40));

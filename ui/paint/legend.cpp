@@ -56,6 +56,14 @@ Legend legendOf(const std::vector<Family> &families)
     return legend;
 }
 
+Legend legendOf(const std::set<GapCause> &causes)
+{
+    Legend legend;
+    for (const GapCause cause : causes)
+        legend.push_back({.label = u"Idle: "_s + plain(lowerCase(titleOf(cause))), .colour = Colours::ofCause(cause)});
+    return legend;
+}
+
 void LegendBar::setLegend(Legend legend, const QString &heading)
 {
     m_heading = heading.isEmpty() ? QString() : heading + u"  "_s;

@@ -2,12 +2,14 @@
 
 #include "core/analysis/blocks/landmarks.h"
 #include "core/analysis/families.h"
+#include "core/analysis/host/gaps.h"
 #include "ui/style/theme.h"
 
 #include <QFont>
 #include <QPainter>
 #include <QWidget>
 
+#include <set>
 #include <vector>
 
 namespace layerscope {
@@ -23,6 +25,7 @@ int drawLegend(QPainter *painter, const QFont &font, const QRect &area, const Le
 
 Legend legendOf(const std::vector<Pass> &passes);
 Legend legendOf(const std::vector<Family> &families);
+Legend legendOf(const std::set<GapCause> &causes);
 
 /// A legend on its own, in one line or as many as it needs. It hides while it is empty.
 class LegendBar : public QWidget

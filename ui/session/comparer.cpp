@@ -86,8 +86,8 @@ void Comparer::recompute()
         return publish(nullptr, u"Choose a second profile with Compare With, or drop one on the window."_s);
     publish(nullptr, u"Comparing…"_s);
     m_job.start(
-        [main = m_main.analysis(), other = m_other.analysis()->run(), table = m_table,
-         mainIsNew = m_mainIsNew](const Task &task) {
+        [main = m_main.analysis(), other = m_other.analysis()->run(), othersDevice = m_other.scope().device,
+         table = m_table, mainIsNew = m_mainIsNew](const Task &task) {
             const auto steps = main->scope().steps;
             const std::vector<UserGroup> &groups = main->scope().groups;
             // Until the user ranks by something else, each table is compared by its own cost, as `diff` does.
@@ -96,11 +96,15 @@ void Comparer::recompute()
             const size_t othersMetric = metric == 0 ? 0 : placeOf(main->metric(), *other);
             const auto othersSteps = hasStepsToChoose(other->profile) ? steps : std::nullopt;
             const AnalysisPtr second =
-                analyse(other, {.steps = othersSteps, .metric = othersMetric, .groups = groups}, task);
+                analyse(other, {.steps = othersSteps, .metric = othersMetric, .groups = groups, .device = othersDevice},
+                        task, main->depth());
             // A time range means nothing in another run.
             const AnalysisPtr first =
-                main->scope().range ? analyse(main->run(), {.steps = steps, .metric = metric, .groups = groups}, task)
-                                    : main;
+                main->scope().range
+                    ? analyse(main->run(),
+                              {.steps = steps, .metric = metric, .groups = groups, .device = main->scope().device},
+                              task, main->depth())
+                    : main;
             // The summaries need these, and are set side by side on the GUI thread.
             first->blockCosts();
             second->blockCosts();

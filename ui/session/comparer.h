@@ -40,7 +40,7 @@ private:
     void publish(ComparisonPtr comparison, const QString &status);
 
     const Document &m_main;
-    Document m_other;
+    Document m_other{Depth::Quick};
     ComparisonPtr m_comparison;
     QString m_status;
     std::optional<TableId> m_table;

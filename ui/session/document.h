@@ -27,7 +27,10 @@ public:
         bool isJoined = false;
     };
 
-    Document();
+    struct Preferences;
+
+    /// A large run is shown at Depth::Quick first, and then again at this depth.
+    explicit Document(Depth depth = Depth::Full);
 
     /// With no name, opens the first run that can be read.
     void open(const QStringList &paths, const std::string &runName = {}, const std::vector<UserGroup> &groups = {});
@@ -43,6 +46,8 @@ public:
 
     bool isOpen() const { return m_state.analysis != nullptr; }
     bool isLoading() const { return m_loading.isRunning(); }
+    /// Whether another analysis of the open run is on its way.
+    bool isAnalysing() const { return m_analysing.isRunning(); }
     const State &state() const { return m_state; }
     /// Null while nothing is open.
     const AnalysisPtr &analysis() const { return m_state.analysis; }
@@ -61,12 +66,16 @@ signals:
     void filesChangedOnDisk();
 
 private:
+    /// What a load starts from. A job may not read the settings itself.
+    static Preferences preferences(std::vector<UserGroup> groups);
     void load(std::function<State(const Task &)> work);
+    void deepen();
     void resetScope();
     void watchFiles();
     void showAnalysis(AnalysisPtr next);
     void publish(bool isNewRun);
 
+    Depth m_depth;
     State m_state;
     Scope m_scope;
     /// Going back to one of these scopes costs nothing. The newest comes first.

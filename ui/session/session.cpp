@@ -1,7 +1,9 @@
 #include "ui/session/session.h"
 
 #include "core/analysis/blocks/blocknames.h"
+#include "core/present/whytext.h"
 #include "core/table/writers.h"
+#include "ui/session/settings.h"
 #include "ui/style/text.h"
 
 #include <QApplication>
@@ -13,7 +15,7 @@ Session::Session()
     : back(u"Back"_s), forward(u"Forward"_s), copyName(u"Copy Name"_s), clearSelection(u"Clear Selection"_s),
       clearRange(u"Clear Time Range"_s), groupAsBlock(u"&Group as Block…"_s), removeGroups(u"Remove My Blocks"_s),
       compareWithFolder(u"Compare With Fol&der…"_s), compareWithFiles(u"Compare With F&iles…"_s),
-      swapSides(u"S&wap Sides"_s)
+      swapSides(u"S&wap Sides"_s), chooseDevice(u"De&vice…"_s)
 {
     back.setShortcut(QKeySequence::Back);
     back.setIconText(u"←"_s);
@@ -37,6 +39,7 @@ Session::Session()
         QApplication::clipboard()->setText(names.join(u'\n'));
     });
 
+    chooseDevice.setToolTip(u"The GPU, peaks or clock rate that this run's work is set against"_s);
     compareWithFolder.setShortcut(Qt::CTRL | Qt::Key_D);
     compareWithFolder.setIconText(u"Compare With…"_s);
     connect(&swapSides, &QAction::triggered, &comparer, &Comparer::swapSides);
@@ -59,6 +62,8 @@ Session::Session()
 void Session::updateActions()
 {
     swapSides.setEnabled(comparer.other().isOpen());
+    chooseDevice.setEnabled(document.isOpen() &&
+                            (document.analysis()->format().countsWork() || document.analysis()->isInCycles()));
     back.setEnabled(selection.canGoBack());
     forward.setEnabled(selection.canGoForward());
     copyName.setEnabled(!selection.highlight().isEmpty());
@@ -88,6 +93,16 @@ void Session::setGroups(std::vector<UserGroup> groups)
     selection.clear();
     Scope scope = document.scope();
     scope.groups = std::move(groups);
+    document.setScope(scope);
+}
+
+void Session::setDevice(const DeviceSettings &device)
+{
+    if (!document.isOpen())
+        return;
+    Settings().setDevice(deviceKeyOf(*document.analysis()->run()), device);
+    Scope scope = document.scope();
+    scope.device = device;
     document.setScope(scope);
 }
 

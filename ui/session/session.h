@@ -31,8 +31,11 @@ public:
     QAction compareWithFolder;
     QAction compareWithFiles;
     QAction swapSides;
+    QAction chooseDevice;
 
     void setRange(std::optional<Span> range);
+    /// Also remembers it for every run on that device.
+    void setDevice(const DeviceSettings &device);
     /// Makes a block of what is selected. It comes ahead of the user's earlier ones, and replaces one of its name.
     void groupSelection(const std::string &name);
 

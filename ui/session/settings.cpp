@@ -20,6 +20,11 @@ constexpr auto recentKey = "recent"_L1;
 constexpr auto browserFolderKey = "browser/folder"_L1;
 constexpr auto exportFolderKey = "export/folder"_L1;
 constexpr auto relocationsKey = "source/moves"_L1;
+constexpr auto devicesKey = "devices/"_L1;
+constexpr auto gpuKey = "/gpu"_L1;
+constexpr std::array deviceFigures = {std::pair("/peak-compute"_L1, &DeviceSettings::peakCompute),
+                                      std::pair("/peak-bandwidth"_L1, &DeviceSettings::peakBandwidth),
+                                      std::pair("/clock"_L1, &DeviceSettings::clockMegahertz)};
 constexpr std::array themeNames = {"System"_L1, "Light"_L1, "Dark"_L1};
 
 QString layoutKey(const QString &workspace, const QString &part)
@@ -183,6 +188,36 @@ void Settings::addRelocation(const Relocation &relocation)
     QStringList stored = m_file.value(relocationsKey).toStringList();
     stored << fromPath(relocation.first) << fromPath(relocation.second);
     m_file.setValue(relocationsKey, stored);
+}
+
+Settings::Devices Settings::devices() const
+{
+    Devices found;
+    for (const QString &key : m_file.allKeys()) {
+        if (!key.startsWith(devicesKey))
+            continue;
+        const QString name = key.section(u'/', 1, 1);
+        DeviceSettings &device = found[QByteArray::fromPercentEncoding(name.toUtf8()).toStdString()];
+        device.gpu = m_file.value(devicesKey + name + gpuKey).toString().toStdString();
+        for (const auto &[figure, member] : deviceFigures) {
+            const Number stored = parseNumber(m_file.value(devicesKey + name + figure).toString().toStdString());
+            device.*member = DeviceSettings::isSensible(stored) ? stored : std::nullopt;
+        }
+    }
+    return found;
+}
+
+void Settings::setDevice(const std::string &key, const DeviceSettings &device)
+{
+    // A slash in a GPU's name would start a group.
+    const QString group = devicesKey + QString::fromLatin1(QByteArray::fromStdString(key).toPercentEncoding(" "));
+    m_file.remove(group);
+    if (!device.gpu.empty())
+        m_file.setValue(group + gpuKey, QString::fromStdString(device.gpu));
+    for (const auto &[figure, member] : deviceFigures) {
+        if (const Number value = device.*member)
+            m_file.setValue(group + figure, QString::fromStdString(exactNumber(*value)));
+    }
 }
 
 QString recentLabel(const QStringList &paths)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/scope.h"
 #include "core/present/listing.h"
 #include "ui/style/theme.h"
 
@@ -56,6 +57,11 @@ public:
     /// Where the user has said that source files are now.
     std::vector<Relocation> relocations() const;
     void addRelocation(const Relocation &relocation);
+
+    /// What the user has said about each device, by deviceKeyOf().
+    using Devices = std::map<std::string, DeviceSettings>;
+    Devices devices() const;
+    void setDevice(const std::string &key, const DeviceSettings &device);
 
 private:
     static std::vector<Migration> releasedMigrations();

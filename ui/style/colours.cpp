@@ -106,6 +106,12 @@ QColor Colours::ofStage(std::string_view name, size_t index)
     return name.empty() ? ofSeries(0) : ofSeries(others[index % others.size()]);
 }
 
+QColor Colours::ofCause(GapCause cause)
+{
+    constexpr std::array<size_t, allGapCauses.size() - 1> series = {4, 6, 5, 11};
+    return cause == GapCause::Unknown ? neutral() : ofSeries(series[static_cast<size_t>(cause)]);
+}
+
 QColor Colours::ofFamily(Family family)
 {
     // Matrix products, convolutions and copies look as the layers of those types do.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/blocks/landmarks.h"
 #include "core/analysis/families.h"
+#include "core/analysis/host/gaps.h"
 #include "core/model/profile.h"
 
 #include <QColor>
@@ -24,6 +25,7 @@ public:
     static QColor ofPass(Pass pass);
     /// A stage that is named after a pass has its colour. `index` tells the others apart.
     static QColor ofStage(std::string_view name, size_t index);
+    static QColor ofCause(GapCause cause);
     static QColor ofFamily(Family family);
     static QColor neutral() { return {0xB8BEC8}; }
     static QColor ink() { return {0x14181D}; }

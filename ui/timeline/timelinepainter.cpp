@@ -81,6 +81,8 @@ void TimelinePainter::paintRows()
         paintLabel(row, top);
         if (row.kind == Row::Kind::Counter)
             paintCounter(row, top);
+        if (row.kind == Row::Kind::Gaps)
+            paintGaps(row, top);
         if (row.kind != Row::Kind::Track)
             return;
         forVisibleLanes(row, top, [&](size_t lane, int y) {
@@ -155,18 +157,24 @@ void TimelinePainter::paintLabel(const Row &row, int top)
 void TimelinePainter::paintSlices(const std::vector<Lane::Slice> &slices, const TimelineFrame &frame, int top,
                                   int height)
 {
-    // One line of pixels is coloured first, and then stretched: far cheaper than a rectangle for each slice.
-    const QRect area = frame.slices();
-    const double ratio = m_painter.device()->devicePixelRatio();
-    const int width = static_cast<int>(area.width() * ratio);
-    if (slices.empty() || width <= 0)
-        return;
     const Events &events = m_scene.profile().timeline.events;
     const Colours &colours = *m_scene.data().colours;
     // Looked up in a loop of their own, the cache misses overlap.
     std::vector<QRgb> fills(slices.size());
     std::ranges::transform(slices, fills.begin(),
                            [&](const Lane::Slice &slice) { return colours.ofEvent(events, slice.event); });
+    fillSlices(slices, fills, frame, top, height);
+}
+
+void TimelinePainter::fillSlices(const std::vector<Lane::Slice> &slices, const std::vector<QRgb> &fills,
+                                 const TimelineFrame &frame, int top, int height)
+{
+    // One line of pixels is coloured first, and then stretched: far cheaper than a rectangle for each slice.
+    const QRect area = frame.slices();
+    const double ratio = m_painter.device()->devicePixelRatio();
+    const int width = static_cast<int>(area.width() * ratio);
+    if (slices.empty() || width <= 0)
+        return;
     std::vector<QRgb> line(width);
     for (const Lane::Slice &slice : slices) {
         const auto pixel = [&](Nanos time) {
@@ -203,12 +211,11 @@ void TimelinePainter::paintSliceDetails(const std::vector<Lane::Slice> &slices, 
     const Profile &profile = m_scene.profile();
     const QRectF area = m_frame.slices();
     const QFontMetrics metrics = m_painter.fontMetrics();
-    const double height = m_scene.laneHeight() - 1;
     const bool isSparse = std::ssize(slices) * 4 < m_frame.slices().width();
     m_painter.setPen(Colours::ink());
     for (const Lane::Slice &slice : slices) {
-        const double left = std::max(m_frame.xOf(slice.span.start), area.left());
-        const QRectF box(left, top, std::min(m_frame.xOf(slice.span.end), area.right()) - left, height);
+        const QRectF box = boxOf(slice, top);
+        const double left = box.left();
         if (box.width() < 2 && !isSparse)
             continue;
         const Role role = profile.timeline.events.role[slice.event];
@@ -225,10 +232,49 @@ void TimelinePainter::paintSliceDetails(const std::vector<Lane::Slice> &slices, 
             continue;
         // Cut roughly first: measuring a long name costs more than drawing the slice.
         const auto room = static_cast<size_t>(box.width() / metrics.averageCharWidth());
-        const QString label = plain(elideMiddle(sliceLabel(profile, slice.event), 3 * room + 8));
-        m_painter.drawText(QPointF(left + 3, top + (height + metrics.ascent() - metrics.descent()) / 2),
-                           metrics.elidedText(label, Qt::ElideRight, static_cast<int>(box.width()) - 6));
+        paintSliceLabel(box, plain(elideMiddle(sliceLabel(profile, slice.event), 3 * room + 8)));
     }
+}
+
+void TimelinePainter::paintGaps(const Row &row, int top)
+{
+    const TimelineData &data = m_scene.data();
+    m_slices.clear();
+    const Nanos bucket = bucketFor(m_frame.window.nanosPerPixel);
+    data.gapLanes[row.source].visible(m_frame.span(), bucket, m_slices);
+    std::vector<QRgb> fills;
+    for (const Lane::Slice &slice : m_slices) {
+        const DeviceGaps &device = data.run->gaps()[row.source];
+        // Far out, every pixel has some tiny gap. In full colour, those would make a busy device look idle.
+        const Nanos from = slice.span.start / bucket * bucket;
+        const Nanos idle = slice.span.length() < bucket ? device.idleWithin({from, from + bucket}) : bucket;
+        const QColor colour = Colours::ofCause(device.firstEndingAfter(slice.span.start)->cause);
+        fills.push_back(blend(m_theme.base, colour, static_cast<float>(idle) / static_cast<float>(bucket)).rgb());
+    }
+    forVisibleLanes(row, top, [&](size_t, int y) {
+        fillSlices(m_slices, fills, m_frame, y, m_scene.laneHeight() - 1);
+        m_painter.setPen(Colours::ink());
+        for (const Lane::Slice &slice : m_slices) {
+            if (const QRectF box = boxOf(slice, y); box.width() >= narrowestLabel)
+                paintSliceLabel(box, plain(titleOf(data.gapOf(slice).cause)) + u' ' +
+                                         quantity(toMicros(slice.span.length()), Unit::Micros));
+        }
+    });
+}
+
+QRectF TimelinePainter::boxOf(const Lane::Slice &slice, int top) const
+{
+    const QRectF area = m_frame.slices();
+    const double left = std::max(m_frame.xOf(slice.span.start), area.left());
+    return {left, static_cast<double>(top), std::min(m_frame.xOf(slice.span.end), area.right()) - left,
+            m_scene.laneHeight() - 1.0};
+}
+
+void TimelinePainter::paintSliceLabel(const QRectF &box, const QString &label)
+{
+    const QFontMetrics metrics = m_painter.fontMetrics();
+    m_painter.drawText(QPointF(box.left() + 3, box.top() + (box.height() + metrics.ascent() - metrics.descent()) / 2),
+                       metrics.elidedText(label, Qt::ElideRight, static_cast<int>(box.width()) - 6));
 }
 
 void TimelinePainter::paintCounter(const Row &row, int top)

@@ -65,6 +65,13 @@ private:
     void paintRuler();
     void paintLabel(const Row &row, int top);
     void paintSlices(const std::vector<Lane::Slice> &slices, const TimelineFrame &frame, int top, int height);
+    /// One fill for each slice.
+    void fillSlices(const std::vector<Lane::Slice> &slices, const std::vector<QRgb> &fills, const TimelineFrame &frame,
+                    int top, int height);
+    /// Its part in view.
+    QRectF boxOf(const Lane::Slice &slice, int top) const;
+    void paintSliceLabel(const QRectF &box, const QString &label);
+    void paintGaps(const Row &row, int top);
     void paintSliceDetails(const std::vector<Lane::Slice> &slices, int top);
     void paintCounter(const Row &row, int top);
     void paintArrows(const std::vector<Flow> &arrows);

@@ -1,6 +1,7 @@
 #include "ui/timeline/timelinepicture.h"
 
 #include "core/present/charts/chartdata.h"
+#include "core/support/containers.h"
 #include "ui/style/text.h"
 #include "ui/timeline/timelinepainter.h"
 
@@ -58,6 +59,7 @@ Picture timelinePicture(std::vector<TimelinePart> parts)
         for (const std::string &type : data.colours->types())
             picture.legend.push_back({.label = plain(type), .colour = data.colours->ofType(type)});
     }
+    appendAll(picture.legend, legendOf(data.gapCauses));
     picture.paint = [parts = std::move(parts), natural = picture.size.height()](QPainter &painter, const QRect &area) {
         int top = area.top();
         for (const auto &[scene, span] : parts) {

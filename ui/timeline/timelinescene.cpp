@@ -1,11 +1,31 @@
 #include "ui/timeline/timelinescene.h"
 
 #include "core/support/containers.h"
+#include "core/support/parallel.h"
 #include "core/support/text.h"
 
 #include <algorithm>
 
 namespace layerscope {
+
+TimelineData::TimelineData(RunPtr ofRun, std::shared_ptr<const Colours> runColours, const Task &task)
+    : run(std::move(ofRun)), profile(profileOf(run)), colours(std::move(runColours))
+{
+    const auto indexGaps = [this] {
+        for (const DeviceGaps &device : run->gaps()) {
+            Lane &lane = gapLanes.emplace_back();
+            for (const Gap &gap : device.gaps) {
+                lane.add(gap.span, profile->calls.items[gap.item].event);
+                // The first question about the host builds its indexes, which a tooltip must not wait for.
+                if (gapCauses.insert(gap.cause).second)
+                    userCodeDuring(*run, gap);
+            }
+            lane.finish();
+        }
+    };
+    const std::array<std::function<void()>, 2> parts = {[&] { index = buildTimelineIndex(*profile, task); }, indexGaps};
+    parallelFor(parts.size(), [&](size_t i) { parts[i](); });
+}
 
 TimeWindow TimeWindow::fitting(Span span, int width)
 {
@@ -39,6 +59,12 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
         add(track.group, track.groupOrder, {.kind = Row::Kind::Track, .label = track.name, .source = id.index()},
             track.folded);
     }
+    for (size_t i = 0; i < m_data->gapLanes.size(); ++i) {
+        const auto group = groups.find(m_data->run->gaps()[i].heading);
+        if (group != groups.end() && m_data->gapLanes[i].size() > 0)
+            group->second.rows.insert(group->second.rows.begin(),
+                                      {.kind = Row::Kind::Gaps, .label = "Idle, by cause", .source = i});
+    }
     if (profile().timeline.axes[axis].recorded) {
         const std::vector<Counter> &counters = profile().timeline.counters;
         for (size_t i = 0; i < counters.size(); ++i)
@@ -55,7 +81,9 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
 
 void TimelineScene::append(Row row)
 {
-    const size_t lanes = row.kind == Row::Kind::Track ? m_data->index.lanes[TrackId(row.source)].size() : 2;
+    size_t lanes = row.kind == Row::Kind::Gaps ? 1 : 2;
+    if (row.kind == Row::Kind::Track)
+        lanes = m_data->index.lanes[TrackId(row.source)].size();
     row.folded = m_folded.contains({row.kind, row.source});
     row.pinned = m_pinned.contains({row.kind, row.source});
     row.canFold = lanes > 1;

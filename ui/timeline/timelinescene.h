@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/run.h"
 #include "core/analysis/timeline/timelineindex.h"
 #include "ui/style/colours.h"
 
@@ -10,13 +11,19 @@ namespace layerscope {
 
 /// All that a timeline shows of one run. Immutable, and built off the GUI thread.
 struct TimelineData {
-    TimelineData(ProfilePtr run, std::shared_ptr<const Colours> runColours, const Task &task = {})
-        : profile(std::move(run)), colours(std::move(runColours)), index(buildTimelineIndex(*profile, task))
-    {}
+    TimelineData(RunPtr ofRun, std::shared_ptr<const Colours> runColours, const Task &task = {});
 
+    /// The gap that a slice of `gapLanes` stands for.
+    const Gap &gapOf(const Lane::Slice &slice) const { return *gapBefore(*run, slice.event); }
+
+    RunPtr run;
     ProfilePtr profile;
     std::shared_ptr<const Colours> colours;
     TimelineIndex index;
+    /// One for each of Run::gaps(). A slice's event is the item that ends the gap.
+    std::vector<Lane> gapLanes;
+    /// Those that occur.
+    std::set<GapCause> gapCauses;
 };
 
 /// Which times lie across the picture.
@@ -37,10 +44,10 @@ class TimelineScene
 {
 public:
     struct Row {
-        enum class Kind : uint8_t { Heading, Track, Counter };
+        enum class Kind : uint8_t { Heading, Track, Counter, Gaps };
         Kind kind;
         std::string label;
-        /// The track's or counter's index; for a heading, its own number.
+        /// The index of the track, counter or gap lane; for a heading, its own number.
         size_t source;
         bool folded = false;
         bool canFold = false;

@@ -1,5 +1,6 @@
 #include "ui/timeline/timelinewidget.h"
 
+#include "core/present/whytext.h"
 #include "ui/paint/keys.h"
 #include "ui/paint/labels.h"
 #include "ui/style/text.h"
@@ -119,7 +120,10 @@ void TimelineWidget::reveal(EventId event, bool mayZoom)
 {
     m_scene.reveal(event);
     layOut();
-    const Span span = m_scene.profile().timeline.events.span(event);
+    Span span = m_scene.profile().timeline.events.span(event);
+    // A gap is chosen through the item that ends it.
+    if (const Gap *gap = mayZoom ? gapBefore(*m_scene.data().run, event) : nullptr)
+        span.start = gap->span.start;
     const double pixels = static_cast<double>(span.length()) / m_frame.window.nanosPerPixel;
     if (mayZoom && pixels < 8)
         showSpan({span.start - 4 * span.length(), span.end + 4 * span.length()});
@@ -143,18 +147,32 @@ const Row *TimelineWidget::rowAt(QPoint point) const
     return m_frame.rows.contains(point) ? m_scene.rowAt(m_frame.sceneYAt(m_scene, point.y())) : nullptr;
 }
 
+std::optional<Lane::Slice> TimelineWidget::sliceAt(const Lane &lane, QPoint point) const
+{
+    if (!m_frame.slices().contains(point))
+        return std::nullopt;
+    const double scale = m_frame.window.nanosPerPixel;
+    return lane.at(m_frame.timeAt(point.x() + 0.5), std::llround(std::min(3 * scale, 1e17)), bucketFor(scale));
+}
+
 std::optional<EventId> TimelineWidget::eventAt(QPoint point) const
 {
     const Row *row = rowAt(point);
-    if (!row || row->kind != Row::Kind::Track || !m_frame.slices().contains(point))
+    if (!row || row->kind != Row::Kind::Track)
         return std::nullopt;
-    const TrackId track(row->source);
     const size_t lane = std::min<size_t>(
         std::max(0, m_frame.sceneYAt(m_scene, point.y()) - row->top - 2) / m_scene.laneHeight(), row->lanes - 1);
-    const double scale = m_frame.window.nanosPerPixel;
-    const auto slice = m_scene.data().index.lanes[track][lane].at(
-        m_frame.timeAt(point.x() + 0.5), std::llround(std::min(3 * scale, 1e17)), bucketFor(scale));
+    const auto slice = sliceAt(m_scene.data().index.lanes[TrackId(row->source)][lane], point);
     return slice ? std::optional(slice->event) : std::nullopt;
+}
+
+const Gap *TimelineWidget::gapAt(QPoint point) const
+{
+    const Row *row = rowAt(point);
+    if (!row || row->kind != Row::Kind::Gaps)
+        return nullptr;
+    const auto slice = sliceAt(m_scene.data().gapLanes[row->source], point);
+    return slice ? &m_scene.data().gapOf(*slice) : nullptr;
 }
 
 void TimelineWidget::paintEvent(QPaintEvent *)
@@ -319,6 +337,8 @@ void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
     if (row && row->canFold && (row->kind == Row::Kind::Heading || event->pos().x() < m_frame.labelWidth)) {
         m_scene.toggleFolded(*row);
         layOut();
+    } else if (const Gap *gap = gapAt(event->pos())) {
+        emit eventClicked(m_scene.profile().calls.items[gap->item].event);
     } else if (m_frame.slices().contains(event->pos())) {
         emit eventClicked(eventAt(event->pos()));
     }
@@ -328,6 +348,8 @@ void TimelineWidget::mouseDoubleClickEvent(QMouseEvent *event)
 {
     if (const auto hit = eventAt(event->pos()))
         showSpan(m_scene.profile().timeline.events.span(*hit));
+    else if (const Gap *gap = gapAt(event->pos()))
+        showSpan(gap->span);
     else
         mousePressEvent(event);
 }
@@ -375,6 +397,12 @@ QString TimelineWidget::toolTipAt(QPoint point) const
 {
     if (const auto event = eventAt(point))
         return toolTipOfEvent(*event);
+    if (const Gap *gap = gapAt(point)) {
+        Names lines;
+        for (const Field &field : describeGap(*m_scene.data().run, *gap))
+            lines.push_back(field.name + ": " + field.value);
+        return toolTipOf("The device is idle", lines);
+    }
     const Row *row = rowAt(point);
     if (row && row->kind == Row::Kind::Counter && m_frame.slices().contains(point)) {
         const Counter &counter = m_scene.profile().timeline.counters[row->source];

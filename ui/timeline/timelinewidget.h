@@ -22,6 +22,7 @@ public:
     const TimelineScene &scene() const { return m_scene; }
     const TimelineFrame &frame() const { return m_frame; }
     std::optional<EventId> eventAt(QPoint point) const;
+    const Gap *gapAt(QPoint point) const;
     const TimelineScene::Row *rowAt(QPoint point) const;
 
     void showSpan(Span span);
@@ -51,6 +52,7 @@ private:
     enum class Drag : uint8_t { None, Undecided, Pan, Overview, Range };
 
     QRect overviewArea() const;
+    std::optional<Lane::Slice> sliceAt(const Lane &lane, QPoint point) const;
     void layOut();
     void redraw();
     void setWindow(TimeWindow window);

@@ -14,12 +14,6 @@ struct Built {
     QString whyEmpty = {};
 };
 
-Number peakIn(const QLineEdit &box)
-{
-    const Number value = parseNumber(box.text().trimmed().replace(u',', u'.').toStdString());
-    return value > 0.0 ? value : std::nullopt;
-}
-
 } // namespace
 
 ChartPanel::ChartPanel(const ChartSpec &chart, QToolBar *bar, QAction *before)
@@ -32,28 +26,22 @@ ChartPanel::ChartPanel(const ChartSpec &chart, QToolBar *bar, QAction *before)
     });
 }
 
-bool ChartPanel::offerControls(const ChartInput &input)
+void ChartPanel::offerControls(const ChartInput &input)
 {
     std::map<std::string, int> chosenBefore;
     for (const Control &control : m_controls) {
-        if (control.chooser)
-            chosenBefore[control.spec.name] = control.chooser->currentIndex();
+        chosenBefore[control.spec.name] = control.chooser->currentIndex();
         // The toolbar's action owns the widget.
-        const QWidget *widget = control.chooser ? static_cast<QWidget *>(control.chooser) : control.box;
-        delete widget->actions().constFirst();
+        delete control.chooser->actions().constFirst();
     }
     m_controls.clear();
     if (!m_chart.controls)
-        return false;
+        return;
 
     for (const ChartControl &spec : m_chart.controls(input)) {
         const int chosen = spec.initial ? static_cast<int>(*spec.initial) : chosenBefore[spec.name];
-        if (spec.peak)
-            m_controls.push_back({.spec = spec, .box = addBox(spec)});
-        else
-            m_controls.push_back({.spec = spec, .chooser = addChoices(spec, chosen)});
+        m_controls.push_back({.spec = spec, .chooser = addChoices(spec, chosen)});
     }
-    return !m_controls.empty();
 }
 
 QComboBox *ChartPanel::addChoices(const ChartControl &spec, int chosen)
@@ -66,24 +54,11 @@ QComboBox *ChartPanel::addChoices(const ChartControl &spec, int chosen)
     return chooser;
 }
 
-QLineEdit *ChartPanel::addBox(const ChartControl &spec)
-{
-    auto *box = new QLineEdit;
-    box->setPlaceholderText(plain(spec.name));
-    box->setAccessibleName(plain(spec.name));
-    box->setToolTip(u"The device's peak, from its data sheet, to draw the ceiling"_s);
-    box->addAction(m_bar->insertWidget(m_before, box));
-    connect(box, &QLineEdit::textEdited, this, &ChartPanel::rebuild);
-    return box;
-}
-
 ChartOptions ChartPanel::options() const
 {
     ChartOptions options{.maxBars = barsThatFitHere()};
-    for (const auto &[spec, chooser, box] : m_controls) {
-        if (box)
-            options.peaks.*spec.peak = peakIn(*box);
-        else if (chooser->currentIndex() >= 0)
+    for (const auto &[spec, chooser] : m_controls) {
+        if (chooser->currentIndex() >= 0)
             spec.choices[chooser->currentIndex()].apply(options);
     }
     return options;
@@ -91,7 +66,7 @@ ChartOptions ChartPanel::options() const
 
 size_t ChartPanel::barsThatFitHere() const
 {
-    constexpr int subtitleAndLegend = 50;
+    constexpr int subtitleAndLegend = 64;
     return barsThatFit(height() - subtitleAndLegend);
 }
 

@@ -5,7 +5,6 @@
 #include "ui/paint/figurewidget.h"
 
 #include <QComboBox>
-#include <QLineEdit>
 #include <QToolBar>
 
 namespace layerscope {
@@ -17,8 +16,8 @@ public:
     /// The controls go into `bar`: at its end, or ahead of `before`.
     ChartPanel(const ChartSpec &chart, QToolBar *bar, QAction *before = nullptr);
 
-    /// Replaces the controls with those that suit other data. Says whether there are any.
-    bool offerControls(const ChartInput &input);
+    /// Replaces the controls with those that suit other data.
+    void offerControls(const ChartInput &input);
     void showChart(ChartInput input, std::shared_ptr<const Colours> colours);
     /// Lets go of the data, and shows the text in place of the chart.
     void clear(const QString &text = {});
@@ -29,13 +28,10 @@ public:
 private:
     struct Control {
         ChartControl spec;
-        /// One of the two.
-        QComboBox *chooser = nullptr;
-        QLineEdit *box = nullptr;
+        QComboBox *chooser;
     };
 
     QComboBox *addChoices(const ChartControl &spec, int chosen);
-    QLineEdit *addBox(const ChartControl &spec);
     ChartOptions options() const;
     size_t barsThatFitHere() const;
     void rebuild();

@@ -13,8 +13,10 @@ class ChartView : public View
 public:
     ChartView(Session &session, const ChartSpec &chart, const ChartDock &dock)
         : View(session), m_dock(dock), m_isOfComparison(chart.subject == ChartSubject::Comparison), m_bar(addToolBar()),
-          m_panel(new ChartPanel(chart, m_bar))
+          m_panel(new ChartPanel(chart, m_bar, chart.takesPeaks ? &session.chooseDevice : nullptr))
     {
+        if (chart.takesPeaks)
+            m_bar->addAction(&session.chooseDevice);
         m_bar->hide();
         addRow(m_panel, 1);
         connect(m_panel, &FigureWidget::chosen, this, [this](const Refs &subjects) { select(subjects); });
@@ -44,8 +46,10 @@ private:
     {
         if (m_isOfComparison && !session().comparer.comparison())
             return m_panel->clear(session().comparer.status());
-        if (isNewRun || m_isOfComparison)
-            m_bar->setVisible(m_panel->offerControls(input()));
+        if (isNewRun || m_isOfComparison) {
+            m_panel->offerControls(input());
+            m_bar->setVisible(!m_bar->actions().isEmpty());
+        }
         if (m_dock.titleFor)
             setWindowTitle(plain(m_dock.titleFor(*analysis())));
         m_panel->showChart(input(), document().state().colours);

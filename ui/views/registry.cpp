@@ -14,6 +14,7 @@ namespace layerscope {
     VIEW(diagnosticsView) \
     VIEW(browserView) \
     VIEW(findingsView) \
+    VIEW(precisionView) \
     VIEW(factsView) \
     VIEW(graphView) \
     VIEW(diffSummaryView) \

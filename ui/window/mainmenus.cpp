@@ -1,6 +1,7 @@
 #include "core/present/charts/chartspec.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
+#include "ui/window/devicedialog.h"
 #include "ui/window/dockspace.h"
 #include "ui/window/mainwindow.h"
 #include "ui/window/samples.h"
@@ -186,6 +187,9 @@ void MainWindow::buildViewMenu()
     }
     m_needRun << m_workspaceActions;
     view->addSeparator();
+    view->addAction(&m_session.chooseDevice);
+    connect(&m_session.chooseDevice, &QAction::triggered, this, [this] { showDeviceDialog(m_session, this); });
+    view->addSeparator();
     m_needRun << addLiveMenu(view, u"&Docks"_s, [this](QMenu &menu) {
                      currentSpace()->addToggleActions(menu);
                  })->menuAction();
@@ -218,6 +222,7 @@ void MainWindow::buildToolBar()
     connect(m_runChooser, &QComboBox::activated, &m_session.document, &Document::chooseRun);
     bar->addActions(m_workspaceActions);
     new ScopeControls(m_session, bar);
+    bar->addAction(&m_session.chooseDevice);
     auto *spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(spacer);

@@ -35,6 +35,23 @@ struct BlockMap {
     /// For each place, the tree nodes of the work in it. The first call takes one pass over all calls.
     const IdVector<PlaceId, std::vector<NodeId>> &nodesOfPlaces(const Profile &profile) const;
 
+    /// From a figure for each place, one for each block with those inside it. `add(sum, part)` adds one to another.
+    template <class T, class Add>
+    IdVector<BlockId, T> rolledUp(const IdVector<PlaceId, T> &ofPlaces, Add add) const
+    {
+        IdVector<BlockId, T> sums(blocks.size());
+        for (const Folding folding : {Folding::Folded, Folding::Unfolded}) {
+            for (const PlaceId id : ofPlaces.ids())
+                add(sums[places[id].in(folding)], ofPlaces[id]);
+            const std::vector<BlockId> order = blocks.inOrder(folding);
+            for (auto block = order.rbegin(); block != order.rend(); ++block) {
+                if (const BlockId parent = blocks[*block].parent)
+                    add(sums[parent], sums[*block]);
+            }
+        }
+        return sums;
+    }
+
 private:
     mutable Lazy<IdVector<PlaceId, std::vector<NodeId>>> m_nodes;
 };

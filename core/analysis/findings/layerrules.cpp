@@ -1,58 +1,11 @@
+#include "core/analysis/findings/layerset.h"
 #include "core/analysis/findings/rules.h"
-#include "core/analysis/ranking.h"
-#include "core/support/unicode.h"
 
 #include <fmt/format.h>
 
 namespace layerscope {
 
 namespace {
-
-/// Some layers, costliest first, with what they cost together.
-struct LayerSet {
-    Refs subjects;
-    /// The first one's name, and how many follow.
-    std::string name;
-    /// Of all layers together.
-    Number share;
-    /// Absent where the run is ranked by something other than time.
-    Number micros;
-    std::string measure;
-
-    std::string count() const { return counted(subjects.size(), "layer"); }
-    std::string shareText() const
-    {
-        return fmt::format("{} of all layers' {}", formatQuantity(share, Unit::Percent), measure);
-    }
-};
-
-LayerSet layersWhere(const Analysis &analysis, const std::function<bool(const Layer &)> &test)
-{
-    const Profile &profile = analysis.profile();
-    const Table &costs = analysis.layerCosts();
-    Rows rows = costs.allRows();
-    std::erase_if(rows, [&](uint32_t row) { return !test(profile.network.layers[LayerId(row)]); });
-    if (rows.empty())
-        return {};
-
-    LayerSet set;
-    // Where layers run on both host and device, only their own time can set them beside each other.
-    const bool hasLayerTime = !profile.calls.layers.empty() && !profile.costModel.layersAreModules();
-    if (const Column *column = hasLayerTime ? &costs.at(col::total) : rankColumn(analysis, costs)) {
-        std::ranges::stable_sort(rows, std::greater(), [&](uint32_t row) { return column->number(row); });
-        const Number cost = aggregate(*column, rows).number();
-        set.share = percentOf(cost, costs.total(column->spec));
-        set.measure = inSentence(hasLayerTime ? Metric::layerTime().label : analysis.metric().label);
-        if (column->spec.unit == Unit::Micros)
-            set.micros = cost;
-    }
-    for (const uint32_t row : rows)
-        set.subjects.emplace_back(profile.id, LayerId(row));
-    set.name = elideMiddle(profile.network.layers[LayerId(rows.front())].shownName(), 80);
-    if (rows.size() > 1)
-        set.name += fmt::format(" and {} more", rows.size() - 1);
-    return set;
-}
 
 bool isQuantised(const Layer &layer)
 {
@@ -72,6 +25,13 @@ bool runsOnAccelerator(const Layer &layer)
 
 } // namespace
 
+Refs subjectsOfGreatest(const Table &table, ColumnId column)
+{
+    if (table.rowCount == 0)
+        return {};
+    return table.subjectsOf(table.greatestRow(column));
+}
+
 void findFakeQuantisation(const Analysis &analysis, Findings &findings)
 {
     const auto &layers = analysis.profile().network.layers;
@@ -83,8 +43,10 @@ void findFakeQuantisation(const Analysis &analysis, Findings &findings)
         return;
     findings.push_back(
         {.rule = "quantization-not-applied",
+         .title = "Quantisation is only imitated",
          .subject = set.name,
-         .cost = set.micros,
+         .cost = set.cost,
+         .saving = set.cost,
          .evidence = fmt::format("{} only imitate quantisation, and take {}; no layer runs in INT8 or FP8.",
                                  set.count(), set.shareText()),
          .advice = "Export with real QuantizeLinear and DequantizeLinear nodes, and build with INT8 enabled. As they "
@@ -100,8 +62,10 @@ void findDataMovement(const Analysis &analysis, Findings &findings)
     if (set.share < leastPercent)
         return;
     findings.push_back({.rule = "data-movement",
+                        .title = "Layers that only move data",
                         .subject = set.name,
-                        .cost = set.micros,
+                        .cost = set.cost,
+                        .saving = set.cost,
                         .evidence = fmt::format("{} goes to {} that only reformat, convert or copy data.",
                                                 set.shareText(), set.count()),
                         .advice = "Keep neighbouring layers in one precision, layout and device.",
@@ -124,8 +88,10 @@ void findCpuFallback(const Analysis &analysis, Findings &findings)
     const std::string share = set.share ? fmt::format(" ({})", set.shareText()) : "";
     findings.push_back(
         {.rule = "cpu-fallback",
+         .title = "Layers fall back to the CPU",
          .subject = set.name,
-         .cost = set.micros,
+         .cost = set.cost,
+         .saving = set.cost,
          .evidence = fmt::format("{} ran on the CPU{}, while the rest ran on the accelerator.", set.count(), share),
          .advice = "Each also makes the device wait for copies. Replace them with operators, types or shapes that the "
                    "accelerator supports.",
@@ -142,7 +108,8 @@ void findLaunchTimes(const Analysis &analysis, Findings &findings)
     if (set.subjects.empty())
         return;
     findings.push_back(
-        {.rule = "launch-times-only",
+        {.rule = launchTimesRule,
+         .title = "Only launch times were recorded",
          .subject = set.name,
          .cost = {},
          .evidence = fmt::format(
@@ -150,6 +117,23 @@ void findLaunchTimes(const Analysis &analysis, Findings &findings)
          .advice = joinNonEmpty({"Do not rank by them.", analysis.format().howToFill(tables::deviceItems)}, " "),
          .subjects = set.subjects,
          .leads = true});
+}
+
+void findOpaqueLayers(const Analysis &analysis, std::string_view advice, Findings &findings)
+{
+    constexpr double leastPercent = 10;
+    const LayerSet set = layersWhere(analysis, &Layer::isOpaque);
+    if (set.share < leastPercent)
+        return;
+    findings.push_back({.rule = "opaque-layers",
+                        .title = "Much of the time is inside opaque layers",
+                        .subject = set.name,
+                        .cost = set.cost,
+                        .evidence = fmt::format(
+                            "{} is in {} that the profile does not break down: each is a whole subgraph with one time.",
+                            set.shareText(), set.count()),
+                        .advice = std::string(advice),
+                        .subjects = set.subjects});
 }
 
 } // namespace layerscope

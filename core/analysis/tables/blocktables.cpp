@@ -4,6 +4,7 @@
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/blocks/blocknames.h"
 #include "core/analysis/families.h"
+#include "core/analysis/tables/workcolumns.h"
 #include "core/support/containers.h"
 
 namespace layerscope {
@@ -33,9 +34,9 @@ CostKeys keysFor(Unit unit)
 
 ColumnSpec specOf(Pass pass)
 {
-    constexpr std::array<ColumnSpec, allPasses.size()> specs = {
-        col::forward, ColumnSpec("recompute_us", "Recompute", Unit::Micros), col::backward,
-        ColumnSpec("optimizer_us", "Optimizer", Unit::Micros), col::dataloader};
+    constexpr std::array<ColumnSpec, allPasses.size()> specs = {col::forward, col::recompute, col::backward,
+                                                                ColumnSpec("optimizer_us", "Optimizer", Unit::Micros),
+                                                                col::dataloader};
     return specs[static_cast<size_t>(pass)].aggregatedAs(Aggregation::Inclusive).main();
 }
 
@@ -140,6 +141,17 @@ private:
 Table tableOfBlocks(const Analysis &analysis, std::vector<BlockId> rows)
 {
     return BlockColumns(analysis, std::move(rows)).build();
+}
+
+void deepenBlocks(const Analysis &analysis, Table &blocks)
+{
+    addWorkOfBlocks(analysis, blocks);
+    if (!analysis.format().recordsAllocations())
+        return;
+    const ColumnSpec held("held_bytes", "Held at the memory peak", Unit::Bytes, Aggregation::Inclusive);
+    blocks.add(held, [&analysis, subjects = blocks.subjects](size_t row) {
+        return analysis.memoryOfBlocks()[subjects(row).front().block()];
+    });
 }
 
 template <Folding folding>

@@ -17,6 +17,8 @@ inline constexpr ColumnSpec blockCoverage{"block_coverage_percent", "Cost inside
 
 /// A row for each of these blocks. No block gives a row of nulls.
 Table tableOfBlocks(const Analysis &analysis, std::vector<BlockId> rows);
+/// Adds their work, and the memory that they hold at its peak.
+void deepenBlocks(const Analysis &analysis, Table &blocks);
 
 template <Folding folding>
 Table blockTable(const Analysis &analysis);

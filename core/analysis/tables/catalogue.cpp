@@ -1,6 +1,9 @@
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/precision/precision.h"
 #include "core/analysis/tables/blocktables.h"
 #include "core/analysis/tables/builders.h"
+#include "core/analysis/tables/hosttables.h"
+#include "core/analysis/tables/workcolumns.h"
 #include "core/analysis/tree/tree.h"
 
 // Each shared table is declared here, and nowhere else.
@@ -42,6 +45,27 @@ bool hasShapes(const Analysis &analysis)
                                [&](const OperatorCall &call) { return call.shapes && call.shapes != noInputs; });
 }
 
+bool hasGaps(const Analysis &analysis)
+{
+    return analysis.format().explainsGaps() && analysis.profile().calls.items.size() > 1;
+}
+
+bool hasAllocations(const Analysis &analysis)
+{
+    return analysis.format().recordsAllocations();
+}
+
+bool mayHaveFindings(const Analysis &)
+{
+    return true;
+}
+
+void deepenSummary(const Analysis &analysis, Table &summary)
+{
+    addWorkOfRun(analysis, summary);
+    addIdleTime(analysis, summary);
+}
+
 } // namespace
 
 const std::vector<TableKind> &sharedTables()
@@ -52,12 +76,14 @@ const std::vector<TableKind> &sharedTables()
          .noun = "run",
          .place = 100,
          .build = summaryTable,
+         .deepen = deepenSummary,
          .hasOwnDock = true},
         {.id = tables::blocks,
          .title = "Blocks",
          .noun = "block",
          .place = 150,
          .build = blockTable<Folding::Folded>,
+         .deepen = deepenBlocks,
          .wouldHaveRows = hasCost,
          .isOrdered = true,
          .dividesRunCost = true,
@@ -67,6 +93,7 @@ const std::vector<TableKind> &sharedTables()
          .noun = "block",
          .place = 160,
          .build = blockTable<Folding::Unfolded>,
+         .deepen = deepenBlocks,
          .wouldHaveRows = hasCost,
          .refines = tables::blocks,
          .isOrdered = true,
@@ -85,6 +112,7 @@ const std::vector<TableKind> &sharedTables()
          .noun = "layer",
          .place = 200,
          .build = layerTable,
+         .deepen = addWorkOfLayers,
          .isOrdered = true,
          .isInHtmlReport = true},
         {.id = tables::origins,
@@ -98,6 +126,7 @@ const std::vector<TableKind> &sharedTables()
          .noun = "operator",
          .place = 400,
          .build = operatorTable,
+         .deepen = addWorkOfOperators,
          .rowsGoByName = true,
          .isInHtmlReport = true},
         {.id = tables::operatorsByShape,
@@ -105,6 +134,7 @@ const std::vector<TableKind> &sharedTables()
          .noun = "operator",
          .place = 410,
          .build = operatorTableByShape,
+         .deepen = addWorkOfOperators,
          .wouldHaveRows = hasShapes,
          .refines = tables::operators},
         {.id = tables::deviceItems,
@@ -135,6 +165,34 @@ const std::vector<TableKind> &sharedTables()
          .build = stageTable,
          .isOrdered = true,
          .isInHtmlReport = true},
+        {.id = tables::precision,
+         .title = "Layers outside the main precision",
+         .noun = "layer",
+         .place = 820,
+         .build = precisionTable,
+         .wouldHaveRows = hasPrecisions,
+         .isOrdered = true},
+        {.id = tables::gapCauses,
+         .title = "Idle time by cause",
+         .noun = "cause",
+         .place = 830,
+         .build = gapCauseTable,
+         .wouldHaveRows = hasGaps,
+         .isInHtmlReport = true},
+        {.id = tables::gaps,
+         .title = "Idle gaps",
+         .noun = "gap",
+         .place = 840,
+         .build = gapTable,
+         .wouldHaveRows = hasGaps},
+        {.id = tables::allocations,
+         .title = "Allocations at the peak",
+         .noun = "holder",
+         .place = 850,
+         .build = allocationTable,
+         .wouldHaveRows = hasAllocations,
+         .isOrdered = true,
+         .isInHtmlReport = true},
         {.id = tables::events,
          .title = "Events",
          .noun = "event",
@@ -147,6 +205,7 @@ const std::vector<TableKind> &sharedTables()
          .noun = "finding",
          .place = 1000,
          .build = findingTable,
+         .wouldHaveRows = mayHaveFindings,
          .hasOwnDock = true},
         {.id = tables::tree,
          .title = "Tree",

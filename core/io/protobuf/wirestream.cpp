@@ -31,10 +31,11 @@ std::optional<WireStream::Field> WireStream::next(uint64_t end)
         const auto takeVarint = [&] { return protozero::decode_varint(&at, head.data() + head.size()); };
         const WireTag tag(takeVarint());
         uint64_t length = tag.fixedWidth();
+        uint64_t value = 0;
         if (tag.isLengthDelimited())
             length = takeVarint();
         else if (tag.isVarint())
-            takeVarint();
+            value = takeVarint();
         else if (!tag.hasKnownType())
             return std::nullopt;
         m_source.skip(static_cast<uint64_t>(at - head.data()));
@@ -42,7 +43,7 @@ std::optional<WireStream::Field> WireStream::next(uint64_t end)
             return std::nullopt;
         m_damaged = false;
         m_resumeAt = m_source.position() + length;
-        return Field{.number = tag.number(), .hasContent = tag.isLengthDelimited(), .end = m_resumeAt};
+        return Field{.number = tag.number(), .hasContent = tag.isLengthDelimited(), .end = m_resumeAt, .value = value};
     } catch (const protozero::exception &) {
         return std::nullopt;
     }

@@ -16,6 +16,8 @@ public:
         bool hasContent;
         /// The position in the stream where it ends.
         uint64_t end;
+        /// Of a varint.
+        uint64_t value = 0;
     };
 
     explicit WireStream(ByteSourcePtr source) : m_source(std::move(source)) {}

@@ -1,9 +1,6 @@
 #include "core/io/trace/tracestream.h"
 
-#include "core/io/json/json.h"
 #include "core/io/trace/tracemender.h"
-#include "core/support/errors.h"
-#include "core/support/limits.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -143,29 +140,6 @@ JsonFaults streamTrace(const InputFile &file, const TraceDialect &dialect, Trace
     pipeline.mender.faults().report(file.path(), diagnostics);
     file.warnIfEndedEarly(*pipeline.source, diagnostics);
     return pipeline.mender.faults();
-}
-
-Fields traceArgumentsAt(const InputFile &file, uint64_t offset, const TraceDialect &dialect, const Task &task)
-{
-    if (file.changedOnDisk())
-        throw FileError(file.path(), "it has changed since it was read.");
-    const ByteSourcePtr source = file.open(task);
-    skipInSteps(*source, offset, task);
-    std::string text;
-    source->append(text, limits::mebibyte);
-    JsonFaults faults;
-    std::string repaired;
-    if (repairJsonValue(text, repaired, faults).outcome != JsonRepair::Outcome::Complete) {
-        repaired.clear();
-        repairJsonValue(text, repaired, faults, dialect.loose);
-    }
-    const Json event = Json::parse(repaired).value_or(Json());
-    Fields fields = event["args"].fields();
-    if (!event["args"].isObject() && !event["args"].isNull())
-        fields.push_back({"args", event["args"].text()});
-    if (event["cat"].isString())
-        fields.push_back({"Category", event["cat"].string()});
-    return fields;
 }
 
 } // namespace layerscope

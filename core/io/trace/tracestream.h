@@ -3,7 +3,6 @@
 #include "core/io/inputfile.h"
 #include "core/io/json/jsonrepair.h"
 #include "core/io/trace/traceevent.h"
-#include "core/model/fields.h"
 #include "core/support/parallel.h"
 
 #include <algorithm>
@@ -42,8 +41,5 @@ struct StreamOptions {
 /// strictly; one that fails is repaired event by event. The result depends on neither option.
 JsonFaults streamTrace(const InputFile &file, const TraceDialect &dialect, TraceSink &sink, Diagnostics &diagnostics,
                        const Task &task, const StreamOptions &options = {});
-
-/// Reads one event again, for its arguments.
-Fields traceArgumentsAt(const InputFile &file, uint64_t offset, const TraceDialect &dialect, const Task &task);
 
 } // namespace layerscope

@@ -1,3 +1,4 @@
+#include "core/analysis/precision/precision.h"
 #include "core/analysis/ranking.h"
 #include "core/present/captions.h"
 #include "core/present/charts/chartspec.h"
@@ -5,6 +6,8 @@
 #include "core/present/charts/controls.h"
 #include "core/present/charts/distributions.h"
 #include "core/present/charts/rollup.h"
+#include "core/present/charts/roofline.h"
+#include "core/present/charts/whybars.h"
 #include "core/present/comparisontext.h"
 #include "core/support/errors.h"
 
@@ -27,6 +30,20 @@ BarOptions barOptionsOf(const ChartOptions &options)
 Refs focusOf(const ChartInput &input)
 {
     return chosenOrCostliest(*input.analysis, input.chosen);
+}
+
+ChartData barsOrLines(BarData bars)
+{
+    constexpr size_t mostBars = 120;
+    if (bars.categories.size() > mostBars)
+        return asLines(bars);
+    return bars;
+}
+
+template <const TableId &id>
+bool offersTable(const Analysis &analysis)
+{
+    return std::ranges::count(analysis.run()->tables, id, &TableKind::id) > 0 && analysis.offers(id);
 }
 
 ChartSpec layersChart()
@@ -69,10 +86,12 @@ ChartSpec blocksChart()
     const auto build = [](const ChartInput &input, const ChartOptions &) -> ChartData {
         return icicleOf(input.analysis);
     };
-    const auto applies = [](const Analysis &analysis) { return analysis.offers(tables::blocks); };
     return {.name = "blocks",
             .build = build,
-            .dock = {{.id = "blocks-chart", .title = "Blocks", .place = DockPlace::Centre, .applies = applies}}};
+            .dock = {{.id = "blocks-chart",
+                      .title = "Blocks",
+                      .place = DockPlace::Centre,
+                      .applies = offersTable<tables::blocks>}}};
 }
 
 ChartSpec treemapChart()
@@ -89,7 +108,7 @@ ChartSpec treemapChart()
 ChartSpec rooflineChart()
 {
     const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
-        return rooflinePlot(*input.analysis, options.peaks, options.colourBy);
+        return rooflinePlot(*input.analysis, options.colourBy);
     };
     return {.name = "roofline",
             .build = build,
@@ -121,13 +140,9 @@ ChartData stepHistogram(const ChartInput &input, const ChartOptions &)
 ChartSpec stepsChart()
 {
     const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
-        constexpr size_t mostBars = 120;
         if (options.isSecondForm)
             return stepHistogram(input, options);
-        BarData bars = stepBars(*input.analysis);
-        if (bars.categories.size() > mostBars)
-            return asLines(bars);
-        return bars;
+        return barsOrLines(stepBars(*input.analysis));
     };
     const auto applies = [](const Analysis &analysis) {
         return analysis.table(tables::steps).rowCount > 1 || !analysis.format().stageColumns().empty();
@@ -176,6 +191,77 @@ ChartSpec memoryChart()
             .dock = {{.id = "memory", .title = "Memory", .place = DockPlace::LowerCentre, .applies = applies}}};
 }
 
+ChartSpec holdersChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return holderBars(*input.analysis, options.isSecondForm, options.maxBars);
+    };
+    return {.name = "allocations",
+            .build = build,
+            .controls = holderControls,
+            .fillsHeight = true,
+            .dock = {{.id = "allocations",
+                      .title = "At the peak",
+                      .place = DockPlace::LowerCentre,
+                      .applies = offersTable<tables::allocations>}}};
+}
+
+ChartSpec idleChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return idleBars(*input.analysis, options.maxBars);
+    };
+    return {.name = "idle",
+            .build = build,
+            .fillsHeight = true,
+            .dock = {{.id = "idle",
+                      .title = "Idle time",
+                      .place = DockPlace::LowerRight,
+                      .applies = offersTable<tables::gapCauses>}}};
+}
+
+ChartSpec coresChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return coreHeatmap(*input.analysis, measureOf(options), options.maxBars);
+    };
+    const auto applies = [](const Analysis &analysis) { return !perCoreColumns(analysis).empty(); };
+    return {.name = "cores",
+            .build = build,
+            .controls = coreControls,
+            .takesMeasure = true,
+            .takesPeaks = true,
+            .fillsHeight = true,
+            .dock = {{.id = "cores", .title = "Cores", .place = DockPlace::LowerRight, .applies = applies}}};
+}
+
+ChartSpec framesChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &) {
+        return barsOrLines(frameBars(*input.analysis));
+    };
+    return {.name = "frames",
+            .build = build,
+            .dock = {{.id = "frames",
+                      .title = "Frames",
+                      .place = DockPlace::LowerRight,
+                      .applies = offersTable<tables::frames>}}};
+}
+
+ChartSpec criticalPathChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return criticalPathBars(*input.analysis, options.maxBars);
+    };
+    return {.name = "critical-path",
+            .build = build,
+            .fillsHeight = true,
+            .dock = {{.id = "critical-path",
+                      .title = "Latency chain",
+                      .place = DockPlace::Right,
+                      .applies = offersTable<tables::criticalPath>}}};
+}
+
 ChartData fusionChart(const ChartInput &input, const ChartOptions &)
 {
     return fusionMapOf(*input.analysis, Highlight(*input.analysis, focusOf(input)));
@@ -184,7 +270,7 @@ ChartData fusionChart(const ChartInput &input, const ChartOptions &)
 ChartData timelineChart(const ChartInput &input, const ChartOptions &)
 {
     const Analysis &analysis = *input.analysis;
-    return TimelineChart{.profile = profileOf(analysis.run()), .span = spanOf(analysis.profile(), analysis.scope())};
+    return TimelineChart{.run = analysis.run(), .span = spanOf(analysis.profile(), analysis.scope())};
 }
 
 ChartData graphChart(const ChartInput &input, const ChartOptions &)
@@ -251,12 +337,17 @@ const std::vector<ChartSpec> &allCharts()
         rollUpChart<col::precision>("precision", "Precision"),
         treemapChart(),
         rooflineChart(),
+        criticalPathChart(),
         scatterChart(),
+        idleChart(),
+        coresChart(),
+        framesChart(),
         stepsChart(),
         {.name = "step-histogram", .build = stepHistogram},
         {.name = "calls", .build = callsHistogram, .takesSelection = true},
         distributionChart(),
         memoryChart(),
+        holdersChart(),
         {.name = "fusion", .build = fusionChart, .takesSelection = true},
         {.name = "timeline", .build = timelineChart},
         {.name = "graph", .build = graphChart, .takesSelection = true},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/compare/comparison.h"
+#include "core/present/charts/heatmap.h"
 #include "core/present/charts/plots.h"
 #include "core/present/fusionmap.h"
 #include "core/runs/runset.h"
@@ -27,15 +28,15 @@ struct ChartOptions {
     ColumnId category = {};
     ColourBy colourBy = ColourBy::Type;
     std::optional<Grouping> grouping = {};
-    Peaks peaks = {};
-    /// For a dock that has two forms: the steps as a histogram; the distribution of the selection's calls.
+    /// For a dock that has two forms: the steps as a histogram; the distribution of the selection's calls; memory by
+    /// block.
     bool isSecondForm = false;
     size_t maxBars = 25;
 };
 
 // These two are laid out where they are drawn: one needs the timeline's index, and the other Graphviz.
 struct TimelineChart {
-    ProfilePtr profile;
+    RunPtr run;
     std::optional<Span> span;
 };
 struct GraphChart {
@@ -43,9 +44,10 @@ struct GraphChart {
     Refs centre;
 };
 
-using ChartData = std::variant<BarData, PlotData, TreemapData, IcicleData, FusionMap, TimelineChart, GraphChart>;
+using ChartData =
+    std::variant<BarData, PlotData, HeatmapData, TreemapData, IcicleData, FusionMap, TimelineChart, GraphChart>;
 
-/// A chooser, or a box for a number, above a chart.
+/// A chooser above a chart.
 struct ChartControl {
     struct Choice {
         std::string label;
@@ -56,8 +58,6 @@ struct ChartControl {
     std::vector<Choice> choices = {};
     /// The choice for a new run; without one, what the user had chosen stays.
     std::optional<size_t> initial = {};
-    /// Set for a box: the peak that is typed into it.
-    Number Peaks::*peak = nullptr;
 };
 
 /// Where a dock stands at first. Docks in one place share it as tabs. The order is that of columns, left to right.

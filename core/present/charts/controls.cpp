@@ -1,5 +1,6 @@
 #include "core/present/charts/controls.h"
 
+#include "core/analysis/precision/precision.h"
 #include "core/analysis/ranking.h"
 #include "core/present/charts/rollup.h"
 
@@ -59,11 +60,6 @@ ChartControl colourControl(const std::string &lead)
 
 } // namespace
 
-bool hasPrecisions(const Analysis &analysis)
-{
-    return !std::ranges::all_of(analysis.profile().network.layers, &std::string::empty, &Layer::precision);
-}
-
 ChartControls layerControls(const ChartInput &input)
 {
     ChartControls controls = {rankedOrOneOf(input.analysis->chartableMeasures())};
@@ -99,10 +95,21 @@ ChartControls treemapControls(const ChartInput &input)
 
 ChartControls rooflineControls(const ChartInput &input)
 {
-    const bool inCycles = isRooflineInCycles(*input.analysis);
-    return {colourControl("By"),
-            {.name = inCycles ? "Peak MACs/cycle" : "Peak GMAC/s", .peak = &Peaks::compute},
-            {.name = inCycles ? "Peak bytes/cycle" : "Peak GB/s", .peak = &Peaks::bandwidth}};
+    if (input.analysis->isInCycles())
+        return {};
+    return {colourControl("By")};
+}
+
+ChartControls coreControls(const ChartInput &input)
+{
+    return {{.name = "Measure", .choices = measureChoices(perCoreColumns(*input.analysis)), .initial = 0}};
+}
+
+ChartControls holderControls(const ChartInput &)
+{
+    return {{.name = "Held by",
+             .choices = {setting("By operator", &ChartOptions::isSecondForm, false),
+                         setting("By block", &ChartOptions::isSecondForm, true)}}};
 }
 
 ChartControls scatterControls(const ChartInput &input)

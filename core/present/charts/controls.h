@@ -14,6 +14,8 @@ ChartControls layerControls(const ChartInput &input);
 ChartControls rollUpControls(const Analysis &analysis, ColumnId category);
 ChartControls treemapControls(const ChartInput &input);
 ChartControls rooflineControls(const ChartInput &input);
+ChartControls coreControls(const ChartInput &input);
+ChartControls holderControls(const ChartInput &input);
 ChartControls scatterControls(const ChartInput &input);
 ChartControls stepControls(const ChartInput &input);
 ChartControls distributionControls(const ChartInput &input);
@@ -21,7 +23,5 @@ ChartControls runControls(const ChartInput &input);
 
 /// The options of a dock that the user has not touched.
 ChartOptions initialOptions(const ChartControls &controls);
-
-bool hasPrecisions(const Analysis &analysis);
 
 } // namespace layerscope

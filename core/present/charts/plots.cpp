@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include <limits>
 #include <span>
 
 namespace layerscope {
@@ -14,60 +13,6 @@ namespace layerscope {
 namespace {
 
 using Style = PlotData::Series::Style;
-
-/// Adds a dot for each row that has both values, and gives their number.
-size_t addDots(PlotData &plot, const Table &table, const std::function<std::pair<Number, Number>(size_t)> &valuesOf)
-{
-    size_t count = 0;
-    for (size_t row = 0; row < table.rowCount; ++row) {
-        const auto [x, y] = valuesOf(row);
-        if (!x || !y || (plot.x.isLogarithmic && *x <= 0) || (plot.y.isLogarithmic && *y <= 0))
-            continue;
-        const std::string name = table.text(colourColumn(plot.colourBy), row);
-        auto series = std::ranges::find(plot.series, name, &PlotData::Series::name);
-        if (series == plot.series.end())
-            series = plot.series.insert(series, {.name = name, .style = Style::Dots});
-        series->points.push_back(
-            {.x = *x, .y = *y, .label = shownNameOf(table, row), .subjects = table.subjectsOf(row)});
-        ++count;
-    }
-    return count;
-}
-
-/// A layer's MACs per byte, and its rate in GMAC/s or in MACs a cycle.
-std::pair<Number, Number> rooflinePointOf(const Table &layers, size_t row, bool inCycles)
-{
-    Number bytes;
-    for (const ColumnId id : {col::readBytes, col::writeBytes, col::inputBytes, col::outputBytes, col::weightBytes})
-        accumulate(bytes, layers.number(id, row));
-    const Number macs = layers.number(col::macs, row);
-    const Number intensity = quotient(macs, bytes);
-    if (inCycles)
-        return {intensity, quotient(macs, layers.number(col::maxCoreCycles, row))};
-    const Number nanos = scaled(layers.number(col::avg, row), 1000);
-    return {intensity, quotient(macs, nanos)};
-}
-
-void addCeiling(PlotData &plot, const Peaks &peaks)
-{
-    constexpr double overhang = 1.5; // The line reaches beyond the outermost dots by this factor.
-    constexpr double unlimited = 1e30;
-    double least = std::numeric_limits<double>::max();
-    double greatest = 0;
-    for (const PlotData::Series &series : plot.series) {
-        for (const PlotData::Point &point : series.points) {
-            least = std::min(least, point.x / overhang);
-            greatest = std::max(greatest, point.x * overhang);
-        }
-    }
-    PlotData::Series ceiling{.name = "Ceiling, as typed in", .style = Style::Guide};
-    const double ridge = std::clamp(quotient(peaks.compute, peaks.bandwidth).value_or(least), least, greatest);
-    for (const double x : {least, ridge, greatest}) {
-        const double y = std::min(peaks.compute.value_or(unlimited), scaled(peaks.bandwidth, x).value_or(unlimited));
-        ceiling.points.push_back({.x = x, .y = y, .label = "Ceiling"});
-    }
-    plot.series.push_back(std::move(ceiling));
-}
 
 /// Lets a point select the innermost operator that was running.
 void linkToOperators(const Profile &profile, std::vector<PlotData::Point> &points)
@@ -134,45 +79,12 @@ void callOutPeak(PlotData &plot, const Counter &counter, const PlotData::Point &
 
 } // namespace
 
-bool isRooflineInCycles(const Analysis &analysis)
+void PlotData::addDot(const std::string &seriesName, Point point)
 {
-    return !analysis.table(tables::layers).hasNumbers(col::avg);
-}
-
-bool hasRoofline(const Analysis &analysis)
-{
-    const Table &layers = analysis.table(tables::layers);
-    if (!layers.hasNumbers(col::macs))
-        return false;
-    const bool inCycles = isRooflineInCycles(analysis);
-    return std::ranges::any_of(layers.allRows(), [&](uint32_t row) {
-        const auto [intensity, rate] = rooflinePointOf(layers, row, inCycles);
-        return intensity > 0.0 && rate > 0.0;
-    });
-}
-
-PlotData rooflinePlot(const Analysis &analysis, const Peaks &peaks, ColourBy colourBy)
-{
-    const Table &layers = analysis.table(tables::layers);
-    const bool inCycles = isRooflineInCycles(analysis);
-    const bool hasTraffic = layers.hasNumbers(col::readBytes);
-    const char *intensity =
-        hasTraffic ? "MACs per byte of DDR traffic" : "MACs per byte of inputs, outputs and weights";
-    const char *rate = inCycles ? "MACs per cycle" : "GMAC/s";
-    PlotData plot{.title = "Roofline",
-                  .subtitle = {},
-                  .x = {.label = intensity, .unit = Unit::Ratio, .isLogarithmic = true},
-                  .y = {.label = rate, .unit = Unit::Ratio, .isLogarithmic = true},
-                  .colourBy = colourBy};
-    const size_t count = addDots(plot, layers, [&](size_t row) { return rooflinePointOf(layers, row, inCycles); });
-    if (count == 0)
-        throw NothingToDraw(
-            "No layer has MACs, bytes and a cost. TensorRT's detailed layer file and an NPU's counters give those.");
-    plot.subtitle = fmt::format("{} of {} have MACs and bytes. Left is bound by memory, low is inefficient",
-                                withThousands(static_cast<int64_t>(count)), counted(layers.rowCount, "layer"));
-    if (peaks.compute || peaks.bandwidth)
-        addCeiling(plot, peaks);
-    return plot;
+    auto found = std::ranges::find(series, seriesName, &Series::name);
+    if (found == series.end())
+        found = series.insert(found, {.name = seriesName, .style = Style::Dots});
+    found->points.push_back(std::move(point));
 }
 
 PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_view y, ColourBy colourBy)
@@ -188,8 +100,16 @@ PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_v
                   .x = {.label = std::string(across->spec.label), .unit = across->spec.unit},
                   .y = {.label = std::string(up->spec.label), .unit = up->spec.unit},
                   .colourBy = colourBy};
-    const size_t count =
-        addDots(plot, table, [&](size_t row) { return std::pair(across->number(row), up->number(row)); });
+    size_t count = 0;
+    for (size_t row = 0; row < table.rowCount; ++row) {
+        const Number right = across->number(row);
+        const Number height = up->number(row);
+        if (!right || !height)
+            continue;
+        plot.addDot(table.text(colourColumn(colourBy), row),
+                    {.x = *right, .y = *height, .label = shownNameOf(table, row), .subjects = table.subjectsOf(row)});
+        ++count;
+    }
     if (count == 0)
         throw NothingToDraw(fmt::format("No {} has both figures.", analysis.kindOf(id).noun));
     plot.subtitle = fmt::format("{} of {} have both figures", withThousands(static_cast<int64_t>(count)),

@@ -16,6 +16,12 @@ struct PlotData {
         double y;
         std::string label = {};
         Refs subjects = {};
+        /// For a dot whose area is its cost: that as a part of the greatest.
+        Number weight = {};
+        /// Its label is drawn beside it, where there is room.
+        bool isNamed = false;
+        /// Further lines for its tooltip.
+        Names notes = {};
     };
     struct Series {
         enum class Style : uint8_t { Dots, Line, Guide };
@@ -32,22 +38,13 @@ struct PlotData {
     std::vector<Series> series = {};
     /// Marked and labelled in the picture.
     std::optional<Point> callOut = {};
-};
 
-/// The device's limits, which no profile records: GMAC/s and GB/s, or for a run in cycles MACs and bytes a cycle.
-struct Peaks {
-    Number compute;
-    Number bandwidth;
+    /// Adds the point to the series of dots with that name.
+    void addDot(const std::string &seriesName, Point point);
 };
-
-/// Whether any layer has MACs, bytes and a cost.
-bool hasRoofline(const Analysis &analysis);
-/// Whether the roofline's rates, and so its peaks, are by the cycle.
-bool isRooflineInCycles(const Analysis &analysis);
 
 // Each throws NothingToDraw where the run cannot fill it.
 
-PlotData rooflinePlot(const Analysis &analysis, const Peaks &peaks, ColourBy colourBy = ColourBy::Type);
 /// Any two measures of the main table, by their keys; a point a row.
 PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_view y,
                      ColourBy colourBy = ColourBy::Type);

@@ -1,6 +1,8 @@
 #include "core/readers/common/onnxmodel.h"
 
+#include "core/io/protobuf/wiremessage.h"
 #include "core/io/protobuf/wirestream.h"
+#include "core/support/containers.h"
 #include "core/support/unicode.h"
 
 namespace layerscope {
@@ -13,7 +15,7 @@ enum : uint8_t { ModelIrVersion = 1, ModelVersion = 5, ModelGraph = 7, ModelOpse
 enum : uint8_t { GraphNode = 1, GraphInitializer = 5, GraphInput = 11, GraphOutput = 12, GraphSparseInitializer = 15 };
 enum : uint8_t { NodeInput = 1, NodeOutput = 2, NodeName = 3, NodeType = 4, NodeAttribute = 5 };
 enum : uint8_t { AttributeName = 1, AttributeText = 4, AttributeGraph = 6, AttributeGraphs = 11 };
-enum : uint8_t { TensorName = 8, ValueName = 1, SparseValues = 1 };
+enum : uint8_t { TensorExtents = 1, TensorName = 8, ValueName = 1, SparseValues = 1 };
 
 class ModelParser
 {
@@ -70,7 +72,7 @@ private:
             if (field.number == GraphNode) {
                 node(field, depth, place);
             } else if (field.number == GraphInitializer) {
-                m_model.initializers.insert(textField(field, TensorName));
+                initializer(field);
             } else if (field.number == GraphInput) {
                 m_model.inputs.push_back(textField(field, ValueName));
             } else if (field.number == GraphOutput) {
@@ -82,6 +84,28 @@ private:
                 });
             }
         });
+    }
+
+    void initializer(const WireField &message)
+    {
+        constexpr size_t leastKernelAxes = 3;
+        std::string name;
+        std::vector<int64_t> extents;
+        m_stream.enter();
+        while (const auto field = m_stream.next(message.end)) {
+            if (field->number == TensorName && field->hasContent) {
+                name = text(*field);
+            } else if (field->number == TensorExtents) {
+                const std::string packed = field->hasContent ? m_stream.content(*field) : "";
+                const WireMessage::Field list{
+                    .value = field->value, .bytes = packed, .encoded = {}, .hasBytes = field->hasContent};
+                appendAll(extents, list.integers());
+            }
+        }
+        m_stream.leave(message);
+        if (extents.size() >= leastKernelAxes)
+            m_model.kernelExtents[name] = std::move(extents);
+        m_model.initializers.insert(std::move(name));
     }
 
     void node(const WireField &message, size_t depth, size_t &place)

@@ -3,6 +3,7 @@
 #include "core/model/fields.h"
 #include "core/readers/probe.h"
 
+#include <unordered_map>
 #include <unordered_set>
 
 namespace layerscope {
@@ -27,6 +28,8 @@ struct OnnxNode {
 struct OnnxModel {
     std::vector<OnnxNode> nodes;
     std::unordered_set<std::string> initializers;
+    /// Of the initializers with three axes or more, as a convolution's weights have.
+    std::unordered_map<std::string, std::vector<int64_t>> kernelExtents;
     Names inputs;
     Names outputs;
     Names opsetDomains;

@@ -30,6 +30,26 @@ Fields TraceArguments::of(EventId event, const Task &task) const
     return traceArgumentsAt(file, offsets[event], dialect, task);
 }
 
+void TraceArguments::forEach(const std::vector<EventId> &events, std::span<const std::string_view> keys,
+                             const Task &task, const Visit &visit) const
+{
+    // Ids were given out in the file's order.
+    std::vector<size_t> order(events.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](size_t place) { return events[place]; });
+    std::vector<uint64_t> ascending(order.size());
+    std::ranges::transform(order, ascending.begin(), [&](size_t place) { return offsets[events[place]]; });
+    forEachAt(ascending, keys, task, [&](size_t place, const TraceEvent &event) { visit(order[place], event); });
+}
+
+void TraceArguments::forEachAt(const std::vector<uint64_t> &places, std::span<const std::string_view> keys,
+                               const Task &task, const Visit &visit) const
+{
+    TraceDialect wanted = dialect;
+    wanted.arguments = keys;
+    rereadEvents(file, places, wanted, task, visit);
+}
+
 TraceStore::TraceStore(InputFile file, TraceDialect dialect, Profile &profile)
     : m_file(std::move(file)), m_profile(profile), m_events(profile.timeline.events), m_dialect(std::move(dialect))
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/trace/tracestream.h"
+#include "core/io/trace/reread.h"
 #include "core/model/profile.h"
 
 #include <map>
@@ -15,6 +15,15 @@ struct TraceArguments {
 
     /// Throws FileError.
     Fields of(EventId event, const Task &task) const;
+
+    using Visit = std::function<void(size_t place, const TraceEvent &)>;
+    /// Visits these events in the file's order, each with its place in the list and with the arguments of these keys.
+    /// Throws FileError.
+    void forEach(const std::vector<EventId> &events, std::span<const std::string_view> keys, const Task &task,
+                 const Visit &visit) const;
+    /// The same for ascending offsets, where the profile has no event.
+    void forEachAt(const std::vector<uint64_t> &places, std::span<const std::string_view> keys, const Task &task,
+                   const Visit &visit) const;
 };
 
 /// What every trace reader does alike: lanes and their titles, markers, counters, the clock, and event details.

@@ -1,6 +1,7 @@
 #include "core/readers/mediapipe/extension.h"
 
 #include "core/analysis/analysis.h"
+#include "core/readers/mediapipe/latency.h"
 #include "core/support/containers.h"
 
 #include <fmt/format.h>
@@ -25,6 +26,7 @@ void findBottleneck(const Table &operators, Findings &findings)
     if (share <= leastPercent)
         return;
     findings.push_back({.rule = "bottleneck-calculator",
+                        .title = "One calculator caps the frame rate",
                         .subject = operators.text(col::name, row),
                         .cost = micros,
                         .evidence = fmt::format("It takes {} of all calculators' time, {} a call.",
@@ -41,6 +43,7 @@ void findThrottling(RunId run, const std::vector<EventId> &throttles, Findings &
         return;
     findings.push_back(
         {.rule = "throttling",
+         .title = "Frames come faster than they are taken",
          .subject = "The graph's sources",
          .cost = {},
          .evidence = fmt::format("A full queue stopped the sources {}.", counted(throttles.size(), "time")),
@@ -65,7 +68,21 @@ public:
             return m_calculators.table;
         if (id == tables::operators || id == tables::operatorsByShape)
             return m_calculators.operators;
+        if (id == tables::frames)
+            return frameTable(m_profile, frameTimes());
+        if (id == tables::criticalPath)
+            return criticalPathTable(m_profile, frameTimes());
         return std::nullopt;
+    }
+
+    void amendTable(TableId id, const Analysis &, Table &table) const override
+    {
+        if (id != tables::summary)
+            return;
+        const size_t finished = frameTimes().departures.size();
+        table.add(col::frameCount, std::vector<Value>{finished > 0 ? Value(finished) : Value()});
+        table.add(col::frameRate, std::vector<Value>{frameTimes().framesPerSecond()});
+        table.add(col::latencyMedian, std::vector<Value>{frameTimes().medianLatency()});
     }
 
     /// No file counts frames. Most calculators run once for each, so the median of their calls is taken.
@@ -82,7 +99,7 @@ public:
             return "See the calculators table.";
         if (id == calculatorsKind.id)
             return "Set trace_enabled and enable_profiler in profiler_config.";
-        if (id == tables::events)
+        if (id == tables::events || id == tables::frames || id == tables::criticalPath)
             return "Set trace_enabled in profiler_config.";
         return {};
     }
@@ -116,8 +133,14 @@ public:
     }
 
 private:
+    const FrameTimes &frameTimes() const
+    {
+        return m_frameTimes.get([this] { return timeFrames(m_profile, m_frames); });
+    }
+
     Calculators m_calculators;
     Frames m_frames;
+    mutable Lazy<FrameTimes> m_frameTimes;
 };
 
 } // namespace

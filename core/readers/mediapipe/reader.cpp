@@ -4,6 +4,7 @@
 #include "core/io/protobuf/wiremessage.h"
 #include "core/readers/mediapipe/calculators.h"
 #include "core/readers/mediapipe/extension.h"
+#include "core/readers/mediapipe/latency.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -109,7 +110,7 @@ public:
         return runs;
     }
 
-    std::vector<TableKind> ownTables() const override { return {calculatorsKind}; }
+    std::vector<TableKind> ownTables() const override { return {calculatorsKind, framesKind, criticalPathKind}; }
 
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {

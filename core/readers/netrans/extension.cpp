@@ -2,6 +2,7 @@
 
 #include "core/readers/netrans/costs.h"
 #include "core/readers/netrans/findings.h"
+#include "core/readers/netrans/rates.h"
 #include "core/support/containers.h"
 
 namespace layerscope::netrans {
@@ -91,6 +92,9 @@ public:
         Extension::amendTable(id, analysis, table);
     }
 
+    bool countsWork() const override { return true; }
+    RunWork countWork(const Task &) const override { return workOfCounters(m_figures.layers); }
+
     Table layerColumns(const Analysis &) const override { return m_figures.layers; }
 
     std::string howToFill(TableId id) const override
@@ -106,10 +110,11 @@ private:
 
 } // namespace
 
-void Extension::amendTable(TableId id, const Analysis &, Table &table) const
+void Extension::amendTable(TableId id, const Analysis &analysis, Table &table) const
 {
     if (id == tables::origins)
         addGroupColumn(m_profile.network, table);
+    addRates(id, analysis, table);
 }
 
 std::string Extension::howToFill(TableId id) const

@@ -11,7 +11,7 @@ class Extension : public FormatExtension
 public:
     using FormatExtension::FormatExtension;
 
-    /// Adds `group` to the origins.
+    /// Adds `group` to the origins, and the rates.
     void amendTable(TableId id, const Analysis &analysis, Table &table) const override;
     std::string howToFill(TableId id) const override;
     void addFindings(const Analysis &analysis, Findings &findings) const override;

@@ -30,6 +30,7 @@ void findUnmeasured(const Profile &profile, Findings &findings)
     if (names.empty() || names.size() == profile.network.layers.size())
         return;
     findings.push_back({.rule = "no-counters",
+                        .title = "Some layers were not measured",
                         .subject = joinSome(names, 1),
                         .cost = {},
                         .evidence = fmt::format("{} of {} ran without counters, outside the NN engine.", names.size(),
@@ -47,6 +48,7 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
     const Number whole = layers.total(col::maxCoreCycles.id);
     std::vector<std::pair<double, LayerId>> waits;
     double waiting = 0;
+    double concerned = 0;
     for (const LayerId id : analysis.profile().network.layers.ids()) {
         const Value value = layers.value(column::cyclesPerCore, id.index());
         if (const Numbers *cores = value.numbers()) {
@@ -56,6 +58,7 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
             if (excess > busiest * unbalancedFraction) {
                 waits.emplace_back(excess, id);
                 waiting += excess;
+                concerned += busiest;
             }
         }
     }
@@ -67,8 +70,10 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
     for (const auto &wait : waits)
         subjects.emplace_back(analysis.profile().id, wait.second);
     findings.push_back({.rule = "unbalanced-cores",
+                        .title = "Cores wait for each other",
                         .subject = analysis.profile().network.layers[waits.front().second].shownName(),
-                        .cost = {},
+                        .cost = concerned,
+                        .saving = waiting,
                         .evidence = fmt::format("In {} one core does much more than the others; an even spread would "
                                                 "save {}, or {} of the busiest-core cycles.",
                                                 counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),

@@ -26,8 +26,8 @@ const std::string &firstOf(const Names &tensors)
 }
 
 ModelGraph::ModelGraph(OnnxModel model, bool nameNodes)
-    : initializers(std::move(model.initializers)), inputs(model.inputs.begin(), model.inputs.end()),
-      outputs(model.outputs.begin(), model.outputs.end())
+    : initializers(std::move(model.initializers)), kernelExtents(std::move(model.kernelExtents)),
+      inputs(model.inputs.begin(), model.inputs.end()), outputs(model.outputs.begin(), model.outputs.end())
 {
     for (OnnxNode &node : model.nodes) {
         if (node.type == "Constant") {

@@ -38,6 +38,8 @@ public:
 
     IdVector<NodeId, OnnxNode> nodes;
     std::unordered_set<std::string> initializers;
+    /// As in OnnxModel.
+    std::unordered_map<std::string, std::vector<int64_t>> kernelExtents;
     std::unordered_set<std::string> inputs;
     std::unordered_set<std::string> outputs;
 

@@ -159,14 +159,30 @@ void addGraph(Profile &profile, const ModelGraph &optimized, const IdVector<Laye
     }
 }
 
-/// Says whether every layer is a node of the optimized model; if not, it adds nothing.
-bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &optimized, const Task &task)
+WeightExtents weightsOf(const ModelGraph &optimized, const IdVector<LayerId, NodeId> &nodes)
+{
+    WeightExtents weights;
+    for (const LayerId id : nodes.ids()) {
+        if (!nodes[id])
+            continue;
+        const OnnxNode &node = optimized.nodes[nodes[id]];
+        const size_t input = weightInputOf(node.type);
+        if (const auto *extents =
+                input < node.inputs.size() ? pointerTo(optimized.kernelExtents, node.inputs[input]) : nullptr)
+            weights[id] = *extents;
+    }
+    return weights;
+}
+
+/// Unless every layer is a node of the optimized model, it adds and gives nothing.
+std::optional<WeightExtents> addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &optimized,
+                                             const Task &task)
 {
     original.findConstants(optimized.initializers);
     const IdVector<NodeId, Replaced> replaced = replacedNodes(original, optimized, task);
     const auto nodes = nodesOfLayers(profile, original, optimized, replaced);
     if (!nodes)
-        return false;
+        return std::nullopt;
     size_t untraced = 0;
     for (const LayerId id : profile.network.layers.ids()) {
         Layer &layer = profile.network.layers[id];
@@ -192,7 +208,7 @@ bool addExactOrigins(Profile &profile, ModelGraph &original, const ModelGraph &o
                     "The origins of {} are unknown: the optimized model has renamed all nodes and tensors around them.",
                     counted(untraced, "layer")));
     addGraph(profile, optimized, *nodes);
-    return true;
+    return weightsOf(optimized, *nodes);
 }
 
 /// A lower bound on each layer's origins, from the names and the original model alone.
@@ -296,7 +312,7 @@ void addEstimatedOrigins(Profile &profile, ModelGraph &model)
 
 } // namespace
 
-void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Task &task)
+WeightExtents addOrigins(const std::vector<InputFile> &models, Profile &profile, const Task &task)
 {
     profile.network.originAdvice = exactAdvice;
     auto [original, optimized] = chooseModels(models, profile, task);
@@ -305,20 +321,21 @@ void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Ta
         original.reset();
     }
     if (!original) {
-        if (optimized && optimized->knownLayers > 0)
-            addGraph(profile, optimized->graph, nodesByName(profile, optimized->graph));
-        return;
+        if (!optimized || optimized->knownLayers == 0)
+            return {};
+        const IdVector<LayerId, NodeId> nodes = nodesByName(profile, optimized->graph);
+        addGraph(profile, optimized->graph, nodes);
+        return weightsOf(optimized->graph, nodes);
     }
     for (const OnnxNode &node : original->graph.nodes)
         profile.network.origins.add(
             {.name = node.name, .type = node.type, .index = profile.network.origins.size(), .fields = node.fields()});
     profile.addFact("Models", "Original", std::string(afterLast(original->path, "/")));
     if (optimized) {
-        const bool isExact = addExactOrigins(profile, original->graph, optimized->graph, task);
-        if (isExact) {
+        if (auto weights = addExactOrigins(profile, original->graph, optimized->graph, task)) {
             profile.addFact("Models", "Optimized", std::string(afterLast(optimized->path, "/")));
             profile.network.originAdvice.clear();
-            return;
+            return std::move(*weights);
         }
         profile.diagnostics.warn(
             optimized->path,
@@ -326,6 +343,7 @@ void addOrigins(const std::vector<InputFile> &models, Profile &profile, const Ta
     }
     profile.diagnostics.note({}, "Origins are estimated, and may be incomplete. " + profile.network.originAdvice);
     addEstimatedOrigins(profile, original->graph);
+    return {};
 }
 
 } // namespace layerscope::onnxruntime

@@ -1,4 +1,4 @@
-#include "core/analysis/analysis.h"
+#include "core/analysis/findings/rules.h"
 #include "core/io/trace/traceevent.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/common/onnxmodel.h"
@@ -35,7 +35,9 @@ std::string adviceForKernels(const Profile &profile)
 class Extension : public FormatExtension
 {
 public:
-    Extension(const Profile &profile, SessionExtras extras) : FormatExtension(profile), m_extras(std::move(extras)) {}
+    Extension(const Profile &profile, SessionExtras extras, WeightExtents weights)
+        : FormatExtension(profile), m_extras(std::move(extras)), m_weights(std::move(weights))
+    {}
 
     std::vector<Metric> metrics() const override { return metricsOfLayers(m_profile); }
     Table layerColumns(const Analysis &) const override { return m_extras.layerBytes; }
@@ -47,11 +49,33 @@ public:
             return m_profile.network.originAdvice;
         if (id == tables::deviceItems)
             return adviceForKernels(m_profile);
+        if (id == tables::operatorsByShape)
+            return "Convolutions, products and attention are counted where the profile has their shapes, which old "
+                   "versions lack. Pre-packed convolutions also need the optimized model.";
         return {};
+    }
+
+    bool countsWork() const override { return hasCountableLayers(m_profile); }
+    RunWork countWork(const Task &task) const override
+    {
+        return onnxruntime::countWork(m_profile, m_extras.arguments, m_weights, task);
+    }
+
+    void addFindings(const Analysis &analysis, Findings &findings) const override
+    {
+        findFp32Products(analysis,
+                         "Convert the model to FP16 (onnxruntime.transformers.float16), and check its accuracy.",
+                         findings);
+        findOpaqueLayers(
+            analysis,
+            "TensorRT runs each as one engine. To see inside, set trt_engine_cache_enable, and profile the "
+            "cached engine with trtexec --loadEngine --exportProfile.",
+            findings);
     }
 
 private:
     SessionExtras m_extras;
+    WeightExtents m_weights;
 };
 
 class OnnxRuntimeReader : public TraceReader
@@ -118,8 +142,8 @@ public:
                 profile.info.files.push_back(model.path());
             }
         }
-        addOrigins(models, profile, task);
-        return std::make_unique<Extension>(profile, std::move(extras));
+        WeightExtents weights = addOrigins(models, profile, task);
+        return std::make_unique<Extension>(profile, std::move(extras), std::move(weights));
     }
 };
 

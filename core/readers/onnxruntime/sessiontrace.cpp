@@ -61,20 +61,6 @@ std::string_view nodeIndexOf(const TraceEvent &event)
     return index.empty() ? event.text(Key::GraphIndex) : index;
 }
 
-/// `[{"float": [1, 3, 8, 8]}, ...]`
-std::vector<Tensor> tensorsIn(std::string_view json)
-{
-    static const std::map<std::string_view, std::string> names = {
-        {"float", "FP32"}, {"float16", "FP16"}, {"bfloat16", "BF16"}, {"double", "FP64"}};
-    std::vector<Tensor> tensors;
-    for (const Json &entry : Json::parse(json).value_or(Json()).elements()) {
-        for (const auto &[type, extents] : entry.members())
-            tensors.push_back(
-                {.extents = extents.integers(), .precision = lookUp(names, type).value_or(upperCase(type))});
-    }
-    return tensors;
-}
-
 bool isContainer(std::string_view type)
 {
     return isAnyOf(
@@ -87,10 +73,12 @@ void setProperties(Layer &layer)
     layer.processor = processorNamed(layer.device);
     layer.inserted = isAnyOf(layer.type, {"ReorderInput", "ReorderOutput", "MemcpyFromHost", "MemcpyToHost"});
     layer.movesData = layer.inserted || isAnyOf(layer.type, {"Transpose", "Cast"});
-    layer.isQuantisedOperator = contains(layer.type, "QLinear");
+    layer.isQuantisedOperator =
+        containsAny(layer.type, {"QLinear", "QGemm", "QAttention", "Integer", "QuantizeMatMul"});
     layer.isBookkeeping = contains(layer.type, "Const");
     // TensorRT runs a whole partition as one node, and synchronises its stream before it returns.
     layer.waitsForDevice = containsIgnoringCase(layer.device, "tensorrt");
+    layer.isOpaque = layer.waitsForDevice;
     layer.handsOverToHost = layer.type == "MemcpyToHost";
 }
 
@@ -468,6 +456,19 @@ private:
 };
 
 } // namespace
+
+std::vector<Tensor> tensorsIn(std::string_view json)
+{
+    static const std::map<std::string_view, std::string> names = {
+        {"float", "FP32"}, {"float16", "FP16"}, {"bfloat16", "BF16"}, {"double", "FP64"}};
+    std::vector<Tensor> tensors;
+    for (const Json &entry : Json::parse(json).value_or(Json()).elements()) {
+        for (const auto &[type, extents] : entry.members())
+            tensors.push_back(
+                {.extents = extents.integers(), .precision = lookUp(names, type).value_or(upperCase(type))});
+    }
+    return tensors;
+}
 
 SessionExtras readSessionTrace(const InputFile &file, Profile &profile, const Task &task)
 {

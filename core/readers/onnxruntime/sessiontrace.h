@@ -14,6 +14,9 @@ struct SessionExtras {
     Table layerBytes;
 };
 
+/// `[{"float": [1, 3, 8, 8]}, ...]`
+std::vector<Tensor> tensorsIn(std::string_view json);
+
 /// Reads the profile's events into layers, calls, device items and steps.
 SessionExtras readSessionTrace(const InputFile &file, Profile &profile, const Task &task);
 

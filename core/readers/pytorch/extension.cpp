@@ -1,8 +1,10 @@
 #include "core/readers/pytorch/extension.h"
 
+#include "core/analysis/findings/rules.h"
 #include "core/analysis/memory.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/pytorch/landmarks.h"
+#include "core/readers/pytorch/lateparts.h"
 #include "core/readers/pytorch/names.h"
 #include "core/readers/pytorch/stages.h"
 #include "core/table/query.h"
@@ -53,8 +55,9 @@ public:
     Extension(const Profile &profile, Recording recording, Attribution attribution)
         : FormatExtension(profile), m_arguments(std::move(recording.arguments.value())),
           m_attribution(std::move(attribution)), m_stages(stagesOfSteps(profile)),
-          m_hasAllocations(!recording.allocations.empty()), m_hostBytes(recording.allocations, false),
-          m_deviceBytes(recording.allocations, true)
+          m_allocations(std::move(recording.allocations)), m_hostBytes(m_allocations, false),
+          m_deviceBytes(m_allocations, true), m_gpu(std::move(recording.gpu)),
+          m_threadsOfFrames(std::move(recording.threadsOfFrames))
     {}
 
     std::vector<Metric> metrics() const override { return metricsOfOperators(m_profile); }
@@ -81,7 +84,7 @@ public:
         if (list == CallList::Layers && !m_attribution.backwardTimes.empty())
             return {{.spec = col::backward,
                      .value = [this](size_t call) { return toMicros(m_attribution.backwardTimes[call]); }}};
-        if (list == CallList::Operators && m_hasAllocations)
+        if (list == CallList::Operators && !m_allocations.empty())
             return {memoryMeasure(hostNetBytes, m_hostBytes), memoryMeasure(deviceNetBytes, m_deviceBytes)};
         return {};
     }
@@ -103,6 +106,14 @@ public:
             return m_profile.network.originAdvice;
         if (id == tables::deviceItems)
             return "Record with ProfilerActivity.CUDA.";
+        if (id == tables::gaps || id == tables::gapCauses)
+            return m_profile.calls.items.empty() ? howToFill(tables::deviceItems) : "";
+        if (id == tables::allocations)
+            return "Record with profile_memory=True (PyTorch 1.10 or later).";
+        if (id == tables::operatorsByShape)
+            return "Record with record_shapes=True. Compiled and custom kernels, and replayed graphs, have no counts.";
+        if (id == tables::precision)
+            return "A module has no precision of its own. The roofline can show that of each product.";
         if (id == tables::steps)
             return "Give the profiler a schedule, and call its step() after each iteration.";
         return {};
@@ -110,6 +121,41 @@ public:
 
     bool hasLandmarks() const override { return true; }
     Landmarks landmarks() const override { return landmarksOf(m_profile, m_attribution); }
+
+    bool countsWork() const override
+    {
+        return m_countsWork.get([this] { return hasCountableCalls(m_profile); });
+    }
+    RunWork countWork(const Task &task) const override { return pytorch::countWork(m_profile, m_arguments, task); }
+    std::optional<RecordedGpu> recordedGpu() const override { return m_gpu; }
+
+    bool recordsAllocations() const override
+    {
+        // The version that writes no totals writes no addresses either.
+        return std::ranges::any_of(m_profile.timeline.counters,
+                                   [](const Counter &counter) { return counter.allocatedIn.has_value(); });
+    }
+    std::vector<MemoryLog> readAllocations(const Task &task) const override
+    {
+        return recordsAllocations() ? readMemoryLogs(m_allocations, m_arguments, task) : std::vector<MemoryLog>();
+    }
+
+    bool explainsGaps() const override { return true; }
+    std::optional<SourcePosition> userCodeCovering(TrackId thread, Span span, OperatorCallId call) const override
+    {
+        // Older versions record no frames, but a stack for each operator.
+        if (m_threadsOfFrames.empty())
+            return lineOfCall(m_attribution.sourceCharges, call, m_profile);
+        return m_userFrames.get([this] { return UserFrames(m_profile, m_threadsOfFrames); }).covering(thread, span);
+    }
+
+    void addFindings(const Analysis &analysis, Findings &findings) const override
+    {
+        findFp32Products(analysis,
+                         "Run the model under torch.autocast in BF16 or FP16. On Ampere and later, "
+                         "torch.set_float32_matmul_precision(\"high\") at least allows TF32.",
+                         findings);
+    }
 
     Fields eventDetails(EventId event, const Task &task) const override { return m_arguments.of(event, task); }
     bool namesShowFusion() const override { return true; }
@@ -131,9 +177,13 @@ private:
     TraceArguments m_arguments;
     Attribution m_attribution;
     Table m_stages;
-    bool m_hasAllocations;
+    std::vector<Recording::Allocation> m_allocations;
     NetBytes m_hostBytes;
     NetBytes m_deviceBytes;
+    std::optional<RecordedGpu> m_gpu;
+    std::map<TrackId, TrackId> m_threadsOfFrames;
+    mutable Lazy<bool> m_countsWork;
+    mutable Lazy<UserFrames> m_userFrames;
 };
 
 } // namespace

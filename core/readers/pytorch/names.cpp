@@ -132,6 +132,13 @@ std::optional<int64_t> rankInName(std::string_view fileName)
     return parseInteger((*match)[1]);
 }
 
+bool launchesKernels(const Profile &profile)
+{
+    return std::ranges::any_of(profile.calls.operators, [&](const OperatorCall &call) {
+        return profile.timeline.events.role[call.event] == Role::Call && contains(profile.strings[call.name], "Launch");
+    });
+}
+
 bool hasNameWith(const Profile &profile, std::string_view part)
 {
     for (const StringId name : profile.strings.ids()) {

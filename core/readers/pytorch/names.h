@@ -37,6 +37,8 @@ std::optional<int64_t> rankInName(std::string_view fileName);
 
 /// In the name of each call that launches a CUDA or HIP graph.
 inline constexpr std::string_view graphLaunchMark = "GraphLaunch";
+/// Whether the host launched any kernel, recorded or not.
+bool launchesKernels(const Profile &profile);
 /// Whether the name of any event holds this text.
 bool hasNameWith(const Profile &profile, std::string_view part);
 

@@ -50,21 +50,18 @@ void warnIfKernelsAreMissing(const Recording &recording, Profile &profile, const
         return profile.diagnostics.warn(file.path(),
                                         "The profiler collected hardware counters in place of kernel times, so all "
                                         "times are the host's. Record without profiler_metrics for device times.");
-    const Events &events = profile.timeline.events;
-    const auto isLaunch = [&](const OperatorCall &call) {
-        return events.role[call.event] == Role::Call && contains(profile.strings[call.name], "Launch");
-    };
     // The launches of a capture run nothing.
-    if (profile.calls.items.empty() && std::ranges::any_of(profile.calls.operators, isLaunch) &&
-        !hasNameWith(profile, "BeginCapture"))
+    if (profile.calls.items.empty() && launchesKernels(profile) && !hasNameWith(profile, "BeginCapture"))
         profile.diagnostics.warn(
             file.path(),
             "Kernels were launched, but none was recorded: device tracing failed, so all times are the host's.");
 }
 
 /// Python's stacks are so deep that they would bury the operators, so they get folded tracks of their own.
-void moveFramesAside(Timeline &timeline)
+/// Gives, for each of those, the thread's own track.
+std::map<TrackId, TrackId> moveFramesAside(Timeline &timeline)
 {
+    std::map<TrackId, TrackId> threads;
     IdVector<TrackId, TrackId> frameTracks(timeline.tracks.size());
     for (const EventId event : timeline.events.ids()) {
         if (timeline.events.role[event] != Role::Frame)
@@ -75,9 +72,11 @@ void moveFramesAside(Timeline &timeline)
             track.name += " · Python";
             track.folded = true;
             frames = timeline.tracks.add(track);
+            threads[frames] = timeline.events.track[event];
         }
         timeline.events.track[event] = frames;
     }
+    return threads;
 }
 
 bool hasArgument(const TraceEvent &event, std::string_view quotedKey)
@@ -166,7 +165,7 @@ public:
         mergeStepsOfRanks(recording, profile.timeline);
         measureRun(profile);
         warnIfKernelsAreMissing(recording, profile, file);
-        moveFramesAside(profile.timeline);
+        recording.threadsOfFrames = moveFramesAside(profile.timeline);
 
         profile.costModel.layers = CostModel::Layers::Modules;
         profile.calls.naturalGrouping = Grouping::None;

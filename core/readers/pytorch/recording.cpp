@@ -59,6 +59,13 @@ Role roleOfCategory(const std::string &category)
     return Role::Other;
 }
 
+RecordedGpu gpuIn(const Json &properties)
+{
+    return {.name = properties["name"].string(),
+            .multiprocessors = properties["numSms"].integer(),
+            .memoryBytes = properties["totalGlobalMem"].number()};
+}
+
 class Trace : public TraceStore
 {
 public:
@@ -72,8 +79,11 @@ public:
         if (text.size() < longestParsed)
             value = Json::parse(text).value_or(Json());
         if (isAnyOf(key, {"deviceProperties", "computeProperties"})) {
-            for (const Json &device : value.elements())
+            for (const Json &device : value.elements()) {
                 m_devices[device["id"].text()] = device;
+                if (!m_result.gpu)
+                    m_result.gpu = gpuIn(device);
+            }
         } else if (key == "distributedInfo") {
             m_profile.info.rank = value["rank"].integer();
             for (const char *fact : {"backend", "rank", "world_size"})
@@ -103,6 +113,7 @@ public:
         }
         findAscendItems(m_idleTasks, m_profile.timeline, m_profile.strings);
         warnOfUnknownDeviceWork();
+        findGpuOfFirstItem();
         m_result.rankCount = m_rankLabels.size();
         if (m_result.rankCount > 1)
             m_profile.diagnostics.note(m_file.path(), fmt::format("The file holds {}, whose times are added up.",
@@ -128,6 +139,16 @@ private:
                     link.to->time -= shift;
             }
         }
+    }
+
+    void findGpuOfFirstItem()
+    {
+        const auto first = std::ranges::find_if(m_events.role, isDeviceItem);
+        if (first == m_events.role.end())
+            return;
+        const TrackId track = m_events.track[EventId(first - m_events.role.begin())];
+        if (const Json *device = pointerTo(m_devices, std::string(pidOf(track))))
+            m_result.gpu = gpuIn(*device);
     }
 
     void warnOfUnknownDeviceWork()
@@ -332,7 +353,8 @@ private:
         constexpr int64_t mostBytes = int64_t(1) << 48;
         const bool onDevice = event.integer(Key::DeviceType).value_or(0) != 0;
         const int64_t bytes = std::clamp(event.integer(Key::Bytes).value_or(0), -mostBytes, mostBytes);
-        m_result.allocations.push_back({.at = momentOf(event), .bytes = bytes, .onDevice = onDevice});
+        m_result.allocations.push_back(
+            {.at = momentOf(event), .bytes = bytes, .onDevice = onDevice, .offset = event.offset});
         const Number allocated = parseNumber(event.text(Key::Allocated));
 
         std::string place = onDevice ? fmt::format("GPU {}", event.integer(Key::DeviceId).value_or(0)) : "Host";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/work/work.h"
 #include "core/io/inputfile.h"
 #include "core/model/profile.h"
 #include "core/readers/common/tracestore.h"
@@ -21,6 +22,8 @@ struct Recording {
         Moment at;
         int64_t bytes;
         bool onDevice;
+        /// Of its event, in the file.
+        uint64_t offset;
     };
     /// The two ends of a flow.
     struct Link {
@@ -49,6 +52,11 @@ struct Recording {
     /// For the launches that name their kernel, in order of id.
     std::vector<std::pair<EventId, StringId>> launchedKernels;
     StringPool kernelNames;
+
+    /// That of the first device item; without any, the first that the trace lists.
+    std::optional<RecordedGpu> gpu;
+    /// For each track that holds Python frames, once those have been moved aside: the thread that they ran on.
+    std::map<TrackId, TrackId> threadsOfFrames;
 
     std::optional<TraceArguments> arguments;
 

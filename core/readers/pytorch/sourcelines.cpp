@@ -134,6 +134,16 @@ SourceCharges chargeSourceLines(const Recording &recording, const CallTreeBuilde
     return Charger(recording, calls, parents, profile).run();
 }
 
+std::optional<SourcePosition> lineOfCall(const SourceCharges &charges, OperatorCallId call, const Profile &profile)
+{
+    for (; call; call = profile.calls.nesting.operatorParents[call]) {
+        const auto charge = std::ranges::lower_bound(charges.charges, call, {}, &SourceCharges::Charge::call);
+        if (charge != charges.charges.end() && charge->call == call)
+            return charges.lines[charge->line];
+    }
+    return std::nullopt;
+}
+
 Table sourceTable(const Analysis &analysis, const SourceCharges &charges)
 {
     struct Line {

@@ -24,6 +24,9 @@ struct SourceCharges {
 SourceCharges chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
                                 const Profile &profile);
 
+/// The line that made this call, or one around it.
+std::optional<SourcePosition> lineOfCall(const SourceCharges &charges, OperatorCallId call, const Profile &profile);
+
 Table sourceTable(const Analysis &analysis, const SourceCharges &charges);
 
 } // namespace layerscope::pytorch

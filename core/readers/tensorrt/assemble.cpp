@@ -73,6 +73,7 @@ Layer toLayer(const EngineLayer &source)
     else if (!layer.type.empty())
         layer.device = "GPU";
     layer.processor = processorNamed(layer.device);
+    layer.isOpaque = layer.device != "DLA" && source.name.starts_with("{ForeignNode");
     layer.movesData =
         isAnyOf(layer.type, {"Reformat", "MyelinReformat"}) || source.name.starts_with("Reformatting CopyNode");
     for (auto *tensors : {&layer.inputs, &layer.outputs}) {
@@ -216,6 +217,7 @@ void markDlaSubgraphs(const std::string &file, bool hasTimings, Profile &profile
         if (isInBraces && layer.device.empty() &&
             (finished.contains(layer.name) || (hasDlaCopies && !contains(layer.name, "ForeignNode")))) {
             layer.device = "DLA";
+            layer.isOpaque = false;
             layer.processor = processorNamed(layer.device);
         }
         if (layer.device == "DLA")

@@ -2,6 +2,7 @@
 
 #include "core/readers/tensorrt/lint.h"
 #include "core/readers/tensorrt/measures.h"
+#include "core/readers/tensorrt/why.h"
 
 namespace layerscope::tensorrt {
 
@@ -56,11 +57,18 @@ public:
             return "TensorRT reports whole layers only; a layer's kernel is its tactic.";
         if (id == tables::steps || id == tables::events)
             return "Add the file that trtexec writes with --exportTimes.";
+        if (id == tables::operatorsByShape || id == tables::precision)
+            return "Build with --profilingVerbosity=detailed, and add the file that --exportLayerInfo writes.";
         return {};
     }
 
+    bool countsWork() const override { return m_figures.layers.hasNumbers(col::totalBytes); }
+    RunWork countWork(const Task &) const override { return workOfEngine(m_profile.network, m_figures.layers); }
+    std::optional<RecordedGpu> recordedGpu() const override { return gpuOfEngine(m_profile.info); }
+
     void addFindings(const Analysis &analysis, Findings &findings) const override
     {
+        addEngineFindings(analysis, findings);
         addLintFindings(analysis, findings);
     }
 

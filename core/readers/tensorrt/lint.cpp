@@ -1,7 +1,9 @@
 #include "core/readers/tensorrt/lint.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/precision/networkends.h"
 #include "core/readers/tensorrt/engine.h"
+#include "core/readers/tensorrt/measures.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 
@@ -12,81 +14,175 @@
 namespace layerscope::tensorrt {
 namespace {
 
-using Report = std::function<void(std::string_view rule, std::string evidence, std::string advice)>;
+constexpr ptrdiff_t channelAxis = 1;
 
-void checkChannelAlignment(const Layer &layer, const Report &report)
+/// The rules for one layer.
+class Linter
 {
-    constexpr ptrdiff_t channelAxis = 1;
-    const int64_t alignment = layer.precision == "INT8" ? 16 : 8;
-    Names unaligned;
-    const auto check = [&](std::string_view side, const std::vector<Tensor> &tensors) {
-        const auto channels = extentOfFirst(tensors, channelAxis);
-        if (channels && *channels % alignment != 0)
+public:
+    Linter(const Analysis &analysis, const NetworkEnds &ends, LayerId id, Findings &findings)
+        : m_costs(analysis.layerCosts()), m_layer(analysis.profile().network.layers[id]),
+          m_subject(analysis.profile().id, id), m_isAtInput(ends.isAtInput(id)), m_isAtOutput(ends.isAtOutput(id)),
+          m_findings(findings)
+    {}
+
+    void check()
+    {
+        // A log names the implementation, such as CaskConvolution, where a layer file names the operation.
+        if (!m_layer.type.ends_with("Convolution")) {
+            checkConversion();
+            return;
+        }
+        checkTensorCores();
+        checkFloatOutput();
+        checkChannelAlignment();
+    }
+
+private:
+    Number figure(ColumnId id) const { return m_costs.number(id, m_subject.layer().index()); }
+
+    /// The caller says in the result what could be saved, or that nothing can.
+    Finding &report(std::string_view rule, std::string_view title, std::string evidence, std::string advice)
+    {
+        return m_findings.emplace_back(Finding{.rule = rule,
+                                               .title = title,
+                                               .subject = m_layer.name,
+                                               .cost = figure(col::avg),
+                                               .evidence = std::move(evidence),
+                                               .advice = std::move(advice),
+                                               .subjects = {m_subject}});
+    }
+
+    /// Tensor Cores multiply dense tiles, which a few channels, groups, or a single position do not fill.
+    bool couldUseTensorCores() const
+    {
+        constexpr int64_t fewestChannels = 32;
+        constexpr double fewestPositions = 8;
+        const std::optional<int64_t> channels = extentOfFirst(m_layer.inputs, channelAxis);
+        const Number channelsOfGroup =
+            channels ? quotient(static_cast<double>(*channels), figure(groups).value_or(1)) : Number();
+        return channelsOfGroup.value_or(fewestChannels) >= fewestChannels &&
+               figure(gemmM).value_or(fewestPositions) >= fewestPositions;
+    }
+
+    void checkTensorCores()
+    {
+        static const Pattern tensorCore(R"((?i)tensor\d|[ihg]mma|884|1688|8816|16816|16832)");
+        if (!isAnyOf(m_layer.precision, {"FP16", "BF16", "FP8", "INT8"}) || m_layer.tactic.empty() ||
+            tensorCore.foundIn(m_layer.tactic))
+            return;
+        constexpr std::string_view rule = "conv-no-tensor-core";
+        const std::string evidence =
+            fmt::format("This {} convolution's tactic shows no sign of Tensor Cores.", m_layer.precision);
+        if (couldUseTensorCores())
+            report(rule, "Convolutions do without Tensor Cores", evidence,
+                   "Align its channels, or build with a higher --builderOptimizationLevel.")
+                .saving = scaled(figure(col::avg), 0.5);
+        else
+            report(rule, "Convolutions too narrow for Tensor Cores", evidence,
+                   "With under 32 input channels in a group, or a single position, that is usually the faster choice.")
+                .isActionable = false;
+    }
+
+    void checkFloatOutput()
+    {
+        if (m_layer.precision != "INT8" || !isAnyOf(m_layer.outputPrecision, {"FP16", "BF16", "FP32"}))
+            return;
+        constexpr std::string_view rule = "int8-conv-float-output";
+        const std::string evidence = fmt::format("This convolution reads INT8 but writes {}.", m_layer.outputPrecision);
+        if (m_isAtOutput) {
+            report(rule, "The last INT8 convolutions write floats", evidence, "That is normal at a network's output.")
+                .isActionable = false;
+            return;
+        }
+        // Its time is taken to go with its bytes.
+        const double spareFraction = m_layer.outputPrecision == "FP32" ? 0.75 : 0.5;
+        const Number spared = quotient(scaled(figure(col::outputBytes), spareFraction), figure(col::totalBytes));
+        report(rule, "INT8 convolutions write floats", evidence,
+               "Quantise its output too: put a Q/DQ pair right after its activation.")
+            .saving = spared ? scaled(figure(col::avg), *spared) : Number();
+    }
+
+    void checkChannelAlignment()
+    {
+        const int64_t alignment = m_layer.precision == "INT8" ? 16 : 8;
+        Names unaligned;
+        // Of the padded work, going by the channels that the author can choose.
+        double usefulFraction = 1;
+        const auto checkSide = [&](std::string_view side, const std::vector<Tensor> &tensors, bool isGiven) {
+            const auto channels = extentOfFirst(tensors, channelAxis);
+            if (!channels || *channels % alignment == 0)
+                return;
             unaligned.push_back(fmt::format("{} {}", *channels, side));
-    };
-    check("input", layer.inputs);
-    check("output", layer.outputs);
-    if (!unaligned.empty()) {
-        report("conv-channel-alignment",
-               fmt::format("Its {} channels are no multiple of {}.", join(unaligned, " and "), alignment),
-               "Pad the channels.");
+            const auto count = static_cast<double>(*channels);
+            if (!isGiven && *channels > alignment / 2)
+                usefulFraction *= count / (count + static_cast<double>(alignment - *channels % alignment));
+        };
+        checkSide("input", m_layer.inputs, m_isAtInput);
+        checkSide("output", m_layer.outputs, m_isAtOutput);
+        if (unaligned.empty())
+            return;
+        constexpr std::string_view rule = "conv-channel-alignment";
+        const std::string evidence =
+            fmt::format("Its {} channels are no multiple of {}.", join(unaligned, " and "), alignment);
+        if (usefulFraction < 1)
+            report(
+                rule, "Convolutions have unaligned channels", evidence,
+                "They are padded anyway, so choose a multiple: the next lower is faster, and the next higher is free.")
+                .saving = scaled(figure(col::avg), 1 - usefulFraction);
+        else
+            report(rule, "Unaligned channels that the data or the task sets", evidence,
+                   "An image's colours and a task's classes are what they are.")
+                .isActionable = false;
     }
-}
 
-void checkConvolution(const Layer &layer, const Report &report)
-{
-    static const Pattern tensorCore(R"((?i)tensor\d|[ihg]mma|884|1688|8816|16816|16832)");
-    if (isAnyOf(layer.precision, {"FP16", "BF16", "FP8", "INT8"}) && !layer.tactic.empty() &&
-        !tensorCore.foundIn(layer.tactic)) {
-        report("conv-no-tensor-core",
-               fmt::format("This {} convolution's tactic shows no sign of Tensor Cores.", layer.precision),
-               "Try more or aligned channels; under 32 input channels it may be unavoidable.");
+    void checkConversion()
+    {
+        const auto origin = std::ranges::find(m_layer.fields, "Origin", &Field::name);
+        const bool quantizes = m_layer.type == "Scale" ||
+                               (m_layer.type == "Reformat" && origin != m_layer.fields.end() && origin->value == "QDQ");
+        const bool converts = !m_layer.precision.empty() && !m_layer.outputPrecision.empty() &&
+                              m_layer.precision != m_layer.outputPrecision;
+        const bool crossesInt8 = (m_layer.precision == "INT8") != (m_layer.outputPrecision == "INT8");
+        if (quantizes && crossesInt8)
+            reportConversion("unfused-quantize", "Quantisation steps are layers of their own",
+                             "Move the Q/DQ pair so that it fuses.");
+        else if (converts && m_layer.type == "Slice")
+            reportConversion("slice-converts-type", "Slices change the precision",
+                             "Keep its neighbours in one precision.");
+        else if (converts && isAnyOf(m_layer.type, {"Reformat", "MyelinReformat"}))
+            reportConversion("reformat-converts-type", "Reformats change the precision between layers",
+                             "Keep its neighbours in one precision.");
     }
-    if (layer.precision == "INT8" && isAnyOf(layer.outputPrecision, {"FP16", "BF16", "FP32"})) {
-        report("int8-conv-float-output",
-               fmt::format("This convolution reads INT8 but writes {}.", layer.outputPrecision),
-               "Quantise its output too.");
-    }
-    checkChannelAlignment(layer, report);
-}
 
-void checkConversion(const Layer &layer, const Report &report)
-{
-    const auto origin = std::ranges::find(layer.fields, "Origin", &Field::name);
-    const bool quantizes =
-        layer.type == "Scale" || (layer.type == "Reformat" && origin != layer.fields.end() && origin->value == "QDQ");
-    const bool converts =
-        !layer.precision.empty() && !layer.outputPrecision.empty() && layer.precision != layer.outputPrecision;
-    const std::string evidence = fmt::format("This {} converts {}.", layer.type, layer.precisionText());
-    const bool crossesInt8 = (layer.precision == "INT8") != (layer.outputPrecision == "INT8");
-    if (quantizes && crossesInt8) {
-        report("unfused-quantize", evidence, "Move the Q/DQ pair so that it fuses; this is normal at a network input.");
-    } else if (converts && isAnyOf(layer.type, {"Reformat", "MyelinReformat", "Slice"})) {
-        const std::string_view rule = layer.type == "Slice" ? "slice-converts-type" : "reformat-converts-type";
-        report(rule, evidence, "Keep its neighbours in one precision.");
+    void reportConversion(std::string_view rule, std::string_view title, std::string advice)
+    {
+        if (m_isAtInput || m_isAtOutput) {
+            title = "The network's inputs and outputs are converted";
+            advice = "That is normal, unless what feeds or reads the engine can use its own format: see "
+                     "--inputIOFormats and --outputIOFormats.";
+        }
+        report(rule, title, fmt::format("This {} converts {}.", m_layer.type, m_layer.precisionText()),
+               std::move(advice))
+            .saving = figure(col::avg);
     }
-}
+
+    const Table &m_costs;
+    const Layer &m_layer;
+    Ref m_subject;
+    bool m_isAtInput;
+    bool m_isAtOutput;
+    Findings &m_findings;
+};
 
 } // namespace
 
 void addLintFindings(const Analysis &analysis, Findings &findings)
 {
-    const Profile &profile = analysis.profile();
-    for (const LayerId id : profile.network.layers.ids()) {
-        const Layer &layer = profile.network.layers[id];
-        const Report report = [&](std::string_view rule, std::string evidence, std::string advice) {
-            findings.push_back({.rule = rule,
-                                .subject = layer.name,
-                                .cost = analysis.layerCosts().number(col::avg, id.index()),
-                                .evidence = std::move(evidence),
-                                .advice = std::move(advice),
-                                .subjects = {Ref(profile.id, id)}});
-        };
-        if (layer.type == "Convolution")
-            checkConvolution(layer, report);
-        else
-            checkConversion(layer, report);
-    }
+    const Network &network = analysis.profile().network;
+    const NetworkEnds ends(network);
+    for (const LayerId id : network.layers.ids())
+        Linter(analysis, ends, id, findings).check();
 }
 
 } // namespace layerscope::tensorrt

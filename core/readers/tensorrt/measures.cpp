@@ -11,11 +11,7 @@ namespace {
 constexpr ColumnSpec subtype{"subtype", "Implementation"};
 constexpr ColumnSpec biasBytes{"bias_bytes", "Bias", Unit::Bytes, Aggregation::Sum};
 constexpr ColumnSpec activationBytes{"activation_bytes", "Activations", Unit::Bytes, Aggregation::Sum};
-constexpr ColumnSpec totalBytes{"total_bytes", "All bytes", Unit::Bytes, Aggregation::Sum};
-constexpr ColumnSpec intensity{"intensity", "MACs per byte", Unit::Ratio};
 constexpr ColumnSpec kernelSize{"kernel_size", "Kernel size"};
-constexpr ColumnSpec groups{"groups", "Groups", Unit::Count};
-constexpr ColumnSpec gemmM{"gemm_m", "GEMM M", Unit::Count};
 constexpr ColumnSpec gemmN{"gemm_n", "GEMM N", Unit::Count};
 constexpr ColumnSpec gemmK{"gemm_k", "GEMM K", Unit::Count};
 constexpr ColumnSpec reformatOrigin{"reformat_origin", "Reformat reason"};
@@ -150,9 +146,9 @@ void addMeasures(const EngineLayer &layer, TableBuilder &builder)
 
     builder.set(subtype, Value::unlessEmpty(layer.field("LayerType")));
     builder.set(col::inputBytes, input).set(col::outputBytes, output).set(col::weightBytes, weights);
-    builder.set(biasBytes, parameterBytes(layer, "Bias")).set(activationBytes, activations).set(totalBytes, all);
+    builder.set(biasBytes, parameterBytes(layer, "Bias")).set(activationBytes, activations).set(col::totalBytes, all);
     const Number macs = macsOf(layer, builder);
-    builder.set(col::macs, macs).set(intensity, quotient(macs, all));
+    builder.set(col::macs, macs).set(col::intensity, quotient(macs, all));
     builder.set(reformatOrigin, Value::unlessEmpty(layer.field("Origin")));
     builder.set(operations, parseInteger(layer.field("NbOperations")))
         .set(stream, parseInteger(layer.field("StreamId")));
@@ -166,8 +162,8 @@ void addRates(Table &layers)
             return quotient(source->number(dividend, row), source->number(divisor, row));
         });
     };
-    addRate({"macs_per_us", "MACs per µs", Unit::Macs}, col::macs, col::avg);
-    addRate({"bytes_per_us", "Bytes per µs", Unit::Bytes}, totalBytes, col::avg);
+    addRate(col::macRate, col::macs, col::avg);
+    addRate(col::byteRate, col::totalBytes, col::avg);
     addRate({"operation_us", "Time per operation", Unit::Micros}, col::avg, operations);
 }
 

@@ -5,6 +5,9 @@
 
 namespace layerscope::tensorrt {
 
+inline constexpr ColumnSpec groups{"groups", "Groups", Unit::Count};
+inline constexpr ColumnSpec gemmM{"gemm_m", "GEMM M", Unit::Count};
+
 /// Sets the layer's bytes, MACs and convolution figures in the builder's last row.
 void addMeasures(const EngineLayer &layer, TableBuilder &builder);
 

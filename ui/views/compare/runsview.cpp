@@ -3,6 +3,7 @@
 #include "ui/views/viewkind.h"
 #include "ui/widgets/tablepanel.h"
 
+#include <QLineEdit>
 #include <QSplitter>
 
 namespace layerscope {

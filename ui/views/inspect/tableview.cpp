@@ -1,5 +1,6 @@
 #include "core/analysis/ranking.h"
 #include "core/present/showntables.h"
+#include "core/present/whytext.h"
 #include "ui/style/text.h"
 #include "ui/views/panelview.h"
 #include "ui/views/viewkind.h"
@@ -21,12 +22,14 @@ TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const
     for (const double share : table.numbers(col::share))
         fullBar = std::max(fullBar, share);
     const TableKind &kind = analysis->kindOf(id);
-    return {.source = {.owner = analysis, .colours = std::move(colours), .table = std::move(table), .fullBar = fullBar},
-            .key = plain(analysis->profile().info.format) + u'/' + plain(kind.key()),
-            .noun = std::string(kind.noun),
-            .totalOf = ranking.column ? ranking.column->spec.id : ColumnId(),
-            .caption = plain(shareCaption(*analysis, id)),
-            .whyEmpty = plain(whyEmpty(*analysis, kind))};
+    return {
+        .source = {.owner = analysis, .colours = std::move(colours), .table = std::move(table), .fullBar = fullBar},
+        .key = plain(analysis->profile().info.format) + u'/' + plain(kind.key()),
+        .noun = std::string(kind.noun),
+        .totalOf = ranking.column ? ranking.column->spec.id : ColumnId(),
+        .caption = plain(joinNonEmpty(
+            {shareCaption(*analysis, id), analysis->depth() == Depth::Full ? noteOnMethod(*analysis, id) : ""}, ". ")),
+        .whyEmpty = plain(whyEmpty(*analysis, kind))};
 }
 
 class TableView : public PanelView

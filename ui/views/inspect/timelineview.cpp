@@ -1,4 +1,5 @@
 #include "core/present/captions.h"
+#include "core/support/containers.h"
 #include "ui/paint/labels.h"
 #include "ui/paint/legend.h"
 #include "ui/style/text.h"
@@ -59,9 +60,8 @@ public:
     {
         if (!m_data || !isVisible()) {
             return [state = document().state()](const Task &task) {
-                return timelinePicture(
-                    std::make_shared<TimelineData>(profileOf(state.analysis->run()), state.colours, task),
-                    state.analysis->scope().range);
+                return timelinePicture(std::make_shared<TimelineData>(state.analysis->run(), state.colours, task),
+                                       state.analysis->scope().range);
             };
         }
         const Span extent = m_timeline->scene().extent();
@@ -120,7 +120,7 @@ private:
         if (profile.timeline.events.size() == 0 && profile.timeline.counters.empty())
             return m_timeline->setData(
                 nullptr, {}, u"This run has no timings to draw. "_s + plain(whyEmpty(*analysis(), tables::events)));
-        m_indexing.start([run = profileOf(analysis()->run()), colours = document().state().colours](
+        m_indexing.start([run = analysis()->run(), colours = document().state().colours](
                              const Task &task) { return std::make_shared<const TimelineData>(run, colours, task); },
                          [this](std::shared_ptr<const TimelineData> built) {
                              m_data = std::move(built);
@@ -189,8 +189,12 @@ private:
         m_timeline->setRange(canChooseRange() ? spanOf(*m_data->profile, document().scope()) : std::nullopt,
                              canChooseRange());
         m_caption->setCaption(m_data ? caption() : QString());
-        m_legend->setLegend(m_data ? legendOf(m_data->colours->families()) : Legend(),
-                            u"Device items, by guessed family:"_s);
+        Legend legend;
+        if (m_data) {
+            legend = legendOf(m_data->colours->families());
+            appendAll(legend, legendOf(m_data->gapCauses));
+        }
+        m_legend->setLegend(std::move(legend), u"Device items, by guessed family:"_s);
     }
 
     QString caption() const

@@ -1,0 +1,215 @@
+#include "core/analysis/families.h"
+#include "core/analysis/findings/findings.h"
+#include "core/analysis/findings/layerset.h"
+#include "core/analysis/findings/rules.h"
+#include "core/analysis/ranking.h"
+#include "core/support/containers.h"
+#include "core/table/query.h"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+namespace layerscope {
+
+namespace {
+
+constexpr std::string_view rule = "dominant-cost";
+
+std::string_view adviceFor(Family family)
+{
+    switch (family) {
+    case Family::Matmul:
+        return "Products gain most from a narrower precision. At a small batch they mostly read their weights, so a "
+               "larger one costs little more.";
+    case Family::Attention:
+        return "Attention grows with the square of the sequence: shorten that, and make sure of a fused kernel in 16 "
+               "bits.";
+    case Family::Convolution:
+        return "Convolutions gain most from a narrower precision, a smaller resolution or fewer channels.";
+    case Family::Normalization:
+    case Family::Elementwise:
+    case Family::Reduction:
+        return "Such work mostly moves memory: fuse it with its neighbours, as a compiler does, or shrink its tensors.";
+    case Family::Communication:
+        return "That includes waiting for other ranks: compare them in the runs table, and overlap it with "
+               "computation.";
+    case Family::Copy:
+        return "Keep tensors in one place and layout, so that they need no copying.";
+    case Family::Other:
+        break;
+    }
+    return "Start here: no other single change can gain as much.";
+}
+
+/// The finest parts that a run's time divides into: its layers, kernels or operators.
+class Parts
+{
+public:
+    explicit Parts(const Analysis &analysis) : m_analysis(analysis), m_profile(analysis.profile())
+    {
+        if (!m_profile.network.layers.empty() && !m_profile.costModel.layersAreModules()) {
+            const Column *time = layerTimeColumn(analysis);
+            choose(tables::layers, time ? time->spec.id : ColumnId());
+        } else if (!m_profile.calls.items.empty()) {
+            choose(tables::deviceItems, col::total);
+            m_families.emplace(m_profile);
+        } else if (analysis.format().hasLandmarks()) {
+            choose(tables::operators, col::hostSelf);
+            dropAnnotations();
+        }
+    }
+
+    /// Costliest first.
+    const Rows &rows() const { return m_rows; }
+    std::string_view noun() const { return m_analysis.kindOf(m_id).noun; }
+    const Table &table() const { return m_analysis.table(m_id); }
+    Number costOf(uint32_t row) const { return m_time->number(row); }
+    std::string nameOf(uint32_t row) const { return formatValue(table().columns.front().shown(row), Unit::Text); }
+
+    std::string shareText(Number cost) const
+    {
+        return fmt::format("{} of all {}s' {}", percentText(shareOf(cost)), noun(),
+                           m_analysis.isInCycles() ? "cycles" : "time");
+    }
+    Number shareOf(Number cost) const { return percentOf(cost, m_whole); }
+
+    Family familyOf(uint32_t row) const
+    {
+        const Ref subject = table().subjectsOf(row).front();
+        if (m_families && subject.name())
+            return m_families->of(subject.name());
+        if (!subject.layer())
+            return familyOfOperator(nameOf(row));
+        // A generated kernel's type says nothing, but its name may.
+        const Layer &layer = m_profile.network.layers[subject.layer()];
+        const Family ofType = familyOfOperator(layer.type);
+        return ofType == Family::Other && layer.type == "kgen" ? familyOfKernel(layer.name) : ofType;
+    }
+
+private:
+    void choose(TableId id, ColumnId time)
+    {
+        m_id = id;
+        m_time = table().find(time);
+        if (!m_time)
+            return;
+        m_whole = table().total(time);
+        m_rows = filterRows(
+            table(), [this](size_t row) { return m_time->number(row) > 0.0 && !table().subjectsOf(row).empty(); });
+        sortRows(m_rows, m_time->value, true);
+    }
+
+    /// An annotation's own time is only what no operator in it accounts for.
+    void dropAnnotations()
+    {
+        std::unordered_set<StringId> operators;
+        for (const OperatorCall &call : m_profile.calls.operators) {
+            if (m_profile.timeline.events.role[call.event] == Role::Operator)
+                operators.insert(call.name);
+        }
+        std::erase_if(m_rows,
+                      [&](uint32_t row) { return !operators.contains(table().subjectsOf(row).front().name()); });
+    }
+
+    const Analysis &m_analysis;
+    const Profile &m_profile;
+    TableId m_id;
+    const Column *m_time = nullptr;
+    Number m_whole;
+    Rows m_rows;
+    std::optional<Families> m_families;
+};
+
+/// Whether a finding that can be acted on is about that part, with much of its time at stake.
+bool isAdvisedOn(Ref subject, Number cost, const Findings &findings)
+{
+    return std::ranges::any_of(findings, [&](const Finding &finding) {
+        if (!finding.isActionable || finding.leads ||
+            (finding.saving ? finding.saving : finding.cost) < scaled(cost, 1.0 / 3))
+            return false;
+        // In a framework's trace, findings are about calls or steps, which hold the kernel or operator.
+        return !subject.layer() || hasElement(finding.subjects, subject);
+    });
+}
+
+std::optional<Finding> dominantPartOf(const Parts &parts, const Findings &findings)
+{
+    constexpr double leastPercent = 20;
+    constexpr double fewestCalls = 3;
+    const uint32_t row = parts.rows().front();
+    const Number cost = parts.costOf(row);
+    const Refs subjects = parts.table().subjectsOf(row);
+    if (parts.shareOf(cost) < leastPercent || isAdvisedOn(subjects.front(), cost, findings))
+        return std::nullopt;
+    Finding finding{.rule = rule,
+                    .title = "One part outweighs the rest",
+                    .subject = firstAndMore(parts.nameOf(row), 1),
+                    .cost = cost,
+                    .evidence = fmt::format("It alone takes {}.", parts.shareText(cost)),
+                    .advice = std::string(adviceFor(parts.familyOf(row))),
+                    .subjects = subjects};
+    const Number longest = parts.table().number(col::max, row);
+    if (parts.table().number(col::calls, row) >= fewestCalls && longest > scaled(cost, 0.5) && longest <= cost) {
+        finding.evidence += fmt::format(" Most of that is one call, of {}.", timeText(longest));
+        finding.advice = "That is likely warm-up or a hiccup: leave its step out, and look again.";
+    }
+    return finding;
+}
+
+std::optional<Finding> dominantFamilyOf(const Parts &parts)
+{
+    constexpr double leastPercent = 30;
+    std::map<Family, std::pair<Number, Rows>> families;
+    for (const uint32_t row : parts.rows()) {
+        auto &[cost, rows] = families[parts.familyOf(row)];
+        accumulate(cost, parts.costOf(row));
+        rows.push_back(row);
+    }
+    families.erase(Family::Other);
+    const auto greatest = std::ranges::max_element(families, {}, [](const auto &entry) { return entry.second.first; });
+    if (greatest == families.end() || parts.shareOf(greatest->second.first) < leastPercent)
+        return std::nullopt;
+    const auto &[cost, rows] = greatest->second;
+    Refs subjects;
+    for (const uint32_t row : rows)
+        appendAll(subjects, parts.table().subjectsOf(row));
+    return Finding{.rule = rule,
+                   .title = "One kind of work holds most",
+                   .subject = firstAndMore(parts.nameOf(rows.front()), rows.size()),
+                   .cost = cost,
+                   .evidence =
+                       fmt::format("Going by their names, {} are {} work, and take {}.",
+                                   counted(rows.size(), parts.noun()), nameOf(greatest->first), parts.shareText(cost)),
+                   .advice = std::string(adviceFor(greatest->first)),
+                   .subjects = std::move(subjects)};
+}
+
+/// Whether any finding stands for a twentieth of the run.
+bool hasSizeableAdvice(const Analysis &analysis, const Findings &findings)
+{
+    constexpr double leastPercent = 5;
+    const Number whole = judgedTime(analysis);
+    return std::ranges::any_of(findings, [&](const Finding &finding) {
+        return finding.isActionable && !finding.leads && percentOf(stakeOf(finding), whole) >= leastPercent;
+    });
+}
+
+} // namespace
+
+void findDominantCost(const Analysis &analysis, Findings &findings)
+{
+    constexpr size_t fewestParts = 8;
+    if (std::ranges::count(findings, launchTimesRule, &Finding::rule) > 0)
+        return;
+    const Parts parts(analysis);
+    if (parts.rows().size() < fewestParts)
+        return;
+    std::optional<Finding> finding = dominantPartOf(parts, findings);
+    if (!finding && !hasSizeableAdvice(analysis, findings))
+        finding = dominantFamilyOf(parts);
+    if (finding)
+        findings.push_back(std::move(*finding));
+}
+
+} // namespace layerscope

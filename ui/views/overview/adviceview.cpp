@@ -1,0 +1,214 @@
+#include "core/analysis/precision/precision.h"
+#include "core/present/advice.h"
+#include "core/support/containers.h"
+#include "core/support/unicode.h"
+#include "ui/style/text.h"
+#include "ui/style/theme.h"
+#include "ui/views/viewkind.h"
+
+#include <QScrollBar>
+#include <QTextBrowser>
+#include <QtGui/qevent.h>
+
+#include <set>
+
+namespace layerscope {
+
+namespace {
+
+QString coloured(const QString &html, const QColor &colour)
+{
+    return u"<span style='color:%1'>%2</span>"_s.arg(colour.name(), html);
+}
+
+QString muted(std::string_view text)
+{
+    return coloured(escaped(text), Theme::current().muted);
+}
+
+/// Its target is `verb:group/entry`.
+QString link(const QString &html, const QString &verb, size_t group, size_t entry = 0)
+{
+    return u"<a href='%1:%2/%3' style='color:%4; text-decoration:none'>%5</a>"_s.arg(
+        verb, QString::number(group), QString::number(entry), Theme::current().accent.name(), html);
+}
+
+QString paragraph(const QString &html, int top, int left = 0)
+{
+    return u"<p style='margin:%1px 0 0 %2px'>%3</p>"_s.arg(QString::number(top), QString::number(left), html);
+}
+
+QString badgeOf(Priority priority)
+{
+    const Theme &theme = Theme::current();
+    const std::array colours = {theme.muted, theme.accent, theme.warning};
+    return coloured(u"<b>%1</b>"_s.arg(plain(upperCase(nameOf(priority)))), colours[static_cast<size_t>(priority)]) +
+           muted(" · ");
+}
+
+bool needsAttention(const AdviceGroup &group)
+{
+    return group.priority > Priority::Low;
+}
+
+/// Groups of advice, of which the pressing ones are unfolded. Each name is a link that selects what it is about.
+class AdviceView : public View
+{
+public:
+    using Source = Advice (*)(const Analysis &);
+
+    /// The dock's title is `name`, with the number of groups that need attention.
+    AdviceView(Session &session, const QString &name, Source source);
+
+private:
+    void forgetRun() override;
+    void showRun(bool isNewRun) override;
+    void changeEvent(QEvent *event) override;
+
+    void followLink(const QUrl &link);
+    QString groupHtml(size_t index) const;
+    void render();
+
+    QString m_name;
+    Source m_source;
+    QTextBrowser *m_text;
+    Advice m_advice;
+    /// By their titles, so that they stay open in another scope.
+    std::set<std::string> m_unfolded;
+    Job m_job;
+};
+
+AdviceView::AdviceView(Session &session, const QString &name, Source source)
+    : View(session), m_name(name), m_source(source), m_text(new QTextBrowser)
+{
+    m_text->setOpenLinks(false);
+    m_text->setFrameShape(QFrame::NoFrame);
+    m_text->setAccessibleName(name);
+    m_text->setContextMenuPolicy(Qt::NoContextMenu);
+    m_text->document()->setDocumentMargin(8);
+    addRow(m_text, 1);
+    connect(m_text, &QTextBrowser::anchorClicked, this, &AdviceView::followLink);
+    connect(&session.document, &Document::failed, this, [this] {
+        if (document().isOpen() && isVisible())
+            showRun(false);
+    });
+}
+
+void AdviceView::forgetRun()
+{
+    m_job.cancel();
+    m_advice = {};
+    m_unfolded.clear();
+    m_text->clear();
+}
+
+void AdviceView::showRun(bool)
+{
+    if (analysis()->depth() == Depth::Quick) {
+        m_job.cancel();
+        m_advice = {.lead = document().isAnalysing() ? "Looking…" : "The run could not be examined. Reload it."};
+        return render();
+    }
+    m_job.start([source = m_source, analysis = analysis()](const Task &) { return source(*analysis); },
+                [this](Advice advice) {
+                    m_advice = std::move(advice);
+                    render();
+                },
+                Job::forRows(document().profile().network.layers.size()));
+}
+
+void AdviceView::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        render();
+}
+
+void AdviceView::followLink(const QUrl &link)
+{
+    const AdviceGroup &group = m_advice.groups.at(link.path().section(u'/', 0, 0).toULongLong());
+    if (link.scheme() == u"select"_s) {
+        select(group.entries.at(link.path().section(u'/', 1).toULongLong()).subjects);
+    } else if (link.scheme() == u"select-all"_s) {
+        Refs all;
+        for (const AdviceGroup::Entry &entry : group.entries)
+            appendAll(all, entry.subjects);
+        select(all);
+    } else {
+        toggle(m_unfolded, group.title);
+        render();
+    }
+}
+
+QString AdviceView::groupHtml(size_t index) const
+{
+    constexpr size_t shownAtFirst = 3;
+    constexpr size_t mostShown = 200;
+    const AdviceGroup &group = m_advice.groups[index];
+    const size_t count = group.entries.size();
+    const size_t whenFolded = group.priority == Priority::Low ? 0 : std::min(count, shownAtFirst);
+    const bool isUnfolded = m_unfolded.contains(group.title);
+    const size_t shown = isUnfolded ? std::min(count, mostShown) : whenFolded;
+
+    QString html =
+        paragraph(u"<b>%1</b><br>%2%3"_s.arg(escaped(group.title),
+                                             group.priority ? badgeOf(*group.priority) : QString(), muted(group.stake)),
+                  14);
+    for (size_t i = 0; i < shown; ++i) {
+        const AdviceGroup::Entry &entry = group.entries[i];
+        const QString name = escaped(elideMiddle(entry.name, 56));
+        html += paragraph(u"%1 %2<br>%3"_s.arg(entry.subjects.empty() ? name : link(name, u"select"_s, index, i),
+                                               muted(entry.figure), escaped(entry.detail)),
+                          4, 10);
+    }
+    QStringList commands;
+    if (isUnfolded && shown < count)
+        commands << muted("The table has the other " + std::to_string(count - shown));
+    if (isUnfolded)
+        commands << link(u"Fold"_s, u"fold"_s, index);
+    else if (shown < count)
+        commands << link(count == 1 ? u"Show"_s : u"Show all %1"_s.arg(count), u"fold"_s, index);
+    if (count > 1)
+        commands << link(u"Select all"_s, u"select-all"_s, index);
+    if (!commands.isEmpty())
+        html += paragraph(commands.join(muted(" · ")), 4, 10);
+    if (shown > 0)
+        html += paragraph(u"→ "_s + escaped(group.remedy), 4);
+    return html;
+}
+
+void AdviceView::render()
+{
+    QString html = paragraph(muted(m_advice.lead), 0);
+    for (size_t i = 0; i < m_advice.groups.size(); ++i)
+        html += groupHtml(i);
+    const int scroll = m_text->verticalScrollBar()->value();
+    m_text->setHtml(html);
+    m_text->verticalScrollBar()->setValue(scroll);
+    const auto pressing = std::ranges::count_if(m_advice.groups, needsAttention);
+    setWindowTitle(pressing == 0 ? m_name : u"%1 (%2)"_s.arg(m_name).arg(pressing));
+}
+
+} // namespace
+
+ViewKind findingsView()
+{
+    const QString title = u"Findings"_s;
+    return {.id = u"findings"_s,
+            .title = title,
+            .workspace = Workspace::Overview,
+            .place = DockPlace::Left,
+            .create = [title](Session &session) { return new AdviceView(session, title, adviceOnFindings); }};
+}
+
+ViewKind precisionView()
+{
+    const QString title = u"Why this precision"_s;
+    return {.id = u"why-precision"_s,
+            .title = title,
+            .workspace = Workspace::Overview,
+            .place = DockPlace::Left,
+            .create = [title](Session &session) { return new AdviceView(session, title, adviceOnPrecision); },
+            .applies = [](const Session &session) { return hasPrecisions(*session.document.analysis()); }};
+}
+
+} // namespace layerscope
