@@ -22,7 +22,8 @@ const std::vector<Rule> &rules()
         {Family::Attention, Pattern("attention|attn|fmha"),
          Pattern("attention|attn|fmha|flash_?(fwd|bwd)|_mha|paged_|mla_|sdpa")},
         {Family::Convolution, Pattern(R"(convolution|conv[123]d|conv_?transpose|^(fused|qlinear|nhwc|de)?conv\b)"),
-         Pattern("conv([^e]|$)|fprop|dgrad|wgrad|winograd|implicit_gemm|igemm_(fwd|bwd|wrw)|im2col|col2im")},
+         Pattern(
+             R"(conv([^e]|$)|_[sh]\d*cudnn_|fprop|dgrad|wgrad|winograd|implicit_gemm|igemm_(fwd|bwd|wrw)|im2col|col2im)")},
         {Family::Matmul,
          Pattern(R"(matmul|gemm|(::|_|^)(b|add|addb|baddb)?mm\b|(::|^)linear\b|fully_?connect|matrixmul)"),
          Pattern("gemm|gemv|matmul|^cijk_|nvjet|splitkreduce|wvsplitk|cutlass.*(tensorop|wmma)|^triton_tem_.*mm|fused_"

@@ -37,8 +37,9 @@ Advice adviceOnFindings(const Analysis &analysis)
     const Unit unit = analysis.timeUnit();
     Advice advice;
     if (whole)
-        advice.lead =
-            fmt::format("Shares are of {}. Findings may overlap, so do not add them up.", formatQuantity(whole, unit));
+        advice.lead = fmt::format("Shares in brackets are of {}, {}. Findings may overlap, so do not add them up.",
+                                  whole > analysis.timeCost() ? "the time that passed" : "the run's cost",
+                                  formatQuantity(whole, unit));
     for (const FindingGroup &group : groups) {
         const Finding &first = group.findings.front();
         AdviceGroup shown{.title = std::string(first.title),

@@ -255,9 +255,16 @@ void TimelinePainter::paintGaps(const Row &row, int top)
         fillSlices(m_slices, fills, m_frame, y, m_scene.laneHeight() - 1);
         m_painter.setPen(Colours::ink());
         for (const Lane::Slice &slice : m_slices) {
-            if (const QRectF box = boxOf(slice, y); box.width() >= narrowestLabel)
-                paintSliceLabel(box, plain(titleOf(data.gapOf(slice).cause)) + u' ' +
-                                         quantity(toMicros(slice.span.length()), Unit::Micros));
+            const QRectF box = boxOf(slice, y);
+            if (box.width() < narrowestLabel)
+                continue;
+            const QString length = quantity(toMicros(slice.span.length()), Unit::Micros);
+            for (const QString &label : {plain(titleOf(data.gapOf(slice).cause)) + u", "_s + length, length}) {
+                if (m_painter.fontMetrics().horizontalAdvance(label) + 6 < box.width()) {
+                    paintSliceLabel(box, label);
+                    break;
+                }
+            }
         }
     });
 }

@@ -35,6 +35,11 @@ public:
         setWindowTitle(u"Device"_s);
         setMinimumWidth(460);
         const Analysis &analysis = *session.document.analysis();
+        if (analysis.format().recordedGpu())
+            m_reach = u"This is remembered for all runs on this GPU."_s;
+        else
+            m_reach = u"This is remembered for all %1 runs that do not record their device."_s.arg(
+                plain(analysis.profile().info.formatTitle));
         if (analysis.isInCycles()) {
             addBox(u"&Clock in MHz"_s, u"to estimate time and frames a second"_s, &DeviceSettings::clockMegahertz);
             addBox(u"Peak &MACs a cycle"_s, u"of all cores together"_s, &DeviceSettings::peakCompute);
@@ -96,13 +101,12 @@ private:
                 problem = box->accessibleName() + u" takes a number above 0, without commas or a unit."_s;
         }
         m_buttons->button(QDialogButtonBox::Ok)->setEnabled(problem.isEmpty());
-        m_problem->setText(
-            problem.isEmpty()
-                ? u"This is remembered for other runs that record the same GPU, or, of this format, none."_s
-                : problem);
+        m_problem->setText(problem.isEmpty() ? m_reach : problem);
     }
 
     DeviceSettings m_device;
+    /// Which runs it will hold for.
+    QString m_reach;
     QFormLayout *m_form;
     QLabel *m_problem;
     QDialogButtonBox *m_buttons;

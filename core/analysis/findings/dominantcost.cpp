@@ -81,10 +81,21 @@ public:
             return m_families->of(subject.name());
         if (!subject.layer())
             return familyOfOperator(nameOf(row));
-        // A generated kernel's type says nothing, but its name may.
+
         const Layer &layer = m_profile.network.layers[subject.layer()];
         const Family ofType = familyOfOperator(layer.type);
-        return ofType == Family::Other && layer.type == "kgen" ? familyOfKernel(layer.name) : ofType;
+        // A generated kernel's type says nothing, and a product may be run as a convolution. Their names tell.
+        const Family ofName = familyOfKernel(layer.name);
+        const bool goesByName = layer.type == "kgen" || (ofType == Family::Convolution && ofName == Family::Matmul);
+        return goesByName ? ofName : ofType;
+    }
+
+    std::string_view adviceOn(uint32_t row) const
+    {
+        const LayerId layer = table().subjectsOf(row).front().layer();
+        if (layer && m_profile.network.layers[layer].isBookkeeping)
+            return "It does none of the model's arithmetic. If it waits for input, prefetch that or prepare it ahead.";
+        return adviceFor(familyOf(row));
     }
 
 private:
@@ -147,10 +158,12 @@ std::optional<Finding> dominantPartOf(const Parts &parts, const Findings &findin
                     .subject = firstAndMore(parts.nameOf(row), 1),
                     .cost = cost,
                     .evidence = fmt::format("It alone takes {}.", parts.shareText(cost)),
-                    .advice = std::string(adviceFor(parts.familyOf(row))),
+                    .advice = std::string(parts.adviceOn(row)),
                     .subjects = subjects};
     const Number longest = parts.table().number(col::max, row);
     if (parts.table().number(col::calls, row) >= fewestCalls && longest > scaled(cost, 0.5) && longest <= cost) {
+        if (std::ranges::count(findings, warmUpRule, &Finding::rule) > 0)
+            return std::nullopt;
         finding.evidence += fmt::format(" Most of that is one call, of {}.", timeText(longest));
         finding.advice = "That is likely warm-up or a hiccup: leave its step out, and look again.";
     }
@@ -159,7 +172,7 @@ std::optional<Finding> dominantPartOf(const Parts &parts, const Findings &findin
 
 std::optional<Finding> dominantFamilyOf(const Parts &parts)
 {
-    constexpr double leastPercent = 30;
+    constexpr double leastPercent = 20;
     std::map<Family, std::pair<Number, Rows>> families;
     for (const uint32_t row : parts.rows()) {
         auto &[cost, rows] = families[parts.familyOf(row)];
@@ -175,7 +188,7 @@ std::optional<Finding> dominantFamilyOf(const Parts &parts)
     for (const uint32_t row : rows)
         appendAll(subjects, parts.table().subjectsOf(row));
     return Finding{.rule = rule,
-                   .title = "One kind of work holds most",
+                   .title = "The costliest kind of work",
                    .subject = firstAndMore(parts.nameOf(rows.front()), rows.size()),
                    .cost = cost,
                    .evidence =

@@ -9,6 +9,7 @@
 namespace layerscope {
 
 inline constexpr std::string_view coldRunRule = "cold-run";
+inline constexpr std::string_view warmUpRule = "warm-up-step";
 inline constexpr std::string_view launchTimesRule = "launch-times-only";
 inline constexpr std::string_view precisionRule = "precision-not-enabled";
 

@@ -93,7 +93,7 @@ void findWarmUp(const Analysis &analysis, Findings &findings)
     const double usual = median({lengths.begin() + 1, lengths.end()}).value_or(0);
     if (usual <= 0 || first <= 2 * usual || percentOf(first - usual, steps.total(col::wall)) < leastPercent)
         return;
-    findings.push_back({.rule = "warm-up-step",
+    findings.push_back({.rule = warmUpRule,
                         .title = "The first step is warm-up",
                         .subject = steps.text(col::name, 0),
                         .cost = first - usual,

@@ -74,7 +74,7 @@ HeatmapData coreHeatmap(const Analysis &analysis, std::string_view measure, size
                         ? fmt::format("The greatest {} of {}", data.rows.size(), counted(measured, "layer"))
                         : "All " + counted(measured, "layer");
     if (measured < layers.rowCount)
-        data.subtitle += fmt::format("; {} more without counters", layers.rowCount - measured);
+        data.subtitle += fmt::format("; {} more without a figure", layers.rowCount - measured);
     data.subtitle += fmt::format(". Evenness is the average core against the busiest: {} over all layers. ",
                                  formatQuantity(percentOf(allMeans, allGreatest), Unit::Percent));
     data.subtitle += verdictOnWork(analysis);

@@ -18,6 +18,7 @@ public:
             if (row.sum.intensity() > 0.0 && row.sum.macRate() > 0.0)
                 m_rows.push_back(&row);
         }
+        dropStrays();
     }
 
     bool isEmpty() const { return m_rows.empty(); }
@@ -53,6 +54,23 @@ public:
     }
 
 private:
+    /// A dot of no weight that lies far from all others would squeeze those into a corner.
+    void dropStrays()
+    {
+        constexpr double trifleOfGreatest = 0.005;
+        constexpr double farFactor = 10;
+        if (m_rows.empty())
+            return;
+        const Number trifle = scaled(m_rows.front()->sum.time, trifleOfGreatest);
+        Number leastRate = m_rows.front()->sum.macRate();
+        for (const WorkRow *row : m_rows) {
+            if (row->sum.time >= trifle)
+                leastRate = std::min(leastRate, row->sum.macRate());
+        }
+        m_strayCount = std::erase_if(
+            m_rows, [&](const WorkRow *row) { return scaled(row->sum.macRate(), farFactor) < leastRate; });
+    }
+
     /// From MACs a microsecond or a cycle.
     double onAxis(double rate) const { return m_analysis.isInCycles() ? rate : rate / 1000; }
 
@@ -76,9 +94,12 @@ private:
         Number time;
         for (const WorkRow *row : m_rows)
             accumulate(time, row->sum.time);
-        return joinNonEmpty({verdictOnWork(m_analysis), fmt::format("Area is cost: the {} with MACs hold {}.",
-                                                                    counted(m_rows.size(), "point"), shareText(time))},
-                            " ");
+        return joinNonEmpty(
+            {verdictOnWork(m_analysis),
+             fmt::format("Area is cost; {} with MACs, {} of the run.", counted(m_rows.size(), "point"),
+                         shareText(time)),
+             m_strayCount > 0 ? fmt::format("Left out: {} far below.", counted(m_strayCount, "tiny one")) : ""},
+            " ");
     }
 
     /// The peak of each kind of arithmetic that has a dot, with the kinds' names.
@@ -124,6 +145,7 @@ private:
     const WorkSums &m_work;
     /// Those that have a dot, costliest first.
     std::vector<const WorkRow *> m_rows;
+    size_t m_strayCount = 0;
 };
 
 } // namespace

@@ -122,8 +122,8 @@ private:
         return *timestamp == frame.timestamp || !m_finishedFrames.contains(*timestamp);
     }
 
-    /// A calculator also waits for inputs that turn out empty, and no packet shows that. These are the frame's calls
-    /// that lie upstream with only idle calculators between.
+    /// A calculator also waits for inputs that turn out empty, and no packet shows that. These are the frame's earlier
+    /// calls upstream. A back edge leads to a later call, and is not followed.
     std::vector<EventId> callsUpstreamOf(EventId call, const Candidate &candidate) const
     {
         std::vector<EventId> calls;
@@ -136,27 +136,38 @@ private:
                 if (!seen.insert(feeder).second)
                     continue;
                 const std::optional<EventId> ran = lookUp(candidate.calculators, feeder);
-                if (!ran)
-                    toVisit.push_back(feeder);
-                else if (m_events.end(*ran) <= m_events.start[call])
+                if (ran && m_events.end(*ran) > m_events.start[call])
+                    continue;
+                toVisit.push_back(feeder);
+                if (ran)
                     calls.push_back(*ran);
             }
         }
         return calls;
     }
 
-    EventId awaitedBy(EventId call, const Candidate &candidate) const
+    EventId latestBefore(EventId call, const std::vector<EventId> &inputs, const WholeFrame &frame) const
     {
-        std::vector<EventId> inputs = lookUp(m_producers, call).value_or(std::vector<EventId>());
-        appendAll(inputs, callsUpstreamOf(call, candidate));
         EventId latest;
         for (const EventId input : inputs) {
             const bool cameBefore = m_events.start[input] <= m_events.start[call];
-            if (cameBefore && isPartOf(input, candidate.frame) &&
-                (!latest || m_events.end(input) > m_events.end(latest)))
+            if (cameBefore && isPartOf(input, frame) && (!latest || m_events.end(input) > m_events.end(latest)))
                 latest = input;
         }
         return latest;
+    }
+
+    EventId awaitedBy(EventId call, const Candidate &candidate) const
+    {
+        constexpr Nanos partsOfLatency = 50;
+        std::vector<EventId> inputs = lookUp(m_producers, call).value_or(std::vector<EventId>());
+        const EventId producer = latestBefore(call, inputs, candidate.frame);
+        // Only a long wait is worth a walk through the graph.
+        const Nanos wait = m_events.start[call] - (producer ? m_events.end(producer) : candidate.frame.span.start);
+        if (wait <= candidate.frame.span.length() / partsOfLatency)
+            return producer;
+        appendAll(inputs, callsUpstreamOf(call, candidate));
+        return latestBefore(call, inputs, candidate.frame);
     }
 
     const Events &m_events;

@@ -153,9 +153,13 @@ QString AdviceView::groupHtml(size_t index) const
         paragraph(u"<b>%1</b><br>%2%3"_s.arg(escaped(group.title),
                                              group.priority ? badgeOf(*group.priority) : QString(), muted(group.stake)),
                   14);
+    // A lone entry leads up to its remedy. A list would push that out of sight.
+    const QString remedy = shown > 0 ? paragraph(u"→ "_s + escaped(group.remedy), 4) : QString();
+    if (count > 1)
+        html += remedy;
     for (size_t i = 0; i < shown; ++i) {
         const AdviceGroup::Entry &entry = group.entries[i];
-        const QString name = escaped(elideMiddle(entry.name, 56));
+        const QString name = escaped(elideMiddle(entry.name, 44));
         html += paragraph(u"%1 %2<br>%3"_s.arg(entry.subjects.empty() ? name : link(name, u"select"_s, index, i),
                                                muted(entry.figure), escaped(entry.detail)),
                           4, 10);
@@ -171,9 +175,7 @@ QString AdviceView::groupHtml(size_t index) const
         commands << link(u"Select all"_s, u"select-all"_s, index);
     if (!commands.isEmpty())
         html += paragraph(commands.join(muted(" · ")), 4, 10);
-    if (shown > 0)
-        html += paragraph(u"→ "_s + escaped(group.remedy), 4);
-    return html;
+    return count > 1 ? html : html + remedy;
 }
 
 void AdviceView::render()
