@@ -261,6 +261,18 @@ private slots:
         CHECK_CONTAINS(run({"report", sample("pytorch-compiled"), "--format", "html"}).out, "blocks › blocks.* › mlp");
     }
 
+    void deviceOptionsAreCheckedAndSayWhereTheyDoNothing()
+    {
+        const auto summary = [](const std::string &path, const std::string &option, const std::string &value) {
+            return run({"report", path, "--table", "summary", option, value});
+        };
+        CHECK_CONTAINS(summary(fixture("netrans-report"), "--clock", "10").out, "estimated_fps");
+        QCOMPARE(summary(fixture("netrans-report"), "--clock", "0").status, 2);
+        CHECK_CONTAINS(summary(fixture("pytorch-why"), "--clock", "10").err, "--clock is ignored");
+        CHECK_CONTAINS(summary(fixture("pytorch-why"), "--gpu", "h100 sxm").out, "H100 SXM");
+        CHECK_CONTAINS(summary(fixture("pytorch-why"), "--gpu", "Voodoo").err, "“Voodoo” are not known");
+    }
+
     void theManualListsEveryColumn_data() { addCaseRows(); }
 
     void theManualListsEveryColumn()

@@ -65,6 +65,27 @@ MadeTrace &MadeTrace::numbered(int number)
     return *this;
 }
 
+MadeTrace &MadeTrace::taking(std::string_view shapes, std::string_view type, std::string_view values)
+{
+    const Names types(std::ranges::count(shapes, '[') - 1, fmt::format("'{}'", type));
+    m_events.back() = replaced(m_events.back(), "'args':{",
+                               fmt::format("'args':{{'Input Dims':{},'Input type':[{}],'Concrete Inputs':{},", shapes,
+                                           join(types, ","), values));
+    return *this;
+}
+
+MadeTrace &MadeTrace::onGpu(std::string_view name)
+{
+    m_head = fmt::format("'deviceProperties':[{{'id':0,'name':'{}'}}],", name);
+    return *this;
+}
+
+MadeTrace &MadeTrace::synchronise(Time time)
+{
+    return onHost("cuda_runtime", "cudaStreamSynchronize", time,
+                  fmt::format("'correlation':{}", 100 + m_events.size()));
+}
+
 MadeTrace &MadeTrace::runtimeCall(std::string_view name, int at, std::string_view kernel)
 {
     return onHost("cuda_runtime", name, {.start = at, .length = 1},
@@ -112,7 +133,7 @@ MadeTrace &MadeTrace::allocation(int time, int64_t total)
 
 std::string MadeTrace::text() const
 {
-    return json("{'traceEvents':[" + join(m_events, ",\n") + "]}");
+    return json("{" + m_head + "'traceEvents':[" + join(m_events, ",\n") + "]}");
 }
 
 AnalysisPtr MadeTrace::analysis(const Scope &scope) const

@@ -24,6 +24,13 @@ public:
     MadeTrace &link(int forwardAt, int backwardAt);
     /// The last call gets this `Sequence number`.
     MadeTrace &numbered(int number);
+    /// The last call gets these inputs, all of one type: `[[2,3],[3,4]]` and `c10::Half`. `values` are its `Concrete
+    /// Inputs`.
+    MadeTrace &taking(std::string_view shapes, std::string_view type, std::string_view values = "[]");
+    /// The trace records this device.
+    MadeTrace &onGpu(std::string_view name);
+    /// The host waits for the device.
+    MadeTrace &synchronise(Time time);
     /// A call of the device's runtime that runs nothing, as in a capture. On ROCm it names its kernel.
     MadeTrace &runtimeCall(std::string_view name, int at, std::string_view kernel = {});
     /// One launch, whose kernels follow it and each other, and last as long as given.
@@ -45,6 +52,7 @@ private:
     MadeTrace &onDevice(std::string_view name, Time time, int device, size_t correlation);
 
     Names m_events;
+    std::string m_head;
     int m_steps = 0;
     int m_thread = 9;
 };

@@ -1,3 +1,4 @@
+#include "tests/support/madeengine.h"
 #include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
@@ -48,6 +49,61 @@ AnalysisPtr engine(const std::string &precision)
         {{"g", json("{'Layers':[" + layer("a_quantizer/Round") + "," + layer("b_quantizer/Round") + "]}")}});
 }
 
+/// One call on a T4, whose kernel takes so long.
+AnalysisPtr callOnT4(std::string_view name, std::string_view shapes, int length, std::string_view type = "c10::Half")
+{
+    return MadeTrace()
+        .onGpu("Tesla T4")
+        .call(name, {0, 9})
+        .taking(shapes, type)
+        .kernel("k", 1, {10, length})
+        .analysis();
+}
+
+/// Ten kernels of 100, each of which the host reads the result of before it launches the next, this much later.
+AnalysisPtr readingResults(int pause, bool waits = true)
+{
+    MadeTrace trace;
+    for (int i = 0; i < 10; ++i) {
+        const int start = i * (100 + pause);
+        trace.call("aten::mm", {start, 2}).kernel("k", start, {start + 1, 100});
+        if (waits)
+            trace.call("aten::item", {start + 3, 98}).synchronise({start + 4, 96});
+    }
+    return trace.analysis();
+}
+
+/// A module whose backward pass runs it again for so long.
+AnalysisPtr recomputing(int length)
+{
+    MadeTrace trace;
+    trace.module("Block_0", {0, 100}).call("aten::mm", {1, 98}).evaluation({200, 300});
+    return trace.module("Block_0", {201, length + 2}).call("aten::mm", {202, length}).analysis();
+}
+
+AnalysisPtr withForeignNode(double micros)
+{
+    return MadeEngine({32, "FP16"})
+        .convolution("c", {32, "FP16"}, 50)
+        .layer("{ForeignNode[a...b]}", "Myelin", {32, "FP16"}, micros)
+        .analysis();
+}
+
+/// Half of its time is in INT8, and half in this type.
+MadeEngine halfQuantised(const std::string &type)
+{
+    return MadeEngine({32, "Int8"}).convolution("a", {32, type}, 50).convolution("b", {32, type}, 50);
+}
+
+/// Ten layers, of which the first takes so long and the others 10.
+AnalysisPtr tenLayers(double first)
+{
+    MadeEngine engine({32, "FP16"});
+    for (int i = 0; i < 10; ++i)
+        engine.layer("p" + std::to_string(i), "PluginV2", {32, "FP16"}, i == 0 ? first : 10);
+    return engine.analysis();
+}
+
 } // namespace
 
 class FindingsTest : public QObject
@@ -77,6 +133,17 @@ private slots:
         addRow("no-counters", analysisAt(sample("npu-synthetic")), at("netrans-report"));
         addRow("unbalanced-cores", edited("netrans-report/net.profile.json", "(20)", "(2)"), at("netrans-report"));
         addRow("bottleneck-calculator", at("mediapipe"), edited("mediapipe/trace.pbtxt", "total: 60", "total: 30"));
+        addRow("opaque-layers", withForeignNode(20), withForeignNode(2));
+        addRow("precision-not-enabled", halfQuantised("FP32").analysis(), halfQuantised("FP16").analysis());
+        const std::string_view square = "[[1024,1024],[1024,1024]]";
+        addRow("memory-bound", callOnT4("aten::add", square, 30), callOnT4("aten::mm", square, 40));
+        addRow("below-roofline", callOnT4("aten::mm", square, 400), callOnT4("aten::mm", square, 40));
+        addRow("unaligned-product", callOnT4("aten::mm", "[[1024,1024],[1024,1021]]", 400),
+               callOnT4("aten::mm", square, 400));
+        addRow("sync-stall", readingResults(20), readingResults(2));
+        addRow("idle-gaps", readingResults(20, false), readingResults(20));
+        addRow("costly-recompute", recomputing(98), recomputing(10));
+        addRow("dominant-cost", tenLayers(50), tenLayers(15));
         addRow("throttling", at("mediapipe"), edited("mediapipe/trace.pbtxt", "THROTTLED", "A_TYPE_FROM_THE_FUTURE"));
     }
 
@@ -86,6 +153,51 @@ private slots:
         QFETCH(AnalysisPtr, quiet);
         QVERIFY(hasFinding(fires, QTest::currentDataTag()));
         QVERIFY(!hasFinding(quiet, QTest::currentDataTag()));
+    }
+
+    void fp32IsOnlyBlamedWhereNothingNarrowerWasAllowed()
+    {
+        constexpr std::string_view rule = "precision-not-enabled";
+        CHECK_CONTAINS(outline(halfQuantised("FP32").builtWith("FP32+INT8").analysis(), tables::findings,
+                               {"rule", "saving_us", "message"}),
+                       "precision-not-enabled|25|The engine was built with FP32+INT8");
+        QVERIFY(!hasFinding(halfQuantised("FP32").builtWith("FP32+FP16+INT8").analysis(), rule));
+        QVERIFY(hasFinding(callOnT4("aten::mm", "[[64,64],[64,64]]", 9, "float"), rule));
+        QVERIFY(!hasFinding(callOnT4("aten::mm", "[[64,64],[64,64]]", 9), rule));
+    }
+
+    void aLogsConvolutionsAreCheckedToo()
+    {
+        MadeEngine engine({32, "Int8"});
+        engine.layer("a", "CaskConvolution", {32, "FP32"}, 50).layer("b", "CaskConvolution", {32, "FP32"}, 50);
+        CHECK_CONTAINS(outline(engine.analysis(), tables::findings, {"rule", "subject", "cost_us", "saving_us"}),
+                       "int8-conv-float-output|a|50|30");
+    }
+
+    void whatCannotBeChangedSinksBelowTrifles()
+    {
+        MadeEngine engine({3, "FP16"});
+        engine.convolution("rgb", {64, "FP16"}, 500)
+            .convolution("slow", {64, "FP16"}, 100, "simt")
+            .convolution("odd", {60, "FP16"}, 8);
+        engine.convolution("inner", {64, "FP16"}, 16)
+            .convolution("slower", {64, "FP16"}, 200, "simt")
+            .convolution("classes", {1001, "FP16"}, 176);
+        QCOMPARE(outline(engine.analysis(), tables::findings, {"subject", "severity", "saving_us"}),
+                 u"slower|high|100\nslow|high|50\ninner|low|1\nodd|low|0.5\nrgb|low|-\nclasses|low|-"_s);
+    }
+
+    void aStallNamesTheOperatorThatWaited()
+    {
+        QCOMPARE(outline(readingResults(20), tables::findings, {"rule", "subject", "saving_us"}),
+                 u"sync-stall|aten::item|180"_s);
+    }
+
+    void anNpusStakeIsInCycles()
+    {
+        QCOMPARE(outline(edited("netrans-report/net.profile.json", "(20)", "(2)"), tables::findings,
+                         {"rule", "saving_us", "saving_cycles"}),
+                 u"unbalanced-cores|-|14"_s);
     }
 
     void timeOfTwoDevicesIsAShareOfBoth()

@@ -1,7 +1,58 @@
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
+#include <fmt/format.h>
+
 namespace layerscope::test {
+namespace {
+
+/// A camera feeds a slow and a quick calculator, and `draw` takes what both give. Stream n is that of node n.
+class MadeGraph
+{
+public:
+    /// The camera gives it at `start`, and `draw` has finished 60 later. `slow` may find nothing to pass on.
+    MadeGraph &frame(int start, bool slowGivesPacket = true)
+    {
+        return dropped(start).withoutEntry(start, slowGivesPacket);
+    }
+
+    MadeGraph &dropped(int start) { return call(0, start, fmt::format("finish_time: {}", start), {}, true); }
+
+    MadeGraph &withoutEntry(int start, bool slowGivesPacket = true)
+    {
+        const auto times = [start](int from, int to) {
+            return fmt::format("start_time: {} finish_time: {}", start + from, start + to);
+        };
+        call(1, start, times(5, 45), {0}, slowGivesPacket).call(2, start, times(2, 10), {0}, true);
+        return call(3, start, times(50, 60), slowGivesPacket ? std::vector{1, 2} : std::vector{2}, true);
+    }
+
+    AnalysisPtr analysis() const
+    {
+        return analysisOf(
+            {{"t",
+              json("graph_trace { base_time: 1000 calculator_name: ['camera', 'slow', 'quick', 'draw'] " + m_records +
+                   "} config { node { output_stream: 'a' } node { input_stream: 'a' output_stream: 'b' } "
+                   "node { input_stream: 'a' output_stream: 'c' } node { input_stream: 'b' input_stream: 'c' } }")}});
+    }
+
+private:
+    MadeGraph &call(int node, int frame, const std::string &times, const std::vector<int> &inputs, bool givesPacket)
+    {
+        m_records += fmt::format("calculator_trace {{ node_id: {} input_timestamp: {} event_type: PROCESS {} ", node,
+                                 frame, times);
+        for (const int stream : inputs)
+            m_records += fmt::format("input_trace {{ stream_id: {} packet_timestamp: {} }} ", stream, frame);
+        if (givesPacket)
+            m_records += fmt::format("output_trace {{ stream_id: {} packet_timestamp: {} }} ", node, frame);
+        m_records += "}\n";
+        return *this;
+    }
+
+    std::string m_records;
+};
+
+} // namespace
 
 class MediaPipeTest : public QObject
 {
@@ -19,6 +70,33 @@ private slots:
                  u"sink|30|1|0|-|-\nsource|10|0|0|-|-\nsub__filter|60|2|2|30|4"_s);
         QCOMPARE(run->format().eventDetails(EventId(0), {}).front().value, "30.0 µs");
         QCOMPARE(run->profile().network.graph.edges.size(), 2U);
+    }
+
+    void theSlowerBranchSetsTheLatency_data()
+    {
+        QTest::addColumn<bool>("givesPacket");
+        addRow("through its packet", true);
+        addRow("although it passes nothing on", false);
+    }
+
+    void theSlowerBranchSetsTheLatency()
+    {
+        QFETCH(bool, givesPacket);
+        const AnalysisPtr run = MadeGraph().frame(0, givesPacket).frame(100, givesPacket).analysis();
+        QCOMPARE(outline(run, tables::criticalPath, {"name", "latency_us", "running_us", "queued_us"}),
+                 u"camera|0|-|0\nslow|45|40|5\ndraw|15|10|5"_s);
+        QCOMPARE(outline(run, tables::frames, {"start_us", "latency_us", "slowest"}), u"0|60|slow\n100|60|slow"_s);
+    }
+
+    void droppedFramesCountForNothingAndCutOnesOnlyForTheRate()
+    {
+        MadeGraph graph;
+        graph.withoutEntry(0).withoutEntry(100).withoutEntry(200).frame(300).frame(400);
+        for (int start = 410; start < 480; start += 10)
+            graph.dropped(start);
+        QCOMPARE(outline(graph.analysis(), tables::summary, {"frame_count", "frames_per_s", "latency_median_us"}),
+                 u"5|10000|60"_s);
+        QCOMPARE(graph.analysis()->table(tables::frames).rowCount, 2U);
     }
 
     void aCommentEndsAtACarriageReturn()

@@ -11,6 +11,26 @@ class NetransTest : public QObject
     Q_OBJECT
 
 private slots:
+    void aClockTurnsCyclesIntoTime()
+    {
+        const TextList columns = {"macs_per_cycle", "bytes_per_cycle", "estimated_time_us"};
+        QCOMPARE(outline(analysisAt(fixture("netrans-report")), tables::layers, columns),
+                 u"0.133|0.067|-"_s);
+        const AnalysisPtr run = analysisAt(fixture("netrans-report"), {.device = {.clockMegahertz = 10}});
+        QCOMPARE(outline(run, tables::layers, {"estimated_time_us"}), u"3"_s);
+        QCOMPARE(outline(run, tables::summary, {"estimated_time_us", "estimated_fps"}), u"3|333333.333"_s);
+    }
+
+    void bandwidthIsJudgedAgainstTheLimit()
+    {
+        const auto withLimit = [](double bytes) {
+            return analysisAt(fixture("netrans-report"), {.device = {.peakBandwidth = bytes}});
+        };
+        QCOMPARE(outline(withLimit(0.08), tables::summary, {"bandwidth_bound_percent"}), u"100"_s);
+        QCOMPARE(outline(withLimit(1), tables::summary, {"bandwidth_bound_percent"}), u"0"_s);
+        QVERIFY(hasFinding(withLimit(0.08), "memory-bound") && !hasFinding(withLimit(1), "memory-bound"));
+    }
+
     void netransLinksUidsToCounters()
     {
         const auto run = analysisAt(sample("npu-synthetic"));

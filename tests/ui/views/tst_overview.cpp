@@ -5,7 +5,6 @@
 #include "ui/style/text.h"
 
 #include <QComboBox>
-#include <QLineEdit>
 #include <QSettings>
 #include <QTextBrowser>
 
@@ -69,7 +68,9 @@ private slots:
         Driver::settle();
         QVERIFY(fused().shownOrigins.empty());
 
-        QTest::mouseClick(app.in<QTextBrowser>("findings")->viewport(), Qt::LeftButton, {}, {25, 15});
+        auto *findings = app.in<QTextBrowser>("findings");
+        QTest::keyClick(findings, Qt::Key_Tab); // To the first link.
+        QTest::keyClick(findings, Qt::Key_Return);
         QCOMPARE(app.window.session().selection.refs().at(0).event(),
                  app.window.session().document.profile().timeline.steps.front().event);
     }
@@ -84,7 +85,7 @@ private slots:
             QVERIFY2(app.window.findChild<View *>(plain(chart.dock->id)), chart.dock->id.data());
             ++docks;
         }
-        QCOMPARE(docks, 13U);
+        QCOMPARE(docks, 18U);
     }
 
     void aControlRebuildsItsChartInTheBackground()
@@ -99,22 +100,6 @@ private slots:
         QCOMPARE(chart->figure()->title, before);
         Driver::settle();
         CHECK_CONTAINS(chart->figure()->title, "MACs");
-    }
-
-    void peaksAddTheCeilingAndGoWithTheRun()
-    {
-        Driver app(sample("npu-synthetic"));
-        app.show("roofline");
-        const auto *chart = app.in<FigureWidget>("roofline");
-        const auto boxes = [&] { return app.named<QWidget>("roofline")->findChildren<QLineEdit *>(); };
-        const size_t series = chart->figure()->legend.size();
-        app.type(boxes().at(0), u"1024"_s);
-        app.type(boxes().at(1), u"16"_s);
-        QCOMPARE(chart->figure()->legend.size(), series + 1);
-        app.open(fixture("tensorrt"));
-        QCOMPARE(boxes().size(), 2);
-        QCOMPARE(boxes().at(0)->placeholderText(), u"Peak GMAC/s"_s);
-        QCOMPARE(boxes().at(0)->text(), QString());
     }
 };
 
