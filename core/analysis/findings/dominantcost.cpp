@@ -39,7 +39,7 @@ std::string_view adviceFor(Family family)
     case Family::Other:
         break;
     }
-    return "Start here: no other single change can gain as much.";
+    return "See whether the model can do with a cheaper form of it, or run it on smaller tensors.";
 }
 
 /// The finest parts that a run's time divides into: its layers, kernels or operators.
@@ -179,7 +179,9 @@ std::optional<Finding> dominantFamilyOf(const Parts &parts)
         accumulate(cost, parts.costOf(row));
         rows.push_back(row);
     }
-    families.erase(Family::Other);
+    // A lone part has been judged already.
+    std::erase_if(families,
+                  [](const auto &entry) { return entry.first == Family::Other || entry.second.second.size() == 1; });
     const auto greatest = std::ranges::max_element(families, {}, [](const auto &entry) { return entry.second.first; });
     if (greatest == families.end() || parts.shareOf(greatest->second.first) < leastPercent)
         return std::nullopt;

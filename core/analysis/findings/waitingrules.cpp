@@ -99,7 +99,9 @@ Refs itemAfter(const Analysis &analysis, const IdleShare &share)
 /// A sentence on what the greatest part of the idle time goes back to.
 std::string greatestCauseText(const Analysis &analysis, const DeviceUse &use, const IdleShare &share)
 {
-    const std::string lead = "The greatest part of the idle time, " + timeText(use.microsOf(share));
+    const Number idle = use.micros.value_or(0) - use.busy.value_or(0);
+    const std::string lead =
+        fmt::format("Of {} idle, the largest part, {}", timeText(idle), timeText(use.microsOf(share)));
     if (share.cause == GapCause::LateLaunch)
         return fmt::format("{}, passes while the host is in {}.", lead, placeOf(analysis, share));
     if (share.cause == GapCause::Sync)
@@ -171,7 +173,7 @@ void findIdleGaps(const Analysis &analysis, const DeviceUse &use, Findings &find
             finding.evidence =
                 fmt::format("For {} of {}, the host has not yet launched the next item; {} of that it spends here.",
                             percentText(percent), use.period, timeText(use.microsOf(greatest)));
-            finding.advice = launchAdvice;
+            finding.advice = adviceOnIdleTime(use, greatest);
         }
         findings.push_back(std::move(finding));
     }

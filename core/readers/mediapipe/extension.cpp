@@ -33,7 +33,7 @@ void findBottleneck(const Table &operators, Findings &findings)
                                                 formatQuantity(share, Unit::Percent),
                                                 formatQuantity(operators.number(col::hostAvg, row), Unit::Micros)),
                         .advice = "A calculator handles one packet at a time, so this one caps the frame rate: shrink "
-                                  "its work, move it to a delegate, or run it on fewer frames.",
+                                  "its work, move it to a GPU or other accelerator, or run it on fewer frames.",
                         .subjects = operators.subjectsOf(row)});
 }
 

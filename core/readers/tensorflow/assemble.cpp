@@ -104,9 +104,10 @@ void classify(Layer &layer)
         layer.precision = layer.outputs.front().precision;
     layer.movesData = isAnyOf(layer.type, {"Transpose", "Cast", "_MklToTf", "_MklInputConversion"});
     layer.processor = processorNamed(layer.device);
-    // The runtime's own ops, such as _Send and _Arg, start with an underscore.
+    // An underscore alone does not tell: rewritten ops, such as _FusedConv2D and _MklMatMul, start with one too.
     layer.isBookkeeping =
-        layer.type.starts_with('_') || containsAny(layer.type, {"Const", "NoOp", "Iterator", "Queue", "Summary"});
+        startsWithAny(layer.type, {"_Arg", "_Retval", "_Send", "_Recv", "_Host", "_Device", "_SOURCE", "_SINK"}) ||
+        containsAny(layer.type, {"Const", "NoOp", "Iterator", "Queue", "Summary"});
 }
 
 void addEdges(const Recording &recording, const IdVector<StringId, LayerId> &layers, GraphBuilder &graph)

@@ -113,7 +113,7 @@ private:
             const auto channels = extentOfFirst(tensors, channelAxis);
             if (!channels || *channels % alignment == 0)
                 return;
-            unaligned.push_back(fmt::format("{} {}", *channels, side));
+            unaligned.push_back(counted(static_cast<size_t>(*channels), fmt::format("{} channel", side)));
             const auto count = static_cast<double>(*channels);
             if (!isGiven && *channels > alignment / 2)
                 usefulFraction *= count / (count + static_cast<double>(alignment - *channels % alignment));
@@ -124,7 +124,7 @@ private:
             return;
         constexpr std::string_view rule = "conv-channel-alignment";
         const std::string evidence =
-            fmt::format("Its {} channels are no multiple of {}.", join(unaligned, " and "), alignment);
+            fmt::format("It has {}, which is no multiple of {}.", join(unaligned, " and "), alignment);
         if (usefulFraction < 1)
             report(
                 rule, "Convolutions have unaligned channels", evidence,
@@ -132,7 +132,7 @@ private:
                 .saving = scaled(figure(col::avg), 1 - usefulFraction);
         else
             report(rule, "Unaligned channels that the data or the task sets", evidence,
-                   "An image's colours and a task's classes are what they are.")
+                   "Leave it. An image's colours or a task's classes set that count.")
                 .isActionable = false;
     }
 
@@ -159,7 +159,7 @@ private:
     {
         if (m_isAtInput || m_isAtOutput) {
             title = "The network's inputs and outputs are converted";
-            advice = "That is normal, unless what feeds or reads the engine can use its own format: see "
+            advice = "To save it, feed and read the engine in the precision and layout that it computes in: see "
                      "--inputIOFormats and --outputIOFormats.";
         }
         report(rule, title, fmt::format("This {} converts {}.", m_layer.type, m_layer.precisionText()),

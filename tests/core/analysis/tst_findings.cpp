@@ -193,6 +193,17 @@ private slots:
                  u"sync-stall|aten::item|180"_s);
     }
 
+    void onePauseIsNotBlamedOnLaunches()
+    {
+        MadeTrace trace;
+        for (int i = 0; i < 10; ++i) {
+            const int start = i * 100 + (i < 5 ? 0 : 500);
+            trace.call("aten::mm", {start, 2}).kernel("k", start, {start + 1, 99});
+        }
+        CHECK_CONTAINS(outline(trace.analysis(), tables::findings, {"message"}), "a single pause");
+        QVERIFY(!outline(readingResults(20, false), tables::findings, {"message"}).contains(u"a single pause"_s));
+    }
+
     void anNpusStakeIsInCycles()
     {
         QCOMPARE(outline(edited("netrans-report/net.profile.json", "(20)", "(2)"), tables::findings,

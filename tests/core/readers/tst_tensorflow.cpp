@@ -62,6 +62,16 @@ private slots:
                  u"dense/Relu|_FusedMatMul|2.5"_s);
     }
 
+    void aRewrittenOpIsStillArithmetic()
+    {
+        const auto isBookkeeping = [](const std::string &type) {
+            const auto run = analysisOf({{"run.xplane.pb", planeOf("/host:CPU", {{"node:" + type, 0, 2}})}});
+            return run->profile().network.layers[LayerId(0)].isBookkeeping;
+        };
+        QVERIFY(!isBookkeeping("_FusedConv2D") && !isBookkeeping("_MklMatMul"));
+        QVERIFY(isBookkeeping("_Send") && isBookkeeping("IteratorGetNext"));
+    }
+
     void kernelsWithoutLayersAreNoLayerTime()
     {
         // As XLA records it.
