@@ -39,7 +39,9 @@ double millisOf(const std::function<void()> &work)
 /// Ten million slices on eight threads, four deep, drawn at random places and zooms.
 nlohmann::ordered_json timelineFrames()
 {
-    const auto profile = std::make_shared<Profile>();
+    const auto run = std::make_shared<Run>();
+    Profile *profile = &run->profile;
+    run->format = std::make_unique<FormatExtension>(*profile);
     std::mt19937_64 random(1);
     profile->timeline.axes.add({"Benchmark"});
     for (int thread = 0; thread < 8; ++thread) {
@@ -54,8 +56,7 @@ nlohmann::ordered_json timelineFrames()
         }
     }
     profile->finish();
-    const TimelineScene scene(std::make_shared<TimelineData>(profile, std::make_shared<Colours>(*profile)), AxisId(0),
-                              17);
+    const TimelineScene scene(std::make_shared<TimelineData>(run, std::make_shared<Colours>(*profile)), AxisId(0), 17);
     QImage image(1920, 600, QImage::Format_RGB32);
     Numbers times;
     for (int i = 0; i < 400; ++i) {
@@ -128,7 +129,15 @@ nlohmann::ordered_json windowTimes(const QString &path)
     const double atStart = residentMegabytes();
 
     nlohmann::ordered_json actions;
-    actions["open"] = timesOf([&] { session.document.open({path}); });
+    QElapsedTimer sinceOpening;
+    qint64 firstShown = 0;
+    QObject::connect(
+        &session.document, &Document::changed, &window, [&] { firstShown = sinceOpening.elapsed(); },
+        Qt::SingleShotConnection);
+    sinceOpening.start();
+    const nlohmann::ordered_json opening = timesOf([&] { session.document.open({path}); });
+    actions["open, until shown"] = {{"all_ms", firstShown}, {"blocked_ms", opening["blocked_ms"]}};
+    actions["open, with the timeline and findings"] = opening;
     actions["copy the table"] = timesOf([&] { table()->copy(); });
     actions["CSV"] = timesOf([&] { exportCsv(session, &window, u"t"_s, table()->shownSource()); });
     actions["select"] = timesOf([&] { session.selection.select(costliest(*session.document.analysis())); });

@@ -65,17 +65,17 @@ def check_totals(path: Path, step: list[traces.Event], blocks: int) -> None:
         sys.exit(f"wrong kernel total for {path}")
 
 
-def show_blocks(what: str, path: Path, expected: str) -> None:
+def show_table(options: str, what: str, path: Path, expected: str) -> None:
     baseline = operators_command(path)
-    command: list[str | Path] = [BIN / "layerscope", "report", path, "--table", "blocks"]
+    command: list[str | Path] = [BIN / "layerscope", "report", path, *options.split()]
     if expected not in subprocess.run(command, capture_output=True, text=True).stdout:
-        sys.exit(f"no {expected} block was found, so the time would mean nothing")
+        sys.exit(f"“{expected}” is missing from {options}, so the time would mean nothing")
     # In turns, since a virtual machine's speed drifts by more than the two differ.
-    blocks, operators = [], []
+    table, operators = [], []
     for _ in range(7):
-        blocks.append(measure(command, 1))
+        table.append(measure(command, 1))
         operators.append(measure(baseline, 1))
-    show(f"`--table blocks` on {what}", min(blocks), "`--table operators`", min(operators))
+    show(f"`{options}` on {what}", min(table), "`--table operators`", min(operators))
 
 
 def show_growth() -> None:
@@ -138,14 +138,17 @@ def main(folder: Path) -> None:
     large = report(traces.write(file, step, traces.as_kineto, blocks[1000]))
     show("1 GB, synthetic", large, "100 MB", small)
     check_totals(file, step, blocks[1000])
-    show_blocks("the same", file, "unplaced")
+    show_table("--table blocks", "the same", file, "unplaced")
     subprocess.run(["gzip", "-k", file], check=True)
     show("the same gzipped", report(folder / "trace.json.gz", 3), "`gzip -dc`", measure(["gzip", "-dc", folder / "trace.json.gz"], 2))
-    windows = {"1 GB": window_times(file)}
     for what, events, expected in (("1 GB with modules", traces.with_modules(step), "module"),
                                    ("1 GB that is one step", traces.one_long_step(), "inferred")):
         traces.write(file, events, traces.as_kineto, traces.blocks_for(events, traces.as_kineto, 1000))
-        show_blocks(what, file, expected)
+        show_table("--table blocks", what, file, expected)
+    traces.write(file, traces.with_products(step), traces.as_kineto, blocks[1000])
+    show_table("--table operators --by-shape", "1 GB of products", file, "macs")
+    show_table("--table findings", "the same", file, "precision-not-enabled")
+    windows = {"1 GB of products": window_times(file)}
     if "--huge" in sys.argv:
         show("5 GB, synthetic", report(traces.write(file, step, traces.as_kineto, blocks[5000]), 2), "1 GB", large)
         check_totals(file, step, blocks[5000])

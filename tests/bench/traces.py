@@ -69,6 +69,11 @@ def gpu_step() -> list[Event]:
     return [step, *hosts, *devices]
 
 
+def with_products(step: list[Event]) -> list[Event]:
+    """The same step with every launch in a matrix product, so that each has its arguments read again."""
+    return [{**event, "name": "aten::mm"} if re.fullmatch(r"aten::op\d_0", event["name"]) else event for event in step]
+
+
 def with_modules(step: list[Event]) -> list[Event]:
     """The same step with a module around each launch, and one around every ten of those."""
     def start_of(event: Event) -> float:
