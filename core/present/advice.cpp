@@ -1,6 +1,7 @@
 #include "core/present/advice.h"
 
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/findings/rules.h"
 #include "core/analysis/precision/precision.h"
 #include "core/present/captions.h"
 #include "core/present/whytext.h"
@@ -15,7 +16,8 @@ std::string withShare(Number amount, Number whole, Unit unit)
 {
     const Number share = percentOf(amount, whole);
     const std::string text = formatQuantity(amount, unit);
-    return share ? fmt::format("{} ({})", text, formatQuantity(share, Unit::Percent)) : text;
+    // A cold step's idle time is no part of the whole that the others are judged by.
+    return share && *share < 100.5 ? fmt::format("{} ({})", text, formatQuantity(share, Unit::Percent)) : text;
 }
 
 std::string stakeText(const FindingGroup &group, Number whole, Unit unit)
@@ -24,6 +26,16 @@ std::string stakeText(const FindingGroup &group, Number whole, Unit unit)
     if (group.saving)
         return fmt::format("Up to {} at stake, estimated · {}", withShare(group.saving, whole, unit), rule);
     return group.cost ? fmt::format("Concerns {} · {}", withShare(group.cost, whole, unit), rule) : rule;
+}
+
+/// What the findings say of the build as a whole, which no single layer explains.
+std::string causeOfMainPrecision(const Analysis &analysis)
+{
+    for (const Finding &finding : analysis.findings()) {
+        if (finding.rule == fakeQuantisationRule || finding.rule == precisionRule)
+            return finding.evidence + " " + finding.advice;
+    }
+    return {};
 }
 
 } // namespace
@@ -67,7 +79,9 @@ Advice adviceOnPrecision(const Analysis &analysis)
         return {.lead = joinNonEmpty(
                     {"The profile gives no layer's precision.", analysis.format().howToFill(tables::precision)}, " ")};
     if (use.outliers.empty())
-        return {.lead = fmt::format("Every layer whose precision is known runs in {}.", use.main)};
+        return {.lead = joinNonEmpty({fmt::format("Every layer whose precision is known runs in {}.", use.main),
+                                      causeOfMainPrecision(analysis)},
+                                     " ")};
 
     const Unit unit = analysis.timeUnit();
     std::vector<std::pair<Number, AdviceGroup>> groups;
@@ -91,8 +105,10 @@ Advice adviceOnPrecision(const Analysis &analysis)
     const auto amountText = [&](size_t count, Number cost) {
         return joinNonEmpty({counted(count, "layer"), cost ? withShare(cost, use.whole, unit) : ""}, ", ");
     };
-    Advice advice{.lead = fmt::format("The main precision is {}. Outside it: {}. {}", use.main,
-                                      amountText(use.outliers.size(), all), noteOnMethod(analysis, tables::precision))};
+    Advice advice{.lead = joinNonEmpty({fmt::format("The main precision is {}. Outside it: {}.", use.main,
+                                                    amountText(use.outliers.size(), all)),
+                                        causeOfMainPrecision(analysis), noteOnMethod(analysis, tables::precision)},
+                                       " ")};
     for (auto &[cost, group] : groups) {
         group.stake = amountText(group.entries.size(), cost);
         advice.groups.push_back(std::move(group));

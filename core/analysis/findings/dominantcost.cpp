@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <unordered_set>
 
 namespace layerscope {
@@ -65,6 +66,11 @@ public:
     std::string_view noun() const { return m_analysis.kindOf(m_id).noun; }
     const Table &table() const { return m_analysis.table(m_id); }
     Number costOf(uint32_t row) const { return m_time->number(row); }
+    /// For operators this includes those inside them, so it can exceed the cost.
+    Number longestCallOf(uint32_t row) const
+    {
+        return table().number(m_id == tables::operators ? col::hostMax : col::max, row);
+    }
     std::string nameOf(uint32_t row) const { return formatValue(table().columns.front().shown(row), Unit::Text); }
 
     std::string shareText(Number cost) const
@@ -144,6 +150,46 @@ bool isAdvisedOn(Ref subject, Number cost, const Findings &findings)
     });
 }
 
+/// A call that took far longer than its part's others, which makes the part look costly.
+std::optional<Finding> outlierOf(const Analysis &analysis, const Parts &parts, uint32_t row)
+{
+    constexpr double fewestCalls = 3;
+    constexpr double leastFactor = 5;
+    constexpr double leastPercent = 15;
+    const double cost = parts.costOf(row).value_or(0);
+    const double calls = parts.table().number(col::calls, row).value_or(0);
+    const double longest = parts.longestCallOf(row).value_or(0);
+    if (calls < fewestCalls || longest <= cost / 2 || longest > cost || analysis.profile().costModel.lacksCalls())
+        return std::nullopt;
+    const double usual = (cost - longest) / (calls - 1);
+    if (longest < leastFactor * usual || parts.shareOf(longest - usual) < leastPercent)
+        return std::nullopt;
+    return Finding{
+        .rule = "outlier-call",
+        .title = "One call skews the figures",
+        .subject = firstAndMore(parts.nameOf(row), 1),
+        .cost = longest - usual,
+        .evidence = fmt::format("One call takes {}, against a mean of {} for its others. That is {}.",
+                                timeText(longest), timeText(usual), parts.shareText(longest)),
+        .advice = "It is likely warm-up or a hiccup: find its step in the steps table, leave that out, and look again.",
+        .subjects = parts.table().subjectsOf(row),
+        .leads = true};
+}
+
+/// Under three steps, the long call may simply be the one with the largest tensors.
+std::optional<Finding> outlierAmong(const Analysis &analysis, const Parts &parts)
+{
+    constexpr size_t fewestSteps = 3;
+    constexpr size_t mostCandidates = 6; // No more parts can hold 15% each.
+    if (analysis.table(tables::steps).rowCount < fewestSteps)
+        return std::nullopt;
+    for (const uint32_t row : parts.rows() | std::views::take(mostCandidates)) {
+        if (std::optional<Finding> finding = outlierOf(analysis, parts, row))
+            return finding;
+    }
+    return std::nullopt;
+}
+
 std::optional<Finding> dominantPartOf(const Parts &parts, const Findings &findings)
 {
     constexpr double leastPercent = 20;
@@ -160,12 +206,10 @@ std::optional<Finding> dominantPartOf(const Parts &parts, const Findings &findin
                     .evidence = fmt::format("It alone takes {}.", parts.shareText(cost)),
                     .advice = std::string(parts.adviceOn(row)),
                     .subjects = subjects};
-    const Number longest = parts.table().number(col::max, row);
+    const Number longest = parts.longestCallOf(row);
     if (parts.table().number(col::calls, row) >= fewestCalls && longest > scaled(cost, 0.5) && longest <= cost) {
-        if (std::ranges::count(findings, warmUpRule, &Finding::rule) > 0)
-            return std::nullopt;
         finding.evidence += fmt::format(" Most of that is one call, of {}.", timeText(longest));
-        finding.advice = "That is likely warm-up or a hiccup: leave its step out, and look again.";
+        finding.advice = "If that call is warm-up, record after it. Otherwise: " + finding.advice;
     }
     return finding;
 }
@@ -220,6 +264,13 @@ void findDominantCost(const Analysis &analysis, Findings &findings)
     const Parts parts(analysis);
     if (parts.rows().size() < fewestParts)
         return;
+    // While one call skews the shares, they say nothing about which part dominates.
+    if (std::optional<Finding> outlier = outlierAmong(analysis, parts)) {
+        const auto warmUp = std::ranges::find(findings, warmUpRule, &Finding::rule);
+        if (warmUp == findings.end() || warmUp->cost < outlier->cost)
+            findings.push_back(std::move(*outlier));
+        return;
+    }
     std::optional<Finding> finding = dominantPartOf(parts, findings);
     if (!finding && !hasSizeableAdvice(analysis, findings))
         finding = dominantFamilyOf(parts);

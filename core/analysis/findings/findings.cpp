@@ -69,7 +69,8 @@ Number stakeOf(const Finding &finding)
 Number judgedTime(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
-    if (profile.costModel.lacksCalls() || analysis.isInCycles())
+    // Beside a cold step's start-up, everything else would look trifling.
+    if (profile.costModel.lacksCalls() || analysis.isInCycles() || isColdRun(analysis))
         return analysis.timeCost();
     if (!profile.timeline.steps.empty())
         return std::max(analysis.timeCost(), Number(toMicros(lengthOf(timeOfSteps(analysis)))));

@@ -1,7 +1,10 @@
 #include "core/analysis/findings/layerset.h"
 #include "core/analysis/findings/rules.h"
+#include "core/analysis/precision/networkends.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace layerscope {
 
@@ -23,6 +26,23 @@ bool runsOnAccelerator(const Layer &layer)
     return layer.processor == Processor::Gpu || layer.processor == Processor::OtherAccelerator;
 }
 
+std::string_view adviceOnMovers(const Analysis &analysis, const LayerSet &movers)
+{
+    const Network &network = analysis.profile().network;
+    const NetworkEnds ends(network);
+    std::set<const Layer *> outer;
+    for (const Ref mover : movers.subjects) {
+        // Without any product, a layer would count as being at both ends.
+        if (ends.isAtInput(mover.layer()) != ends.isAtOutput(mover.layer()))
+            outer.insert(&network.layers[mover.layer()]);
+    }
+    const LayerSet atEnds = layersWhere(analysis, [&](const Layer &layer) { return outer.contains(&layer); });
+    if (atEnds.cost > scaled(movers.cost, 0.5))
+        return "Most of that is at the network's input or output: feed and read it in the precision and layout that "
+               "it runs in.";
+    return "Keep neighbouring layers in one precision, layout and device.";
+}
+
 } // namespace
 
 Refs subjectsOfGreatest(const Table &table, ColumnId column)
@@ -42,7 +62,7 @@ void findFakeQuantisation(const Analysis &analysis, Findings &findings)
     if (set.subjects.size() < 2)
         return;
     findings.push_back(
-        {.rule = "quantization-not-applied",
+        {.rule = fakeQuantisationRule,
          .title = "Quantisation is only imitated",
          .subject = set.name,
          .cost = set.cost,
@@ -68,7 +88,7 @@ void findDataMovement(const Analysis &analysis, Findings &findings)
                         .saving = set.cost,
                         .evidence = fmt::format("{} goes to {} that only reformat, convert or copy data.",
                                                 set.shareText(), set.count()),
-                        .advice = "Keep neighbouring layers in one precision, layout and device.",
+                        .advice = std::string(adviceOnMovers(analysis, set)),
                         .subjects = set.subjects});
 }
 

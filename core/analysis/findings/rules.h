@@ -11,6 +11,9 @@ namespace layerscope {
 inline constexpr std::string_view coldRunRule = "cold-run";
 inline constexpr std::string_view warmUpRule = "warm-up-step";
 inline constexpr std::string_view launchTimesRule = "launch-times-only";
+inline constexpr std::string_view fakeQuantisationRule = "quantization-not-applied";
+inline constexpr std::string_view deviceIdleRule = "device-idle";
+inline constexpr std::string_view launchBoundRule = "launch-bound";
 inline constexpr std::string_view precisionRule = "precision-not-enabled";
 
 inline std::string percentText(Number share)
@@ -33,7 +36,7 @@ void findCpuFallback(const Analysis &analysis, Findings &findings);
 void findLaunchTimes(const Analysis &analysis, Findings &findings);
 void findOpaqueLayers(const Analysis &analysis, std::string_view advice, Findings &findings);
 /// One layer, operator or kernel that outweighs the rest, or else one kind of them, unless the findings so far
-/// already advise on it.
+/// already advise on it. Where a single call causes that, the finding is about the call.
 void findDominantCost(const Analysis &analysis, Findings &findings);
 
 // About work, set against the device's peaks.

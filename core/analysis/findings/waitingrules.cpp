@@ -82,12 +82,12 @@ DeviceUse deviceUseOf(const Analysis &analysis)
     return use;
 }
 
-/// "aten::item, at train.py:40 (step)".
+/// "aten::item (the longest gap in step, train.py:40)".
 std::string placeOf(const Analysis &analysis, const IdleShare &share)
 {
     std::string place = activityOf(analysis.profile(), share);
     if (const std::optional<SourcePosition> code = userCodeOf(*analysis.run(), share))
-        place += fmt::format(", in {} ({}:{})", code->function, afterLast(code->file, "/"), code->line);
+        place += fmt::format(" (the longest gap in {}, {}:{})", code->function, afterLast(code->file, "/"), code->line);
     return place;
 }
 
@@ -194,7 +194,7 @@ void findIdleDevice(const Analysis &analysis, const DeviceUse &use, Findings &fi
 
     const Number average = use.launches.average();
     Finding finding{
-        .rule = "device-idle",
+        .rule = deviceIdleRule,
         .title = "The device is mostly idle",
         .subject = "The host",
         .cost = scaled(use.micros, 1 - *busy / 100),
@@ -207,12 +207,19 @@ void findIdleDevice(const Analysis &analysis, const DeviceUse &use, Findings &fi
         finding.evidence += " " + greatestCauseText(analysis, use, use.idle.front());
         finding.advice = adviceOnIdleTime(use, use.idle.front());
         finding.subjects = itemAfter(analysis, use.idle.front());
+        if (use.idle.front().cause == GapCause::StreamWait)
+            finding.subject = "The device's streams";
     }
     if (average < shortKernelMicros) {
-        finding.rule = "launch-bound";
+        finding.rule = launchBoundRule;
         finding.title = "The device waits for launches of short kernels";
         finding.advice =
             "Kernels this short finish before the next is launched: use a larger batch, fusion or CUDA graphs.";
+    }
+    if (isColdRun(analysis)) {
+        finding.advice = "In a cold step that is mostly start-up: judge it by later steps.";
+        finding.saving.reset();
+        finding.isActionable = false;
     }
     findings.push_back(std::move(finding));
 }

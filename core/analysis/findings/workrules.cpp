@@ -117,6 +117,19 @@ bool losesToAlignment(const WorkRow &row)
            row.sum.peakPercent() < fastEnoughPercent;
 }
 
+std::string_view adviceOnSlowProduct(const Analysis &analysis, const WorkRow &row)
+{
+    if (const LayerId id = row.subject.layer()) {
+        const Layer &layer = analysis.profile().network.layers[id];
+        if (layer.precision == "INT8" && layer.outputPrecision.starts_with("FP"))
+            return "It reads INT8 but writes floats, which takes a slower kernel: quantise what follows it too.";
+    }
+    if (isShort(row.sum))
+        return "A product this small cannot fill the device: use a larger batch, or merge products that share an "
+               "input.";
+    return "Give it more parallel work, with a larger batch or more channels, or try another layout or autotuning.";
+}
+
 void findSlowProducts(const Analysis &analysis, Findings &findings)
 {
     constexpr double leastPercent = 3;
@@ -143,12 +156,9 @@ void findSlowProducts(const Analysis &analysis, Findings &findings)
             findings.push_back(std::move(finding));
         } else if (row.sum.peakPercent() && row.sum.peakPercent() < farBelowPercent) {
             finding.evidence =
-                fmt::format("It takes {}, at {} of what {} allows for its shapes.", shareText(analysis, share),
+                fmt::format("It takes {}, and reaches {} of its roofline, going by {}.", shareText(analysis, share),
                             percentText(row.sum.peakPercent()), analysis.work().peaks.source());
-            finding.advice = isShort(row.sum) ? "A product this small cannot fill the device: use a larger batch, or "
-                                                "merge products that share an input."
-                                              : "Give it more parallel work, with a larger batch or more channels, or "
-                                                "try another layout or autotuning.";
+            finding.advice = adviceOnSlowProduct(analysis, row);
             if (row.work.hasFewChannels) {
                 finding.title = "Convolutions of an image run below the roofline";
                 finding.advice = "Its few input channels cannot fill the device's tiles, which is normal.";

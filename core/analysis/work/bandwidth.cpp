@@ -81,7 +81,7 @@ std::string BandwidthUse::verdict() const
                            "a cycle that were typed in.",
                            share, counted(layers.size(), "layer"), nearPercent, rate);
     return fmt::format("At most {} of the cycles are bound by DDR bandwidth: they are in {} at {}% or more of the "
-                       "highest rate seen, {} bytes a cycle. The NPU's true limit is not recorded.",
+                       "highest rate of any sizeable layer, {} bytes a cycle. The NPU's true limit is not recorded.",
                        share, counted(layers.size(), "layer"), nearPercent, rate);
 }
 

@@ -1,56 +1,12 @@
 #include "core/readers/mediapipe/extension.h"
 
 #include "core/analysis/analysis.h"
-#include "core/readers/mediapipe/latency.h"
+#include "core/readers/mediapipe/findings.h"
 #include "core/support/containers.h"
-
-#include <fmt/format.h>
 
 namespace layerscope::mediapipe {
 
 namespace {
-
-void findBottleneck(const Table &operators, Findings &findings)
-{
-    constexpr size_t fewestCalculators = 3;
-    constexpr double leastPercentOfAll = 30;
-    constexpr double leastPercentOfEvenShare = 150;
-    if (operators.rowCount < fewestCalculators)
-        return;
-    // It must be well above an even share too, or one of three equal calculators would qualify.
-    const double leastPercent =
-        std::max(leastPercentOfAll, leastPercentOfEvenShare / static_cast<double>(operators.rowCount));
-    const uint32_t row = operators.greatestRow(col::hostTotal);
-    const Number micros = operators.number(col::hostTotal, row);
-    const Number share = percentOf(micros, operators.total(col::hostTotal, Overlap::None));
-    if (share <= leastPercent)
-        return;
-    findings.push_back({.rule = "bottleneck-calculator",
-                        .title = "One calculator caps the frame rate",
-                        .subject = operators.text(col::name, row),
-                        .cost = micros,
-                        .evidence = fmt::format("It takes {} of all calculators' time, {} a call.",
-                                                formatQuantity(share, Unit::Percent),
-                                                formatQuantity(operators.number(col::hostAvg, row), Unit::Micros)),
-                        .advice = "A calculator handles one packet at a time, so this one caps the frame rate: shrink "
-                                  "its work, move it to a GPU or other accelerator, or run it on fewer frames.",
-                        .subjects = operators.subjectsOf(row)});
-}
-
-void findThrottling(RunId run, const std::vector<EventId> &throttles, Findings &findings)
-{
-    if (throttles.empty())
-        return;
-    findings.push_back(
-        {.rule = "throttling",
-         .title = "Frames come faster than they are taken",
-         .subject = "The graph's sources",
-         .cost = {},
-         .evidence = fmt::format("A full queue stopped the sources {}.", counted(throttles.size(), "time")),
-         .advice = "Frames come faster than the slowest calculator takes them: speed it up, or drop frames early with "
-                   "a FlowLimiterCalculator.",
-         .subjects = {Ref(run, throttles.front())}});
-}
 
 class Extension : public FormatExtension
 {
@@ -82,7 +38,7 @@ public:
         const size_t finished = frameTimes().departures.size();
         table.add(col::frameCount, std::vector<Value>{finished > 0 ? Value(finished) : Value()});
         table.add(col::frameRate, std::vector<Value>{frameTimes().framesPerSecond()});
-        table.add(col::latencyMedian, std::vector<Value>{frameTimes().medianLatency()});
+        table.add(col::latencyMedian, std::vector<Value>{medianLatencyOf(frameTimes().whole)});
     }
 
     /// No file counts frames. Most calculators run once for each, so the median of their calls is taken.
@@ -106,7 +62,8 @@ public:
 
     void addFindings(const Analysis &, Findings &findings) const override
     {
-        findBottleneck(m_calculators.operators, findings);
+        findBottleneck(m_calculators.operators, frameTimes(), findings);
+        findGrowingLatency(m_profile.id, frameTimes(), findings);
         findThrottling(m_profile.id, m_frames.throttles, findings);
     }
 

@@ -245,10 +245,10 @@ Number FrameTimes::framesPerSecond() const
                     toMicros(departures.back() - departures.front()));
 }
 
-Number FrameTimes::medianLatency() const
+Number medianLatencyOf(std::span<const WholeFrame> frames)
 {
     Numbers latencies;
-    for (const WholeFrame &frame : whole)
+    for (const WholeFrame &frame : frames)
         latencies.push_back(toMicros(frame.span.length()));
     return median(std::move(latencies));
 }

@@ -33,8 +33,9 @@ struct FrameTimes {
     std::vector<Nanos> departures;
 
     Number framesPerSecond() const;
-    Number medianLatency() const;
 };
+
+Number medianLatencyOf(std::span<const WholeFrame> frames);
 
 /// Leaves out the frames that the graph dropped, or that an end of the log cuts.
 FrameTimes timeFrames(const Profile &profile, const Frames &frames);

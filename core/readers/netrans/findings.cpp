@@ -42,6 +42,16 @@ void findUnmeasured(const Profile &profile, Findings &findings)
                         .leads = true});
 }
 
+std::string spreadText(const Numbers &cores)
+{
+    const auto working = static_cast<size_t>(std::ranges::count_if(cores, [](double cycles) { return cycles > 0; }));
+    if (working < cores.size())
+        return fmt::format("This one runs on {} of {}.", working, counted(cores.size(), "core"));
+    return fmt::format("In this one the cores take from {} to {}.",
+                       formatQuantity(std::ranges::min(cores), Unit::Cycles),
+                       formatQuantity(std::ranges::max(cores), Unit::Cycles));
+}
+
 void findUnbalanced(const Analysis &analysis, Findings &findings)
 {
     const Table &layers = analysis.layerCosts();
@@ -69,17 +79,21 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
     Refs subjects;
     for (const auto &wait : waits)
         subjects.emplace_back(analysis.profile().id, wait.second);
-    findings.push_back({.rule = "unbalanced-cores",
-                        .title = "Cores wait for each other",
-                        .subject = analysis.profile().network.layers[waits.front().second].shownName(),
-                        .cost = concerned,
-                        .saving = waiting,
-                        .evidence = fmt::format("In {} one core does much more than the others; an even spread would "
-                                                "save {}, or {} of the busiest-core cycles.",
-                                                counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
-                                                formatQuantity(share, Unit::Percent)),
-                        .advice = "Try output sizes that divide by the number of cores, or a larger batch.",
-                        .subjects = subjects});
+    const LayerId worst = waits.front().second;
+    const Value coresOfWorst = layers.value(column::cyclesPerCore, worst.index());
+    findings.push_back(
+        {.rule = "unbalanced-cores",
+         .title = "Cores wait for each other",
+         .subject = analysis.profile().network.layers[worst].shownName(),
+         .cost = concerned,
+         .saving = waiting,
+         .evidence = fmt::format("In {} one core does much more than the others; an even spread would "
+                                 "save {}, or {} of the busiest-core cycles. {}",
+                                 counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
+                                 formatQuantity(share, Unit::Percent), spreadText(*coresOfWorst.numbers())),
+         .advice = "The compiler splits each layer by its shape, and the Cores chart shows how. Try a larger batch, or "
+                   "other output sizes.",
+         .subjects = subjects});
 }
 
 } // namespace

@@ -110,6 +110,9 @@ public:
             return m_profile.calls.items.empty() ? howToFill(tables::deviceItems) : "";
         if (id == tables::allocations)
             return "Record with profile_memory=True (PyTorch 1.10 or later).";
+        if (id == tables::operatorsByShape && countsWork())
+            return "Older versions of PyTorch record no types, or no convolution's settings. Compiled and custom "
+                   "kernels, and replayed graphs, have no counts.";
         if (id == tables::operatorsByShape)
             return "Record with record_shapes=True. Compiled and custom kernels, and replayed graphs, have no counts.";
         if (id == tables::precision)

@@ -1,3 +1,4 @@
+#include "core/present/advice.h"
 #include "tests/support/madeengine.h"
 #include "tests/support/madetrace.h"
 #include "tests/support/support.h"
@@ -104,6 +105,24 @@ AnalysisPtr tenLayers(double first)
     return engine.analysis();
 }
 
+/// Steps of eight operators that take 10 each, except for one call in the second step.
+AnalysisPtr withOneCallOf(int length)
+{
+    MadeTrace trace;
+    for (int step = 0; step < 4; ++step) {
+        trace.step({step * 1000, 80 + (step == 1 ? length : 0)});
+        for (int i = 0; i < 8; ++i)
+            trace.call("aten::op" + std::to_string(i), {step * 1000 + i * 10, step == 1 && i == 7 ? length : 10});
+    }
+    return trace.analysis();
+}
+
+QString adviceOf(const AnalysisPtr &run, std::string_view rule)
+{
+    const auto found = std::ranges::find(run->findings(), rule, &Finding::rule);
+    return found == run->findings().end() ? QString() : plain(found->advice);
+}
+
 } // namespace
 
 class FindingsTest : public QObject
@@ -144,6 +163,7 @@ private slots:
         addRow("idle-gaps", readingResults(20, false), readingResults(20));
         addRow("costly-recompute", recomputing(98), recomputing(10));
         addRow("dominant-cost", tenLayers(50), tenLayers(15));
+        addRow("outlier-call", withOneCallOf(300), withOneCallOf(40));
         addRow("throttling", at("mediapipe"), edited("mediapipe/trace.pbtxt", "THROTTLED", "A_TYPE_FROM_THE_FUTURE"));
     }
 
@@ -202,6 +222,62 @@ private slots:
         }
         CHECK_CONTAINS(outline(trace.analysis(), tables::findings, {"message"}), "a single pause");
         QVERIFY(!outline(readingResults(20, false), tables::findings, {"message"}).contains(u"a single pause"_s));
+    }
+
+    void aHiccupIsNoDominantCost()
+    {
+        QCOMPARE(outline(withOneCallOf(300), tables::findings, {"rule", "subject", "cost_us"}),
+                 u"outlier-call|aten::op7|290"_s);
+    }
+
+    void aConversionAtAnEndIsTheCallersToSpare()
+    {
+        const auto adviceWith = [](double atInput, double within) {
+            MadeEngine engine({32, "FP32"});
+            engine.layer("in", "Reformat", {32, "FP16"}, atInput).convolution("a", {32, "FP16"}, 50);
+            engine.layer("mid", "Reformat", {32, "FP16"}, within).convolution("b", {32, "FP16"}, 50);
+            return adviceOf(engine.analysis(), "data-movement");
+        };
+        CHECK_CONTAINS(adviceWith(30, 10), "at the network's input or output");
+        CHECK_CONTAINS(adviceWith(10, 30), "neighbouring layers");
+    }
+
+    void aSlowInt8ProductIsBlamedOnItsFloatOutput()
+    {
+        const auto adviceWith = [](const std::string &output) {
+            return adviceOf(
+                MadeEngine({32, "Int8"}).convolution("a", {32, output}, 50).builtWith("FP32+FP16+INT8").analysis(),
+                "below-roofline");
+        };
+        CHECK_CONTAINS(adviceWith("FP16"), "writes floats");
+        CHECK_CONTAINS(adviceWith("Int8"), "more parallel work");
+    }
+
+    void aColdStepsIdleTimeIsNoOpportunity()
+    {
+        Names events = {
+            "{'cat':'Session','pid':1,'tid':1,'ts':0,'dur':5,'ph':'X','name':'session_initialization','args':{}}",
+            "{'cat':'Session','pid':1,'tid':1,'ts':10,'dur':9000,'ph':'X','name':'model_run','args':{}}",
+            "{'cat':'Node','pid':1,'tid':1,'ts':20,'dur':8000,'ph':'X','name':'n_kernel_time','args':{'op_name':'Conv',"
+            "'provider':'CUDAExecutionProvider'}}"};
+        for (int i = 0; i < 40; ++i)
+            events.push_back(fmt::format("{{'cat':'Kernel','pid':-1,'tid':-1,'ts':{},'dur':20,'ph':'X','name':'k','"
+                                         "args':{{'op_name':'Conv','parent_name':'n_kernel_time'}}}}",
+                                         30 + i * 190));
+        CHECK_CONTAINS(outline(analysisOf({{"p.json", json("[" + join(events, ",") + "]")}}), tables::findings,
+                               {"rule", "severity", "saving_us"}),
+                       "device-idle|low|-");
+    }
+
+    void aLayerOnFewCoresSaysHowMany()
+    {
+        CHECK_CONTAINS(outline(edited("netrans-report/net.profile.json", "(20)", "(0)"), tables::findings, {"message"}),
+                       "runs on 1 of 2 cores");
+    }
+
+    void thePrecisionViewSaysWhyNothingIsQuantised()
+    {
+        CHECK_CONTAINS(plain(adviceOnPrecision(*engine("FP32")).lead), "only imitate quantisation");
     }
 
     void anNpusStakeIsInCycles()

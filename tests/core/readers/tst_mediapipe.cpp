@@ -16,12 +16,15 @@ public:
         return dropped(start).withoutEntry(start, slowGivesPacket);
     }
 
+    /// The camera gives it at `start`, and it waits this long for the other calculators.
+    MadeGraph &queued(int start, int wait) { return dropped(start).withoutEntry(start, true, wait); }
+
     MadeGraph &dropped(int start) { return call(0, start, fmt::format("finish_time: {}", start), {}, true); }
 
-    MadeGraph &withoutEntry(int start, bool slowGivesPacket = true)
+    MadeGraph &withoutEntry(int start, bool slowGivesPacket = true, int wait = 0)
     {
-        const auto times = [start](int from, int to) {
-            return fmt::format("start_time: {} finish_time: {}", start + from, start + to);
+        const auto times = [start, wait](int from, int to) {
+            return fmt::format("start_time: {} finish_time: {}", start + wait + from, start + wait + to);
         };
         call(1, start, times(5, 45), {0}, slowGivesPacket).call(2, start, times(2, 10), {0}, true);
         return call(3, start, times(50, 60), slowGivesPacket ? std::vector{1, 2} : std::vector{2}, true);
@@ -97,6 +100,28 @@ private slots:
         QCOMPARE(outline(graph.analysis(), tables::summary, {"frame_count", "frames_per_s", "latency_median_us"}),
                  u"5|10000|60"_s);
         QCOMPARE(graph.analysis()->table(tables::frames).rowCount, 2U);
+    }
+
+    void aCalculatorOnlyCapsARateThatIsNearItsOwn()
+    {
+        const auto titleAt = [](int period) {
+            return outline(MadeGraph().frame(0).frame(period).frame(2 * period).analysis(), tables::findings,
+                           {"title"});
+        };
+        QCOMPARE(titleAt(45), u"One calculator caps the frame rate"_s);
+        QCOMPARE(titleAt(100), u"One calculator takes much of the time"_s);
+    }
+
+    void aQueueThatGrowsIsFound()
+    {
+        const auto waitingLongerBy = [](int growth) {
+            MadeGraph graph;
+            for (int i = 0; i < 9; ++i)
+                graph.queued(i * 40, i * growth);
+            return graph.analysis();
+        };
+        QVERIFY(hasFinding(waitingLongerBy(30), "growing-latency"));
+        QVERIFY(!hasFinding(waitingLongerBy(1), "growing-latency"));
     }
 
     void aCommentEndsAtACarriageReturn()

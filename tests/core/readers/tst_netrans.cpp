@@ -14,8 +14,7 @@ private slots:
     void aClockTurnsCyclesIntoTime()
     {
         const TextList columns = {"macs_per_cycle", "bytes_per_cycle", "estimated_time_us"};
-        QCOMPARE(outline(analysisAt(fixture("netrans-report")), tables::layers, columns),
-                 u"0.133|0.067|-"_s);
+        QCOMPARE(outline(analysisAt(fixture("netrans-report")), tables::layers, columns), u"0.133|0.067|-"_s);
         const AnalysisPtr run = analysisAt(fixture("netrans-report"), {.device = {.clockMegahertz = 10}});
         QCOMPARE(outline(run, tables::layers, {"estimated_time_us"}), u"3"_s);
         QCOMPARE(outline(run, tables::summary, {"estimated_time_us", "estimated_fps"}), u"3|333333.333"_s);
