@@ -352,9 +352,15 @@ private:
             return;
         }
         m_details = {.kind = "Event", .title = std::string(m_profile.strings[m_profile.timeline.events.name[id]])};
+        const Gap *gap = gapBefore(*m_analysis.run(), id);
+        const auto addGap = [&] { add("Before it, the device was idle", lines(describeGap(*m_analysis.run(), *gap))); };
+        // Clicking a gap selects the item that ends it, so the longer of the two comes first.
+        const bool isGapLonger = gap && gap->span.length() > m_profile.timeline.events.span(id).length();
+        if (isGapLonger)
+            addGap();
         add("Event", eventLines(id));
-        if (const Gap *gap = gapBefore(*m_analysis.run(), id))
-            add("Before it, the device was idle", lines(describeGap(*m_analysis.run(), *gap)));
+        if (gap && !isGapLonger)
+            addGap();
         const Table &steps = m_analysis.table(tables::steps);
         for (size_t i = 0; i < steps.rowCount; ++i) {
             if (hasElement(steps.subjectsOf(i), Ref(m_profile.id, id)))

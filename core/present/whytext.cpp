@@ -9,6 +9,18 @@ namespace layerscope {
 
 namespace {
 
+/// The time of the counted work that passes the test, as a share of the run's.
+template <class Test>
+Number shareOfWork(const Analysis &analysis, Test test)
+{
+    Number time;
+    for (const WorkRow &row : analysis.work().rows) {
+        if (test(row.sum))
+            accumulate(time, row.sum.time);
+    }
+    return percentOf(time, analysis.timeCost());
+}
+
 std::string whyNoVerdict(const Analysis &analysis)
 {
     const WorkSums &work = analysis.work();
@@ -47,15 +59,41 @@ std::string boundsText(const Analysis &analysis)
     return text + ".";
 }
 
+/// How near the judged work comes to the peaks, or that it puts them in doubt.
+std::string nearnessText(const Analysis &analysis)
+{
+    constexpr double beyondPercent = 120;
+    constexpr double leastShare = 5;
+    const Number beyond = shareOfWork(analysis, [&](const WorkSum &sum) { return sum.peakPercent() > beyondPercent; });
+    if (beyond >= leastShare)
+        return fmt::format("{} runs faster than those peaks allow: caches serve it, or the peaks are too low.",
+                           formatQuantity(beyond, Unit::Percent));
+    WorkSum judged;
+    for (const WorkRow &row : analysis.work().rows) {
+        if (row.sum.peakPercent())
+            judged.add(row.sum);
+    }
+    if (!judged.peakPercent())
+        return {};
+    return fmt::format("The judged work reaches {} of its roofline.",
+                       formatQuantity(judged.peakPercent(), Unit::Percent));
+}
+
 } // namespace
 
 std::string verdictOnWork(const Analysis &analysis)
 {
     if (analysis.work().hasVerdict())
-        return boundsText(analysis);
+        return joinNonEmpty({boundsText(analysis), nearnessText(analysis)}, " ");
     if (analysis.isInCycles())
         return bandwidthUseOf(analysis).verdict();
-    return analysis.work().rows.empty() ? "" : whyNoVerdict(analysis);
+    if (analysis.work().rows.empty())
+        return {};
+    const Number share = shareOfWork(analysis, [](const WorkSum &) { return true; });
+    if (!share)
+        return whyNoVerdict(analysis);
+    return fmt::format("The counted work takes {} of the run. {}", formatQuantity(share, Unit::Percent),
+                       whyNoVerdict(analysis));
 }
 
 std::string noteOnMethod(const Analysis &analysis, TableId id)
@@ -65,8 +103,7 @@ std::string noteOnMethod(const Analysis &analysis, TableId id)
             {"MACs and bytes follow from shapes, as if each tensor moved once.", verdictOnWork(analysis)}, " ");
     if (id == tables::frames || id == tables::criticalPath)
         return "Only frames whose whole way through the graph is in the log count. MediaPipe logs neither a source's "
-               "start nor a "
-               "sink's end, so their own time is not in the latency.";
+               "start nor a sink's end, so their own time is not in the latency.";
     if (id == tables::precision)
         return "No profile records why a precision was chosen: each cause is the likeliest for the layer's type and "
                "place.";
@@ -96,16 +133,19 @@ Fields describeGap(const Run &run, const Gap &gap)
     return fields;
 }
 
-std::string deviceKeyOf(const Run &run)
+bool usesDevice(const Run &run)
 {
     const Profile &profile = run.profile;
-    const bool usesDevice = !profile.calls.items.empty() || profile.costModel.lacksCalls() ||
-                            run.metrics.front().unit == Unit::Cycles ||
-                            std::ranges::count(profile.network.layers, Processor::Gpu, &Layer::processor) > 0;
+    return !profile.calls.items.empty() || profile.costModel.lacksCalls() || run.metrics.front().unit == Unit::Cycles ||
+           std::ranges::count(profile.network.layers, Processor::Gpu, &Layer::processor) > 0;
+}
+
+std::string deviceKeyOf(const Run &run)
+{
     const std::optional<RecordedGpu> gpu = run.format->recordedGpu();
-    if (usesDevice && gpu)
+    if (usesDevice(run) && gpu)
         return fmt::format("{} {}", gpu->name, gpu->multiprocessors.value_or(0));
-    return profile.info.format + (usesDevice ? " device" : " host");
+    return run.profile.info.format + (usesDevice(run) ? " device" : " host");
 }
 
 } // namespace layerscope

@@ -15,6 +15,8 @@ std::string noteOnMethod(const Analysis &analysis, TableId id);
 /// Its length and cause, and what the host was doing.
 Fields describeGap(const Run &run, const Gap &gap);
 
+/// False for a run on a CPU, even where its machine had a GPU.
+bool usesDevice(const Run &run);
 /// What the user's settings for a device are remembered under: the recorded GPU, or else the format and the kind of
 /// processor. Quick.
 std::string deviceKeyOf(const Run &run);

@@ -44,7 +44,7 @@ std::vector<Example> examples()
             {"idle", Run, {fixture("pytorch-why")}, "aten::item"},
             {"cores", Run, {sample("npu-synthetic")}, "Core 1"},
             {"frames", Run, {fixture("mediapipe")}, "median latency 30.0 µs"},
-            {"allocations", Run, {fixture("pytorch-why")}, "aten::linear in Linear_0"},
+            {"allocations", Run, {fixture("pytorch-why")}, "aten::linear"},
             {"scatter", Run, {fixture("tensorrt"), "--measure", "macs", "--measure", "avg_us"}, "have both figures"},
             {"steps", Run, {fixture("paddle")}, "Data loader"},
             {"step-histogram", Run, {fused}, "6 steps"},

@@ -20,6 +20,8 @@ ChartCanvas::ChartCanvas(const QRect &area, const QRect &plot, const Theme &them
 {
     m_scene->addItem(m_chart);
     m_chart->legend()->hide();
+    m_chart->setLocale(QLocale::English); // For separators between thousands, as in the tables.
+    m_chart->setLocalizeNumbers(true);
     m_chart->setBackgroundVisible(false);
     m_chart->setMargins({});
     m_chart->layout()->setContentsMargins(0, 0, 0, 0);

@@ -27,6 +27,17 @@ QColor guideColour(std::string_view name)
     return Colours::ofPrecision(before(name, ",")).darker(135);
 }
 
+/// For a line that starts inside the rectangle and is carried on beyond its end.
+QPointF whereItLeaves(const QLineF &line, const QRectF &rect)
+{
+    double reach = std::numeric_limits<double>::max();
+    if (line.dx() != 0)
+        reach = ((line.dx() > 0 ? rect.right() : rect.left()) - line.x1()) / line.dx();
+    if (line.dy() != 0)
+        reach = std::min(reach, ((line.dy() > 0 ? rect.bottom() : rect.top()) - line.y1()) / line.dy());
+    return line.isNull() ? line.p2() : line.pointAt(reach);
+}
+
 class PlotFigure : public Figure
 {
 public:
@@ -51,7 +62,7 @@ public:
         painter.save();
         for (size_t i = 0; i < m_drawn.size(); ++i)
             fill(painter, m_drawn[i].marks, m_colours[i]);
-        paintSizedDots(painter, m_sizedDots, m_canvas->plot(), theme);
+        paintSizedDots(painter, m_sizedDots, m_guides, m_canvas->plot(), theme);
         markSelection(painter, theme.accent, isSelected);
         painter.setRenderHint(QPainter::Antialiasing);
         if (m_data.callOut) {
@@ -234,7 +245,8 @@ private:
 
     void build(const QRect &area, const Theme &theme, const QFont &font)
     {
-        m_canvas = std::make_unique<ChartCanvas>(area, area.adjusted(66, 18, -20, -42), theme, font);
+        m_canvas = std::make_unique<ChartCanvas>(area, area.adjusted(m_data.y.isLogarithmic ? 88 : 72, 18, -20, -42),
+                                                 theme, font);
         m_divisors = {addAxis(Qt::AlignBottom, m_data.x, &PlotData::Point::x),
                       addAxis(Qt::AlignLeft, m_data.y, &PlotData::Point::y)};
         // Only a series ties the axes to pixels.
@@ -243,6 +255,7 @@ private:
         const bool areLinesDense = isDense(Style::Line);
         m_drawn.assign(m_data.series.size(), {});
         m_sizedDots.clear();
+        m_guides.clear();
         for (size_t i = 0; i < m_data.series.size(); ++i) {
             const PlotData::Series &source = m_data.series[i];
             Drawn &drawn = m_drawn[i];
@@ -254,22 +267,42 @@ private:
                 drawn.marks = denseDots(drawn.pixels);
             else if (source.style == Style::Line && areLinesDense)
                 drawn.marks = denseLine(drawn.pixels);
+            else if (source.style == Style::Guide && drawn.pixels.size() > 1)
+                addGuide(drawn.pixels, m_colours[i]);
             else
-                addToChart(source, m_colours[i]);
+                addToChart(valuesOf(source), source.style, m_colours[i]);
         }
     }
 
-    void addToChart(const PlotData::Series &source, const QColor &colour)
+    QList<QPointF> valuesOf(const PlotData::Series &series) const
     {
-        QXYSeries *series =
-            source.style == Style::Dots ? static_cast<QXYSeries *>(new QScatterSeries) : new QLineSeries;
-        QList<QPointF> points;
-        for (const PlotData::Point &point : source.points)
-            points << valueOf(point);
-        series->replace(points);
+        QList<QPointF> values;
+        for (const PlotData::Point &point : series.points)
+            values << valueOf(point);
+        return values;
+    }
+
+    /// A ceiling has no ends, so it is drawn on to the plot's edges.
+    void addGuide(std::vector<QPointF> pixels, const QColor &colour)
+    {
+        const QRectF plot = QRectF(m_canvas->plot()).adjusted(1, 1, -1, -1);
+        pixels.front() = whereItLeaves({pixels[1], pixels.front()}, plot);
+        pixels.back() = whereItLeaves({pixels[pixels.size() - 2], pixels.back()}, plot);
+        QList<QPointF> values = {m_canvas->toValue(pixels.front())};
+        for (size_t i = 1; i < pixels.size(); ++i) {
+            m_guides << QLineF(pixels[i - 1], pixels[i]);
+            values << m_canvas->toValue(pixels[i]);
+        }
+        addToChart(values, Style::Guide, colour);
+    }
+
+    void addToChart(const QList<QPointF> &values, Style style, const QColor &colour)
+    {
+        QXYSeries *series = style == Style::Dots ? static_cast<QXYSeries *>(new QScatterSeries) : new QLineSeries;
+        series->replace(values);
         series->setMarkerSize(9);
         series->setBrush(colour);
-        series->setPen(penFor(source.style, colour));
+        series->setPen(penFor(style, colour));
         m_canvas->add(series);
     }
 
@@ -279,6 +312,7 @@ private:
     std::unique_ptr<ChartCanvas> m_canvas;
     std::vector<Drawn> m_drawn;
     std::vector<SizedDot> m_sizedDots;
+    QList<QLineF> m_guides;
     QPointF m_divisors;
 };
 

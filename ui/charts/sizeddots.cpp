@@ -14,10 +14,18 @@ QRectF boundsOf(const SizedDot &dot)
     return {dot.centre - QPointF(dot.radius, dot.radius), QSizeF(2 * dot.radius, 2 * dot.radius)};
 }
 
+bool crosses(const QLineF &line, const QRectF &box)
+{
+    // Whatever passes through a box meets one of its diagonals.
+    return line.intersects({box.topLeft(), box.bottomRight()}) == QLineF::BoundedIntersection ||
+           line.intersects({box.bottomLeft(), box.topRight()}) == QLineF::BoundedIntersection;
+}
+
 /// Of the places around the dot that lie in the plot and on no other name, the one that hides least.
 std::optional<QRectF> placeForName(const SizedDot &dot, QSizeF size, const std::vector<SizedDot> &dots,
-                                   const QList<QRectF> &taken, const QRect &plot)
+                                   const QList<QLineF> &lines, const QList<QRectF> &taken, const QRect &plot)
 {
+    constexpr double badnessOfCrossing = 20;
     std::optional<QRectF> best;
     double leastBadness = 0;
     for (int step = -5; step <= 5; ++step) {
@@ -30,6 +38,8 @@ std::optional<QRectF> placeForName(const SizedDot &dot, QSizeF size, const std::
             double badness = std::abs(step);
             for (const SizedDot &other : dots)
                 badness += overlaps(boundsOf(other)) ? other.radius : 0;
+            for (const QLineF &line : lines)
+                badness += crosses(line, box) ? badnessOfCrossing : 0;
             if (!best || badness < leastBadness) {
                 best = box;
                 leastBadness = badness;
@@ -39,7 +49,8 @@ std::optional<QRectF> placeForName(const SizedDot &dot, QSizeF size, const std::
     return best;
 }
 
-void paintNames(QPainter &painter, const std::vector<SizedDot> &dots, const QRect &plot, const Theme &theme)
+void paintNames(QPainter &painter, const std::vector<SizedDot> &dots, const QList<QLineF> &lines, const QRect &plot,
+                const Theme &theme)
 {
     const QFontMetrics metrics = painter.fontMetrics();
     QColor backing = theme.base;
@@ -50,7 +61,7 @@ void paintNames(QPainter &painter, const std::vector<SizedDot> &dots, const QRec
             continue;
         const QString name = metrics.elidedText(dot.name, Qt::ElideMiddle, std::min(300, plot.width() * 3 / 5));
         const std::optional<QRectF> box =
-            placeForName(dot, QSizeF(metrics.horizontalAdvance(name) + 4, metrics.height()), dots, taken, plot);
+            placeForName(dot, QSizeF(metrics.horizontalAdvance(name) + 4, metrics.height()), dots, lines, taken, plot);
         if (!box)
             continue;
         taken << *box;
@@ -73,7 +84,8 @@ double radiusFor(double weight, const QRect &plot)
     return std::max(least, greatest * std::sqrt(weight));
 }
 
-void paintSizedDots(QPainter &painter, std::vector<SizedDot> dots, const QRect &plot, const Theme &theme)
+void paintSizedDots(QPainter &painter, std::vector<SizedDot> dots, const QList<QLineF> &lines, const QRect &plot,
+                    const Theme &theme)
 {
     std::ranges::stable_sort(dots, std::greater(), &SizedDot::radius);
     painter.save();
@@ -85,7 +97,7 @@ void paintSizedDots(QPainter &painter, std::vector<SizedDot> dots, const QRect &
         painter.setPen(QPen(dot.colour.darker(140), 0.8));
         painter.drawEllipse(boundsOf(dot));
     }
-    paintNames(painter, dots, plot, theme);
+    paintNames(painter, dots, lines, plot, theme);
     painter.restore();
 }
 

@@ -2,7 +2,8 @@
 
 #include "ui/style/theme.h"
 
-#include <QPointF>
+#include <QLineF>
+#include <QList>
 #include <QRect>
 #include <QString>
 
@@ -23,7 +24,8 @@ struct SizedDot {
 
 /// For a weight from 0 to 1. The least can still be seen and hit.
 double radiusFor(double weight, const QRect &plot);
-/// Draws the small ones over the large, and each name where it covers no other.
-void paintSizedDots(QPainter &painter, std::vector<SizedDot> dots, const QRect &plot, const Theme &theme);
+/// Draws the small ones over the large, and each name where it covers no other, nor if possible one of the lines.
+void paintSizedDots(QPainter &painter, std::vector<SizedDot> dots, const QList<QLineF> &lines, const QRect &plot,
+                    const Theme &theme);
 
 } // namespace layerscope

@@ -61,6 +61,9 @@ QString tableHtml(Table table)
 {
     table.dropEmptyColumns();
     std::erase_if(table.columns, [](const Column &column) {
+        // A page's reader cannot ask for more columns, so those that say why a row is slow are kept.
+        if (hasElement(std::array{col::sumMacs.id, col::peakPercent.id, col::bound.id}, column.spec.id))
+            return false;
         return column.spec.shown != Shown::Main || column.spec.id == col::origins.id;
     });
     QString html = u"<table><tr>"_s;

@@ -108,8 +108,10 @@ QColor Colours::ofStage(std::string_view name, size_t index)
 
 QColor Colours::ofCause(GapCause cause)
 {
-    constexpr std::array<size_t, allGapCauses.size() - 1> series = {4, 6, 5, 11};
-    return cause == GapCause::Unknown ? neutral() : ofSeries(series[static_cast<size_t>(cause)]);
+    // Darker than the palette, so that idle time is never taken for a kind of kernel.
+    constexpr std::array<QRgb, allGapCauses.size()> colours = {0xFFC8443C, 0xFF8455C2, 0xFF2E78B0, 0xFF96781E,
+                                                               0xFF787E88};
+    return colours[static_cast<size_t>(cause)];
 }
 
 QColor Colours::ofFamily(Family family)

@@ -242,18 +242,26 @@ void TimelinePainter::paintGaps(const Row &row, int top)
     m_slices.clear();
     const Nanos bucket = bucketFor(m_frame.window.nanosPerPixel);
     data.gapLanes[row.source].visible(m_frame.span(), bucket, m_slices);
-    std::vector<QRgb> fills;
+    // A tint over a solid band sets gaps apart from the slices of work below them.
+    constexpr float tint = 0.25F;
+    constexpr int bandHeight = 3;
+    std::vector<QRgb> tints;
+    std::vector<QRgb> bands;
     for (const Lane::Slice &slice : m_slices) {
         const DeviceGaps &device = data.run->gaps()[row.source];
         // Far out, every pixel has some tiny gap. In full colour, those would make a busy device look idle.
         const Nanos from = slice.span.start / bucket * bucket;
         const Nanos idle = slice.span.length() < bucket ? device.idleWithin({from, from + bucket}) : bucket;
         const QColor colour = Colours::ofCause(device.firstEndingAfter(slice.span.start)->cause);
-        fills.push_back(blend(m_theme.base, colour, static_cast<float>(idle) / static_cast<float>(bucket)).rgb());
+        const float strength = static_cast<float>(idle) / static_cast<float>(bucket);
+        tints.push_back(blend(m_theme.base, colour, tint * strength).rgb());
+        bands.push_back(blend(m_theme.base, colour, strength).rgb());
     }
     forVisibleLanes(row, top, [&](size_t, int y) {
-        fillSlices(m_slices, fills, m_frame, y, m_scene.laneHeight() - 1);
-        m_painter.setPen(Colours::ink());
+        const int height = m_scene.laneHeight() - 1;
+        fillSlices(m_slices, tints, m_frame, y, height);
+        fillSlices(m_slices, bands, m_frame, y + height - bandHeight, bandHeight);
+        m_painter.setPen(m_theme.text);
         for (const Lane::Slice &slice : m_slices) {
             const QRectF box = boxOf(slice, y);
             if (box.width() < narrowestLabel)

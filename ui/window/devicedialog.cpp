@@ -1,5 +1,6 @@
 #include "ui/window/devicedialog.h"
 
+#include "core/present/whytext.h"
 #include "ui/paint/labels.h"
 #include "ui/style/text.h"
 
@@ -24,26 +25,35 @@ QString recordedText(const Analysis &analysis)
     return u"As recorded: %1, of unknown peaks"_s.arg(plainShort(gpu->name));
 }
 
+QString reachText(const Analysis &analysis)
+{
+    const QString format = plain(analysis.profile().info.formatTitle);
+    if (!usesDevice(*analysis.run()))
+        return u"This is remembered for all %1 runs on a CPU."_s.arg(format);
+    if (analysis.format().recordedGpu())
+        return u"This is remembered for all runs on this GPU."_s;
+    return u"This is remembered for all %1 runs on a device that they do not name."_s.arg(format);
+}
+
 class DeviceDialog : public QDialog
 {
 public:
     DeviceDialog(Session &session, QWidget *parent)
-        : QDialog(parent), m_device(session.document.scope().device), m_form(new QFormLayout(this)),
-          m_problem(makeNote()), m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
+        : QDialog(parent), m_device(session.document.scope().device), m_reach(reachText(*session.document.analysis())),
+          m_form(new QFormLayout(this)), m_problem(makeNote()),
+          m_buttons(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel))
     {
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(u"Device"_s);
         setMinimumWidth(460);
         const Analysis &analysis = *session.document.analysis();
-        if (analysis.format().recordedGpu())
-            m_reach = u"This is remembered for all runs on this GPU."_s;
-        else
-            m_reach = u"This is remembered for all %1 runs that do not record their device."_s.arg(
-                plain(analysis.profile().info.formatTitle));
         if (analysis.isInCycles()) {
             addBox(u"&Clock in MHz"_s, u"to estimate time and frames a second"_s, &DeviceSettings::clockMegahertz);
             addBox(u"Peak &MACs a cycle"_s, u"of all cores together"_s, &DeviceSettings::peakCompute);
             addBox(u"Peak DDR &bytes a cycle"_s, u"the highest that a layer reached"_s, &DeviceSettings::peakBandwidth);
+        } else if (!usesDevice(*analysis.run())) {
+            addBox(u"Peak G&MAC/s"_s, u"of the CPU's cores in use; 1 TFLOPS is 500"_s, &DeviceSettings::peakCompute);
+            addBox(u"Peak G&B/s"_s, u"of the main memory"_s, &DeviceSettings::peakBandwidth);
         } else {
             addGpuChooser(analysis);
             addBox(u"Peak G&MAC/s"_s, u"the GPU's; 1 TFLOPS is 500"_s, &DeviceSettings::peakCompute);

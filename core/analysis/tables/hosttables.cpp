@@ -106,9 +106,18 @@ private:
 
     void addHost()
     {
-        add(hostColumn, [&run = m_run](const CountedGap &gap) {
+        const Profile &profile = m_run.profile;
+        const auto nameOfCall = [&run = m_run](const CountedGap &gap) {
             const OperatorCallId call = hostCallDuring(run, *gap.gap);
-            return call ? Value(run.profile.strings[run.profile.calls.operators[call.index()].name]) : Value();
+            return call ? run.profile.calls.operators[call.index()].name : StringId();
+        };
+        Column &host = m_table.add(hostColumn, reader([&profile, nameOfCall](const CountedGap &gap) {
+                                       const StringId name = nameOfCall(gap);
+                                       return name ? Value(profile.strings[name]) : Value();
+                                   }));
+        host.brief = reader([&profile, nameOfCall](const CountedGap &gap) {
+            const StringId name = nameOfCall(gap);
+            return name ? Value(activityCalled(profile, name)) : Value();
         });
         const auto addOfCode = [this](const ColumnSpec &spec, auto part) {
             add(spec, [&run = m_run, part](const CountedGap &gap) {

@@ -1,5 +1,6 @@
 #include "core/present/charts/roofline.h"
 
+#include "core/analysis/findings/rules.h"
 #include "core/present/whytext.h"
 #include "core/support/containers.h"
 
@@ -89,13 +90,21 @@ private:
         return notes;
     }
 
+    bool isDeviceMostlyIdle() const
+    {
+        return std::ranges::any_of(m_analysis.findings(), [](const Finding &finding) {
+            return finding.isActionable && (finding.rule == deviceIdleRule || finding.rule == launchBoundRule);
+        });
+    }
+
     std::string subtitle() const
     {
         Number time;
         for (const WorkRow *row : m_rows)
             accumulate(time, row->sum.time);
         return joinNonEmpty(
-            {verdictOnWork(m_analysis),
+            {isDeviceMostlyIdle() ? "The device is mostly idle, which matters more than this." : "",
+             verdictOnWork(m_analysis),
              fmt::format("Area is cost; {} with MACs, {} of the run.", counted(m_rows.size(), "point"),
                          shareText(time)),
              m_strayCount > 0 ? fmt::format("Left out: {} far below.", counted(m_strayCount, "tiny one")) : ""},
@@ -117,6 +126,22 @@ private:
         return found;
     }
 
+    /// "FP16 ceiling, T4: 32,500 GMAC/s, 300 GB/s".
+    std::string nameOfCeiling(Number compute, const Names &kinds) const
+    {
+        const Peaks &peaks = m_work.peaks;
+        const auto rateText = [&](Number rate, std::string_view unit) {
+            return rate ? fmt::format("{} {}", formatQuantity(onAxis(*rate), Unit::Ratio), unit) : "";
+        };
+        const bool isInCycles = m_analysis.isInCycles();
+        const std::string rates = joinNonEmpty({rateText(compute, isInCycles ? "MACs a cycle" : "GMAC/s"),
+                                                rateText(peaks.bytes, isInCycles ? "bytes a cycle" : "GB/s")},
+                                               ", ");
+        if (peaks.sheet && !peaks.isComputeTyped)
+            return fmt::format("{} ceiling, {}: {}", join(kinds, ", "), peaks.sheet->name, rates);
+        return "Ceiling, as typed in: " + rates;
+    }
+
     void addCeilings(PlotData &plot) const
     {
         constexpr double overhang = 2; // The line reaches beyond the outermost dots by this factor.
@@ -127,11 +152,7 @@ private:
         const double first = left->sum.intensity().value_or(1);
         const double last = right->sum.intensity().value_or(1);
         for (const auto &[compute, kinds] : computePeaks()) {
-            const bool isOfSheet = peaks.sheet && !peaks.isComputeTyped;
-            PlotData::Series ceiling{.name = isOfSheet
-                                                 ? fmt::format("{} ceiling, {}", join(kinds, ", "), peaks.sheet->name)
-                                                 : "Ceiling, as typed in",
-                                     .style = PlotData::Series::Style::Guide};
+            PlotData::Series ceiling{.name = nameOfCeiling(compute, kinds), .style = PlotData::Series::Style::Guide};
             const double ridge = quotient(compute, peaks.bytes).value_or(first);
             for (const double x : {std::min(first, ridge) / overhang, ridge, std::max(last, ridge) * overhang}) {
                 const double rate = std::min(compute.value_or(unlimited), scaled(peaks.bytes, x).value_or(unlimited));

@@ -27,7 +27,7 @@ constexpr std::string_view noFrames = "Only a MediaPipe graph has frames.";
 
 std::string noteOnOthers(size_t count, Number amount, Unit unit)
 {
-    return count == 0 ? "" : fmt::format("The other {} hold {}.", count, formatQuantity(amount, unit));
+    return count == 0 ? "" : fmt::format("Not drawn: {} more, with {}.", count, formatQuantity(amount, unit));
 }
 
 struct Held {
@@ -35,16 +35,21 @@ struct Held {
     double bytes;
 };
 
+/// Over all modules. A bar leads to a call of its greatest holder.
 std::vector<Held> heldByOperator(const Analysis &analysis, const MemoryPeak &peak)
 {
-    const Profile &profile = analysis.profile();
     std::vector<Held> held;
+    std::map<std::string_view, size_t> places;
     for (const Holder &holder : peak.holders) {
-        const std::string module = holder.module ? profile.network.layers[holder.module].name : "";
-        held.push_back({.category = {.label = joinNonEmpty({holder.name, module}, " in "),
-                                     .subjects = holder.call ? Refs{Ref(profile.id, holder.call)} : Refs()},
-                        .bytes = holder.bytes});
+        const auto [place, isNew] = places.try_emplace(holder.name, held.size());
+        if (isNew)
+            held.push_back(
+                {.category = {.label = holder.name,
+                              .subjects = holder.call ? Refs{Ref(analysis.profile().id, holder.call)} : Refs()},
+                 .bytes = 0});
+        held[place->second].bytes += holder.bytes;
     }
+    std::ranges::stable_sort(held, std::greater(), &Held::bytes);
     return held;
 }
 

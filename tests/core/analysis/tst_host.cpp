@@ -19,6 +19,13 @@ private slots:
                  "230|280|late-launch|aten::stack|prepare\n520|80|stream-wait|ProfilerStep*|step"_s);
     }
 
+    void theStepItselfIsShownAsPython()
+    {
+        const AnalysisPtr run = analysisAt(fixture("pytorch-why"));
+        QCOMPARE(formatValue(run->table(tables::gaps).find(ColumnSpec{"host", ""})->shown(1), Unit::Text),
+                 "Python between operators");
+    }
+
     void causesAddUpToTheIdleTime()
     {
         const AnalysisPtr run = analysisAt(fixture("pytorch-why"));

@@ -86,8 +86,14 @@ private slots:
         QCOMPARE(rowsCalled(run, tables::operators, u"aten::add"_s, columns), u"aten::add|75|memory"_s);
         QCOMPARE(outline(run, tables::layers, columns), u"Linear_0|50.058|compute"_s);
         QCOMPARE(outline(run, tables::summary, {"peaks_of", "memory_bound_percent"}), u"T4|29.412"_s);
-        QCOMPARE(verdictOnWork(*run), "29.4% of the device time is bound by memory and 48.5% by compute, going by the "
-                                      "T4; the other 22.1% cannot be judged.");
+        QCOMPARE(verdictOnWork(*run),
+                 "29.4% of the device time is bound by memory and 48.5% by compute, going by the "
+                 "T4; the other 22.1% cannot be judged. The judged work reaches 59.5% of its roofline.");
+    }
+
+    void peaksThatTheWorkBeatsAreDoubted()
+    {
+        CHECK_CONTAINS(plain(verdictOnWork(*onT4({.peakBandwidth = 150}))), "runs faster than those peaks allow");
     }
 
     void blocksAddUpTheWorkInThem()
@@ -175,7 +181,7 @@ private slots:
         const PlotData::Point &dot = plot.series[0].points.at(0);
         QCOMPARE(dot.label, "aten::mm 1024×1024, 1024×1024");
         QVERIFY(dot.isNamed && dot.weight == 1.0);
-        QCOMPARE(plot.series[1].name, "FP16 ceiling, T4");
+        QCOMPARE(plot.series[1].name, "FP16 ceiling, T4: 32,500 GMAC/s, 300 GB/s");
         const PlotData::Point &ridge = plot.series[1].points.at(1);
         QCOMPARE(ridge.x, 32'500.0 / 300);
         QCOMPARE(ridge.y, 32'500.0);
