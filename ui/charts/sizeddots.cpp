@@ -28,7 +28,7 @@ std::optional<QRectF> placeForName(const SizedDot &dot, QSizeF size, const std::
     constexpr double badnessOfCrossing = 20;
     std::optional<QRectF> best;
     double leastBadness = 0;
-    for (int step = -5; step <= 5; ++step) {
+    for (int step = -8; step <= 8; ++step) {
         for (const double left : {dot.radius + 10, -dot.radius - 10 - size.width(), -size.width() / 2}) {
             QRectF box(dot.centre + QPointF(left, (step - 0.5) * (size.height() + 2)), size);
             box.moveLeft(std::max<double>(plot.left() + 2, std::min(box.left(), plot.right() - size.width())));

@@ -82,12 +82,12 @@ DeviceUse deviceUseOf(const Analysis &analysis)
     return use;
 }
 
-/// "aten::item (the longest gap in step, train.py:40)".
+/// "aten::item (longest gap: step, train.py:40)".
 std::string placeOf(const Analysis &analysis, const IdleShare &share)
 {
     std::string place = activityOf(analysis.profile(), share);
     if (const std::optional<SourcePosition> code = userCodeOf(*analysis.run(), share))
-        place += fmt::format(" (the longest gap in {}, {}:{})", code->function, afterLast(code->file, "/"), code->line);
+        place += fmt::format(" (longest gap: {}, {}:{})", code->function, afterLast(code->file, "/"), code->line);
     return place;
 }
 

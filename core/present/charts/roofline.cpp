@@ -126,20 +126,18 @@ private:
         return found;
     }
 
-    /// "FP16 ceiling, T4: 32,500 GMAC/s, 300 GB/s".
+    /// "FP16 ceiling, 32,500 GMAC/s". The verdict names the device, for which a legend has no room.
     std::string nameOfCeiling(Number compute, const Names &kinds) const
     {
         const Peaks &peaks = m_work.peaks;
-        const auto rateText = [&](Number rate, std::string_view unit) {
-            return rate ? fmt::format("{} {}", formatQuantity(onAxis(*rate), Unit::Ratio), unit) : "";
-        };
         const bool isInCycles = m_analysis.isInCycles();
-        const std::string rates = joinNonEmpty({rateText(compute, isInCycles ? "MACs a cycle" : "GMAC/s"),
-                                                rateText(peaks.bytes, isInCycles ? "bytes a cycle" : "GB/s")},
-                                               ", ");
-        if (peaks.sheet && !peaks.isComputeTyped)
-            return fmt::format("{} ceiling, {}: {}", join(kinds, ", "), peaks.sheet->name, rates);
-        return "Ceiling, as typed in: " + rates;
+        std::string_view unit = isInCycles ? "MACs a cycle" : "GMAC/s";
+        if (!compute)
+            unit = isInCycles ? "bytes a cycle" : "GB/s";
+        const double rate = onAxis(compute.value_or(peaks.bytes.value_or(0)));
+        const bool isOfSheet = peaks.sheet && compute && !peaks.isComputeTyped;
+        return fmt::format("{} ceiling, {} {}", isOfSheet ? join(kinds, ", ") : "Typed",
+                           formatQuantity(rate, Unit::Ratio), unit);
     }
 
     void addCeilings(PlotData &plot) const

@@ -181,7 +181,7 @@ private slots:
         const PlotData::Point &dot = plot.series[0].points.at(0);
         QCOMPARE(dot.label, "aten::mm 1024×1024, 1024×1024");
         QVERIFY(dot.isNamed && dot.weight == 1.0);
-        QCOMPARE(plot.series[1].name, "FP16 ceiling, T4: 32,500 GMAC/s, 300 GB/s");
+        QCOMPARE(plot.series[1].name, "FP16 ceiling, 32,500 GMAC/s");
         const PlotData::Point &ridge = plot.series[1].points.at(1);
         QCOMPARE(ridge.x, 32'500.0 / 300);
         QCOMPARE(ridge.y, 32'500.0);
