@@ -3,6 +3,7 @@
 #include "core/io/json/json.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace layerscope::pytorch {
