@@ -33,11 +33,12 @@ std::string repairedEvent(std::string_view text, const TraceDialect &dialect)
 std::string_view upToClosingBrace(std::string_view text)
 {
     size_t depth = 0;
-    for (size_t from = 0, close = text.find('}'); close != std::string_view::npos; close = text.find('}', from)) {
-        depth += static_cast<size_t>(std::ranges::count(text.substr(from, close - from), '{'));
-        from = close + 1;
+    size_t open = text.find('{');
+    for (size_t close = text.find('}'); close != std::string_view::npos; close = text.find('}', close + 1)) {
+        for (; open < close; open = text.find('{', open + 1))
+            ++depth;
         if (depth <= 1)
-            return text.substr(0, from);
+            return text.substr(0, close + 1);
         --depth;
     }
     return {};

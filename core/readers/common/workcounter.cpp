@@ -48,8 +48,9 @@ void WorkCounter::add(size_t place, Work::Timing timing, TextList arguments,
     const OperatorCall &call = m_profile.calls.operators[m_calls[place].index()];
     const bool usesTf32 = m_clues[place].usesTf32;
     m_key.clear();
-    fmt::format_to(std::back_inserter(m_key), "{} {} {}", pairKey(call.name, call.shapes), static_cast<int>(timing),
-                   usesTf32);
+    m_key.append(fmt::format_int(pairKey(call.name, call.shapes)).c_str());
+    m_key.push_back(static_cast<char>(timing));
+    m_key.push_back(static_cast<char>(usesTf32));
     for (const std::string_view text : arguments)
         m_key.append(1, '\0').append(text);
 
