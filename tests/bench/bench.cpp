@@ -135,9 +135,7 @@ nlohmann::ordered_json windowTimes(const QString &path)
         &session.document, &Document::changed, &window, [&] { firstShown = sinceOpening.elapsed(); },
         Qt::SingleShotConnection);
     sinceOpening.start();
-    const nlohmann::ordered_json opening = timesOf([&] { session.document.open({path}); });
-    actions["open, until shown"] = {{"all_ms", firstShown}, {"blocked_ms", opening["blocked_ms"]}};
-    actions["open, with the timeline and findings"] = opening;
+    actions["open"] = timesOf([&] { session.document.open({path}); });
     actions["copy the table"] = timesOf([&] { table()->copy(); });
     actions["CSV"] = timesOf([&] { exportCsv(session, &window, u"t"_s, table()->shownSource()); });
     actions["select"] = timesOf([&] { session.selection.select(costliest(*session.document.analysis())); });
@@ -166,7 +164,8 @@ nlohmann::ordered_json windowTimes(const QString &path)
         session.comparer.stop();
         session.document.close();
     });
-    return {{"actions", actions}, {"megabytes", {atStart, whileOpen, residentMegabytes()}}};
+    return {
+        {"actions", actions}, {"first_shown_ms", firstShown}, {"megabytes", {atStart, whileOpen, residentMegabytes()}}};
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 """Measures Layerscope beside Node's JSON.parse, nlohmann's DOM and gzip, in one run. Needs 3 GB of disk; 6 with --huge.
 
-usage: run.py BUILD_FOLDER [--huge]
+usage: run.py BUILD_FOLDER [--huge | --work]
+
+--work measures only what counting work and finding faults cost, on 300 MB.
 """
 import json
 import os
@@ -109,6 +111,22 @@ def show_window(windows: dict[str, dict[str, Any]]) -> None:
     print(f"| memory at the start, before closing and after | {' | '.join(memories)} |")
 
 
+def show_work(folder: Path) -> None:
+    step = traces.with_products(traces.gpu_step())
+    file = traces.write(folder / "trace.json", step, traces.as_kineto, traces.blocks_for(step, traces.as_kineto, 300))
+    by_shape = "--table operators --by-shape"
+    done = subprocess.run([BIN / "layerscope", "report", file, *by_shape.split(), "--format", "json"], capture_output=True, check=True)
+    if not any(row.get("macs") for row in json.loads(done.stdout)["rows"]):
+        sys.exit("no work was counted, so the time would mean nothing")
+    print("\n| `report` | time | memory | against | ratio |\n| --- | --- | --- | --- | --- |")
+    show_table(by_shape, "300 MB of products", file, "aten::mm")
+    show_table("--table findings", "the same", file, "precision-not-enabled")
+    window = window_times(file)
+    stall = max(action["blocked_ms"] for action in window["actions"].values())
+    print(f"\nThe window shows this trace after {window['first_shown_ms']} ms, and its timeline and findings after "
+          f"{window['actions']['open']['all_ms']:.0f} ms. The longest stall in any action is {stall} ms.")
+
+
 def main(folder: Path) -> None:
     step, file = traces.gpu_step(), folder / "trace.json"
     blocks = {size: traces.blocks_for(step, traces.as_kineto, size) for size in (100, 300, 1000, 5000)}
@@ -141,14 +159,11 @@ def main(folder: Path) -> None:
     show_table("--table blocks", "the same", file, "unplaced")
     subprocess.run(["gzip", "-k", file], check=True)
     show("the same gzipped", report(folder / "trace.json.gz", 3), "`gzip -dc`", measure(["gzip", "-dc", folder / "trace.json.gz"], 2))
+    windows = {"1 GB": window_times(file)}
     for what, events, expected in (("1 GB with modules", traces.with_modules(step), "module"),
                                    ("1 GB that is one step", traces.one_long_step(), "inferred")):
         traces.write(file, events, traces.as_kineto, traces.blocks_for(events, traces.as_kineto, 1000))
         show_table("--table blocks", what, file, expected)
-    traces.write(file, traces.with_products(step), traces.as_kineto, blocks[1000])
-    show_table("--table operators --by-shape", "1 GB of products", file, "macs")
-    show_table("--table findings", "the same", file, "precision-not-enabled")
-    windows = {"1 GB of products": window_times(file)}
     if "--huge" in sys.argv:
         show("5 GB, synthetic", report(traces.write(file, step, traces.as_kineto, blocks[5000]), 2), "1 GB", large)
         check_totals(file, step, blocks[5000])
@@ -159,6 +174,8 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    show_growth()
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        if "--work" not in sys.argv:
+            show_growth()
+            main(Path(scratch))
+        show_work(Path(scratch))
