@@ -16,7 +16,7 @@ struct AdviceGroup {
 
     std::string title;
     std::optional<Priority> priority = {};
-    /// "Up to 1.2 ms at stake (12%, estimated)".
+    /// "Up to 1.2 ms (12%) at stake, estimated · data-movement".
     std::string stake;
     std::string remedy;
     std::vector<Entry> entries = {};

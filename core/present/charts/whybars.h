@@ -8,7 +8,7 @@ namespace layerscope {
 
 /// By cause, and by what the host was doing.
 BarData idleBars(const Analysis &analysis, size_t maxBars);
-/// What holds the first memory at its peak: by operator and module, or by block.
+/// What holds the first memory at its peak: by operator, or by block.
 BarData holderBars(const Analysis &analysis, bool byBlock, size_t maxBars);
 BarData frameBars(const Analysis &analysis);
 /// The calculators that add most to the latency, in the order in which a frame passes them.
