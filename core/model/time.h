@@ -10,6 +10,8 @@ namespace layerscope {
 /// Time from the start of the run. On an axis in cycles, a thousandth of a cycle.
 using Nanos = int64_t;
 
+inline constexpr double microsInSecond = 1e6;
+
 constexpr double toMicros(Nanos time)
 {
     return static_cast<double>(time) / 1000;

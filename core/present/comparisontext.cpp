@@ -103,7 +103,6 @@ Names headlinesOf(const Comparison &comparison)
 
 Table summariesSideBySide(const Comparison &comparison)
 {
-    constexpr double microsInSecond = 1e6;
     const auto &[baseLatency, newLatency] = comparison.latencies;
     TableBuilder builder;
     addFigure(builder, "Median latency", baseLatency, newLatency, Unit::Micros);

@@ -79,6 +79,14 @@ Arithmetic arithmeticOf(std::string_view precision, std::string_view kernel)
     return Arithmetic::Other;
 }
 
+double elementsOf(const std::vector<int64_t> &extents, size_t firstAxis)
+{
+    double product = 1;
+    for (size_t axis = firstAxis; axis < extents.size(); ++axis)
+        product *= static_cast<double>(extents[axis]);
+    return product;
+}
+
 std::optional<int64_t> unalignedAmong(std::initializer_list<int64_t> extents)
 {
     constexpr int64_t alignment = 8;

@@ -42,6 +42,8 @@ struct Work {
 
 inline constexpr int64_t mostChannelsOfImage = 4;
 
+/// The product of a tensor's extents, from this axis on.
+double elementsOf(const std::vector<int64_t> &extents, size_t firstAxis = 0);
 /// The first that is no multiple of 8. The few channels of an image or of a single score are not the user's to choose.
 std::optional<int64_t> unalignedAmong(std::initializer_list<int64_t> extents);
 

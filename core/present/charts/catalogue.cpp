@@ -43,7 +43,7 @@ ChartData barsOrLines(BarData bars)
 template <const TableId &id>
 bool offersTable(const Analysis &analysis)
 {
-    return std::ranges::count(analysis.run()->tables, id, &TableKind::id) > 0 && analysis.offers(id);
+    return analysis.offers(id);
 }
 
 ChartSpec layersChart()

@@ -42,8 +42,6 @@ constexpr ColumnSpec threads{"threads", "Threads", Label};
 constexpr auto firstStart = ColumnSpec("first_us", "First start", Micros).withDecimals(0);
 constexpr auto lastFinish = ColumnSpec("last_us", "Last finish", Micros).withDecimals(0);
 
-constexpr double microsInSecond = 1e6;
-
 Number meanOf(const Numbers &list)
 {
     return quotient(sumOf(list), static_cast<double>(list.size()));

@@ -12,7 +12,6 @@ void findBottleneck(const Table &operators, const FrameTimes &times, Findings &f
     constexpr double leastPercentOfAll = 30;
     constexpr double leastPercentOfEvenShare = 150;
     constexpr double cappedPercent = 70;
-    constexpr double microsInSecond = 1e6;
     if (operators.rowCount < fewestCalculators)
         return;
     // It must be well above an even share too, or one of three equal calculators would qualify.

@@ -238,7 +238,6 @@ std::vector<ChainShare> chainSharesOf(const FrameTimes &times, const Events &eve
 
 Number FrameTimes::framesPerSecond() const
 {
-    constexpr double microsInSecond = 1e6;
     if (departures.empty())
         return std::nullopt;
     return quotient(static_cast<double>(departures.size() - 1) * microsInSecond,

@@ -28,7 +28,6 @@ const Column *elapsedCyclesIn(TableId id, const Analysis &analysis, const Table 
 
 void addFrameRate(const Analysis &analysis, double megahertz, Table &summary)
 {
-    constexpr double microsInSecond = 1e6;
     ColumnSpec rate = col::estimatedRate;
     if (summary.number(column::unmeasuredNodes, 0) > 0.0 ||
         std::ranges::any_of(analysis.profile().network.layers, &Layer::unmeasured)) {

@@ -35,12 +35,6 @@ bool isIntegerForm(std::string_view type)
     return type.starts_with('Q') || containsAny(type, {"Integer", "Quantize"});
 }
 
-double elementsOf(const Extents &extents)
-{
-    return std::accumulate(extents.begin(), extents.end(), 1.0,
-                           [](double product, int64_t extent) { return product * static_cast<double>(extent); });
-}
-
 /// The tensors of one call.
 struct Shapes {
     Extents input;

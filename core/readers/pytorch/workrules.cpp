@@ -13,20 +13,12 @@ namespace {
 using Form = WorkRule::Form;
 using Extents = std::vector<int64_t>;
 
-double productOf(const Extents &extents, size_t firstAxis = 0)
-{
-    double product = 1;
-    for (size_t axis = firstAxis; axis < extents.size(); ++axis)
-        product *= static_cast<double>(extents[axis]);
-    return product;
-}
-
 struct Argument {
     Extents extents = {};
     std::string type = {};
     std::string value = {};
 
-    double elements() const { return productOf(extents); }
+    double elements() const { return elementsOf(extents); }
     double extent(size_t axis) const { return static_cast<double>(extents[axis]); }
     double lastExtent() const { return static_cast<double>(extents.back()); }
     double bytes() const { return extents.empty() ? 0 : elements() * elementBytes(); }
@@ -127,7 +119,7 @@ Work productWork(const Arguments &arguments, Form form)
     // The type of a scaled product's result is an argument that the trace gives only as a number.
     const double resultSize = form == Form::ScaledProduct && !a.type.empty() ? 2 : a.elementBytes();
     return {.macs = a.elements() * b.lastExtent(),
-            .bytes = arguments.bytesUpTo(first + 1) + productOf(result) * resultSize,
+            .bytes = arguments.bytesUpTo(first + 1) + elementsOf(result) * resultSize,
             .arithmetic = a.arithmetic(),
             .unalignedExtent = unalignedAmong({b.extents.back(), a.extents.back()})};
 }
@@ -169,7 +161,7 @@ Work convolutionWork(const Arguments &arguments)
         return {};
     const bool isTransposed = arguments[Transposed].isTrue();
     const double channels = isTransposed ? w.extent(1) * arguments[Groups].onAxis(0).value_or(1) : w.extent(0);
-    return {.macs = x.extent(0) * w.elements() * (isTransposed ? productOf(x.extents, firstSpatialAxis) : *area),
+    return {.macs = x.extent(0) * w.elements() * (isTransposed ? elementsOf(x.extents, firstSpatialAxis) : *area),
             .bytes = arguments.bytesUpTo(Bias) + x.extent(0) * channels * *area * x.elementBytes(),
             .arithmetic = x.arithmetic(),
             .unalignedExtent = unalignedAmong({w.extents[0], w.extents[1]}),
@@ -187,7 +179,7 @@ Work convolutionBackwardWork(const Arguments &arguments)
         return {};
     // One pass for the input's gradient, and one for the weights'.
     const auto passes = static_cast<double>(std::count(mask.begin(), mask.begin() + 2, "True"));
-    const double area = productOf((arguments[Transposed].isTrue() ? x : g).extents, firstSpatialAxis);
+    const double area = elementsOf((arguments[Transposed].isTrue() ? x : g).extents, firstSpatialAxis);
     return {.macs = passes * x.extent(0) * w.elements() * area,
             .bytes = g.bytes() + passes * (x.bytes() + w.bytes()),
             .arithmetic = g.arithmetic(),
@@ -234,7 +226,7 @@ double elementwiseBytes(const Arguments &arguments)
         std::transform(argument.extents.rbegin(), argument.extents.rend(), broadcast.begin(), broadcast.begin(),
                        [](int64_t a, int64_t b) { return std::max(a, b); });
     }
-    return read + productOf(broadcast) * widest;
+    return read + elementsOf(broadcast) * widest;
 }
 
 Work workBy(const WorkRule &rule, const Arguments &arguments)
