@@ -1,4 +1,4 @@
-add_layer(ui/style ABOVE core/present PUBLIC Qt6::Widgets)
+add_layer(ui/style ABOVE core/present PUBLIC Qt6::Widgets PRIVATE Qt6::Svg)
 add_layer(ui/session ABOVE ui/style)
 add_layer(ui/models ABOVE ui/session)
 add_layer(ui/paint ABOVE ui/style)
@@ -25,3 +25,6 @@ foreach(target IN LISTS targets)
     # Widget code is not where the time goes, and compiles much faster like this.
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+
+file(GLOB line_icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/lines/*.svg)
+qt_add_resources(layerscope_ui_style lines PREFIX /lines BASE ${PROJECT_SOURCE_DIR}/resources/icons/lines FILES ${line_icons})

@@ -21,6 +21,12 @@ enum class Family : uint8_t {
 inline constexpr size_t familyCount = static_cast<size_t>(Family::Other) + 1;
 std::string_view nameOf(Family family);
 
+/// Such work is what a fused layer is built around.
+constexpr bool isProduct(Family family)
+{
+    return family == Family::Matmul || family == Family::Attention || family == Family::Convolution;
+}
+
 /// Guesses from a kernel's name alone.
 Family familyOfKernel(std::string_view name);
 /// The same from an operator's name, or a layer's type.

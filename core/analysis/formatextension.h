@@ -83,6 +83,8 @@ public:
     virtual Fields eventDetails(EventId, const Task &) const { return {}; }
     /// Events that light up with this one, such as the calls that handled the same frame.
     virtual std::vector<EventId> relatedEvents(EventId) const { return {}; }
+    /// Arrows beyond Timeline::flows, which take a pass over the calls to find.
+    virtual std::vector<Flow> furtherFlows() const { return {}; }
     /// Whether any name can say what was fused into a kernel; and the operators that this name lists.
     virtual bool namesShowFusion() const { return false; }
     virtual std::optional<Names> fusedOperators(std::string_view) const { return std::nullopt; }

@@ -67,6 +67,9 @@ void Highlight::choose(Ref ref)
     case Ref::Kind::Event:
         chooseEvent(ref.event());
         break;
+    case Ref::Kind::Shapes:
+        chooseShapes(profile().calls.operators[ref.callWithShapes().index()]);
+        break;
     case Ref::Kind::Block:
         break; // chooseBlocks() takes them all at once.
     }
@@ -105,6 +108,34 @@ void Highlight::chooseName(NodeKind kind, StringId name)
 {
     m_names.of(kind).insert(name);
     m_chosenNames.of(kind).insert(name);
+}
+
+void Highlight::chooseShapes(const OperatorCall &call)
+{
+    m_chosenShapes.insert(pairKey(call.name, call.shapes));
+    m_names.operators.insert(call.name);
+    if (call.node)
+        coverNode(call.node);
+}
+
+/// With the device items that they, or the calls inside them, launched.
+void Highlight::markCallsWithShapes(IdVector<EventId, bool> &lit) const
+{
+    const CallTree &calls = profile().calls;
+    IdVector<OperatorCallId, bool> isInside(calls.operators.size());
+    for (const OperatorCallId id : isInside.ids()) {
+        const OperatorCall &call = calls.operators[id.index()];
+        const bool isChosen = m_chosenShapes.contains(pairKey(call.name, call.shapes));
+        const OperatorCallId parent =
+            calls.nesting.operatorParents.has(id) ? calls.nesting.operatorParents[id] : OperatorCallId();
+        isInside[id] = isChosen || (parent && isInside[parent]);
+        if (isChosen)
+            lit[call.event] = true;
+    }
+    for (const ItemCall &item : calls.items) {
+        if (item.owner && isInside[item.owner])
+            lit[item.event] = true;
+    }
 }
 
 void Highlight::chooseEvent(EventId event)
@@ -188,6 +219,13 @@ bool Highlight::covers(Ref ref) const
         return m_nodes[ref.node()];
     case Ref::Kind::Block:
         return m_blocks && m_blocks->holds(ref.block());
+    case Ref::Kind::Shapes: {
+        // Whoever picked one set of shapes did not mean the operator's others.
+        const OperatorCall &call = profile().calls.operators[ref.callWithShapes().index()];
+        if (!m_chosenShapes.empty())
+            return m_chosenShapes.contains(pairKey(call.name, call.shapes));
+        return m_names.operators.contains(call.name);
+    }
     case Ref::Kind::Event:
         break;
     }
@@ -239,6 +277,8 @@ IdVector<EventId, bool> Highlight::occurrences() const
         }
     }
 
+    if (!m_chosenShapes.empty())
+        markCallsWithShapes(lit);
     if (m_blocks && m_blocks->isOfTrace())
         m_blocks->markEvents(profile(), lit);
     for (const EventId event : m_events) {

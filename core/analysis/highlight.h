@@ -65,6 +65,8 @@ private:
     void chooseBlocks(const Analysis &analysis);
     void chooseName(NodeKind kind, StringId name);
     void chooseEvent(EventId event);
+    void chooseShapes(const OperatorCall &call);
+    void markCallsWithShapes(IdVector<EventId, bool> &lit) const;
     void coverNode(NodeId id);
     void lightNode(NodeId id);
     void spreadToNodes();
@@ -87,6 +89,8 @@ private:
     IdVector<LayerId, bool> m_wholeLayers;
     /// Chosen with all their calls, wherever those lie in the tree.
     NameSets m_chosenNames;
+    /// By pairKey() of an operator's name and its shapes.
+    std::unordered_set<uint64_t> m_chosenShapes;
     /// Nodes whose events all light up.
     IdVector<NodeId, bool> m_litNodes;
 };

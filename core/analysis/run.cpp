@@ -2,6 +2,7 @@
 
 #include "core/analysis/host/gaps.h"
 #include "core/analysis/host/hostindex.h"
+#include "core/analysis/labels.h"
 #include "core/support/lazy.h"
 
 namespace layerscope {
@@ -11,6 +12,7 @@ struct Run::Kept {
     Lazy<std::vector<MemoryLog>> memoryLogs;
     Lazy<std::vector<DeviceGaps>> gaps;
     Lazy<HostIndex> hostIndex;
+    Lazy<Labels> labels;
 };
 
 Run::Run() : m_kept(std::make_unique<Kept>()) {}
@@ -35,6 +37,11 @@ const std::vector<DeviceGaps> &Run::gaps() const
 const HostIndex &Run::hostIndex() const
 {
     return m_kept->hostIndex.get([&] { return HostIndex(profile); });
+}
+
+const Labels &Run::labels() const
+{
+    return m_kept->labels.get([&] { return Labels(profile); });
 }
 
 } // namespace layerscope

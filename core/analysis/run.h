@@ -13,6 +13,7 @@ namespace layerscope {
 struct BlockMap;
 struct DeviceGaps;
 class HostIndex;
+class Labels;
 
 /// A run that has been read: its data, and how its format extends the analysis of that.
 struct Run {
@@ -41,6 +42,7 @@ struct Run {
     /// Empty unless the format explains gaps.
     const std::vector<DeviceGaps> &gaps() const;
     const HostIndex &hostIndex() const;
+    const Labels &labels() const;
 
 private:
     struct Kept;

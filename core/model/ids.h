@@ -77,7 +77,7 @@ public:
 class Ref
 {
 public:
-    enum class Kind : uint8_t { Layer, Origin, Operator, Item, Node, Event, Block };
+    enum class Kind : uint8_t { Layer, Origin, Operator, Item, Node, Event, Block, Shapes };
 
     Ref(RunId run, LayerId id) : Ref(run, Kind::Layer, id.index()) {}
     Ref(RunId run, OriginId id) : Ref(run, Kind::Origin, id.index()) {}
@@ -87,6 +87,9 @@ public:
     static Ref toOperator(RunId run, StringId name) { return {run, Kind::Operator, name.index()}; }
     static Ref toItem(RunId run, StringId name) { return {run, Kind::Item, name.index()}; }
 
+    /// All calls with the name and the input shapes of this one.
+    static Ref toShapesOf(RunId run, OperatorCallId call) { return {run, Kind::Shapes, call.index()}; }
+
     RunId run() const { return m_run; }
     Kind kind() const { return m_kind; }
     // Each of these names nothing unless the kind fits.
@@ -95,6 +98,7 @@ public:
     NodeId node() const { return as<NodeId>(m_kind == Kind::Node); }
     EventId event() const { return as<EventId>(m_kind == Kind::Event); }
     BlockId block() const { return as<BlockId>(m_kind == Kind::Block); }
+    OperatorCallId callWithShapes() const { return as<OperatorCallId>(m_kind == Kind::Shapes); }
     StringId name() const { return as<StringId>(m_kind == Kind::Operator || m_kind == Kind::Item); }
 
     auto operator<=>(const Ref &) const = default;

@@ -39,6 +39,8 @@ std::string_view fullNameOf(const Profile &profile, Ref ref)
         return profile.network.origins[ref.origin()].name;
     if (ref.node())
         return profile.shownName(ref.node());
+    if (const OperatorCallId call = ref.callWithShapes())
+        return profile.strings[profile.calls.operators[call.index()].name];
     if (!ref.event())
         return profile.strings[ref.name()];
     const NodeId node = profile.timeline.events.node[ref.event()];

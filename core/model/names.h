@@ -12,7 +12,7 @@ Names namesOf(const Profile &profile, const std::vector<OriginId> &origins, size
 
 /// A profile does not know its blocks: see the overloads in core/analysis/blocks/blocknames.h.
 std::string_view fullNameOf(const Profile &profile, Ref ref);
-/// What a view calls the thing.
+/// What `report` calls the thing in text. The window has shorter names: see core/analysis/labels.h.
 std::string labelOf(const Profile &profile, Ref ref);
 
 /// The scopes in `/layer1/0/conv1`, `a.b.c` or `a__b`, outermost first, without the last part.

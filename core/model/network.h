@@ -111,6 +111,10 @@ struct Layer {
     Names placingNames = {};
     /// For an inserted layer: the name of the one that it was inserted for.
     std::string servedLayer = {};
+    /// It converts that layer's output, rather than its input.
+    bool followsServedLayer = false;
+    /// The files give it no type, so `type` is that of its origins. Scripts still get null.
+    bool hasTypeOfOrigins = false;
     /// The source lines of a compiled layer that has no origins to give them.
     std::vector<SourcePosition> lines = {};
     ModuleNaming moduleNaming = ModuleNaming::NoModule;

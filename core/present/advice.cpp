@@ -1,12 +1,17 @@
 #include "core/present/advice.h"
 
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/findings/layerset.h"
 #include "core/analysis/findings/rules.h"
+#include "core/analysis/labels.h"
 #include "core/analysis/precision/precision.h"
+#include "core/model/names.h"
+#include "core/model/shortname.h"
 #include "core/present/captions.h"
 #include "core/present/whytext.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 namespace layerscope {
 
@@ -15,7 +20,7 @@ namespace {
 std::string withShare(Number amount, Number whole, Unit unit)
 {
     const Number share = percentOf(amount, whole);
-    const std::string text = formatQuantity(amount, unit);
+    const std::string text = formatAmount(amount, unit);
     // A cold step's idle time is no part of the whole that the others are judged by.
     return share && *share < 100.5 ? fmt::format("{} ({})", text, formatQuantity(share, Unit::Percent)) : text;
 }
@@ -26,6 +31,23 @@ std::string stakeText(const FindingGroup &group, Number whole, Unit unit)
     if (group.saving)
         return fmt::format("Up to {} at stake, estimated · {}", withShare(group.saving, whole, unit), rule);
     return group.cost ? fmt::format("Concerns {} · {}", withShare(group.cost, whole, unit), rule) : rule;
+}
+
+/// A finding names its first subject as scripts know it. This gives the window's name in its place.
+std::string shortSubjectOf(const Analysis &analysis, const Finding &finding)
+{
+    constexpr size_t mostTried = 500;
+    for (const Ref ref : finding.subjects | std::views::take(mostTried)) {
+        if (ref.block())
+            continue;
+        const std::string name(fullNameOf(analysis.profile(), ref));
+        for (const std::string &spelling : {name, firstAndMore(name, 1), firstAndMore(shortName(name), 1)}) {
+            std::string_view rest = finding.subject;
+            if (stripPrefix(rest, spelling) && (rest.empty() || rest.starts_with(" and ")))
+                return analysis.run()->labels().of(ref) + std::string(rest);
+        }
+    }
+    return finding.subject;
 }
 
 /// What the findings say of the build as a whole, which no single layer explains.
@@ -51,7 +73,7 @@ Advice adviceOnFindings(const Analysis &analysis)
     if (whole)
         advice.lead = fmt::format("Shares in brackets are of {}, {}. Findings may overlap, so do not add them up.",
                                   whole > analysis.timeCost() ? "the time that passed" : "the run's cost",
-                                  formatQuantity(whole, unit));
+                                  formatAmount(whole, unit));
     for (const FindingGroup &group : groups) {
         const Finding &first = group.findings.front();
         AdviceGroup shown{.title = std::string(first.title),
@@ -61,8 +83,8 @@ Advice adviceOnFindings(const Analysis &analysis)
         for (const Finding &finding : group.findings) {
             const bool hasOwnFigure = group.findings.size() > 1 && finding.cost;
             shown.entries.push_back(
-                {.name = finding.subject,
-                 .figure = hasOwnFigure ? formatQuantity(finding.cost, unit) : "",
+                {.name = shortSubjectOf(analysis, finding),
+                 .figure = hasOwnFigure ? formatAmount(finding.cost, unit) : "",
                  .detail = joinNonEmpty({finding.evidence, finding.advice == first.advice ? "" : finding.advice}, " "),
                  .subjects = finding.subjects});
         }
@@ -96,7 +118,7 @@ Advice adviceOnPrecision(const Analysis &analysis)
         const Layer &layer = profile.network.layers[id];
         accumulate(all, cost);
         accumulate(group->first, cost);
-        group->second.entries.push_back({.name = layer.shownName(),
+        group->second.entries.push_back({.name = analysis.run()->labels().ofLayer(id),
                                          .figure = cost ? formatQuantity(cost, unit) : "",
                                          .detail = joinNonEmpty({layer.type, layer.precisionText()}, ", "),
                                          .subjects = {Ref(profile.id, id)}});

@@ -59,7 +59,7 @@ public:
         for (size_t i = 0; i < std::min(layers.size(), mostListed); ++i) {
             const Ref layer(profile.id, layers[i]);
             lines.push_back({.name = formatQuantity(cost->number(layers[i].index()), cost->spec.unit),
-                             .value = labelOf(profile, layer),
+                             .value = labelOf(m_analysis, layer),
                              .link = layer});
         }
         if (layers.size() > mostListed)

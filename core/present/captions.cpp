@@ -1,6 +1,6 @@
 #include "core/present/captions.h"
 
-#include "core/analysis/findings/rules.h"
+#include "core/analysis/labels.h"
 #include "core/analysis/precision/precision.h"
 #include "core/analysis/ranking.h"
 #include "core/present/blocktext.h"
@@ -13,17 +13,6 @@ namespace layerscope {
 
 namespace {
 
-std::string periodOf(const Analysis &analysis)
-{
-    if (analysis.metric().isOfOneStep || analysis.profile().costModel.figures == CostModel::Figures::StepAverages)
-        return " per inference";
-    if (analysis.scope().range)
-        return " in the range";
-    if (analysis.scope().steps)
-        return " in " + counted(analysis.table(tables::steps).rowCount, "step");
-    return " in the whole run";
-}
-
 /// Times on several threads or streams are added up, and so can be longer than the time that passed.
 bool exceedsDuration(const Analysis &analysis, const Table &summary)
 {
@@ -34,39 +23,15 @@ bool exceedsDuration(const Analysis &analysis, const Table &summary)
     return analysis.runCost() > *duration * beyondRounding;
 }
 
-std::string busyText(const Table &summary, const Scope &scope)
-{
-    std::string whole = formatQuantity(summary.number(col::duration, 0), Unit::Micros);
-    if (scope.steps)
-        whole = fmt::format("the steps' {} wall time", formatQuantity(summary.number(col::wall, 0), Unit::Micros));
-    else if (!scope.range)
-        whole += " (first call to last)";
-    const Number devices = summary.number(col::deviceCount, 0);
-    return fmt::format("{} busy {} of {}{}", devices ? fmt::format("{} devices, on average", *devices) : "device",
-                       formatQuantity(summary.number(col::deviceBusyPercent, 0), Unit::Percent), whole,
-                       summary.number(col::earlierWork, 0) ? ", with work launched earlier" : "");
-}
-
-std::string estimateText(const Analysis &analysis, const Table &summary)
-{
-    const bool lacksLayers = std::ranges::any_of(analysis.profile().network.layers, &Layer::unmeasured);
-    return fmt::format(
-        "at {} MHz an estimated {}{}, {} frames a second{}",
-        exactNumber(analysis.scope().device.clockMegahertz.value_or(0)),
-        formatQuantity(summary.number(col::estimatedTime, 0), Unit::Micros), lacksLayers ? " or more" : "",
-        formatQuantity(summary.number(col::estimatedRate, 0), Unit::Ratio), lacksLayers ? " or fewer" : "");
-}
-
 } // namespace
 
 std::string titleOf(const Analysis &analysis)
 {
-    std::string title = analysis.profile().info.name;
+    std::string title = labelOfRun(analysis.profile().info);
     if (const auto steps = analysis.scope().steps) {
-        if (steps->last == SIZE_MAX)
-            title += fmt::format(", steps from {}", steps->first);
-        else
-            title += fmt::format(", steps {}–{}", steps->first, steps->last);
+        const std::vector<int64_t> numbers = stepNumbersOf(analysis.profile());
+        title += fmt::format(", steps {}–{}", numbers.at(steps->first),
+                             numbers.at(std::min(steps->last, numbers.size() - 1)));
     }
     if (const auto range = analysis.scope().range)
         title += fmt::format(", {} from {}", formatQuantity(toMicros(range->length()), Unit::Micros),
@@ -99,6 +64,17 @@ std::optional<std::string> remainderOf(Number percent)
     if (!percent || *percent >= nearlyAll)
         return std::nullopt;
     return formatQuantity(100 - *percent, Unit::Percent);
+}
+
+std::string periodOf(const Analysis &analysis)
+{
+    if (analysis.metric().isOfOneStep || analysis.profile().costModel.figures == CostModel::Figures::StepAverages)
+        return " per inference";
+    if (analysis.scope().range)
+        return " in the range";
+    if (analysis.scope().steps)
+        return " in " + counted(analysis.table(tables::steps).rowCount, "step");
+    return " in the whole run";
 }
 
 std::string runCostText(const Analysis &analysis)
@@ -151,24 +127,30 @@ Names headlineOf(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
     const TableId main = analysis.mainTable();
-    Names parts = {profile.info.formatTitle, counted(analysis.table(main).rowCount, analysis.kindOf(main).noun)};
+    Names parts = {profile.info.formatTitle};
+    if (const size_t count = analysis.table(main).rowCount)
+        parts.push_back(counted(count, analysis.kindOf(main).noun));
     if (!profile.network.origins.empty())
         parts.push_back(counted(profile.network.origins.size(), "origin"));
     const Table &summary = analysis.table(tables::summary);
     if (analysis.runCost())
         parts.push_back(runCostText(analysis) + (exceedsDuration(analysis, summary) ? ", partly in parallel" : ""));
-    if (const Number rate = summary.number(col::frameRate, 0))
-        parts.push_back(formatQuantity(rate, Unit::Ratio) + " frames a second");
-    if (summary.number(col::estimatedRate, 0))
-        parts.push_back(estimateText(analysis, summary));
-    if (const Number latency = summary.number(col::latencyMedian, 0))
-        parts.push_back("median latency " + formatQuantity(latency, Unit::Micros));
-    if (const Number step = summary.number(col::stepMedian, 0))
-        parts.push_back(fmt::format("{} {} wall time", isColdRun(analysis) ? "one cold step," : "median step",
-                                    formatQuantity(step, Unit::Micros)));
-    if (summary.number(col::deviceBusyPercent, 0))
-        parts.push_back(busyText(summary, analysis.scope()));
     return parts;
+}
+
+std::string busyNote(const Analysis &analysis)
+{
+    const Table &summary = analysis.table(tables::summary);
+    std::string whole = formatQuantity(summary.number(col::duration, 0), Unit::Micros);
+    if (analysis.scope().steps)
+        whole = fmt::format("the steps' {} wall time", formatQuantity(summary.number(col::wall, 0), Unit::Micros));
+    else if (!analysis.scope().range)
+        whole += " (first call to last)";
+    const Number devices = summary.number(col::deviceCount, 0);
+    return fmt::format("{} busy {} of {}{}.",
+                       devices ? fmt::format("On average, the {} devices are", *devices) : "The device is",
+                       formatQuantity(summary.number(col::deviceBusyPercent, 0), Unit::Percent), whole,
+                       summary.number(col::earlierWork, 0) ? ", with work launched earlier" : "");
 }
 
 std::optional<std::string> stragglerNote(const RunSet &runs)
@@ -179,6 +161,16 @@ std::optional<std::string> stragglerNote(const RunSet &runs)
     const RunDigest &digest = runs.digests()[*straggler];
     return fmt::format("The straggler is rank {} ({}): it works longest, {}, apart from waiting for other ranks.",
                        digest.rank.value_or(0), digest.name, formatQuantity(ownWorkOf(digest), Unit::Micros));
+}
+
+std::string warningsOf(const Diagnostics &diagnostics)
+{
+    const auto first = std::ranges::find(diagnostics, Severity::Warning, &Diagnostic::severity);
+    if (first == diagnostics.end())
+        return {};
+    const size_t others = diagnostics.warningCount() - 1;
+    return "Warning: " + first->message +
+           (others ? fmt::format(" There {} {}.", others == 1 ? "is" : "are", counted(others, "more warning")) : "");
 }
 
 std::string_view explain(Evidence evidence)

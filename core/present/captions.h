@@ -14,6 +14,8 @@ std::string titleOf(const Analysis &analysis);
 std::string whyEmpty(const Analysis &analysis, const TableKind &kind);
 std::string whyEmpty(const Analysis &analysis, TableId id);
 
+/// " in 5 steps", " per inference": what the run's cost covers.
+std::string periodOf(const Analysis &analysis);
 /// "device time: 1.2 ms in 5 steps": the run's cost, and over what.
 std::string runCostText(const Analysis &analysis);
 /// What a percentage leaves of the whole, as text; nothing if that is only rounding.
@@ -22,8 +24,12 @@ std::optional<std::string> remainderOf(Number percent);
 std::string shareCaption(const Analysis &analysis, TableId id);
 std::string shareCaption(const Analysis &analysis, const Tree &tree);
 
-/// The format, the sizes and the main figures, for the status line.
+/// The format, the sizes and the run's cost, for the status line.
 Names headlineOf(const Analysis &analysis);
+/// What the device's busy percentage is of, in a sentence.
+std::string busyNote(const Analysis &analysis);
+/// The first warning and the number of the others, for a picture. Empty if there are none.
+std::string warningsOf(const Diagnostics &diagnostics);
 
 /// Names the straggler, if there is one.
 std::optional<std::string> stragglerNote(const RunSet &runs);

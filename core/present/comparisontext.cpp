@@ -1,6 +1,7 @@
 #include "core/present/comparisontext.h"
 
 #include "core/analysis/compare/difftable.h"
+#include "core/analysis/labels.h"
 #include "core/io/folderscan.h"
 #include "core/support/containers.h"
 #include "core/support/unicode.h"
@@ -69,8 +70,8 @@ Value figureIn(const Table &summary, const ColumnSpec &spec)
 std::string nameOfSide(const Comparison &comparison, size_t side)
 {
     const RunInfo &info = comparison.runs[side]->profile().info;
-    if (comparison.runs[baseSide]->profile().info.name != comparison.runs[newSide]->profile().info.name)
-        return info.name;
+    if (labelOfRun(comparison.runs[baseSide]->profile().info) != labelOfRun(comparison.runs[newSide]->profile().info))
+        return labelOfRun(info);
     return validUtf8(folderName(owningFolder(info.files.front()))) + "/" + info.name;
 }
 
@@ -106,7 +107,7 @@ Table summariesSideBySide(const Comparison &comparison)
     const auto &[baseLatency, newLatency] = comparison.latencies;
     TableBuilder builder;
     addFigure(builder, "Median latency", baseLatency, newLatency, Unit::Micros);
-    addFigure(builder, "Steps a second (1 / latency)", quotient(microsInSecond, baseLatency),
+    addFigure(builder, "Throughput (1 / latency)", quotient(microsInSecond, baseLatency),
               quotient(microsInSecond, newLatency), Unit::PerSecond);
     addFigure(builder, costLabelOf(comparison), comparison.totals[baseSide], comparison.totals[newSide],
               comparison.unit);

@@ -2,9 +2,11 @@
 
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/blocks/blocknames.h"
+#include "core/analysis/labels.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/tables/blocktables.h"
 #include "core/model/names.h"
+#include "core/model/shortname.h"
 #include "core/present/blockdetails.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
@@ -41,18 +43,20 @@ public:
             describeEvent(ref.event());
         else if (ref.block())
             describeBlock(ref.block());
+        else if (ref.callWithShapes())
+            describeShapes(ref.callWithShapes());
         else
             describeByName(ref);
+        if (!m_fullName.empty() && m_fullName != m_details.title)
+            add("Name", {{"In the profile", m_fullName}});
         return std::move(m_details);
     }
 
     Details ofRun()
     {
-        m_details = {.kind = m_profile.info.formatTitle + " run", .title = m_profile.info.name};
-        Lines summary = row(m_analysis.table(tables::summary), 0);
-        if (m_analysis.depth() == Depth::Full)
-            summary.push_back({"Work", verdictOnWork(m_analysis)});
-        add("Summary", std::move(summary), Details::Part::Kind::Summary);
+        m_details = {
+            .kind = m_profile.info.formatTitle + " run", .title = labelOfRun(m_profile.info), .unfoldedParts = 1};
+        addSummary();
         for (const Section &section : m_profile.info.facts)
             add(section.title, lines(section.fields));
         Lines files;
@@ -63,6 +67,44 @@ public:
     }
 
 private:
+    /// The ten figures that matter most, and then the others.
+    void addSummary()
+    {
+        constexpr size_t mostKeyFacts = 10;
+        Table summary = m_analysis.table(tables::summary);
+        // A run without layers or origins does not have 0 of them: the terms do not apply to it.
+        for (const ColumnSpec &count : {col::layerCount, col::originCount, col::moduleCoverage, col::blockCoverage}) {
+            if (summary.number(count, 0) == 0.0)
+                summary.remove(count);
+        }
+        std::vector<ColumnId> key = {col::frameRate, col::latencyMedian,  col::stepMedian, col::estimatedTime,
+                                     col::stepCount, col::frameCount,     col::duration,   col::deviceBusyPercent,
+                                     col::idle,      col::commExposed,    col::layerCount, col::originCount,
+                                     col::sumMacs,   col::peakDeviceBytes};
+        for (const Column &column : summary.columns) {
+            if (column.spec.shown == Shown::Main)
+                appendUnique(key, column.spec.id);
+        }
+        std::erase_if(key, [&](ColumnId id) { return !summary.number(id, 0); });
+        key.resize(std::min(key.size(), mostKeyFacts));
+        add("Summary", row(only(summary, key), 0), Details::Part::Kind::Summary);
+        Lines others = row(summary, 0, key);
+        if (m_analysis.depth() == Depth::Full)
+            others.push_back({"Work", verdictOnWork(m_analysis)});
+        add("More figures", std::move(others));
+    }
+
+    /// Those of the columns that the table has, in this order.
+    static Table only(const Table &table, const std::vector<ColumnId> &ids)
+    {
+        Table part{.rowCount = table.rowCount};
+        for (const ColumnId id : ids) {
+            if (const Column *column = table.find(id))
+                part.columns.push_back(*column);
+        }
+        return part;
+    }
+
     void add(std::string title, Lines list, Details::Part::Kind kind = Details::Part::Kind::Other)
     {
         std::erase_if(list, [](const Details::Line &line) { return line.text().empty() && !line.link; });
@@ -72,7 +114,7 @@ private:
 
     Details::Line linkTo(std::string name, Ref ref) const
     {
-        return {.name = std::move(name), .value = labelOf(m_profile, ref), .link = ref};
+        return {.name = std::move(name), .value = labelOf(m_analysis, ref), .link = ref};
     }
 
     Details::Line linkTo(NodeId node) const
@@ -83,8 +125,11 @@ private:
     static Lines lines(const Fields &fields)
     {
         Lines result;
-        for (const Field &field : fields)
-            result.push_back({field.name, field.value});
+        for (const Field &field : fields) {
+            const bool holdsShapes =
+                containsAny(lowerCase(field.name), {"shapes", "dims"}) && field.value.starts_with("[[");
+            result.push_back({field.name, holdsShapes ? shortShapes(field.value) : field.value});
+        }
         return result;
     }
 
@@ -93,13 +138,26 @@ private:
     {
         leftOut.insert(leftOut.end(), {col::name, col::origins, col::layers, col::sharesWith, col::estimatedOrigins,
                                        col::originSource, col::percent});
+        std::vector<ColumnId> perCall = {col::median,    col::min,       col::max,       col::hostAvg,
+                                         col::hostMin,   col::hostMax,   col::deviceAvg, col::deviceMin,
+                                         col::deviceMax, col::kernelAvg, col::kernelMin, col::kernelMax};
+        if (table.find(col::total))
+            perCall.push_back(col::avg);
         Lines result;
         for (const Column &column : table.columns) {
             // A layer's cost is also one of its self times, under the same heading.
             const bool isRepeated = std::ranges::find(result, column.spec.label, &Details::Line::name) != result.end();
-            if (isRepeated || hasElement(leftOut, column.spec.id) || column.shown(index).isNull())
+            const bool isName = &column == &table.columns.front() && column.brief;
+            if (isRepeated || isName || hasElement(leftOut, column.spec.id) || column.shown(index).isNull())
                 continue;
-            if (Value value = column.value(index); !value.isNull())
+            Value value = column.value(index);
+            if (column.spec.id == col::inputShapes.id && value.text())
+                value = shortShapes(*value.text());
+            else if (column.spec.id == col::type.id)
+                value = column.shown(index);
+            // The mean, median, min and max of one call are all its time again.
+            const bool isOfOneCall = table.number(col::calls, index) == 1.0 && hasElement(perCall, column.spec.id);
+            if (!value.isNull() && !isOfOneCall)
                 result.push_back(
                     {.name = std::string(column.spec.label), .value = std::move(value), .unit = column.spec.unit});
         }
@@ -191,39 +249,50 @@ private:
                                   .link = Ref(m_profile.id, place.folded)}});
     }
 
-    /// What the `layers` table has beyond the layer's costs.
-    Lines workOf(LayerId id) const
+    /// The layer's row of the `layers` table, which has more than its costs; but only those if it did not run in scope.
+    Table rowOfLayer(LayerId id) const
     {
-        std::vector<ColumnId> shownAlready;
-        for (const Column &column : m_analysis.layerCosts().columns)
-            shownAlready.push_back(column.spec.id);
         const Table &layers = m_analysis.table(tables::layers);
-        for (size_t i = 0; i < layers.rowCount; ++i) {
+        for (uint32_t i = 0; i < layers.rowCount; ++i) {
             if (layers.subjectsOf(i).front().layer() == id)
-                return row(layers, i, shownAlready);
+                return layers.select({i});
         }
-        return {};
+        return m_analysis.layerCosts().select({static_cast<uint32_t>(id.index())});
     }
 
     void describeLayer(LayerId id)
     {
         const Layer &layer = m_profile.network.layers[id];
-        m_details = {.kind = layer.inserted ? "Layer, inserted by the runtime" : "Layer", .title = layer.shownName()};
-        Lines figures = row(m_analysis.layerCosts(), id.index());
-        if (const Column *cost = rankColumn(m_analysis, m_analysis.layerCosts()); cost && cost->number(id.index()))
-            figures.push_back(shareLine(cost->number(id.index()), rankingOf(m_analysis, tables::layers)));
-        if (!layer.alias.empty())
-            figures.insert(figures.begin(), {"Runtime's name", layer.name});
-        add("Layer", std::move(figures));
-        add("Work", workOf(id));
-        add("Inputs", tensors(layer.inputs));
-        add("Outputs", tensors(layer.outputs));
+        m_details = {.kind = joinNonEmpty(
+                         {layer.inserted ? "Inserted layer" : "Layer", layer.type, layer.precisionText()}, " · "),
+                     .title = m_analysis.run()->labels().ofLayer(id)};
+        // Its cost, its work and its origins come first, so that they need no scrolling.
+        const Table table = rowOfLayer(id);
+        std::vector<ColumnId> key = {col::calls,      col::macs,        col::totalBytes, col::readBytes,
+                                     col::writeBytes, col::peakPercent, col::bound};
+        Lines figures = row(only(table, key), 0);
+        if (const Column *cost = rankColumn(m_analysis, table); cost && cost->number(0)) {
+            const Details::Line share = shareLine(cost->number(0), rankingOf(m_analysis, tables::layers));
+            std::erase_if(figures, [&](const Details::Line &line) { return line.name == cost->spec.label; });
+            figures.insert(
+                figures.begin(),
+                {.name = std::string(cost->spec.label),
+                 .value = fmt::format("{} ({})", formatQuantity(cost->number(0), cost->spec.unit), share.text())});
+            key.push_back(cost->spec.id);
+        }
+        add("", std::move(figures));
         Lines origins = links(layer.origins);
         if (!origins.empty())
             origins.push_back({"Known how", std::string(explain(layer.evidence))});
         add("Origins", std::move(origins));
         add("Further origins (estimated)", links(layer.estimatedOrigins));
         addBlockOf(id);
+        add("Inputs", tensors(layer.inputs));
+        add("Outputs", tensors(layer.outputs));
+        appendAll(key, std::array{col::type.id, col::precision.id, col::outputPrecision.id});
+        add("More figures", row(table, 0, key));
+        if (layer.name != m_details.title)
+            add("Name", {{"In the profile", layer.name}});
         if (layer.lines.empty())
             addPosition(layer.position);
         Lines sourceLines;
@@ -260,7 +329,7 @@ private:
             describeLayer(node.layer);
             return;
         }
-        m_details.title = m_profile.strings[node.name];
+        setName(node.name);
         if (node.detail)
             m_details.kind = "Tactic";
         else if (node.kind == NodeKind::Operator)
@@ -268,7 +337,7 @@ private:
         else
             m_details.kind = "Device item";
         add("At this place in the tree", row(m_analysis.nodeCosts(), id.index()));
-        addFusedOperators(m_details.title);
+        addFusedOperators(m_profile.strings[node.name]);
         addCallers(node.parent);
     }
 
@@ -309,11 +378,30 @@ private:
         return item->launch;
     }
 
+    void describeShapes(OperatorCallId id)
+    {
+        const OperatorCall &call = m_profile.calls.operators[id.index()];
+        m_details.kind = "Operator";
+        setName(call.name);
+        const Table &table = m_analysis.table(tables::operatorsByShape);
+        for (size_t i = 0; i < table.rowCount; ++i) {
+            const OperatorCall &first = m_profile.calls.operators[table.subjectsOf(i).front().callWithShapes().index()];
+            if (first.name == call.name && first.shapes == call.shapes)
+                add("Its calls with these shapes", row(table, i));
+        }
+    }
+
+    void setName(StringId name)
+    {
+        m_details.title = m_analysis.run()->labels().ofName(name);
+        m_fullName = m_profile.strings[name];
+    }
+
     void describeByName(Ref ref)
     {
         const bool isOperator = ref.kind() == Ref::Kind::Operator;
-        m_details = {.kind = isOperator ? "Operator" : "Device item",
-                     .title = std::string(m_profile.strings[ref.name()])};
+        m_details.kind = isOperator ? "Operator" : "Device item";
+        setName(ref.name());
         add("All its calls", figuresOf(ref));
         Lines users;
         size_t count = 0;
@@ -351,7 +439,8 @@ private:
             describeNode(at);
             return;
         }
-        m_details = {.kind = "Event", .title = std::string(m_profile.strings[m_profile.timeline.events.name[id]])};
+        m_details = {.kind = "Event", .title = labelOf(m_analysis, Ref(m_profile.id, id))};
+        m_fullName = m_profile.strings[m_profile.timeline.events.name[id]];
         const Gap *gap = gapBefore(*m_analysis.run(), id);
         const auto addGap = [&] { add("Before it, the device was idle", lines(describeGap(*m_analysis.run(), *gap))); };
         // Clicking a gap selects the item that ends it, so the longer of the two comes first.
@@ -371,7 +460,7 @@ private:
         } catch (const FileError &failure) {
             add("Arguments", {{"Not available", failure.what()}});
         }
-        addFusedOperators(m_details.title);
+        addFusedOperators(m_profile.strings[m_profile.timeline.events.name[id]]);
         addCallers(at);
     }
 
@@ -379,6 +468,8 @@ private:
     const Profile &m_profile;
     const Task &m_task;
     Details m_details;
+    /// Of which the title is the short form.
+    std::string_view m_fullName;
 };
 
 } // namespace

@@ -27,6 +27,8 @@ struct Details {
     std::string kind;
     std::string title;
     std::vector<Part> parts = {};
+    /// The parts after these are shown only on request.
+    size_t unfoldedParts = SIZE_MAX;
 };
 
 /// Describes the first of the refs, or with none the run. May read the profile's file again.

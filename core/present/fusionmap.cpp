@@ -1,7 +1,8 @@
 #include "core/present/fusionmap.h"
 
+#include "core/analysis/labels.h"
+#include "core/analysis/layerlabels.h"
 #include "core/analysis/ranking.h"
-#include "core/model/shortname.h"
 #include "core/present/captions.h"
 #include "core/support/containers.h"
 #include "core/support/quantities.h"
@@ -64,7 +65,7 @@ Card nodeCard(const Analysis &analysis, NodeId id)
     const Profile &profile = analysis.profile();
     const Node &node = profile.calls.nodes[id];
     const Table &costs = analysis.nodeCosts();
-    Card card{.subject = Ref(profile.id, id), .title = shortName(profile.strings[node.name])};
+    Card card{.subject = Ref(profile.id, id), .title = analysis.run()->labels().ofName(node.name)};
     if (node.detail) {
         card.subtitle = "tactic";
         return card;
@@ -92,7 +93,9 @@ public:
         for (const OriginId id : group.origins) {
             Card &card = addOrigin(id);
             setCost(card, cost, id.index());
-            if (sharesItsCost(m_profile.network.origins[id]))
+            if (isEndOfSubgraph(m_profile.network.origins[id]))
+                card.remark = Card::Remark::InSubgraph;
+            else if (sharesItsCost(m_profile.network.origins[id]))
                 card.remark = Card::Remark::Shared;
         }
         for (const LayerId id : group.layers)
@@ -101,12 +104,37 @@ public:
         if (group.layers.empty())
             m_map.title = m_profile.network.origins[group.origins.front()].name;
         else
-            m_map.title = m_profile.network.layers[group.layers.front()].shownName();
+            m_map.title = m_analysis.run()->labels().ofLayer(group.layers.front());
         m_map.note = noteOn(group);
         return std::move(m_map);
     }
 
 private:
+    /// A subgraph's name gives only its ends, and they may be the least of its work.
+    static bool hidesItsNodes(const Layer &layer) { return layer.isOpaque && layer.evidence != Evidence::Recorded; }
+
+    bool isEndOfSubgraph(const Origin &origin) const
+    {
+        return std::ranges::any_of(origin.layers,
+                                   [&](LayerId layer) { return hidesItsNodes(m_profile.network.layers[layer]); });
+    }
+
+    /// They stand after the subgraph's first origin, which moves the cards below them down.
+    void addUnknownNodes(const Layer &layer, size_t layerPlace)
+    {
+        FusionMap::Column &column = m_map.columns[Origins];
+        const size_t place = layer.origins.empty() ? column.cards.size() : m_originPlaces[layer.origins.front()] + 1;
+        for (auto &[origin, other] : m_originPlaces)
+            other += other >= place ? 1 : 0;
+        for (FusionMap::Link &link : column.links)
+            link.left += link.left >= place ? 1 : 0;
+        column.cards.insert(column.cards.begin() + static_cast<ptrdiff_t>(place), {.subject = std::nullopt,
+                                                                                   .title = "Unknown nodes",
+                                                                                   .subtitle = "between the ends",
+                                                                                   .look = Card::Look::Estimated});
+        column.links.push_back({.left = place, .right = layerPlace, .evidence = Evidence::Estimated});
+    }
+
     bool sharesItsCost(const Origin &origin) const
     {
         const Network &network = m_profile.network;
@@ -131,6 +159,8 @@ private:
         for (const OriginId origin : layer.origins)
             m_map.columns[Origins].links.push_back(
                 {.left = m_originPlaces[origin], .right = place, .evidence = layer.evidence});
+        if (hidesItsNodes(layer) && layer.estimatedOrigins.empty())
+            addUnknownNodes(layer, place);
         for (const OriginId origin : layer.estimatedOrigins) {
             if (!m_originPlaces.contains(origin)) {
                 Card &card = addOrigin(origin);
@@ -240,7 +270,7 @@ FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
     const Node &node = profile.calls.nodes[chosen];
     const NodeId owner = operatorAt(profile.calls, chosen);
     FusionMap map{.columns = {{{"Fused operators"}, {"Operator"}, {"Device items"}}},
-                  .title = shortName(profile.strings[node.name]),
+                  .title = analysis.run()->labels().ofName(node.name),
                   .note = {}};
     if (owner)
         map.columns[Layers].cards.push_back(nodeCard(analysis, owner));
@@ -353,6 +383,8 @@ std::string FusionMap::Card::costText() const
         return "estimated";
     case Remark::Unmeasured:
         return "not measured";
+    case Remark::InSubgraph:
+        return "own cost unknown";
     case Remark::Absent:
         return std::string(absentMark);
     case Remark::Shared:
@@ -362,8 +394,8 @@ std::string FusionMap::Card::costText() const
     if (!cost)
         return {};
     if (remark == Remark::Shared)
-        return formatQuantity(cost, unit) + " shared";
-    return formatQuantity(cost, unit);
+        return formatAmount(cost, unit) + " shared";
+    return formatAmount(cost, unit);
 }
 
 FusionMap::Card layerCard(const Analysis &analysis, LayerId id)
@@ -371,7 +403,7 @@ FusionMap::Card layerCard(const Analysis &analysis, LayerId id)
     const Layer &layer = analysis.profile().network.layers[id];
     const Table &costs = analysis.layerCosts();
     Card card{.subject = Ref(analysis.profile().id, id),
-              .title = layer.shownName(),
+              .title = analysis.run()->labels().ofLayer(id),
               .subtitle = dotted({layer.inserted ? "inserted" : "", layer.type, layer.precisionText()}),
               .type = layer.type,
               .bars = coreBars(costs, id.index())};
@@ -403,7 +435,7 @@ FusionMap::Card originCard(const Profile &profile, OriginId id)
     if (origin.layers.empty())
         parts.emplace_back(nameOf(origin.fate));
     return {.subject = Ref(profile.id, id),
-            .title = origin.shownName(),
+            .title = labelOfOrigin(origin),
             .subtitle = dotted(std::move(parts)),
             .shapes = origin.shapes};
 }

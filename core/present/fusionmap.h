@@ -17,7 +17,7 @@ struct FusionMap {
     struct Card {
         enum class Look : uint8_t { Plain, Estimated, Inserted, Unmeasured };
         /// What is said after the cost, or in its place.
-        enum class Remark : uint8_t { None, Shared, Estimated, Unmeasured, Absent };
+        enum class Remark : uint8_t { None, Shared, InSubgraph, Estimated, Unmeasured, Absent };
 
         std::optional<Ref> subject;
         std::string title;

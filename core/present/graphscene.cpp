@@ -1,175 +1,295 @@
 #include "core/present/graphscene.h"
 
 #include "core/analysis/highlight.h"
+#include "core/analysis/labels.h"
 #include "core/analysis/ranking.h"
-#include "core/model/names.h"
 #include "core/present/charts/chartdata.h"
 #include "core/support/containers.h"
-#include "core/support/text.h"
+#include "core/support/unicode.h"
 
+#include <algorithm>
 #include <fmt/format.h>
-#include <unordered_map>
+#include <map>
 
 namespace layerscope {
-
 namespace {
 
-constexpr double pixelsPerInch = 72;
-constexpr size_t mostShownOrigins = 30;
+using Card = GraphScene::Card;
+constexpr size_t none = GraphBlocks::none;
 
-std::vector<size_t> nearestVertices(const Analysis &analysis, const Refs &centre, size_t limit)
-{
-    const Graph &graph = analysis.profile().network.graph;
-    std::vector<std::vector<size_t>> neighbours(graph.vertices.size());
-    for (const Graph::Edge &edge : graph.edges) {
-        neighbours[edge.from].push_back(edge.to);
-        neighbours[edge.to].push_back(edge.from);
-    }
-    const Highlight lit(analysis, centre);
-    std::vector<size_t> found;
-    std::vector<bool> isFound(graph.vertices.size());
-    const auto add = [&](size_t vertex) {
-        if (isFound[vertex] || found.size() >= limit)
-            return;
-        found.push_back(vertex);
-        isFound[vertex] = true;
-    };
-    const bool allFit = graph.vertices.size() <= limit;
-    for (size_t vertex = 0; vertex < graph.vertices.size(); ++vertex) {
-        const std::optional<Ref> &subject = graph.vertices[vertex].subject;
-        if (allFit || (found.empty() && subject && lit.covers(*subject)))
-            add(vertex);
-    }
-    if (found.empty())
-        add(graph.edges.front().from);
-    for (size_t i = 0; i < found.size(); ++i)
-        std::ranges::for_each(neighbours[found[i]], add);
-    std::ranges::sort(found);
-    return found;
-}
-
-void addOrigins(GraphScene::Card &card, const Layer &layer, bool isOpen)
-{
-    card.originCount = layer.origins.size();
-    if (!isOpen)
-        return;
-    const auto shown = static_cast<ptrdiff_t>(std::min(layer.origins.size(), mostShownOrigins));
-    card.shownOrigins.assign(layer.origins.begin(), layer.origins.begin() + shown);
-}
-
-GraphScene::Point sizeOf(const GraphScene::Card &card)
+GraphScene::Point sizeOf(const Card &card)
 {
     constexpr double padding = 8;
-    constexpr double plainWidth = 150;
-    constexpr double subjectWidth = 220;
-    if (!card.subject)
-        return {.x = plainWidth, .y = padding + GraphScene::lineHeight};
+    constexpr double characterWidth = 7.2;
+    const double forTitle = characterWidth * static_cast<double>(displayWidth(card.title));
+    if (card.kind == Card::Kind::Terminal)
+        return {.x = std::clamp(forTitle + 24, 60.0, 200.0), .y = padding + GraphScene::lineHeight};
     const size_t lineCount = 2 + card.shownOrigins.size();
-    return {.x = subjectWidth, .y = padding + GraphScene::lineHeight * static_cast<double>(lineCount)};
+    return {.x = std::clamp(forTitle + 50, 215.0, 360.0),
+            .y = padding + GraphScene::lineHeight * static_cast<double>(lineCount)};
 }
 
-/// One arrow for each pair of cards, however many edges join them.
-std::vector<GraphScene::Arrow> arrowsBetween(const std::vector<GraphScene::Card> &cards, const Graph &graph)
+class SceneBuilder
 {
-    std::unordered_map<size_t, size_t> cardOf;
-    for (size_t i = 0; i < cards.size(); ++i)
-        cardOf[cards[i].vertex] = i;
-    std::vector<GraphScene::Arrow> arrows;
-    std::set<std::pair<size_t, size_t>> drawn;
-    for (const Graph::Edge &edge : graph.edges) {
-        if (!cardOf.contains(edge.from) || !cardOf.contains(edge.to) || drawn.contains({edge.from, edge.to}))
-            continue;
-        drawn.emplace(edge.from, edge.to);
-        arrows.push_back({.from = cardOf[edge.from], .to = cardOf[edge.to], .tensor = edge.tensor});
+public:
+    SceneBuilder(const Analysis &analysis, const GraphRequest &request)
+        : m_analysis(analysis), m_request(request), m_graph(analysis.profile().network.graph), m_blocks(analysis),
+          m_table(analysis.table(analysis.mainTable())), m_rows(m_graph.vertices.size()), m_costs(m_rows.size())
+    {}
+
+    GraphScene build()
+    {
+        findCosts();
+        chooseOpenBlocks();
+        groupVertices();
+        const std::vector<size_t> drawn = nearestGroups();
+        m_scene.isPartial = drawn.size() < m_groups.size();
+        std::vector<size_t> cardOfGroup(m_groups.size(), none);
+        for (const size_t group : drawn) {
+            cardOfGroup[group] = m_scene.cards.size();
+            m_scene.cards.push_back(cardOf(m_groups[group]));
+            m_scene.cards.back().size = sizeOf(m_scene.cards.back());
+        }
+        addArrows(cardOfGroup);
+        return std::move(m_scene);
     }
-    return arrows;
-}
+
+private:
+    /// The vertices that one card stands for.
+    struct Group {
+        size_t closedBox = none;
+        std::vector<size_t> vertices = {};
+    };
+
+    void findCosts()
+    {
+        const Ranking ranking = rankingOf(m_analysis, m_analysis.mainTable());
+        m_scene.unit = ranking.unit();
+        m_scene.whole = ranking.whole;
+        std::map<Ref, size_t> rows;
+        for (size_t row = 0; row < m_table.rowCount; ++row)
+            rows.try_emplace(m_table.subjectsOf(row).front(), row);
+        for (size_t vertex = 0; vertex < m_rows.size(); ++vertex) {
+            if (const std::optional<Ref> &subject = m_graph.vertices[vertex].subject)
+                m_rows[vertex] = lookUp(rows, *subject);
+            if (m_rows[vertex])
+                m_costs[vertex] = ranking.cost(*m_rows[vertex]);
+        }
+    }
+
+    std::vector<size_t> verticesOf(const Refs &refs) const
+    {
+        const Highlight lit(m_analysis, refs);
+        std::vector<size_t> vertices;
+        for (size_t vertex = 0; vertex < m_rows.size(); ++vertex) {
+            if (const std::optional<Ref> &subject = m_graph.vertices[vertex].subject; subject && lit.covers(*subject))
+                vertices.push_back(vertex);
+        }
+        return vertices;
+    }
+
+    void chooseOpenBlocks()
+    {
+        m_scene.openBlocks = m_request.openBlocks ? *m_request.openBlocks : m_blocks.openAtFirst(m_costs);
+        for (const size_t vertex : verticesOf(m_request.revealed))
+            m_blocks.openAround(vertex, m_scene.openBlocks);
+        for (const GraphBlocks::Box &box : m_blocks.boxes()) {
+            if (m_request.opensAll)
+                m_scene.openBlocks.insert(box.key);
+        }
+    }
+
+    void groupVertices()
+    {
+        m_groupOf.assign(m_rows.size(), none);
+        const auto join = [this](size_t vertex, size_t group, size_t closedBox) {
+            if (group == m_groups.size())
+                m_groups.push_back({.closedBox = closedBox});
+            m_groups[group].vertices.push_back(vertex);
+            m_groupOf[vertex] = group;
+        };
+        std::map<size_t, size_t> groupOfBox;
+        for (size_t vertex = 0; vertex < m_rows.size(); ++vertex) {
+            if (!m_graph.vertices[vertex].subject)
+                continue;
+            const size_t box = m_blocks.closedBoxOf(vertex, m_scene.openBlocks);
+            join(vertex, box == none ? m_groups.size() : groupOfBox.try_emplace(box, m_groups.size()).first->second,
+                 box);
+        }
+        // The outputs of one card are one card too, and so are inputs that lead to the same cards.
+        using Neighbours = std::pair<std::set<size_t>, std::set<size_t>>;
+        std::map<size_t, Neighbours> neighbours;
+        for (const Graph::Edge &edge : m_graph.edges) {
+            if (!m_graph.vertices[edge.to].subject)
+                neighbours[edge.to].first.insert(m_groupOf[edge.from]);
+            if (!m_graph.vertices[edge.from].subject)
+                neighbours[edge.from].second.insert(m_groupOf[edge.to]);
+        }
+        std::map<Neighbours, size_t> groupOfTerminals;
+        for (const auto &[vertex, around] : neighbours)
+            join(vertex, groupOfTerminals.try_emplace(around, m_groups.size()).first->second, none);
+    }
+
+    /// All of them, if they fit.
+    std::vector<size_t> nearestGroups() const
+    {
+        std::vector<std::vector<size_t>> neighbours(m_groups.size());
+        for (const Graph::Edge &edge : m_graph.edges) {
+            neighbours[m_groupOf[edge.from]].push_back(m_groupOf[edge.to]);
+            neighbours[m_groupOf[edge.to]].push_back(m_groupOf[edge.from]);
+        }
+        std::vector<size_t> found;
+        std::vector<bool> isFound(m_groups.size());
+        const auto add = [&](size_t group) {
+            if (isFound[group] || found.size() >= m_request.mostCards)
+                return;
+            found.push_back(group);
+            isFound[group] = true;
+        };
+        if (m_groups.size() <= m_request.mostCards) {
+            for (size_t group = 0; group < m_groups.size(); ++group)
+                add(group);
+            return found;
+        }
+        const std::vector<size_t> centre = verticesOf(m_request.centre);
+        add(m_groupOf[centre.empty() ? m_graph.edges.front().from : centre.front()]);
+        for (size_t i = 0; i < found.size(); ++i)
+            std::ranges::for_each(neighbours[found[i]], add);
+        std::ranges::sort(found);
+        return found;
+    }
+
+    std::optional<size_t> frameOf(size_t box)
+    {
+        if (box == none)
+            return std::nullopt;
+        if (!m_frames.contains(box)) {
+            const GraphBlocks::Box &open = m_blocks.boxes()[box];
+            const std::optional<size_t> parent = frameOf(open.parent);
+            m_frames[box] = m_scene.frames.size();
+            m_scene.frames.push_back({.key = open.key, .title = open.title, .parent = parent});
+        }
+        return m_frames[box];
+    }
+
+    /// The text that holds most of the group's cost.
+    std::string mainTextOf(const Group &group, ColumnId column) const
+    {
+        std::map<std::string, double> costs;
+        for (const size_t vertex : group.vertices) {
+            if (m_rows[vertex])
+                costs[m_table.text(column, *m_rows[vertex])] += m_costs[vertex].value_or(0);
+        }
+        return costs.empty()
+                   ? ""
+                   : std::ranges::max_element(costs, {}, [](const auto &entry) { return entry.second; })->first;
+    }
+
+    Card terminalCard(const Group &group) const
+    {
+        const size_t first = group.vertices.front();
+        const bool isOutput = std::ranges::count(m_graph.edges, first, &Graph::Edge::to) > 0;
+        const size_t count = group.vertices.size();
+        return {.kind = Card::Kind::Terminal,
+                .vertex = first,
+                .title = count == 1 ? m_graph.vertices[first].name : counted(count, isOutput ? "output" : "input")};
+    }
+
+    Card cardOf(const Group &group)
+    {
+        constexpr size_t mostShownOrigins = 30;
+        const size_t first = group.vertices.front();
+        if (!m_graph.vertices[first].subject)
+            return terminalCard(group);
+        const Profile &profile = m_analysis.profile();
+        Card card{.vertex = first,
+                  .title = {},
+                  .type = mainTextOf(group, col::type),
+                  .precision = mainTextOf(group, col::precision)};
+        for (const size_t vertex : group.vertices) {
+            card.members.push_back(*m_graph.vertices[vertex].subject);
+            accumulate(card.cost, m_costs[vertex]);
+        }
+        card.subjects = card.members;
+        if (group.closedBox != none) {
+            const GraphBlocks::Box &box = m_blocks.boxes()[group.closedBox];
+            card.kind = Card::Kind::ClosedBlock;
+            card.title = box.title;
+            card.key = box.key;
+            card.frame = frameOf(box.parent);
+            if (box.block)
+                card.subjects = {Ref(profile.id, box.block)};
+            return card;
+        }
+        card.title = m_analysis.run()->labels().of(card.members.front());
+        card.frame = frameOf(m_blocks.boxOf(first));
+        if (const LayerId layer = card.members.front().layer()) {
+            const std::vector<OriginId> &origins = profile.network.layers[layer].origins;
+            card.originCount = origins.size();
+            if (m_request.openVertices.contains(first))
+                card.shownOrigins.assign(origins.begin(), origins.begin() + static_cast<ptrdiff_t>(std::min(
+                                                                                origins.size(), mostShownOrigins)));
+        }
+        return card;
+    }
+
+    /// One for each pair of cards, however many edges join them.
+    void addArrows(const std::vector<size_t> &cardOfGroup)
+    {
+        constexpr size_t longestLabel = 26;
+        std::map<std::pair<size_t, size_t>, std::vector<const Tensor *>> tensors;
+        for (const Graph::Edge &edge : m_graph.edges) {
+            const size_t from = cardOfGroup[m_groupOf[edge.from]];
+            const size_t to = cardOfGroup[m_groupOf[edge.to]];
+            if (from == none || to == none || from == to)
+                continue;
+            std::vector<const Tensor *> &carried = tensors[{from, to}];
+            if (std::ranges::count(carried, edge.tensor.name, &Tensor::name) == 0)
+                carried.push_back(&edge.tensor);
+        }
+        std::set<std::pair<size_t, std::string>> labelled;
+        for (const auto &[ends, carried] : tensors) {
+            const Tensor &tensor = *carried.front();
+            std::string label =
+                tensor.extents ? tensor.summary() : elideMiddle(afterLast(tensor.name, "__"), longestLabel);
+            if (carried.size() > 1)
+                label = counted(carried.size(), "tensor");
+            const bool isNew = labelled.emplace(ends.first, label).second;
+            m_scene.arrows.push_back({.from = ends.first,
+                                      .to = ends.second,
+                                      .precision = carried.size() > 1 ? "" : tensor.precision,
+                                      .label = isNew ? label : ""});
+        }
+    }
+
+    const Analysis &m_analysis;
+    const GraphRequest &m_request;
+    const Graph &m_graph;
+    const GraphBlocks m_blocks;
+    const Table &m_table;
+    // By vertex.
+    std::vector<std::optional<size_t>> m_rows;
+    std::vector<Number> m_costs;
+    std::vector<size_t> m_groupOf;
+
+    std::vector<Group> m_groups;
+    /// By box.
+    std::map<size_t, size_t> m_frames;
+    GraphScene m_scene;
+};
 
 } // namespace
 
-GraphScene graphSceneOf(const Analysis &analysis, const Refs &centre, size_t limit,
-                        const std::set<size_t> &openVertices)
+GraphScene graphSceneOf(const Analysis &analysis, const GraphRequest &request)
 {
     const Profile &profile = analysis.profile();
     if (profile.network.graph.edges.empty())
-        throw NothingToDraw("This run does not record how its layers connect. " + profile.network.originAdvice);
-    const Table &table = analysis.table(analysis.mainTable());
-    const Column *costs = rankColumn(analysis, table);
-    std::map<Ref, size_t> rows;
-    for (size_t row = 0; row < table.rowCount; ++row)
-        rows.try_emplace(table.subjectsOf(row).front(), row);
-
-    GraphScene scene;
-    if (costs)
-        scene.unit = costs->spec.unit;
-    for (const size_t index : nearestVertices(analysis, centre, limit)) {
-        const Graph::Vertex &vertex = profile.network.graph.vertices[index];
-        GraphScene::Card card{.vertex = index, .title = vertex.name, .subject = vertex.subject};
-        if (vertex.subject) {
-            card.title = labelOf(profile, *vertex.subject);
-            if (const auto row = lookUp(rows, *vertex.subject)) {
-                card.type = table.text(col::type, *row);
-                card.precision = table.text(col::precision, *row);
-                if (costs)
-                    card.cost = costs->number(*row);
-            }
-            if (const LayerId layer = vertex.subject->layer())
-                addOrigins(card, profile.network.layers[layer], openVertices.contains(index));
-        }
-        card.size = sizeOf(card);
-        scene.cards.push_back(std::move(card));
-    }
-    scene.arrows = arrowsBetween(scene.cards, profile.network.graph);
-    scene.isPartial = scene.cards.size() < profile.network.graph.vertices.size();
-    return scene;
-}
-
-std::string toDot(const GraphScene &scene)
-{
-    // Curves and a full search for straight chains take minutes on a thousand nodes.
-    constexpr size_t mostCardsWithCurves = 400;
-    const bool isLarge = scene.cards.size() > mostCardsWithCurves;
-    const char *effort = isLarge ? "nslimit=0.2; mclimit=0.3; splines=line;" : "nslimit=5;";
-    std::string dot = fmt::format("digraph {{ ranksep=0.45; nodesep=0.3; {} node [shape=box, fixedsize=true, "
-                                  "label=\"\"]; edge [arrowhead=none];\n",
-                                  effort);
-    for (size_t i = 0; i < scene.cards.size(); ++i)
-        dot += fmt::format("{} [width={:.3f}, height={:.3f}];\n", i, scene.cards[i].size.x / pixelsPerInch,
-                           scene.cards[i].size.y / pixelsPerInch);
-    for (const GraphScene::Arrow &arrow : scene.arrows)
-        dot += fmt::format("{} -> {};\n", arrow.from, arrow.to);
-    return dot + "}\n";
-}
-
-bool applyLayout(GraphScene &scene, std::string_view plain)
-{
-    std::map<std::pair<size_t, size_t>, GraphScene::Arrow *> arrows;
-    for (GraphScene::Arrow &arrow : scene.arrows)
-        arrows[{arrow.from, arrow.to}] = &arrow;
-    // The lines are `graph scale width height`, `node name x y ...` and `edge tail head count x y x y ...`, in inches
-    // and with y upwards.
-    size_t placed = 0;
-    for (const std::string_view line : split(plain, "\n")) {
-        const std::vector<std::string_view> words = splitWords(line);
-        if (words.size() < 4)
-            continue;
-        const auto index = [&](size_t at) { return static_cast<size_t>(parseInteger(words[at]).value_or(-1)); };
-        const auto length = [&](size_t at) { return parseNumber(words[at]).value_or(0) * pixelsPerInch; };
-        const auto point = [&](size_t at) { return GraphScene::Point{length(at), scene.size.y - length(at + 1)}; };
-        if (words[0] == "graph") {
-            scene.size = {length(2), length(3)};
-        } else if (words[0] == "node" && index(1) < scene.cards.size()) {
-            scene.cards[index(1)].centre = point(2);
-            ++placed;
-        } else if (words[0] == "edge") {
-            const auto arrow = lookUp(arrows, std::pair(index(1), index(2)));
-            if (!arrow)
-                continue;
-            for (size_t i = 0; i < index(3) && 5 + 2 * i < words.size(); ++i)
-                (*arrow)->path.push_back(point(4 + 2 * i));
-        }
-    }
-    return placed == scene.cards.size();
+        throw NothingToDraw(joinNonEmpty(
+            {fmt::format("This {} run does not record how its layers connect.", profile.info.formatTitle),
+             profile.costModel.layersAreModules() ? "The tree and the Blocks chart show how its modules nest."
+                                                  : profile.network.originAdvice},
+            " "));
+    return SceneBuilder(analysis, request).build();
 }
 
 } // namespace layerscope

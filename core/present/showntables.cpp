@@ -1,52 +1,140 @@
 #include "core/present/showntables.h"
+#include "core/analysis/compare/difftable.h"
+#include "core/analysis/labels.h"
+#include "core/analysis/layerlabels.h"
+#include "core/model/names.h"
+#include "core/model/shortname.h"
+#include "core/present/charts/chartdata.h"
+#include "core/support/containers.h"
 
-#include <mutex>
-#include <set>
+#include <fmt/format.h>
+#include <ranges>
 
 namespace layerscope {
 
 namespace {
 
-/// The `share` column, under a heading that says of what: "% of device time".
-ColumnSpec shareOf(std::string_view measure)
+/// Whether the first column holds names, rather than a rule or a number.
+bool namesItsSubjects(const Table &table)
 {
-    // It stands next to the column that it is a share of, so a long name need not be said twice.
-    constexpr size_t longestRepeated = 12;
-    if (measure.size() > longestRepeated)
-        return col::share.labelled("% of all");
-    // A ColumnSpec only points to its heading. There are as many of these as there are measures.
-    static std::mutex mutex;
-    static std::set<std::string> headings;
-    const std::scoped_lock lock(mutex);
-    return col::share.labelled(*headings.insert("% of " + inSentence(measure)).first);
+    const ColumnSpec &first = table.columns.front().spec;
+    return table.subjects && first.unit == Unit::Text && first.id != col::rule.id && first.id != col::path.id;
 }
 
-} // namespace
-
-Table withShares(const Analysis &analysis, TableId id)
+/// "uid 26, 27", "Conv_3, Relu_4 +2": the origins as briefly as they can be told.
+std::string briefOriginsOf(const Network &network, const Layer &layer)
 {
-    Table table = analysis.table(id);
-    table.dropEmptyColumns();
-    const Ranking ranking = rankingOf(analysis, id);
-    if (!ranking.whole)
-        return table;
+    constexpr size_t mostNamed = 3;
+    Names names;
+    for (const OriginId id : layer.origins | std::views::take(mostNamed)) {
+        const Origin &origin = network.origins[id];
+        if (origin.uid)
+            names.push_back(fmt::format("{}{}", names.empty() ? "uid " : "", *origin.uid));
+        else
+            names.emplace_back(afterLast(labelOfOrigin(origin), "/"));
+    }
+    const size_t others = layer.origins.size() - names.size();
+    return join(names, ", ") + (others ? fmt::format(" +{}", others) : "");
+}
 
+/// The cells of a column that lists layers or origins by name.
+void shortenLists(const Analysis &analysis, TableId id, Table &table)
+{
+    const Network &network = analysis.profile().network;
+    if (Column *origins = table.find(col::origins); origins && id == tables::layers) {
+        origins->brief = [&network, subjects = table.subjects](size_t row) {
+            return Value::unlessEmpty(briefOriginsOf(network, network.layers[subjects(row).front().layer()]));
+        };
+    }
+    if (Column *layers = table.find(col::layers); layers && id == tables::origins) {
+        layers->brief = [&analysis, &network, subjects = table.subjects](size_t row) {
+            Names names;
+            for (const LayerId layer :
+                 network.origins[subjects(row).front().origin()].layers | std::views::take(briefListLength))
+                names.push_back(analysis.run()->labels().ofLayer(layer));
+            return names;
+        };
+    }
+}
+
+void shortenCells(const Analysis &analysis, TableId id, Table &table)
+{
+    if (table.columns.empty())
+        return;
+    if (namesItsSubjects(table))
+        table.columns.front().brief = [&analysis, whole = table](size_t row) {
+            return labelOfRow(analysis, whole, row);
+        };
+    shortenLists(analysis, id, table);
+    if (Column *shapes = table.find(col::inputShapes)) {
+        shapes->brief = [read = shapes->value](size_t row) {
+            const Value raw = read(row);
+            return raw.text() ? Value(shortShapes(*raw.text())) : raw;
+        };
+    }
+}
+
+/// Moves the columns that the table has, in this order, to the place ahead of its first figure.
+void putFirstAmongFigures(Table &table, const std::vector<ColumnId> &ids)
+{
+    std::vector<Column> moved;
+    for (const ColumnId id : ids) {
+        if (const Column *column = table.find(id)) {
+            moved.push_back(*column);
+            moved.back().spec.shown = Shown::Main;
+            table.remove(id);
+        }
+    }
+    const auto firstFigure =
+        std::ranges::find_if(table.columns, [](const Column &column) { return isMeasure(column.spec.unit); });
+    table.columns.insert(firstFigure, moved.begin(), moved.end());
+}
+
+void addShares(const Ranking &ranking, TableId id, Table &table)
+{
     // A second percentage beside the share would only puzzle, and so would the same figure under two ids.
     for (Column &column : table.columns) {
         if (column.spec.id == col::percent.id || column.spec.label == ranking.column->spec.label)
             column.spec.shown = Shown::OnRequest;
     }
-    const ColumnSpec shareSpec = shareOf(ranking.label);
-    const Column cost{.spec = ranking.column->spec.main(), .value = ranking.column->value};
-    const Column share{.spec = id == tables::origins ? shareSpec.unsummed() : shareSpec,
-                       .value = [read = cost.value, whole = ranking.whole](size_t row) {
-                           return percentOf(read(row).number(), whole);
-                       }};
+    table.add(id == tables::origins ? col::share.unsummed() : col::share,
+              [read = ranking.column->value, whole = ranking.whole](size_t row) {
+                  return percentOf(read(row).number(), whole);
+              });
     // The figure that ranks comes first among the numbers, so that it shows in a narrow dock.
-    table.remove(cost.spec);
-    const auto firstNumber =
-        std::ranges::find_if(table.columns, [](const Column &column) { return isMeasure(column.spec.unit); });
-    table.columns.insert(firstNumber, {cost, share});
+    putFirstAmongFigures(table, {ranking.column->spec.id, col::share});
+}
+
+} // namespace
+
+std::string labelOfRow(const Analysis &analysis, const Table &table, size_t row)
+{
+    const Refs subjects = table.subjectsOf(row);
+    if (!subjects.empty() && !subjects.front().block() && namesItsSubjects(table)) {
+        const Ref subject = subjects.front();
+        const Value name = table.columns.front().value(row);
+        // Some rows are named otherwise than what they select, as an NPU's nodes are.
+        if (subject.layer() || name == Value(fullNameOf(analysis.profile(), subject)))
+            return analysis.run()->labels().of(subject);
+    }
+    return formatValue(table.columns.front().shown(row), Unit::Text);
+}
+
+Table withShares(const Analysis &analysis, TableId id)
+{
+    Table table = analysis.table(id);
+    table.dropEmptyColumns();
+    shortenCells(analysis, id, table);
+    if (id == tables::layers && !table.columns.empty()) {
+        putFirstAmongFigures(table,
+                             {col::macs, table.find(col::totalBytes) ? col::totalBytes : col::readBytes, col::origins});
+        const auto orderOf = [subjects = table.subjects](size_t row) {
+            return subjects(row).front().layer().index() + 1;
+        };
+        table.columns.insert(table.columns.begin() + 1, {.spec = col::order, .value = orderOf});
+    }
+    if (const Ranking ranking = rankingOf(analysis, id); ranking.whole)
+        addShares(ranking, id, table);
     return table;
 }
 
@@ -55,7 +143,7 @@ Table withShares(const Tree &tree)
     Table result{.rowCount = tree.table.rowCount, .subjects = tree.table.subjects};
     result.add(col::name, [entries = tree.entries](size_t row) { return (*entries)[row].name; });
     result.add(tree.cost, [entries = tree.entries](size_t row) { return (*entries)[row].cost; });
-    result.add(shareOf(tree.measure).unsummed(), [entries = tree.entries, whole = tree.whole](size_t row) {
+    result.add(col::share.unsummed(), [entries = tree.entries, whole = tree.whole](size_t row) {
         return percentOf((*entries)[row].cost, whole);
     });
     for (const Column &column : tree.table.columns) {
@@ -66,18 +154,33 @@ Table withShares(const Tree &tree)
     return result;
 }
 
-Table unmeasuredFirst(const Analysis &analysis, const Table &table, const Ranking &ranking)
+Table withShortNames(const Comparison &comparison)
 {
-    const auto &layers = analysis.profile().network.layers;
-    if (std::ranges::none_of(layers, &Layer::unmeasured))
-        return table;
-    Rows rows = table.allRows();
-    std::ranges::stable_partition(rows, [&](uint32_t row) {
-        if (const LayerId layer = table.subjectsOf(row).front().layer())
-            return layers[layer].unmeasured;
-        return !ranking.cost(row);
-    });
-    return table.select(std::move(rows));
+    Table table = comparison.table;
+    table.columns.front().brief = [&comparison](size_t row) { return labelOfSet(comparison, row); };
+    table.find(col::match)->brief = [&comparison](size_t row) { return labelOfMatch(comparison.sets[row].match); };
+    return table;
+}
+
+std::string labelOfSet(const Comparison &comparison, size_t set)
+{
+    if (comparison.rowsOf == tables::blocks)
+        return comparison.table.text(col::name, set);
+    // The side with fewer layers is the more fused, so its name covers more of the set.
+    const auto &rows = comparison.sets[set].rows;
+    const bool takesNew =
+        rows[baseSide].empty() || (!rows[newSide].empty() && rows[newSide].size() < rows[baseSide].size());
+    const size_t side = takesNew ? newSide : baseSide;
+    const Analysis &run = *comparison.runs[side];
+    const std::string first = labelOfRow(run, run.table(comparison.rowsOf), rows[side].front());
+    return rows[side].size() > 1 ? fmt::format("{} and {} more", first, rows[side].size() - 1) : first;
+}
+
+std::string_view labelOfMatch(Match match)
+{
+    if (match == Match::BaseOnly)
+        return verdict::removed;
+    return match == Match::NewOnly ? verdict::added : nameOf(match);
 }
 
 } // namespace layerscope

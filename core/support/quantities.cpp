@@ -58,7 +58,6 @@ AxisScale axisScale(double greatest, Unit unit)
     case Unit::Bytes:
         return scaleAmong(greatest, 1, {"B", "kB", "MB", "GB", "TB"});
     case Unit::Cycles:
-        return scaleAmong(greatest, 1, {"cyc", "kcyc", "Mcyc", "Gcyc"});
     case Unit::Macs:
         return scaleAmong(greatest, 1, {"", "k", "M", "G", "T"});
     case Unit::Percent:
@@ -86,6 +85,12 @@ std::string formatQuantity(Number value, Unit unit)
     if (!scale.unit.empty())
         text += " " + scale.unit;
     return text;
+}
+
+std::string formatAmount(Number value, Unit unit)
+{
+    const std::string text = formatQuantity(value, unit);
+    return value && unit == Unit::Cycles ? text + " cycles" : text;
 }
 
 std::string formatChange(double value, Unit unit)

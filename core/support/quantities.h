@@ -33,7 +33,9 @@ inline constexpr std::string_view absentMark = "–";
 /// Three or so digits and a unit, for people: "41.5 µs", "12.3 MB", "4.20 M". What is absent is a dash.
 std::string formatQuantity(Number value, Unit unit);
 
-/// The same with a sign, for a difference.
+/// The same where no heading says what is counted: "2.95 M cycles".
+std::string formatAmount(Number value, Unit unit);
+/// As formatQuantity() with a sign, for a difference.
 std::string formatChange(double value, Unit unit);
 
 /// Every digit, for programs and tooltips. A whole number has no point.

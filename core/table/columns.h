@@ -14,6 +14,8 @@ using enum Aggregation;
 using enum Shown;
 
 inline constexpr ColumnSpec name{"name", "Name", Text, None, Main};
+/// A layer's place in the order of execution, from 1. Only the window and the HTML report have it.
+inline constexpr ColumnSpec order{"order", "#", Label, None, Main};
 inline constexpr ColumnSpec path{"path", "Path", Text, None, Main};
 inline constexpr ColumnSpec kind{"kind", "Kind", Text, None, Main};
 inline constexpr ColumnSpec type{"type", "Type", Text, None, Main};
@@ -38,8 +40,8 @@ inline constexpr ColumnSpec calls{"calls", "Calls", Count, Sum, Main};
 inline constexpr ColumnSpec total{"total_us", "Time, all calls", Micros, Cost, Main};
 inline constexpr ColumnSpec avg{"avg_us", "Time per call", Micros, Cost, Main};
 inline constexpr ColumnSpec median{"median_us", "Median per call", Micros, None, Main};
-inline constexpr ColumnSpec min{"min_us", "Least per call", Micros};
-inline constexpr ColumnSpec max{"max_us", "Greatest per call", Micros};
+inline constexpr ColumnSpec min{"min_us", "Min per call", Micros};
+inline constexpr ColumnSpec max{"max_us", "Max per call", Micros};
 inline constexpr ColumnSpec percent{"percent", "% of this table", Percent, Cost, Main};
 /// The window's bar: the share of whichever measure ranks.
 inline constexpr ColumnSpec share{"share", "Share", Percent, Sum, Main};
@@ -49,17 +51,17 @@ inline constexpr ColumnSpec launched{"launched_us", "Device time", Micros, Cost,
 inline constexpr ColumnSpec hostTotal{"host_total_us", "Host total", Micros, Inclusive, Main};
 inline constexpr ColumnSpec hostSelf{"host_self_us", "Host self", Micros, Cost, Main};
 inline constexpr ColumnSpec hostAvg{"host_avg_us", "Host total per call", Micros};
-inline constexpr ColumnSpec hostMin{"host_min_us", "Host least", Micros};
-inline constexpr ColumnSpec hostMax{"host_max_us", "Host greatest", Micros};
+inline constexpr ColumnSpec hostMin{"host_min_us", "Host min", Micros};
+inline constexpr ColumnSpec hostMax{"host_max_us", "Host max", Micros};
 inline constexpr ColumnSpec deviceTotal{"device_total_us", "Device total", Micros, Inclusive, Main};
 inline constexpr ColumnSpec deviceSelf{"device_self_us", "Device self", Micros, Cost, Main};
 inline constexpr ColumnSpec deviceAvg{"device_avg_us", "Device total per call", Micros};
-inline constexpr ColumnSpec deviceMin{"device_min_us", "Device least", Micros};
-inline constexpr ColumnSpec deviceMax{"device_max_us", "Device greatest", Micros};
+inline constexpr ColumnSpec deviceMin{"device_min_us", "Device min", Micros};
+inline constexpr ColumnSpec deviceMax{"device_max_us", "Device max", Micros};
 inline constexpr ColumnSpec kernelTotal{"kernel_total_us", "Kernel total", Micros, Inclusive};
 inline constexpr ColumnSpec kernelAvg{"kernel_avg_us", "Kernel total per call", Micros};
-inline constexpr ColumnSpec kernelMin{"kernel_min_us", "Kernel least", Micros};
-inline constexpr ColumnSpec kernelMax{"kernel_max_us", "Kernel greatest", Micros};
+inline constexpr ColumnSpec kernelMin{"kernel_min_us", "Kernel min", Micros};
+inline constexpr ColumnSpec kernelMax{"kernel_max_us", "Kernel max", Micros};
 
 inline constexpr ColumnSpec inputBytes{"input_bytes", "Input", Bytes, Sum};
 inline constexpr ColumnSpec outputBytes{"output_bytes", "Output", Bytes, Sum};
@@ -124,9 +126,9 @@ inline constexpr ColumnSpec recompute{"recompute_us", "Recompute", Micros};
 inline constexpr ColumnSpec peakHostBytes{"peak_host_bytes", "Peak host memory", Bytes, None, Main};
 inline constexpr ColumnSpec peakDeviceBytes{"peak_device_bytes", "Peak device memory", Bytes, None, Main};
 inline constexpr ColumnSpec estimatedTime{"estimated_time_us", "Time, estimated from the clock", Micros, Cost, Main};
-inline constexpr ColumnSpec estimatedRate{"estimated_fps", "Frames a second, estimated", Ratio, None, Main};
+inline constexpr ColumnSpec estimatedRate{"estimated_fps", "Frames/s, estimated", Ratio, None, Main};
 inline constexpr ColumnSpec frameCount{"frame_count", "Frames finished", Count, None, Main};
-inline constexpr ColumnSpec frameRate{"frames_per_s", "Frames a second", Ratio, None, Main};
+inline constexpr ColumnSpec frameRate{"frames_per_s", "Throughput, frames/s", Ratio, None, Main};
 inline constexpr ColumnSpec latency{"latency_us", "Latency", Micros, None, Main};
 inline constexpr ColumnSpec running{"running_us", "Running", Micros, Sum, Main};
 inline constexpr ColumnSpec queued{"queued_us", "Waiting for its turn", Micros, Sum, Main};

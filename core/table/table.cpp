@@ -114,7 +114,12 @@ Value Table::value(ColumnId id, size_t row) const
 
 std::string Table::text(ColumnId id, size_t row) const
 {
-    const Value cell = value(id, row);
+    const Column *column = find(id);
+    if (!column)
+        return {};
+    Value cell = column->value(row);
+    if (cell.isNull())
+        cell = column->shown(row);
     return cell.text() ? *cell.text() : std::string();
 }
 

@@ -138,7 +138,7 @@ private:
         if (inRows()) {
             // Names stand to the left of the bars, and values to their right.
             plot = area.adjusted(std::min(labelWidth + 14, area.width() * 2 / 5), 0,
-                                 -metrics.horizontalAdvance(u"888.8 Mcyc"_s), -axisHeight);
+                                 -metrics.horizontalAdvance(u"−888.8 MB"_s), -axisHeight);
             plot.setHeight(std::min(plot.height(), static_cast<int>(count()) * 2 * rowHeight));
         }
         m_canvas = std::make_unique<ChartCanvas>(area, plot, theme, font);
@@ -231,7 +231,7 @@ QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, co
     if (colourBy == ColourBy::Stage)
         return Colours::ofStage(name, index);
     if (colourBy == ColourBy::Series || (colourBy == ColourBy::Type && colours.types().empty()))
-        return Colours::ofSeries(index);
+        return name.empty() ? Colours::ofBlock() : Colours::ofSeries(index);
     return colourBy == ColourBy::Type ? colours.ofType(name) : Colours::ofPrecision(name);
 }
 

@@ -170,7 +170,7 @@ private:
             return Colours::ofFamily(*entry.family);
         if (!entry.block || m_analysis->blockMap().blocks[entry.block].source == BlockSource::Unplaced)
             return blend(theme.base, Colours::neutral(), 0.35F);
-        return blend(theme.base, theme.accent, 0.32F);
+        return blend(theme.base, Colours::ofBlock(), theme.dark ? 0.55F : 0.42F);
     }
 
     void paintBar(QPainter &painter, const Theme &theme, const Bar &bar) const

@@ -1,5 +1,6 @@
 #include "ui/export/exports.h"
 
+#include "core/analysis/labels.h"
 #include "core/support/text.h"
 #include "core/table/writers.h"
 #include "ui/export/htmlreport.h"
@@ -34,7 +35,7 @@ class Export : public QObject
 
 public:
     explicit Export(Session &session)
-        : QObject(&session), m_session(session), m_runName(plain(session.document.profile().info.name)),
+        : QObject(&session), m_session(session), m_runName(plain(labelOfRun(session.document.profile().info))),
           m_inputs(inputsOf(session))
     {
         job.onFailure = [this](const QString &message) {

@@ -2,8 +2,10 @@
 
 #include "core/present/advice.h"
 #include "core/present/captions.h"
+#include "core/present/costsplit.h"
 #include "core/present/details.h"
 #include "core/present/showntables.h"
+#include "core/present/verdict.h"
 #include "core/present/whytext.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
@@ -32,7 +34,9 @@ constexpr std::string_view head =
     "#d5dae1;white-space:nowrap}"
     "tr:nth-child(even){background:#f5f7f9}.n{text-align:right;white-space:nowrap}.w{white-space:nowrap}.m{color:#"
     "5c6673}svg{max-width:100%;"
-    "height:auto}</style>\n";
+    "height:auto}.verdict{display:flex;flex-wrap:wrap;gap:12px}.verdict>div{flex:1 1 170px;border:1px solid #d5dae1;"
+    "border-radius:6px;padding:8px 14px}.verdict>div.wide{flex:2 1 280px}.verdict p{margin:.15em 0}"
+    ".big{font-size:19px;font-weight:600}.warning{color:#a85a00}summary{cursor:pointer;margin:.8em 0}</style>\n";
 
 QString tag(const QString &name, std::string_view text, const QString &cssClass = {})
 {
@@ -77,11 +81,12 @@ QString tableHtml(Table table)
     }
     html += u"</tr></table>"_s;
     if (table.rowCount > topRows)
-        html += mutedTag(u"p"_s, fmt::format("The first {} of {}.", topRows, counted(table.rowCount, "row")));
+        html += mutedTag(u"p"_s, fmt::format("Top {} of {}.", topRows, counted(table.rowCount, "row")));
     return html;
 }
 
-QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind)
+/// `chart` goes between the heading and the table.
+QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind, const QString &chart = {})
 {
     const Table table = withShares(analysis, kind.id);
     if (table.rowCount == 0)
@@ -92,7 +97,7 @@ QString costliestRowsHtml(const Analysis &analysis, const TableKind &kind)
     // The costliest blocks are shown, but each under its parent.
     if (kind.id == tables::blocks)
         std::ranges::sort(std::span(rows).first(std::min(rows.size(), topRows)));
-    return tag(u"h2"_s, kind.title) +
+    return tag(u"h2"_s, kind.title) + chart +
            mutedTag(u"p"_s, joinNonEmpty({shareCaption(analysis, kind.id), noteOnMethod(analysis, kind.id)}, ". ")) +
            tableHtml(table.select(std::move(rows)));
 }
@@ -117,13 +122,39 @@ QString adviceHtml(std::string_view heading, const Advice &advice)
     return html;
 }
 
+QString statementHtml(std::string_view question, const Verdict::Statement &statement, bool isWide)
+{
+    if (statement.figure.empty())
+        return {};
+    return (isWide ? u"<div class=\"wide\">"_s : u"<div>"_s) + mutedTag(u"p"_s, question) +
+           tag(u"p"_s, statement.figure, u"big"_s) +
+           tag(u"p"_s, join(statement.lines, statement.lines.front().ends_with(',') ? " " : "; ")) + u"</div>"_s;
+}
+
+QString verdictHtml(const Analysis &analysis)
+{
+    constexpr size_t mostParts = 4;
+    const Verdict verdict = verdictOf(analysis);
+    const CostSplit split = costSplitOf(analysis);
+    QString html = tag(u"h2"_s, "Verdict") + u"<div class=\"verdict\">"_s +
+                   statementHtml("Speed", verdict.speed, false) + statementHtml("Limited by", verdict.limit, false);
+    if (!split.parts.empty()) {
+        html += u"<div class=\"wide\">"_s + mutedTag(u"p"_s, split.title);
+        for (const CostSplit::Part &part : std::span(split.parts).first(std::min(split.parts.size(), mostParts)))
+            html += u"<p><b>"_s + escaped(formatQuantity(part.percent, Unit::Percent)) + u"</b> "_s +
+                    escaped(part.name) + u"</p>"_s;
+        html += u"</div>"_s;
+    }
+    return html + statementHtml("What to try", verdict.advice, true) + u"</div>"_s;
+}
+
 QString factsHtml(const Details &facts, Details::Part::Kind kind)
 {
     QString html;
     for (const Details::Part &part : facts.parts) {
         if (part.kind != kind)
             continue;
-        html += tag(u"h2"_s, part.title) + u"<table>"_s;
+        html += tag(kind == Details::Part::Kind::Summary ? u"h2"_s : u"h3"_s, part.title) + u"<table>"_s;
         for (const Details::Line &line : part.lines)
             html += u"<tr>"_s + mutedTag(u"td"_s, line.name) + tag(u"td"_s, line.text()) + u"</tr>"_s;
         html += u"</table>"_s;
@@ -155,22 +186,32 @@ QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, 
     const std::string title = titleOf(analysis);
     QString html = QString::fromUtf8(head) + tag(u"title"_s, title) + u"</head><body>"_s + tag(u"h1"_s, title) +
                    mutedTag(u"p"_s, analysis.profile().info.formatTitle + " profile, read by Layerscope.");
-    for (const Diagnostic &diagnostic : diagnostics)
-        html += tag(u"p"_s, (diagnostic.severity == Severity::Warning ? "Warning: " : "Note: ") + diagnostic.message);
+    html += verdictHtml(analysis);
+    for (const Diagnostic &diagnostic : diagnostics) {
+        const bool isWarning = diagnostic.severity == Severity::Warning;
+        html +=
+            tag(u"p"_s, (isWarning ? "Warning: " : "Note: ") + diagnostic.message, isWarning ? u"warning"_s : u"m"_s);
+    }
+    const auto blocksChart = std::ranges::find(charts, tables::blocks.key(), &ReportChart::name);
+    if (blocksChart != charts.end())
+        html += costliestRowsHtml(analysis, analysis.kindOf(tables::blocks), chartHtml(*blocksChart));
     html += adviceHtml("Findings", adviceOnFindings(analysis));
-
-    // The list of files is left out: paths say more about the sender's machine than a shared page should.
-    const Details facts = describe(analysis, {});
-    html += factsHtml(facts, Details::Part::Kind::Summary) + tag(u"h2"_s, "Charts");
-    for (const ReportChart &chart : charts)
-        html += chartHtml(chart);
     html += adviceHtml("Layers outside the main precision", adviceOnPrecision(analysis));
     for (const TableKind &kind : analysis.run()->tables) {
         task.check();
-        if (kind.isInHtmlReport)
+        if (kind.isInHtmlReport && kind.id != tables::blocks)
             html += costliestRowsHtml(analysis, kind);
     }
-    html += factsHtml(facts, Details::Part::Kind::Other) + u"</body></html>\n"_s;
+    html += tag(u"h2"_s, "Charts");
+    for (const ReportChart &chart : charts) {
+        if (chart.name != tables::blocks.key())
+            html += chartHtml(chart);
+    }
+    // The list of files is left out: paths say more about the sender's machine than a shared page should.
+    const Details facts = describe(analysis, {});
+    html += factsHtml(facts, Details::Part::Kind::Summary) + u"<details>"_s +
+            tag(u"summary"_s, "Further figures, the device and the build") +
+            factsHtml(facts, Details::Part::Kind::Other) + u"</details></body></html>\n"_s;
     return html.toUtf8();
 }
 

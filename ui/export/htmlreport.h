@@ -15,7 +15,8 @@ struct ReportChart {
 /// Paints the picture, so mind its `paintsOnGuiThread`.
 ReportChart toReportChart(const NamedPicture &chart);
 
-/// One page that needs no other file and runs no script: the summary, findings, charts and the top of each table.
+/// One page that needs no other file and runs no script: the verdict, blocks, findings, the top of each table, and
+/// charts.
 QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, const std::vector<ReportChart> &charts,
                       const Task &task = {});
 

@@ -1,6 +1,7 @@
 #include "ui/fusion/fusionpainter.h"
 
 #include "core/present/charts/chartdata.h"
+#include "core/support/unicode.h"
 #include "ui/style/text.h"
 
 #include <QPainter>
@@ -10,15 +11,15 @@ namespace layerscope {
 namespace {
 
 using Look = FusionMap::Card::Look;
-constexpr int gap = 6;
-constexpr int padding = 5;
+constexpr int gap = 5;
+constexpr int padding = 4;
 constexpr int headingHeight = 22;
 constexpr int widestCard = 340;
-constexpr size_t titleLengthForTwoLines = 20;
+constexpr size_t titleLengthForTwoLines = 16;
 
 int titleLines(const FusionMap::Card &card)
 {
-    return card.title.size() > titleLengthForTwoLines ? 2 : 1;
+    return displayWidth(card.title) > titleLengthForTwoLines ? 2 : 1;
 }
 
 Qt::PenStyle lineStyleOf(Evidence evidence)
@@ -35,6 +36,19 @@ QPen outlineOf(const FusionMap::Card &card, const QColor &colour, const Theme &t
     if (isChosen)
         return {theme.accent, 2, style};
     return {card.type.empty() && !isBroken ? theme.border : colour, 1, style};
+}
+
+/// How much of a title goes on its first line: up to the end of a part of its name, if the rest then fits the second.
+qsizetype firstLineOf(const QString &title, const QFontMetrics &metrics, int width)
+{
+    if (metrics.horizontalAdvance(title) <= width)
+        return title.size();
+    const qsizetype fitting = std::max<qsizetype>(0, metrics.elidedText(title, Qt::ElideRight, width).size() - 1);
+    for (qsizetype end = fitting; end > 0 && metrics.horizontalAdvance(title.mid(end)) <= width; --end) {
+        if (u" /<_"_s.contains(title[end - 1]))
+            return end;
+    }
+    return fitting;
 }
 
 /// Both shapes if they fit, else the output alone.
@@ -247,13 +261,13 @@ void FusionPainter::paintCard(QPainter &painter, const Theme &theme, Place place
     painter.setFont(m_font);
     painter.setPen(theme.text);
     const QString title = plainShort(item.title);
-    const QString head =
-        titleLines(item) == 1 ? title : painter.fontMetrics().elidedText(title, Qt::ElideRight, line.width());
-    if (head == title) {
+    const qsizetype firstLine =
+        titleLines(item) == 1 ? title.size() : firstLineOf(title, painter.fontMetrics(), line.width());
+    if (firstLine == title.size()) {
         write(title, titleLines(item) * m_line);
     } else {
-        write(head.chopped(head.isEmpty() ? 0 : 1), m_line);
-        write(painter.fontMetrics().elidedText(title.mid(head.size() - 1), Qt::ElideLeft, line.width()), m_line);
+        write(title.left(firstLine), m_line);
+        write(painter.fontMetrics().elidedText(title.mid(firstLine), Qt::ElideLeft, line.width()), m_line);
     }
     painter.setFont(m_smallFont);
     painter.setPen(theme.muted);
@@ -268,7 +282,7 @@ void FusionPainter::paintCard(QPainter &painter, const Theme &theme, Place place
     painter.setPen(theme.muted);
     line.setHeight(m_smallLine);
     for (const FusionMap::CoreBars &bars : item.bars) {
-        drawCoreBars(painter, theme, line, bars, item.type.empty() ? Colours::ofSeries(0) : colour);
+        drawCoreBars(painter, theme, line, bars, item.type.empty() ? Colours::ofBlock() : colour);
         line.translate(0, m_smallLine);
     }
 }

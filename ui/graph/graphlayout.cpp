@@ -1,6 +1,7 @@
 #include "ui/graph/graphlayout.h"
 
 #include "core/present/charts/chartdata.h"
+#include "core/present/graphdot.h"
 #include "ui/style/text.h"
 
 #include <QDeadlineTimer>
@@ -34,17 +35,14 @@ bool runDot(GraphScene &scene, const Task &task)
 
 } // namespace
 
-GraphScene layOutGraph(const Analysis &analysis, const Refs &centre, const std::set<size_t> &openVertices,
-                       std::optional<size_t> nearestOnly, const Task &task)
+GraphScene layOutGraph(const Analysis &analysis, GraphRequest request, const Task &task)
 {
-    constexpr size_t mostVertices = 2500;
-
-    if (!nearestOnly && analysis.profile().network.graph.vertices.size() <= mostVertices) {
-        GraphScene scene = graphSceneOf(analysis, centre, mostVertices, openVertices);
-        if (runDot(scene, task))
-            return scene;
-    }
-    GraphScene scene = graphSceneOf(analysis, centre, nearestOnly.value_or(neighbourhoodSize), openVertices);
+    GraphScene scene = graphSceneOf(analysis, request);
+    const bool isWorthTrying = !scene.isPartial || request.mostCards <= neighbourhoodSize;
+    if (isWorthTrying && runDot(scene, task))
+        return scene;
+    request.mostCards = std::min(request.mostCards, neighbourhoodSize);
+    scene = graphSceneOf(analysis, request);
     if (runDot(scene, task))
         return scene;
     throw NothingToDraw("Graphviz could not lay this graph out.");

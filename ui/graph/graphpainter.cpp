@@ -1,5 +1,8 @@
 #include "ui/graph/graphpainter.h"
 
+#include "core/analysis/layerlabels.h"
+#include "core/model/names.h"
+#include "core/present/captions.h"
 #include "core/support/text.h"
 #include "ui/style/text.h"
 
@@ -13,6 +16,7 @@ namespace layerscope {
 
 namespace {
 
+using Kind = GraphScene::Card::Kind;
 constexpr double line = GraphScene::lineHeight;
 
 QPointF toQt(GraphScene::Point point)
@@ -20,9 +24,12 @@ QPointF toQt(GraphScene::Point point)
     return {point.x, point.y};
 }
 
-QColor heat(double part)
+/// The costliest stands out most from the background: it is the darkest on light, and the brightest on dark.
+QColor heat(double part, const Theme &theme)
 {
-    return blend(QColor(0xEEF1F5), QColor(0xE8703A), static_cast<float>(std::sqrt(std::clamp(part, 0.0, 1.0))));
+    const auto amount = static_cast<float>(std::pow(std::clamp(part, 0.0, 1.0), 0.7));
+    return theme.dark ? blend(QColor(0x30343B), QColor(0xFFB562), amount)
+                      : blend(QColor(0xF3F4F6), QColor(0xF08A4B), amount);
 }
 
 Number greatestCost(const GraphScene &scene)
@@ -40,9 +47,8 @@ void paintArrow(QPainter &painter, const GraphScene::Arrow &arrow, const QRectF 
         path.cubicTo(toQt(arrow.path[i]), toQt(arrow.path[i + 1]), toQt(arrow.path[i + 2]));
     if (!visible.intersects(path.controlPointRect().adjusted(-2, -2, 160, 2)))
         return;
-    const QColor colour = arrow.tensor.precision.empty()
-                              ? theme.muted
-                              : Colours::ofPrecision(arrow.tensor.precision).darker(theme.dark ? 100 : 120);
+    const QColor colour =
+        arrow.precision.empty() ? theme.muted : blend(theme.muted, Colours::ofPrecision(arrow.precision), 0.7F);
     painter.strokePath(path, QPen(colour, 1.4));
     QLineF back(path.currentPosition(), path.pointAtPercent(0.95));
     back.setLength(7);
@@ -51,39 +57,110 @@ void paintArrow(QPainter &painter, const GraphScene::Arrow &arrow, const QRectF 
     head.addPolygon(QPolygonF({back.p1(), back.p2() + across, back.p2() - across, back.p1()}));
     painter.fillPath(head, colour);
     painter.setPen(theme.muted);
-    const QString label = plainShort(arrow.tensor.extents ? arrow.tensor.summary() : arrow.tensor.name);
-    if (withLabel)
-        painter.drawText(path.pointAtPercent(path.percentAtLength(std::min(16.0, path.length() / 2))) + QPointF(7, 3),
-                         painter.fontMetrics().elidedText(label, Qt::ElideMiddle, 150));
+    if (withLabel && arrow.labelCentre) {
+        QRectF space(0, 0, 400, line);
+        space.moveCenter(toQt(*arrow.labelCentre));
+        painter.drawText(space, Qt::AlignCenter, plainShort(arrow.label));
+    }
 }
 
-QColor fillOf(const GraphPainter &drawing, const GraphScene::Card &card, Number greatest)
+QColor fillOf(const GraphPainter &drawing, const GraphScene::Card &card, Number greatest, const Theme &theme)
 {
+    if (card.kind == Kind::Terminal)
+        return theme.base;
     if (drawing.colourBy == GraphColour::Type)
         return drawing.colours->ofType(card.type);
     if (drawing.colourBy == GraphColour::Precision)
         return Colours::ofPrecision(card.precision);
-    return card.cost ? heat(quotient(card.cost, greatest).value_or(0)) : Colours::neutral();
+    return card.cost ? heat(quotient(card.cost, greatest).value_or(0), theme) : theme.base;
 }
 
 /// "▸ 3" on a card that can be opened to list its origins.
-QString originMark(const GraphScene::Card &card)
+QString openingMark(const GraphScene::Card &card)
 {
-    if (card.originCount <= 1)
+    if (card.kind == Kind::ClosedBlock)
+        return u"▸"_s;
+    if (!card.canOpen())
         return {};
     return (card.shownOrigins.empty() ? u"▸ %1"_s : u"▾ %1"_s).arg(card.originCount);
+}
+
+std::string kindText(const GraphPainter &drawing, const GraphScene::Card &card)
+{
+    if (card.kind == Kind::ClosedBlock)
+        return counted(card.members.size(), drawing.analysis->kindOf(drawing.analysis->mainTable()).noun);
+    return joinNonEmpty({card.type, card.precision}, " ");
+}
+
+QString costText(const GraphScene &scene, const GraphScene::Card &card)
+{
+    const Number share = percentOf(card.cost, scene.whole);
+    return quantity(card.cost, scene.unit) + (share ? u" · "_s + quantity(share, Unit::Percent) : QString());
+}
+
+void paintFrame(QPainter &painter, const GraphScene::Frame &frame, const Theme &theme, bool isLegible)
+{
+    const QRectF box = GraphPainter::rectOf(frame);
+    QColor tint = Colours::ofBlock();
+    painter.setPen(QPen(blend(theme.base, tint, 0.6F), 1));
+    tint.setAlpha(20);
+    painter.setBrush(tint);
+    painter.drawRoundedRect(box, 8, 8);
+    painter.setPen(theme.text);
+    if (isLegible)
+        painter.drawText(QRectF(box.left() + 8, box.top(), box.width() - 16, GraphScene::frameTitleHeight),
+                         Qt::AlignVCenter, u"▾ "_s + plainShort(frame.title));
+}
+
+void writeOnCard(QPainter &painter, const GraphPainter &drawing, const GraphScene::Card &card)
+{
+    const QRectF box = GraphPainter::rectOf(card);
+    QRectF text(box.left() + 7, box.top() + 4, box.width() - 14, line);
+    const auto write = [&](const QString &left, const QString &right) {
+        const int room =
+            static_cast<int>(text.width()) - painter.fontMetrics().horizontalAdvance(right) - (right.isEmpty() ? 0 : 8);
+        painter.drawText(text, Qt::AlignVCenter | (card.kind == Kind::Terminal ? Qt::AlignHCenter : Qt::AlignLeft),
+                         painter.fontMetrics().elidedText(left, Qt::ElideMiddle, room));
+        painter.drawText(text, Qt::AlignVCenter | Qt::AlignRight, right);
+        text.translate(0, line);
+    };
+    QFont font = painter.font();
+    font.setBold(card.kind == Kind::ClosedBlock);
+    painter.setFont(font);
+    write(plainShort(card.title), openingMark(card));
+    font.setBold(false);
+    painter.setFont(font);
+    if (card.kind != Kind::Terminal)
+        write(plainShort(kindText(drawing, card)), costText(drawing.scene, card));
+    painter.setPen(Colours::ink());
+    for (const OriginId origin : card.shownOrigins) {
+        painter.fillRect(text.adjusted(-3, 1, 3, 0), QColor(255, 255, 255, 200));
+        write(plainShort(labelOfOrigin(drawing.analysis->profile().network.origins[origin])), {});
+    }
 }
 
 } // namespace
 
 QRectF GraphPainter::bounds() const
 {
-    return QRectF(0, 0, scene.size.x, scene.size.y).adjusted(-10, -10, 50, 10);
+    return QRectF(0, 0, scene.size.x, scene.size.y).adjusted(-12, -12, 12, 12);
 }
 
 QRectF GraphPainter::rectOf(const GraphScene::Card &card)
 {
     return {toQt(card.centre) - toQt(card.size) / 2, QSizeF(card.size.x, card.size.y)};
+}
+
+QRectF GraphPainter::rectOf(const GraphScene::Frame &frame)
+{
+    return {toQt(frame.topLeft), toQt(frame.bottomRight)};
+}
+
+const GraphScene::Frame *GraphPainter::frameAt(QPointF point) const
+{
+    const auto frame = std::find_if(scene.frames.rbegin(), scene.frames.rend(),
+                                    [&](const GraphScene::Frame &entry) { return rectOf(entry).contains(point); });
+    return frame == scene.frames.rend() ? nullptr : &*frame;
 }
 
 const GraphScene::Card *GraphPainter::cardAt(QPointF point) const
@@ -96,8 +173,12 @@ const GraphScene::Card *GraphPainter::cardAt(QPointF point) const
 std::optional<Figure::Hit> GraphPainter::hitAt(QPointF point) const
 {
     const GraphScene::Card *card = cardAt(point);
-    if (!card)
-        return std::nullopt;
+    if (!card) {
+        const GraphScene::Frame *frame = frameAt(point);
+        if (!frame)
+            return std::nullopt;
+        return Figure::Hit{.subjects = {}, .toolTip = toolTipOf(frame->title, {"Double-click to close it"})};
+    }
     const Profile &profile = analysis->profile();
     if (const double row = (point.y() - rectOf(*card).top() - 4) / line - 2;
         row >= 0 && row < static_cast<double>(card->shownOrigins.size())) {
@@ -105,13 +186,17 @@ std::optional<Figure::Hit> GraphPainter::hitAt(QPointF point) const
         return Figure::Hit{{Ref(profile.id, origin)},
                            toolTipOf(profile.network.origins[origin].name, {profile.network.origins[origin].type})};
     }
-    Names lines = {card->type, card->precision};
+    Names lines = {kindText(*this, *card)};
     if (card->cost)
-        lines.push_back(formatQuantity(card->cost, scene.unit));
-    if (card->originCount > 1)
+        lines.push_back(costText(scene, *card).toStdString());
+    if (card->kind == Kind::ClosedBlock)
+        lines.insert(lines.end(),
+                     {card->type.empty() ? "" : "Mostly " + joinNonEmpty({card->type, card->precision}, ", "),
+                      "Double-click to open it"});
+    else if (card->canOpen())
         lines.push_back("Double-click to show or hide its " + counted(card->originCount, "origin"));
-    return Figure::Hit{.subjects = card->subject ? Refs{*card->subject} : Refs(),
-                       .toolTip = toolTipOf(card->title, lines)};
+    const std::string_view name = card->kind == Kind::Vertex ? fullNameOf(profile, card->members.front()) : card->title;
+    return Figure::Hit{.subjects = card->subjects, .toolTip = toolTipOf(name, lines)};
 }
 
 void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &theme,
@@ -119,14 +204,16 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
 {
     const bool isLegible = painter.transform().m11() > 0.35;
     QFont font = painter.font();
-    font.setPixelSize(10);
+    font.setPixelSize(11);
     painter.setFont(font);
     painter.setRenderHint(QPainter::Antialiasing);
-    std::set<size_t> labelled; // The arrows of one card mostly carry one tensor.
-    for (const GraphScene::Arrow &arrow : scene.arrows) {
-        paintArrow(painter, arrow, visible, theme, isLegible && !labelled.contains(arrow.from));
-        labelled.insert(arrow.from);
-    }
+    for (const GraphScene::Frame &frame : scene.frames)
+        paintFrame(painter, frame, theme, isLegible);
+    font.setPixelSize(10);
+    painter.setFont(font);
+    for (const GraphScene::Arrow &arrow : scene.arrows)
+        paintArrow(painter, arrow, visible, theme, isLegible);
+
     font.setPixelSize(11);
     painter.setFont(font);
     const Number greatest = greatestCost(scene);
@@ -134,43 +221,38 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
         const QRectF box = rectOf(card);
         if (!visible.intersects(box))
             continue;
-        // An input or output of the network has no subject, and is drawn as a plain pill.
-        const QColor fill = card.subject ? fillOf(*this, card, greatest) : theme.base;
-        QPen outline(card.subject ? fill.darker(135) : theme.muted, 1);
-        if (card.subject && isSelected({*card.subject}))
-            outline = QPen(theme.accent, 3 / std::min(1.0, painter.transform().m11()));
-        const double radius = card.subject ? 4 : 12;
+        const QColor fill = fillOf(*this, card, greatest, theme);
+        const QPen outline(blend(fill, theme.text, 0.35F), 1);
+        const double radius = card.kind == Kind::Terminal ? 12 : 4;
         painter.setBrush(fill);
         painter.setPen(outline);
+        // A closed block is a stack of cards.
+        if (card.kind == Kind::ClosedBlock)
+            painter.drawRoundedRect(box.translated(3, 3), radius, radius);
+        if (isSelected(card.members))
+            painter.setPen(QPen(theme.accent, 2.5 / std::clamp(painter.transform().m11(), 0.25, 1.0)));
         painter.drawRoundedRect(box, radius, radius);
-        if (!isLegible)
-            continue;
-        QRectF text(box.left() + 7, box.top() + 4, box.width() - 14, line);
-        const auto write = [&](const QString &left, const QString &right) {
-            const int room = static_cast<int>(text.width()) - painter.fontMetrics().horizontalAdvance(right) -
-                             (right.isEmpty() ? 0 : 8);
-            painter.drawText(text, Qt::AlignVCenter | (card.subject ? Qt::AlignLeft : Qt::AlignHCenter),
-                             painter.fontMetrics().elidedText(left, Qt::ElideMiddle, room));
-            painter.drawText(text, Qt::AlignVCenter | Qt::AlignRight, right);
-            text.translate(0, line);
-        };
-        painter.setPen(card.subject ? Colours::ink() : theme.text);
-        write(plainShort(card.title), originMark(card));
-        if (card.subject)
-            write(plainShort(trimmed(card.type + " " + card.precision)), quantity(card.cost, scene.unit));
-        for (const OriginId origin : card.shownOrigins) {
-            painter.fillRect(text.adjusted(-3, 1, 3, 0), QColor(255, 255, 255, 170));
-            write(plainShort(analysis->profile().network.origins[origin].name), {});
-        }
+        painter.setPen(inkOn(fill));
+        if (isLegible)
+            writeOnCard(painter, *this, card);
     }
 }
 
-Legend GraphPainter::legend() const
+void GraphPainter::paintCardsInSmall(QPainter &painter, const Theme &theme, const Figure::IsSelected &isSelected) const
+{
+    const Number greatest = greatestCost(scene);
+    for (const GraphScene::Card &card : scene.cards) {
+        const QColor fill = blend(fillOf(*this, card, greatest, theme), theme.muted, 0.25F);
+        painter.fillRect(rectOf(card), isSelected(card.members) ? theme.accent : fill);
+    }
+}
+
+Legend GraphPainter::legend(const Theme &theme) const
 {
     if (colourBy == GraphColour::Cost) {
         Legend entries;
         for (const double part : {0.01, 0.25, 1.0})
-            entries.push_back({quantity(scaled(greatestCost(scene), part), scene.unit), heat(part)});
+            entries.push_back({plain(formatAmount(scaled(greatestCost(scene), part), scene.unit)), heat(part, theme)});
         return greatestCost(scene) ? entries : Legend();
     }
     std::set<std::string> names;
@@ -186,10 +268,17 @@ Legend GraphPainter::legend() const
 
 QString GraphPainter::caption() const
 {
-    std::string shown = counted(analysis->profile().network.graph.vertices.size(), "node");
+    const auto count = std::ranges::count_if(analysis->profile().network.graph.vertices,
+                                             [](const Graph::Vertex &vertex) { return vertex.subject.has_value(); });
+    std::string shown = counted(static_cast<size_t>(count), analysis->kindOf(analysis->mainTable()).noun);
     if (scene.isPartial)
-        shown = fmt::format("The {} nearest to the selection, of {}", scene.cards.size(), shown);
-    return plain(shown + ", with " + inSentence(analysis->metric().label));
+        shown = fmt::format("The {} boxes nearest to the selection, of {}", scene.cards.size(), shown);
+    if (!scene.whole)
+        return plain(shown);
+    const bool hasMixedCards = colourBy != GraphColour::Cost &&
+                               std::ranges::count(scene.cards, Kind::ClosedBlock, &GraphScene::Card::kind) > 0;
+    return plain(fmt::format("{}. Shares are of {}{}", shown, runCostText(*analysis),
+                             hasMixedCards ? ". A closed block has the colour of what costs most in it" : ""));
 }
 
 Picture GraphPainter::picture(const QString &runName) const
@@ -206,7 +295,7 @@ Picture GraphPainter::picture(const QString &runName) const
     };
     return {.title = u"Graph"_s,
             .subtitle = runName + u". "_s + caption(),
-            .legend = legend(),
+            .legend = legend(Theme::light()),
             .size = bounds().size().toSize().expandedTo({560, 1}),
             .paint = paintScaled};
 }

@@ -6,7 +6,7 @@
 
 namespace layerscope {
 
-/// A graph that can be dragged, zoomed with the wheel or the keys, and clicked.
+/// A graph that can be dragged, zoomed, clicked, and walked with the arrow keys. A minimap shows what is out of view.
 class GraphWidget : public QWidget
 {
     Q_OBJECT
@@ -20,11 +20,18 @@ public:
     /// Brings the first card that passes into view, and says whether there is one.
     bool reveal(const std::function<bool(const GraphScene::Card &)> &test);
     void fit();
+    /// The whole graph if it stays legible; otherwise its start.
+    void fitLegibly();
+    /// Moves the graph so that a point of it lies under a pixel.
+    void hold(QPointF point, QPointF pixel);
     QTransform transform() const;
+    /// Empty while the whole graph is in view.
+    QRectF minimap() const;
 
 signals:
     void chosen(const layerscope::Refs &subjects);
-    void toggled(size_t vertex);
+    void cardToggled(size_t card);
+    void frameClosed(size_t frame);
 
 protected:
     bool event(QEvent *event) override;
@@ -39,13 +46,19 @@ private:
     QPointF toScene(QPointF pixel) const { return transform().inverted().map(pixel); }
     void zoom(double factor, QPointF about);
     void moveTo(QPointF centre);
-    void toggleSelected();
+    /// The card that the keys act on: the last one chosen here, else the first selected one.
+    std::optional<size_t> currentCard() const;
+    void walk(QPointF direction);
+    QTransform minimapTransform() const;
+    void paintMinimap(QPainter &painter) const;
 
     std::optional<GraphPainter> m_drawing;
     QString m_emptyText;
     Figure::IsSelected m_isSelected = Figure::nothingSelected;
     QPointF m_centre;
     QPointF m_grabbed;
+    bool m_isOnMinimap = false;
+    std::optional<size_t> m_current;
     double m_scale = 1;
 };
 

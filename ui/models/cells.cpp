@@ -36,10 +36,18 @@ QPixmap swatch(const QColor &colour)
     return pixmap;
 }
 
+/// To the microsecond: with three digits, rows that follow each other would all start at "183 ms".
+QString momentText(double micros)
+{
+    return QString::number(micros / 1000, 'f', 3) + u" ms"_s;
+}
+
 /// Every digit, and a name in full.
 QString cellToolTip(const Column &column, size_t row)
 {
-    const Value value = column.spec.id == col::name.id ? column.value(row) : column.shown(row);
+    const bool isShortened =
+        column.spec.unit == Unit::Text && column.spec.id != col::precision.id && !column.value(row).isNull();
+    const Value value = isShortened ? column.value(row) : column.shown(row);
     if (value.isNull())
         return toolTipOf("Not in this profile");
     if (const Number number = value.number())
@@ -67,6 +75,8 @@ QVariant cellData(const Table &table, size_t row, size_t index, int role, const 
     const ColumnSpec &spec = column.spec;
     switch (role) {
     case Qt::DisplayRole:
+        if (spec.id == col::start.id && spec.unit == Unit::Micros && column.number(row))
+            return momentText(*column.number(row));
         return plainShort(formatValue(column.shown(row), spec.unit));
     case Qt::ToolTipRole:
         return cellToolTip(column, row);
@@ -83,8 +93,9 @@ QVariant cellData(const Table &table, size_t row, size_t index, int role, const 
             return {};
         return *column.number(row) / 100;
     case BarColourRole: {
-        const QColor colour = colours.ofType(table.text(col::type, row));
-        return colour == Colours::neutral() ? Colours::ofSeries(0) : colour;
+        const Refs subjects = table.subjectsOf(row);
+        const bool isOfOne = subjects.size() == 1 && table.columns.front().spec.unit == Unit::Text;
+        return (isOfOne ? colours.ofSubject(subjects.front()) : std::nullopt).value_or(Colours::ofBlock());
     }
     default:
         return {};
@@ -100,6 +111,8 @@ QVariant headingData(const Table &table, size_t column, int role)
     case Qt::DisplayRole:
         return plain(spec.label);
     case Qt::ToolTipRole:
+        if (spec.id == col::order.id)
+            return toolTipOf("Order of execution");
         return toolTipOf(spec.label, {"In filters and reports: " + std::string(spec.id.key())});
     case Qt::TextAlignmentRole:
         return alignmentOf(spec);

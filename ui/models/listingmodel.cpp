@@ -84,7 +84,7 @@ QVariant ListingModel::data(const QModelIndex &index, int role) const
     case BarRole:
         return column == Cost && line.cost ? quotient(line.cost, m_listing.greatest).value_or(0) : QVariant();
     case BarColourRole:
-        return Colours::ofSeries(1);
+        return Colours::ofBlock();
     default:
         return {};
     }

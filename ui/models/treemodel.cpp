@@ -95,7 +95,7 @@ QColor TreeModel::colourOf(uint32_t entry) const
     if (const std::optional<Family> family = tree()[entry].family)
         return Colours::ofFamily(*family);
     if (tree()[entry].block)
-        return Colours::ofSeries(0);
+        return Colours::ofBlock();
     const NodeId node = tree()[entry].node;
     return node ? m_arranged.source.colours->ofNode(node) : Colours::neutral();
 }
@@ -140,7 +140,8 @@ QVariant TreeModel::blockData(uint32_t index, ColumnId column, int role) const
         return {};
     case Qt::ToolTipRole:
         if (column == col::name.id || isShare || (isCost && isOnlyShared))
-            return toolTipOf(entry.name, linesAbout(*m_arranged.analysis, tree(), index));
+            return toolTipOf(entry.node ? analysis()->profile().shownName(entry.node) : entry.name,
+                             linesAbout(*m_arranged.analysis, tree(), index));
         return {};
     case Qt::FontRole:
         return entry.block && column == col::name.id ? boldFont() : QVariant();
@@ -172,6 +173,8 @@ QVariant TreeModel::data(const QModelIndex &index, int role) const
             special.isValid())
             return special;
     }
+    if (role == Qt::ToolTipRole && index.column() == 0 && entry.node)
+        return toolTipOf(analysis()->profile().shownName(entry.node));
     if (role == BarColourRole)
         return barColourOf(entryOf(index));
     return cellData(table(), entryOf(index), index.column(), role, *m_arranged.source.colours);

@@ -6,30 +6,20 @@
 
 #include <QHelpEvent>
 #include <QPainter>
-#include <QTextLayout>
 #include <QToolTip>
 
 namespace layerscope {
 
 namespace {
 
-/// Wraps it into the lines that the area can spare, and elides the last. Gives the height used.
+/// Draws the sentences that the area can spare room for; the tooltip has all. Gives the height used.
 int drawSubtitle(QPainter &painter, const QRect &area, const QString &text)
 {
     const QFontMetrics metrics = painter.fontMetrics();
-    const int mostLines = std::clamp(area.height() / (6 * metrics.height()), 1, 4);
-    QTextLayout layout(text, painter.font());
-    layout.beginLayout();
-    int count = 0;
-    for (QTextLine line = layout.createLine(); line.isValid() && count < mostLines; line = layout.createLine()) {
-        line.setLineWidth(area.width());
-        const QString part = text.mid(line.textStart(), count + 1 < mostLines ? line.textLength() : -1).trimmed();
-        painter.drawText(area.translated(0, count * metrics.height()), Qt::AlignTop,
-                         metrics.elidedText(part, Qt::ElideRight, area.width()));
-        ++count;
-    }
-    layout.endLayout();
-    return count * metrics.height();
+    const int mostLines = std::clamp(area.height() / (8 * metrics.height()), 1, 4);
+    const QString shown = sentencesThatFit(text, metrics, area.width(), mostLines, u"  ⓘ"_s);
+    painter.drawText(area, Qt::TextWordWrap, shown);
+    return wrappedHeight(shown, metrics, area.width());
 }
 
 } // namespace
@@ -38,6 +28,7 @@ FigureWidget::FigureWidget()
 {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
+    setAccessibleName(u"Chart"_s);
 }
 
 void FigureWidget::setFigure(FigurePtr figure, const QString &emptyText)

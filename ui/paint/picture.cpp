@@ -1,6 +1,7 @@
 #include "ui/paint/picture.h"
 
 #include "core/support/limits.h"
+#include "ui/paint/labels.h"
 
 #include <QPainter>
 
@@ -18,15 +19,14 @@ QFont pictureFont(int pixels, QFont::Weight weight = QFont::Normal)
     return font;
 }
 
-int subtitleHeight(const Picture &picture, int width)
+int paragraphHeight(const QString &text, int width)
 {
-    return QFontMetrics(pictureFont(12)).boundingRect(0, 0, width, 1000, Qt::TextWordWrap, picture.subtitle).height() +
-           8;
+    return text.isEmpty() ? 0 : wrappedHeight(text, QFontMetrics(pictureFont(12)), width) + 8;
 }
 
 int headHeight(const Picture &picture, int width)
 {
-    return titleHeight + subtitleHeight(picture, width) +
+    return titleHeight + paragraphHeight(picture.subtitle, width) + paragraphHeight(picture.warning, width) +
            drawLegend(nullptr, pictureFont(12), {0, 0, width, 0}, picture.legend, Theme::light()) + 4;
 }
 
@@ -53,7 +53,10 @@ void paintFramed(QPaintDevice &device, const Picture &picture, QSize size)
     painter.setPen(theme.muted);
     painter.setFont(pictureFont(12));
     painter.drawText(area, Qt::TextWordWrap, picture.subtitle);
-    area.setTop(area.top() + subtitleHeight(picture, area.width()));
+    area.setTop(area.top() + paragraphHeight(picture.subtitle, area.width()));
+    painter.setPen(theme.warning);
+    painter.drawText(area, Qt::TextWordWrap, picture.warning);
+    area.setTop(area.top() + paragraphHeight(picture.warning, area.width()));
     drawLegend(&painter, painter.font(), area, picture.legend, theme);
     area.setTop(contentTop);
     if (area.isValid())

@@ -14,6 +14,8 @@ struct Picture {
     QString title;
     QString subtitle;
     Legend legend = {};
+    /// What the reader of the run was warned of.
+    QString warning = {};
     /// What suits the content, without the frame.
     QSize size;
     std::function<void(QPainter &, const QRect &)> paint = {};

@@ -30,6 +30,7 @@ AnalysisPtr analyseForWindow(const RunPtr &run, const Scope &scope, Depth depth,
     analysis->chartableMeasures();
     analysis->categoryColumns();
     analysis->naturalGrouping();
+    run->labels();
     return analysis;
 }
 

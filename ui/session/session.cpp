@@ -4,6 +4,7 @@
 #include "core/present/whytext.h"
 #include "core/table/writers.h"
 #include "ui/session/settings.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 
 #include <QApplication>
@@ -18,10 +19,10 @@ Session::Session()
       swapSides(u"S&wap Sides"_s), chooseDevice(u"De&vice…"_s)
 {
     back.setShortcut(QKeySequence::Back);
-    back.setIconText(u"←"_s);
+    back.setIcon(lineIcon("back"));
     back.setToolTip(u"Back to the previous selection (Alt+Left)"_s);
     forward.setShortcut(QKeySequence::Forward);
-    forward.setIconText(u"→"_s);
+    forward.setIcon(lineIcon("forward"));
     forward.setToolTip(u"Forward to the next selection (Alt+Right)"_s);
     copyName.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
     clearSelection.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_A);
@@ -40,6 +41,8 @@ Session::Session()
     });
 
     chooseDevice.setToolTip(u"The GPU, peaks or clock rate that this run's work is set against"_s);
+    chooseDevice.setIcon(lineIcon("device"));
+    swapSides.setIcon(lineIcon("compare"));
     compareWithFolder.setShortcut(Qt::CTRL | Qt::Key_D);
     compareWithFolder.setIconText(u"Compare With…"_s);
     connect(&swapSides, &QAction::triggered, &comparer, &Comparer::swapSides);

@@ -37,6 +37,11 @@ QString columnKey(const QString &table, const QString &column)
     return u"columns/%1/%2"_s.arg(table, column);
 }
 
+QString sortKey(const QString &table, const QString &part)
+{
+    return u"sort/%1/%2"_s.arg(table, part);
+}
+
 /// The keys of a group that hold this value.
 QSet<QString> keysWith(const QSettings &file, const QString &group, bool value)
 {
@@ -97,18 +102,54 @@ void Settings::setWindowGeometry(const QByteArray &geometry)
 
 Settings::Layout Settings::layout(const QString &workspace) const
 {
-    return {.state = m_file.value(layoutKey(workspace, u"docks"_s)).toByteArray(),
-            .closedDocks = keysWith(m_file, layoutKey(workspace, u"open"_s), false),
-            .sizedDocks = keysWith(m_file, layoutKey(workspace, u"sized"_s), true)};
+    Layout layout{.state = m_file.value(layoutKey(workspace, u"docks"_s)).toByteArray(),
+                  .knownDocks = keysWith(m_file, layoutKey(workspace, u"open"_s), true),
+                  .closedDocks = keysWith(m_file, layoutKey(workspace, u"open"_s), false),
+                  .sizedDocks = keysWith(m_file, layoutKey(workspace, u"sized"_s), true)};
+    layout.knownDocks += layout.closedDocks;
+    const auto partAt = [&](const QString &key) {
+        const Number part = parseNumber(m_file.value(layoutKey(workspace, key)).toString().toStdString());
+        return part > 0.0 && part <= 1.0 ? part : std::nullopt;
+    };
+    if (m_file.value(layoutKey(workspace, u"has-shares"_s)).toBool()) {
+        layout.shares.emplace();
+        for (const QString &dock : std::as_const(layout.knownDocks))
+            layout.shares->insert(dock, {.width = partAt(u"width/"_s + dock), .height = partAt(u"height/"_s + dock)});
+    }
+    return layout;
 }
 
-void Settings::setLayout(const QString &workspace, const QStringList &docks, const Layout &layout)
+void Settings::setLayout(const QString &workspace, const Layout &layout)
 {
+    const auto setPart = [&](const QString &key, Number part) {
+        if (part)
+            m_file.setValue(layoutKey(workspace, key), QString::number(*part, 'f', 4));
+        else
+            m_file.remove(layoutKey(workspace, key));
+    };
     m_file.setValue(layoutKey(workspace, u"docks"_s), layout.state);
-    for (const QString &dock : docks) {
+    m_file.setValue(layoutKey(workspace, u"has-shares"_s), layout.shares.has_value());
+    for (const QString &dock : layout.knownDocks) {
         m_file.setValue(layoutKey(workspace, u"open/"_s + dock), !layout.closedDocks.contains(dock));
         m_file.setValue(layoutKey(workspace, u"sized/"_s + dock), layout.sizedDocks.contains(dock));
+        const Share share = layout.shares ? layout.shares->value(dock) : Share();
+        setPart(u"width/"_s + dock, share.width);
+        setPart(u"height/"_s + dock, share.height);
     }
+}
+
+std::optional<Settings::Sort> Settings::sortOf(const QString &table) const
+{
+    const QVariant column = m_file.value(sortKey(table, u"column"_s));
+    if (!column.isValid())
+        return std::nullopt;
+    return Sort{.column = column.toString(), .descending = m_file.value(sortKey(table, u"descending"_s)).toBool()};
+}
+
+void Settings::setSort(const QString &table, const Sort &sort)
+{
+    m_file.setValue(sortKey(table, u"column"_s), sort.column);
+    m_file.setValue(sortKey(table, u"descending"_s), sort.descending);
 }
 
 std::optional<bool> Settings::isColumnShown(const QString &table, const QString &column) const

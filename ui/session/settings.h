@@ -4,6 +4,7 @@
 #include "core/present/listing.h"
 #include "ui/style/theme.h"
 
+#include <QHash>
 #include <QSet>
 #include <QSettings>
 
@@ -17,12 +18,31 @@ public:
     /// release can go on using the file.
     using Migration = void (*)(QSettings &);
 
+    /// The parts of its workspace's width and height that the user has given a dock.
+    struct Share {
+        Number width;
+        Number height;
+
+        bool operator==(const Share &) const = default;
+    };
+
     struct Layout {
         /// As QMainWindow::saveState() gives it.
         QByteArray state;
-        /// By the docks' ids. A dock that is in neither set is open, and has yet to be given its size.
-        QSet<QString> closedDocks;
-        QSet<QString> sizedDocks;
+        // By the docks' ids.
+        /// Those that the state has a place for.
+        QSet<QString> knownDocks = {};
+        QSet<QString> closedDocks = {};
+        /// Those whose size in the state means anything.
+        QSet<QString> sizedDocks = {};
+        /// None in a file from a release that kept sizes only in the state.
+        std::optional<QHash<QString, Share>> shares = {};
+    };
+
+    struct Sort {
+        /// Empty for the table's own order.
+        QString column;
+        bool descending = true;
     };
 
     /// Brings the file up to date. Migration n leads from version n + 1 to n + 2.
@@ -37,12 +57,15 @@ public:
     void setWindowGeometry(const QByteArray &geometry);
 
     Layout layout(const QString &workspace) const;
-    /// What is stored about docks other than `docks` stays.
-    void setLayout(const QString &workspace, const QStringList &docks, const Layout &layout);
+    /// What is stored about docks that the layout does not know stays.
+    void setLayout(const QString &workspace, const Layout &layout);
 
     /// None if the user has never chosen.
     std::optional<bool> isColumnShown(const QString &table, const QString &column) const;
     void setColumnShown(const QString &table, const QString &column, bool shown);
+
+    std::optional<Sort> sortOf(const QString &table) const;
+    void setSort(const QString &table, const Sort &sort);
 
     /// What was opened lately, the newest first. Each entry is the paths that were opened together.
     QList<QStringList> recentItems() const;

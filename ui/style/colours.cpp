@@ -2,6 +2,7 @@
 
 #include "core/support/containers.h"
 #include "core/support/text.h"
+#include "ui/style/theme.h"
 
 #include <array>
 
@@ -12,24 +13,61 @@ namespace {
 constexpr std::array<QRgb, 12> palette = {0xFF63AEE8, 0xFFF0AE3C, 0xFF4FBF9B, 0xFFD995BE, 0xFFE8845A, 0xFFE6DB62,
                                           0xFF9C9BE6, 0xFFA5DDF0, 0xFFB3C46A, 0xFFF5BFC4, 0xFFC4A484, 0xFF7FA8B0};
 
-/// The commonest families keep their colour from run to run.
-std::optional<size_t> familyOf(std::string_view type)
+/// For what is of no family, so that it is never taken for one.
+constexpr std::array<QRgb, 8> spareColours = {0xFFA5DDF0, 0xFFF5BFC4, 0xFF7FA8B0, 0xFFC4A484,
+                                              0xFFB8E6C8, 0xFFD8C8F0, 0xFFF2D7A0, 0xFFC9A0A8};
+/// The same for the many host calls that do no arithmetic of their own.
+constexpr std::array<QRgb, 5> quietColours = {0xFFC9D3E0, 0xFFD6CFE0, 0xFFC8DAD6, 0xFFDDD5C8, 0xFFDCCDD0};
+
+Family familyOfType(std::string_view type)
 {
-    const std::string name = lowerCase(type);
+    const std::string name = lowerCase(before(type, " + "));
     if (contains(name, "conv") && !contains(name, "convert"))
-        return 0;
+        return Family::Convolution;
     if (containsAny(name, {"reformat", "reorder"}))
-        return 1;
-    if (contains(name, "pool"))
-        return 2;
-    if (containsAny(name, {"gemm", "matmul", "matrixmul", "linear", "fullconnect"}))
-        return 3;
-    return std::nullopt;
+        return Family::Copy;
+    if (containsAny(name, {"pointwise", "elementwise", "eltwise"}))
+        return Family::Elementwise;
+    return familyOfOperator(name);
+}
+
+/// The n-th type of one family is darker or lighter than the first.
+QRgb shadeOf(const QColor &colour, size_t n)
+{
+    constexpr std::array amounts = {0.0F, 0.45F, -0.18F, 0.25F, -0.3F, 0.65F};
+    const float amount = amounts[n % amounts.size()];
+    return blend(colour, amount < 0 ? Qt::black : Qt::white, std::abs(amount)).rgb();
 }
 
 } // namespace
 
-Colours::Colours(const Profile &profile)
+Colours::Colours(const Profile &profile) : m_names(profile.strings.size())
+{
+    colourTypes(profile);
+    const Events &events = profile.timeline.events;
+    const bool hasKernels =
+        !profile.calls.items.empty() && events.role[profile.calls.items.front().event] != Role::NpuNode;
+    if (hasKernels)
+        colourItemsByFamily(profile);
+    const bool isFramework = hasKernels || profile.costModel.layersAreModules();
+    m_hasQuietNames = isFramework || !profile.network.layers.empty();
+    for (const Node &node : profile.calls.nodes) {
+        QRgb &ofItsName = m_names[node.name];
+        // What a runtime's layer runs takes the layer's colour; inside a module, operators keep their own.
+        const bool byLayer = node.kind == NodeKind::Layer || (node.layer && !profile.costModel.layersAreModules());
+        const bool isKernel = hasKernels && node.kind == NodeKind::DeviceItem && ofItsName != 0;
+        QRgb colour = ofItsName;
+        if (byLayer && !isKernel)
+            colour = ofType(profile.network.layers[node.layer].type).rgb();
+        else if (ofItsName == 0)
+            colour = ofOperator(profile, node.name, isFramework);
+        m_nodes.push_back(colour);
+        if (ofItsName == 0)
+            ofItsName = colour;
+    }
+}
+
+void Colours::colourTypes(const Profile &profile)
 {
     std::map<std::string, size_t> counts;
     for (const Layer &layer : profile.network.layers) {
@@ -40,58 +78,54 @@ Colours::Colours(const Profile &profile)
         ++counts[layer.type];
     }
     std::ranges::stable_sort(m_types, std::greater(), [&](const std::string &type) { return counts[type]; });
-    std::array<size_t, palette.size()> uses{};
+    std::map<Family, size_t> uses;
     for (const std::string &type : m_types) {
-        if (const auto family = familyOf(type); family && uses[*family] == 0) {
-            m_typeColours[type] = palette[*family];
-            ++uses[*family];
-        }
-    }
-    for (const std::string &type : m_types) {
-        if (m_typeColours.contains(type))
-            continue;
-        const auto leastUsed = static_cast<size_t>(std::ranges::min_element(uses) - uses.begin());
-        m_typeColours[type] = palette[leastUsed];
-        ++uses[leastUsed];
-    }
-    for (const Node &node : profile.calls.nodes) {
-        // What a runtime's layer runs takes the layer's colour; inside a module, operators keep their own.
-        const bool byLayer = node.kind == NodeKind::Layer || (node.layer && !profile.costModel.layersAreModules());
-        if (byLayer)
-            m_nodes.push_back(ofType(profile.network.layers[node.layer].type).rgb());
+        const Family family = familyOfType(type);
+        const size_t n = uses[family]++;
+        if (family == Family::Other)
+            m_typeColours[type] = shadeOf(spareColours[n % spareColours.size()], n / spareColours.size() * 2);
         else
-            m_nodes.push_back(ofName(node.name, Role::Operator));
+            m_typeColours[type] = shadeOf(ofFamily(family), n);
     }
-    if (profile.costModel.layersAreModules() || profile.network.layers.empty())
-        colourItemsByFamily(profile);
+    for (const Layer &layer : profile.network.layers)
+        m_layers.push_back(ofType(layer.type).rgb());
 }
 
 void Colours::colourItemsByFamily(const Profile &profile)
 {
     const Families families(profile);
-    const auto colourOf = [&](StringId name) {
-        const auto [known, isNew] = m_items.try_emplace(name);
-        if (isNew) {
-            m_families.push_back(families.of(name));
-            known->second = ofFamily(m_families.back()).rgb();
-        }
-        return known->second;
-    };
-    for (const NodeId id : profile.calls.nodes.ids()) {
-        if (profile.calls.nodes[id].kind == NodeKind::DeviceItem)
-            m_nodes[id] = colourOf(profile.calls.nodes[id].name);
-    }
     for (const ItemCall &item : profile.calls.items) {
-        if (!profile.timeline.events.node[item.event])
-            colourOf(profile.timeline.events.name[item.event]);
+        const StringId name = profile.timeline.events.name[item.event];
+        if (m_names[name] != 0)
+            continue;
+        m_families.push_back(families.of(name));
+        m_names[name] = ofFamily(m_families.back()).rgb();
     }
     sortUnique(m_families);
 }
 
+QRgb Colours::ofOperator(const Profile &profile, StringId name, bool isFramework) const
+{
+    const Family family = isFramework ? familyOfOperator(profile.strings[name]) : Family::Other;
+    return family == Family::Other ? ofOtherName(name, Role::Operator) : ofFamily(family).rgb();
+}
+
+std::optional<QColor> Colours::ofSubject(Ref subject) const
+{
+    if (m_layers.has(subject.layer()))
+        return m_layers[subject.layer()];
+    if (m_nodes.has(subject.node()))
+        return m_nodes[subject.node()];
+    if (m_names.has(subject.name()))
+        return m_names[subject.name()] != 0 ? m_names[subject.name()] : ofOtherName(subject.name(), Role::Operator);
+    return std::nullopt;
+}
+
 QColor Colours::ofPass(Pass pass)
 {
-    constexpr std::array<size_t, allPasses.size()> series = {0, 5, 4, 2, 6};
-    return ofSeries(series[static_cast<size_t>(pass)]);
+    // The forward pass looks as a block does in a run that has no other.
+    const std::array<QColor, allPasses.size()> colours = {ofBlock(), 0xB89B2E, 0xC2607A, 0x3E9A78, 0x8A7560};
+    return colours[static_cast<size_t>(pass)];
 }
 
 QColor Colours::ofStage(std::string_view name, size_t index)
@@ -102,8 +136,7 @@ QColor Colours::ofStage(std::string_view name, size_t index)
         if (name.starts_with(starts[static_cast<size_t>(pass)]))
             return ofPass(pass);
     }
-    constexpr std::array<size_t, 7> others = {7, 1, 3, 8, 9, 10, 11};
-    return name.empty() ? ofSeries(0) : ofSeries(others[index % others.size()]);
+    return name.empty() ? ofBlock() : QColor(spareColours[index % spareColours.size()]);
 }
 
 QColor Colours::ofCause(GapCause cause)
@@ -116,7 +149,7 @@ QColor Colours::ofCause(GapCause cause)
 
 QColor Colours::ofFamily(Family family)
 {
-    // Matrix products, convolutions and copies look as the layers of those types do.
+
     constexpr std::array<size_t, familyCount - 1> series = {3, 6, 0, 2, 5, 8, 4, 1};
     return family == Family::Other ? neutral() : ofSeries(series[static_cast<size_t>(family)]);
 }
@@ -128,11 +161,12 @@ QColor Colours::ofSeries(size_t index)
 
 QColor Colours::ofPrecision(std::string_view precision)
 {
-    static const std::map<std::string_view, size_t> known = {{"FP32", 4},  {"FP16", 0},   {"INT8", 2},  {"BF16", 6},
-                                                             {"FP8", 5},   {"UINT8", 8},  {"FP4", 9},   {"INT4", 7},
-                                                             {"INT32", 3}, {"INT64", 10}, {"BOOL", 11}, {"FP64", 1}};
-    const auto index = lookUp(known, before(precision, " "));
-    return index ? ofSeries(*index) : neutral();
+    // Floats are purples and integers teals, each the lighter the narrower. No type has such strong colours.
+    static const std::map<std::string_view, QRgb> known = {
+        {"FP64", 0xFF5B3A9E},  {"FP32", 0xFF7A3FC4}, {"TF32", 0xFF6A5AE0},  {"FP16", 0xFFC455E0},  {"BF16", 0xFFDB3F96},
+        {"FP8", 0xFFF58AE6},   {"FP4", 0xFFFAC0F5},  {"INT64", 0xFF2A5F78}, {"INT32", 0xFF1F7580}, {"INT8", 0xFF00ADB5},
+        {"UINT8", 0xFF1FA060}, {"INT4", 0xFF4FE6DC}, {"BOOL", 0xFF5F7F3A}};
+    return lookUp(known, before(precision, " ")).value_or(neutral().rgb());
 }
 
 QColor Colours::ofType(std::string_view type) const
@@ -140,15 +174,17 @@ QColor Colours::ofType(std::string_view type) const
     if (const auto colour = lookUp(m_typeColours, type))
         return *colour;
     // Grey says "of no known type", which means nothing in a run without types.
-    return type.empty() && m_types.empty() ? ofSeries(0) : neutral();
+    return type.empty() && m_types.empty() ? ofBlock() : neutral();
 }
 
-QRgb Colours::ofName(StringId name, Role role)
+QRgb Colours::ofOtherName(StringId name, Role role) const
 {
     if (role == Role::Step)
         return 0xFFC3CAD6;
     if (role == Role::Frame)
         return 0xFFCFD3C0;
+    if (m_hasQuietNames)
+        return quietColours[name.index() % quietColours.size()];
     // The stride keeps names that follow each other in the file far apart in the palette.
     return palette[name.index() * 5 % palette.size()];
 }

@@ -8,12 +8,12 @@
 #include <QColor>
 
 #include <map>
-#include <unordered_map>
 
 namespace layerscope {
 
-/// The colours of one run, the same in every view. They are told apart with the common kinds of colour blindness, stand
-/// out on light and dark, and carry dark text.
+/// The colours of one run, the same in every view. Kinds of work share one palette, whether as a layer's type, an
+/// operator or a kernel; it is told apart with the common kinds of colour blindness, and carries dark text. Precisions,
+/// passes and causes of idle time each have their own.
 class Colours
 {
 public:
@@ -27,6 +27,8 @@ public:
     static QColor ofStage(std::string_view name, size_t index);
     static QColor ofCause(GapCause cause);
     static QColor ofFamily(Family family);
+    /// Also for a bar that stands for nothing more particular.
+    static QColor ofBlock() { return {0x5F86C4}; }
     static QColor neutral() { return {0xB8BEC8}; }
     static QColor ink() { return {0x14181D}; }
 
@@ -37,11 +39,11 @@ public:
         const NodeId node = events.node[event];
         if (node)
             return m_nodes[node];
-        if (const auto item = m_items.find(events.name[event]);
-            item != m_items.end() && isDeviceItem(events.role[event]))
-            return item->second;
-        return ofName(events.name[event], events.role[event]);
+        const QRgb ofName = m_names[events.name[event]];
+        return ofName != 0 ? ofName : ofOtherName(events.name[event], events.role[event]);
     }
+    /// For a layer, a node, an operator or a device item of this run.
+    std::optional<QColor> ofSubject(Ref subject) const;
 
     /// The most frequent first.
     const Names &types() const { return m_types; }
@@ -49,14 +51,20 @@ public:
     const std::vector<Family> &families() const { return m_families; }
 
 private:
-    static QRgb ofName(StringId name, Role role);
+    QRgb ofOtherName(StringId name, Role role) const;
+    QRgb ofOperator(const Profile &profile, StringId name, bool isFramework) const;
+    void colourTypes(const Profile &profile);
     void colourItemsByFamily(const Profile &profile);
 
     Names m_types;
     std::map<std::string, QRgb, std::less<>> m_typeColours;
     IdVector<NodeId, QRgb> m_nodes;
     std::vector<Family> m_families;
-    std::unordered_map<StringId, QRgb> m_items;
+    IdVector<LayerId, QRgb> m_layers;
+    /// So that a name looks the same on a track that no table counts. 0 where it has no colour of its own.
+    IdVector<StringId, QRgb> m_names;
+    /// Strong colours say a type or a family in this run, so other names must do without.
+    bool m_hasQuietNames = false;
 };
 
 } // namespace layerscope

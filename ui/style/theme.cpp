@@ -58,15 +58,27 @@ QPalette paletteOf(const Theme &theme)
 QString styleSheetOf(const Theme &theme)
 {
     return uR"(
-        QMainWindow::separator { background: %3; width: 1px; height: 1px; margin: 2px; }
-        QToolBar { border: none; spacing: 4px; padding: 2px 4px; }
-        QToolBar#main { border-bottom: 1px solid %3; padding: 4px 6px; }
-        QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 2px 6px; }
-        QToolButton:hover, QToolButton:focus { border-color: %3; background: %2; }
-        QToolButton:checked { background: %6; }
+        QMainWindow::separator { background: %1; width: 5px; height: 5px; }
+        QMainWindow::separator:hover { background: %6; }
+        QToolBar { border: none; spacing: 4px; padding: 2px 0 3px 0; qproperty-iconSize: 15px; }
+        QToolBar#main { border-bottom: 1px solid %3; padding: 3px 6px 4px 6px; }
+        QToolButton { border: 1px solid %3; border-radius: 4px; padding: 2px 4px; background: %2; }
+        QToolButton:hover { border-color: %5; }
+        QToolButton:focus { border-color: %7; }
+        QToolButton:disabled { background: %1; }
+        QToolButton:checked, QToolButton:pressed { background: %6; border-color: %7; }
         QToolButton::menu-indicator { image: none; }
-        QDockWidget { font-weight: bold; }
-        QDockWidget::title { background: %1; padding: 4px 6px; }
+        QToolButton[flat="true"], QToolButton#qt_toolbar_ext_button { border-color: transparent; background: none; padding: 0; }
+        QToolButton[flat="true"]:hover, QToolButton[flat="true"]:focus { border-color: %3; background: %2; }
+        QToolButton[workspace="true"] { padding: 2px 10px; }
+        QTabBar { qproperty-drawBase: 0; }
+        QTabBar::tab { color: %5; border: none; border-top: 2px solid transparent; padding: 2px 7px; }
+        QTabBar::tab:hover { color: %4; }
+        QTabBar::tab:selected { color: %4; background: %2; border-top-color: %7; }
+        #viewContent { border: 1px solid %3; }
+        #verdict { background: %2; border-bottom: 1px solid %3; }
+        #dropZone { background: %2; border: 2px dashed %3; border-radius: 10px; }
+        QTreeView#folders { border: 1px solid %3; }
         QHeaderView::section { background: %2; color: %5; border: none; border-bottom: 1px solid %3; padding: 3px 6px; }
         QTreeView, QTableView, QListView, QTextBrowser, QGraphicsView { border: none; }
         QScrollBar { background: %2; width: 11px; height: 11px; }
@@ -80,7 +92,7 @@ QString styleSheetOf(const Theme &theme)
         QLabel[muted="true"] { color: %5; }
         QToolTip { color: %4; background: %2; border: 1px solid %3; padding: 3px; }
     )"_s.arg(theme.window.name(), theme.base.name(), theme.border.name(), theme.text.name(), theme.muted.name(),
-             theme.selection.name());
+             theme.selection.name(), theme.accent.name());
 }
 
 } // namespace
@@ -125,6 +137,12 @@ QColor blend(const QColor &bottom, const QColor &top, float amount)
     const auto mix = [amount](float a, float b) { return a + (b - a) * amount; };
     return QColor::fromRgbF(mix(bottom.redF(), top.redF()), mix(bottom.greenF(), top.greenF()),
                             mix(bottom.blueF(), top.blueF()));
+}
+
+QColor inkOn(const QColor &fill)
+{
+    constexpr int darkestForInk = 135;
+    return qGray(fill.rgb()) >= darkestForInk ? Theme::light().text : QColor(Qt::white);
 }
 
 } // namespace layerscope

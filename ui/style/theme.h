@@ -28,6 +28,9 @@ enum class ThemeChoice : uint8_t { System, Light, Dark };
 /// Styles the whole application.
 void applyTheme(ThemeChoice choice);
 
+/// Dark or white, whichever can be read on it.
+QColor inkOn(const QColor &fill);
+
 /// `amount` of `top` over `bottom`, opaque.
 QColor blend(const QColor &bottom, const QColor &top, float amount);
 

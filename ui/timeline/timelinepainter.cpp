@@ -1,6 +1,7 @@
 #include "ui/timeline/timelinepainter.h"
 
-#include "core/model/names.h"
+#include "core/analysis/blocks/blockmap.h"
+#include "core/analysis/timeline/area.h"
 #include "core/support/quantities.h"
 #include "core/support/unicode.h"
 #include "ui/style/text.h"
@@ -18,7 +19,7 @@ constexpr double narrowestLabel = 30;
 
 QString axisQuantity(const Axis &axis, Nanos time)
 {
-    return quantity(toMicros(time), axis.unit);
+    return plain(formatAmount(toMicros(time), axis.unit));
 }
 
 QString lengthText(const TimelineScene &scene, Span span)
@@ -27,16 +28,6 @@ QString lengthText(const TimelineScene &scene, Span span)
     const Nanos measured = axis.readingAt(span.end) - axis.readingAt(span.start);
     const QString length = axisQuantity(axis, measured);
     return measured < span.length() ? length + u" + hatched"_s : length;
-}
-
-std::string sliceLabel(const Profile &profile, EventId event)
-{
-    // An NPU's nodes have only numbers for names, so they go by their layer's.
-    const Role role = profile.timeline.events.role[event];
-    const LayerId layer = profile.layerOf(event);
-    if (layer && (role == Role::NpuNode || role == Role::Unmeasured))
-        return labelOf(profile, Ref(profile.id, layer));
-    return labelOf(profile, Ref(profile.id, event));
 }
 
 template <class Paint>
@@ -76,23 +67,69 @@ void TimelinePainter::forVisibleLanes(const Row &row, int top, Paint paint)
 void TimelinePainter::paintRows()
 {
     paintRuler();
-    const Nanos bucket = bucketFor(m_frame.window.nanosPerPixel);
     forVisibleRows([&](const Row &row, int top) {
         paintLabel(row, top);
         if (row.kind == Row::Kind::Counter)
             paintCounter(row, top);
-        if (row.kind == Row::Kind::Gaps)
+        else if (row.kind == Row::Kind::Gaps)
             paintGaps(row, top);
-        if (row.kind != Row::Kind::Track)
-            return;
-        forVisibleLanes(row, top, [&](size_t lane, int y) {
-            m_slices.clear();
-            m_scene.data().index.lanes[TrackId(row.source)][lane].visible(m_frame.span(), bucket, m_slices);
-            paintSlices(m_slices, m_frame, y, m_scene.laneHeight() - 1);
-            paintSliceDetails(m_slices, y);
-        });
+        else if (row.kind == Row::Kind::Blocks)
+            paintBlocks(row, top);
+        else if (row.kind == Row::Kind::Track)
+            paintTrack(row, top);
     });
     m_painter.fillRect(m_frame.slices().left() - 1, m_frame.rows.top(), 1, m_frame.rows.height(), m_theme.border);
+    if (const int pinned = m_scene.pinnedHeight(); pinned > 0 && pinned < m_scene.height())
+        m_painter.fillRect(m_frame.rows.left(), m_frame.rows.top() + pinned - 1, m_frame.rows.width(), 1,
+                           m_theme.muted);
+}
+
+void TimelinePainter::paintTrack(const Row &row, int top)
+{
+    const TimelineData &data = m_scene.data();
+    const TrackId track(row.source);
+    forVisibleLanes(row, top, [&](size_t lane, int y) {
+        m_slices.clear();
+        data.index.lanes[track][lane].visible(m_frame.span(), bucketFor(m_frame.window.nanosPerPixel), m_slices);
+        if (data.isHollow(track, lane)) {
+            paintRanges(m_slices, y, m_theme.muted,
+                        [&](const Lane::Slice &slice) { return labelOfSlice(*data.run, slice.event); });
+            return;
+        }
+        paintSlices(m_slices, m_frame, y, m_scene.laneHeight() - 1);
+        paintSliceDetails(m_slices, y);
+    });
+}
+
+void TimelinePainter::paintBlocks(const Row &row, int top)
+{
+    const TimelineData &data = m_scene.data();
+    forVisibleLanes(row, top, [&](size_t lane, int y) {
+        const BlockBand &band = data.bands[TrackId(row.source)][lane];
+        m_slices.clear();
+        band.lane.visible(m_frame.span(), bucketFor(m_frame.window.nanosPerPixel), m_slices);
+        paintRanges(m_slices, y, Colours::ofBlock(),
+                    [&](const Lane::Slice &slice) { return data.blocks->blocks[band.blockOf(slice)].name; });
+    });
+}
+
+void TimelinePainter::paintRanges(const std::vector<Lane::Slice> &slices, int top, const QColor &colour,
+                                  const std::function<std::string(const Lane::Slice &)> &labelOf)
+{
+    constexpr double narrowestOutlined = 4;
+    const int height = m_scene.laneHeight() - 1;
+    fillSlices(slices, std::vector(slices.size(), blend(m_theme.base, colour, 0.12F).rgb()), m_frame, top, height);
+    m_painter.setBrush(Qt::NoBrush);
+    for (const Lane::Slice &slice : slices) {
+        const QRectF box = boxOf(slice, top);
+        if (box.width() < narrowestOutlined)
+            continue;
+        m_painter.setPen(blend(m_theme.base, colour, 0.8F));
+        m_painter.drawRect(QRect(static_cast<int>(box.left()), top, static_cast<int>(box.width()) - 2, height - 1));
+        m_painter.setPen(m_theme.text);
+        if (box.width() >= narrowestLabel)
+            paintSliceLabel(box, plainShort(labelOf(slice)));
+    }
 }
 
 void TimelinePainter::paintRuler()
@@ -121,7 +158,7 @@ void TimelinePainter::paintRuler()
                            blend(m_theme.base, m_theme.border, 0.55F));
         const QString label = QString::number(time / unitNanos, 'f', decimalsFor(step)) + u' ' + plain(scale.unit);
         if (x + 4 + m_painter.fontMetrics().horizontalAdvance(label) < area.right())
-            m_painter.drawText(x + 4, area.top() - 5, label);
+            m_painter.drawText(x + 4, area.top() - 6, label);
     }
     m_painter.fillRect(m_frame.rows.left(), area.top() - 1, m_frame.rows.width(), 1, m_theme.border);
 }
@@ -134,7 +171,7 @@ void TimelinePainter::paintLabel(const Row &row, int top)
         m_painter.fillRect(whole, m_theme.window);
     else
         m_painter.fillRect(whole.left(), whole.bottom(), whole.width(), 1,
-                           blend(m_theme.base, m_theme.border, row.pinned ? 1.0F : 0.45F));
+                           blend(m_theme.base, m_theme.border, row.kind == Row::Kind::Blocks ? 0.0F : 0.45F));
     // The label of a tall track stays in view while the track does.
     const int firstVisible = m_frame.rows.top() + (row.pinned ? 0 : m_scene.pinnedHeight());
     const int y =
@@ -146,9 +183,7 @@ void TimelinePainter::paintLabel(const Row &row, int top)
     if (row.canFold)
         m_painter.drawText(text, Qt::AlignVCenter, row.folded ? u"▸"_s : u"▾"_s);
     text.setLeft(text.left() + 12);
-    if (row.pinned)
-        m_painter.setPen(m_theme.accent);
-    else if (!isHeading)
+    if (!isHeading && row.kind != Row::Kind::Blocks)
         m_painter.setPen(m_theme.text);
     m_painter.drawText(text, Qt::AlignVCenter,
                        m_painter.fontMetrics().elidedText(plainShort(row.label), Qt::ElideMiddle, text.width()));
@@ -232,7 +267,7 @@ void TimelinePainter::paintSliceDetails(const std::vector<Lane::Slice> &slices, 
             continue;
         // Cut roughly first: measuring a long name costs more than drawing the slice.
         const auto room = static_cast<size_t>(box.width() / metrics.averageCharWidth());
-        paintSliceLabel(box, plain(elideMiddle(sliceLabel(profile, slice.event), 3 * room + 8)));
+        paintSliceLabel(box, plain(elideMiddle(labelOfSlice(*m_scene.data().run, slice.event), 3 * room + 8)));
     }
 }
 
@@ -287,9 +322,22 @@ QRectF TimelinePainter::boxOf(const Lane::Slice &slice, int top) const
 
 void TimelinePainter::paintSliceLabel(const QRectF &box, const QString &label)
 {
+    // A name that is cut to its first few letters, as twenty of its neighbours are, tells nothing. Its number does.
+    constexpr qsizetype fewestLetters = 7;
     const QFontMetrics metrics = m_painter.fontMetrics();
+    const int room = static_cast<int>(box.width()) - 6;
+    QString shown = metrics.elidedText(label, Qt::ElideRight, room);
+    if (shown != label) {
+        const auto digits =
+            std::find_if_not(label.rbegin(), label.rend(), [](QChar c) { return c.isDigit(); }) - label.rbegin();
+        const bool isNumbered = digits > 0 && digits <= 3;
+        if (shown.size() <= fewestLetters)
+            shown = isNumbered ? label.right(digits) : QString();
+        else if (isNumbered)
+            shown = metrics.elidedText(label, Qt::ElideMiddle, room);
+    }
     m_painter.drawText(QPointF(box.left() + 3, box.top() + (box.height() + metrics.ascent() - metrics.descent()) / 2),
-                       metrics.elidedText(label, Qt::ElideRight, static_cast<int>(box.width()) - 6));
+                       shown);
 }
 
 void TimelinePainter::paintCounter(const Row &row, int top)
@@ -313,7 +361,7 @@ void TimelinePainter::paintCounter(const Row &row, int top)
         if (height == runHeight)
             continue;
         m_painter.fillRect(QRectF(runStart, top + row.height - 2 - runHeight, x - runStart, runHeight),
-                           blend(m_theme.base, Colours::ofSeries(2), 0.6F));
+                           blend(m_theme.base, Colours::ofBlock(), 0.45F));
         runStart = x;
         runHeight = height;
     }
@@ -348,9 +396,7 @@ void TimelinePainter::paintMarks(const TimelineMarks &marks)
 {
     if (marks.events[m_scene.axis()].empty())
         return;
-    QColor veil = m_theme.base;
-    veil.setAlpha(105);
-    m_painter.fillRect(m_frame.slices(), veil);
+
     const Nanos bucket = bucketFor(m_frame.window.nanosPerPixel);
     const int height = m_scene.laneHeight() - 1;
     forVisibleRows([&](const Row &row, int top) {
@@ -359,21 +405,30 @@ void TimelinePainter::paintMarks(const TimelineMarks &marks)
         forVisibleLanes(row, top, [&](size_t lane, int y) {
             m_slices.clear();
             marks.lanes[TrackId(row.source)][lane].visible(m_frame.span(), bucket, m_slices);
-            paintSlices(m_slices, m_frame, y, height);
-            paintSliceDetails(m_slices, y);
+            // A short one may have been left out for a longer neighbour.
+            if (!m_scene.data().isHollow(TrackId(row.source), lane)) {
+                paintSlices(m_slices, m_frame, y, height);
+                paintSliceDetails(m_slices, y);
+            }
             QList<QRectF> outlines;
             for (const Lane::Slice &slice : m_slices) {
                 const double left = std::floor(m_frame.xOf(slice.span.start));
-                const QRectF box(left, y, std::max(std::floor(m_frame.xOf(slice.span.end)) - left - 1, 1.0),
-                                 height - 1);
-                if (!outlines.isEmpty() && box.left() <= outlines.back().right() + 2 && box.width() < 3)
+                const QRectF box(left, y + 1, std::max(std::floor(m_frame.xOf(slice.span.end)) - left - 1, 1.0),
+                                 height - 2);
+                if (!outlines.isEmpty() && box.left() <= outlines.back().right() + 3 && box.width() < 6)
                     outlines.back() |= box;
                 else
                     outlines << box;
             }
-            m_painter.setPen(QPen(m_theme.text, 1));
+            m_painter.setPen(QPen(m_theme.text, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
             m_painter.setBrush(Qt::NoBrush);
             m_painter.drawRects(outlines);
+            // On the ruler too, where nothing else has colour.
+            m_painter.save();
+            m_painter.setClipRect(m_frame.slices().adjusted(0, -rulerHeight, 0, 0));
+            for (const QRectF &box : std::as_const(outlines))
+                m_painter.fillRect(QRectF(box.left(), m_frame.rows.top() - 4, box.width() + 1, 3), m_theme.accent);
+            m_painter.restore();
         });
     });
     paintArrows(marks.arrows);
@@ -392,17 +447,23 @@ void TimelinePainter::paintArrows(const std::vector<Flow> &arrows)
         const auto from = m_scene.topOf(arrow.from);
         const auto to = m_scene.topOf(arrow.to);
         const int middle = m_scene.laneHeight() / 2;
+        // What has scrolled under the pinned rows lies at their edge.
+        const auto yOf = [&](int top) {
+            const int y = m_frame.yOf(m_scene, top) + middle;
+            return top < m_scene.pinnedHeight() ? y : std::max(y, m_frame.rows.top() + m_scene.pinnedHeight());
+        };
         if (from && to)
-            lines.emplace_back(m_frame.xOf(std::min(events.end(arrow.from), events.start[arrow.to])),
-                               m_frame.yOf(m_scene, *from) + middle, m_frame.xOf(events.start[arrow.to]),
-                               m_frame.yOf(m_scene, *to) + middle);
+            lines.emplace_back(m_frame.xOf(std::min(events.end(arrow.from), events.start[arrow.to])), yOf(*from),
+                               m_frame.xOf(events.start[arrow.to]), yOf(*to));
         if (lines.size() > mostArrows)
             return; // A thicket says nothing; they appear on zooming in.
     }
     m_painter.save();
     m_painter.setClipRect(m_frame.slices());
     m_painter.setRenderHint(QPainter::Antialiasing);
-    m_painter.setPen(QPen(m_theme.accent, 1.2));
+    QColor colour = m_theme.accent;
+    colour.setAlpha(lines.size() > 4 ? 120 : 255);
+    m_painter.setPen(QPen(colour, lines.size() > 4 ? 1.0 : 1.4));
     for (const QLineF &line : lines) {
         m_painter.drawLine(line);
         for (const double turn : {155.0, -155.0})

@@ -41,7 +41,7 @@ struct TimelineFrame {
 class TimelinePainter
 {
 public:
-    static constexpr int rulerHeight = 20;
+    static constexpr int rulerHeight = 18;
 
     TimelinePainter(QPainter &painter, const TimelineScene &scene, const TimelineFrame &frame, const Theme &theme)
         : m_painter(painter), m_scene(scene), m_frame(frame), m_theme(theme)
@@ -72,6 +72,11 @@ private:
     QRectF boxOf(const Lane::Slice &slice, int top) const;
     void paintSliceLabel(const QRectF &box, const QString &label);
     void paintGaps(const Row &row, int top);
+    void paintTrack(const Row &row, int top);
+    void paintBlocks(const Row &row, int top);
+    /// As outlines, so that they are not taken for work.
+    void paintRanges(const std::vector<Lane::Slice> &slices, int top, const QColor &colour,
+                     const std::function<std::string(const Lane::Slice &)> &labelOf);
     void paintSliceDetails(const std::vector<Lane::Slice> &slices, int top);
     void paintCounter(const Row &row, int top);
     void paintArrows(const std::vector<Flow> &arrows);
@@ -87,7 +92,5 @@ private:
 QString axisQuantity(const Axis &axis, Nanos time);
 /// How long a span of the scene's axis is, without the room that unmeasured work was given.
 QString lengthText(const TimelineScene &scene, Span span);
-/// What a slice is called on the timeline.
-std::string sliceLabel(const Profile &profile, EventId event);
 
 } // namespace layerscope

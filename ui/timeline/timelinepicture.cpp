@@ -1,5 +1,6 @@
 #include "ui/timeline/timelinepicture.h"
 
+#include "core/analysis/labels.h"
 #include "core/present/charts/chartdata.h"
 #include "core/support/containers.h"
 #include "ui/style/text.h"
@@ -36,30 +37,38 @@ void paintPart(QPainter &painter, const QRect &area, const TimelineScene &scene,
 
 } // namespace
 
+Legend legendOf(const TimelineData &data)
+{
+    Legend legend = legendOf(data.colours->families());
+    if (legend.empty() && !data.profile->costModel.layersAreModules()) {
+        for (const std::string &type : data.colours->types())
+            legend.push_back({.label = plain(type), .colour = data.colours->ofType(type)});
+    }
+    appendAll(legend, legendOf(data.gapCauses));
+    return legend;
+}
+
 Picture timelinePicture(std::vector<TimelinePart> parts)
 {
     if (parts.empty() || parts.front().scene.isEmpty())
         throw NothingToDraw("This run has nothing to put on a timeline.");
     const TimelineData &data = parts.front().scene.data();
     const Profile &profile = *data.profile;
-    Picture picture{.title = u"Timeline: "_s + plain(profile.info.name),
+    Picture picture{.title = u"Timeline: "_s + plain(labelOfRun(profile.info)),
                     .subtitle = plain(profile.info.formatTitle) + u'.',
                     .size = {1400, 0}};
     for (const auto &part : parts) {
         picture.size.rheight() += naturalHeight(part.scene);
         picture.subtitle += u' ' + plain(profile.timeline.axes[part.scene.axis()].caveat);
     }
-    if (profile.costModel.layersAreModules() || profile.network.layers.empty()) {
-        picture.legend = legendOf(data.colours->families());
-        picture.subtitle +=
-            picture.legend.empty()
-                ? u" Colours tell names apart."_s
-                : u" Device items have the colour of their guessed family; other colours only tell names apart."_s;
-    } else {
-        for (const std::string &type : data.colours->types())
-            picture.legend.push_back({.label = plain(type), .colour = data.colours->ofType(type)});
-    }
-    appendAll(picture.legend, legendOf(data.gapCauses));
+    picture.legend = legendOf(data);
+    if (!data.colours->families().empty())
+        picture.subtitle += u" Device items have the colour of their guessed family."_s;
+    size_t hidden = 0;
+    for (const TimelinePart &part : parts)
+        hidden += part.scene.hiddenCount();
+    if (hidden > 0)
+        picture.subtitle += plain(" Not shown: " + counted(hidden, "hidden track") + ".");
     picture.paint = [parts = std::move(parts), natural = picture.size.height()](QPainter &painter, const QRect &area) {
         int top = area.top();
         for (const auto &[scene, span] : parts) {

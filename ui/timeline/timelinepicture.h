@@ -11,6 +11,9 @@ struct TimelinePart {
     std::optional<Span> span;
 };
 
+/// What the colours of device work, or of layers, and of idle time mean.
+Legend legendOf(const TimelineData &data);
+
 // Both throw NothingToDraw.
 Picture timelinePicture(std::vector<TimelinePart> parts);
 /// Every axis of the run. The span is of the first.

@@ -1,31 +1,12 @@
 #include "ui/timeline/timelinescene.h"
 
 #include "core/support/containers.h"
-#include "core/support/parallel.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace layerscope {
-
-TimelineData::TimelineData(RunPtr ofRun, std::shared_ptr<const Colours> runColours, const Task &task)
-    : run(std::move(ofRun)), profile(profileOf(run)), colours(std::move(runColours))
-{
-    const auto indexGaps = [this] {
-        for (const DeviceGaps &device : run->gaps()) {
-            Lane &lane = gapLanes.emplace_back();
-            for (const Gap &gap : device.gaps) {
-                lane.add(gap.span, profile->calls.items[gap.item].event);
-                // The first question about the host builds its indexes, which a tooltip must not wait for.
-                if (gapCauses.insert(gap.cause).second)
-                    userCodeDuring(*run, gap);
-            }
-            lane.finish();
-        }
-    };
-    const std::array<std::function<void()>, 2> parts = {[&] { index = buildTimelineIndex(*profile, task); }, indexGaps};
-    parallelFor(parts.size(), [&](size_t i) { parts[i](); });
-}
 
 TimeWindow TimeWindow::fitting(Span span, int width)
 {
@@ -37,6 +18,16 @@ TimeWindow TimeWindow::fitting(Span span, int width)
 TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId axis, int laneHeight)
     : m_data(std::move(data)), m_axis(axis), m_laneHeight(laneHeight)
 {
+    gatherRows();
+    if (profile().timeline.axes[axis].recorded) {
+        hideTrivialTracks();
+        pinBusiestStreams();
+    }
+    layOut();
+}
+
+void TimelineScene::gatherRows()
+{
     std::map<std::string, Group> groups;
     const auto add = [&](const std::string &group, int64_t order, Row row, bool folded) {
         if (folded)
@@ -46,7 +37,7 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
     };
     std::vector<TrackId> tracks;
     for (const TrackId id : profile().timeline.tracks.ids()) {
-        if (profile().timeline.tracks[id].axis == axis && !m_data->index.lanes[id].empty())
+        if (profile().timeline.tracks[id].axis == m_axis && !m_data->index.lanes[id].empty())
             tracks.push_back(id);
     }
     std::ranges::stable_sort(tracks, [this](TrackId a, TrackId b) {
@@ -56,6 +47,9 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
     });
     for (const TrackId id : tracks) {
         const Track &track = profile().timeline.tracks[id];
+        if (!m_data->bands[id].empty())
+            add(track.group, track.groupOrder, {.kind = Row::Kind::Blocks, .label = "Blocks", .source = id.index()},
+                track.folded);
         add(track.group, track.groupOrder, {.kind = Row::Kind::Track, .label = track.name, .source = id.index()},
             track.folded);
     }
@@ -65,7 +59,7 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
             group->second.rows.insert(group->second.rows.begin(),
                                       {.kind = Row::Kind::Gaps, .label = "Idle, by cause", .source = i});
     }
-    if (profile().timeline.axes[axis].recorded) {
+    if (profile().timeline.axes[m_axis].recorded) {
         const std::vector<Counter> &counters = profile().timeline.counters;
         for (size_t i = 0; i < counters.size(); ++i)
             add(counters[i].group, INT64_MAX, {.kind = Row::Kind::Counter, .label = counters[i].name, .source = i},
@@ -76,7 +70,74 @@ TimelineScene::TimelineScene(std::shared_ptr<const TimelineData> data, AxisId ax
     std::ranges::stable_sort(m_groups, [](const Group &a, const Group &b) {
         return a.order != b.order ? a.order < b.order : naturalLess(a.name, b.name);
     });
-    layOut();
+}
+
+/// Those with next to nothing on them, such as the profiler's own span, or a thread that made one short call.
+void TimelineScene::hideTrivialTracks()
+{
+    constexpr size_t fewSlices = 3;
+    constexpr Nanos littleOfAll = 200;
+    bool hasOthers = false;
+    for (const Row &row : allTracks()) {
+        bool isTrivial = false;
+        if (row.kind == Row::Kind::Counter) {
+            isTrivial = m_data->index.counterRanges[row.source] == std::pair(0.0, 0.0);
+        } else {
+            const TimelineData::TrackUse &use = m_data->uses[TrackId(row.source)];
+            const bool onlyFrames = profile().timeline.tracks[TrackId(row.source)].isAccountedFor;
+            isTrivial = use.slices <= fewSlices && (onlyFrames || use.busy < extent().length() / littleOfAll);
+            hasOthers = hasOthers || !isTrivial;
+        }
+        if (isTrivial)
+            m_hidden.insert(keyOf(row));
+    }
+    if (!hasOthers)
+        m_hidden.clear();
+}
+
+/// A host's deep stacks would push them out of view, and following a selection there would too.
+void TimelineScene::pinBusiestStreams()
+{
+    constexpr size_t mostPinned = 2;
+    constexpr Nanos leastOfBusiest = 5;
+    std::vector<TrackId> streams;
+    for (const Row &row : allTracks()) {
+        if (row.kind == Row::Kind::Track && m_data->index.streamLanes[TrackId(row.source)] && !isHidden(row))
+            streams.emplace_back(row.source);
+    }
+    const auto busyOf = [this](TrackId track) { return m_data->uses[track].busy; };
+    std::ranges::stable_sort(streams, std::greater(), busyOf);
+    for (const TrackId stream : streams | std::views::take(mostPinned)) {
+        if (busyOf(stream) < busyOf(streams.front()) / leastOfBusiest)
+            break;
+        m_pinned.emplace(Row::Kind::Track, stream.index());
+        for (size_t i = 0; i < m_data->gapLanes.size(); ++i) {
+            if (m_data->run->gaps()[i].heading == profile().timeline.tracks[stream].group)
+                m_pinned.emplace(Row::Kind::Gaps, i);
+        }
+    }
+}
+
+std::vector<TimelineScene::Row> TimelineScene::allTracks() const
+{
+    std::vector<Row> tracks;
+    for (const Group &group : m_groups) {
+        for (const Row &row : group.rows) {
+            if (row.kind == Row::Kind::Track || row.kind == Row::Kind::Counter)
+                tracks.push_back(
+                    {.kind = row.kind, .label = joinNonEmpty({group.name, row.label}, " · "), .source = row.source});
+        }
+    }
+    return tracks;
+}
+
+bool TimelineScene::isShown(const Group &group, const Row &row) const
+{
+    if (m_filter.empty())
+        return !isHidden(row);
+    const std::string &name =
+        row.kind == Row::Kind::Blocks ? profile().timeline.tracks[TrackId(row.source)].name : row.label;
+    return containsIgnoringCase(group.name + " " + name, m_filter);
 }
 
 void TimelineScene::append(Row row)
@@ -84,12 +145,14 @@ void TimelineScene::append(Row row)
     size_t lanes = row.kind == Row::Kind::Gaps ? 1 : 2;
     if (row.kind == Row::Kind::Track)
         lanes = m_data->index.lanes[TrackId(row.source)].size();
+    else if (row.kind == Row::Kind::Blocks)
+        lanes = m_data->bands[TrackId(row.source)].size();
     row.folded = m_folded.contains({row.kind, row.source});
-    row.pinned = m_pinned.contains({row.kind, row.source});
+
     row.canFold = lanes > 1;
     row.lanes = row.folded || row.kind == Row::Kind::Heading ? 1 : std::min<size_t>(lanes, 1'000'000);
     row.top = height();
-    row.height = static_cast<int>(row.lanes) * m_laneHeight + (row.kind == Row::Kind::Heading ? 0 : 4);
+    row.height = static_cast<int>(row.lanes) * m_laneHeight + (row.kind == Row::Kind::Heading ? 0 : 3);
     if (row.kind == Row::Kind::Track)
         m_rowOfTrack[TrackId(row.source)] = static_cast<int>(m_rows.size());
     m_rows.push_back(std::move(row));
@@ -100,19 +163,27 @@ void TimelineScene::layOut()
     m_rows.clear();
     m_rowOfTrack.assign(profile().timeline.tracks.size(), -1);
     for (const Group &group : m_groups) {
-        for (const Row &row : group.rows) {
-            if (m_pinned.contains({row.kind, row.source}))
-                append(row);
+        for (Row row : group.rows) {
+            if (!isPinned(row) || !isShown(group, row))
+                continue;
+            // It has left its heading behind.
+            if (row.kind != Row::Kind::Blocks)
+                row.label = joinNonEmpty({std::string(before(group.name, " · ")), row.label}, " · ");
+            append(std::move(row));
         }
     }
-    m_pinnedHeight = height();
+    m_pinnedHeight = height() + 2 * m_laneHeight <= m_room ? height() : 0;
+    for (Row &row : m_rows)
+        row.pinned = m_pinnedHeight > 0;
     for (size_t i = 0; i < m_groups.size(); ++i) {
-        if (!m_groups[i].name.empty())
-            append({.kind = Row::Kind::Heading, .label = m_groups[i].name, .source = i});
+        const Group &group = m_groups[i];
+        const auto staysHere = [&](const Row &row) { return !isPinned(row) && isShown(group, row); };
+        if (!group.name.empty() && std::ranges::any_of(group.rows, staysHere))
+            append({.kind = Row::Kind::Heading, .label = group.name, .source = i});
         if (m_folded.contains({Row::Kind::Heading, i}))
             continue;
-        for (const Row &row : m_groups[i].rows) {
-            if (!m_pinned.contains({row.kind, row.source}))
+        for (const Row &row : group.rows) {
+            if (staysHere(row))
                 append(row);
         }
     }
@@ -146,13 +217,42 @@ void TimelineScene::toggleFolded(const Row &row)
 
 void TimelineScene::togglePinned(const Row &row)
 {
-    toggle(m_pinned, Key(row.kind, row.source));
+    toggle(m_pinned, keyOf(row));
     layOut();
+}
+
+void TimelineScene::setRoom(int height)
+{
+    if (std::exchange(m_room, height) != height && !isEmpty())
+        layOut();
+}
+
+void TimelineScene::setHidden(const Row &row, bool isHidden)
+{
+    if (isHidden)
+        m_hidden.insert(keyOf(row));
+    else
+        m_hidden.erase(keyOf(row));
+    layOut();
+}
+
+void TimelineScene::showAllTracks()
+{
+    m_hidden.clear();
+    layOut();
+}
+
+void TimelineScene::setFilter(std::string text)
+{
+    m_filter = std::move(text);
+    if (!isEmpty())
+        layOut();
 }
 
 void TimelineScene::reveal(EventId event)
 {
     const TrackId track = profile().timeline.events.track[event];
+    m_hidden.erase({Row::Kind::Track, track.index()});
     if (m_data->index.laneOf[event] > 0)
         m_folded.erase({Row::Kind::Track, track.index()});
     const auto group = std::ranges::find(m_groups, profile().timeline.tracks[track].group, &Group::name);

@@ -1,30 +1,12 @@
 #pragma once
 
-#include "core/analysis/run.h"
-#include "core/analysis/timeline/timelineindex.h"
-#include "ui/style/colours.h"
+#include "ui/timeline/timelinedata.h"
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
 namespace layerscope {
-
-/// All that a timeline shows of one run. Immutable, and built off the GUI thread.
-struct TimelineData {
-    TimelineData(RunPtr ofRun, std::shared_ptr<const Colours> runColours, const Task &task = {});
-
-    /// The gap that a slice of `gapLanes` stands for.
-    const Gap &gapOf(const Lane::Slice &slice) const { return *gapBefore(*run, slice.event); }
-
-    RunPtr run;
-    ProfilePtr profile;
-    std::shared_ptr<const Colours> colours;
-    TimelineIndex index;
-    /// One for each of Run::gaps(). A slice's event is the item that ends the gap.
-    std::vector<Lane> gapLanes;
-    /// Those that occur.
-    std::set<GapCause> gapCauses;
-};
 
 /// Which times lie across the picture.
 struct TimeWindow {
@@ -39,18 +21,19 @@ struct TimeWindow {
     }
 };
 
-/// The rows of one axis from top to bottom, as folded and pinned.
+/// The rows of one axis from top to bottom, as folded, pinned, hidden and filtered.
 class TimelineScene
 {
 public:
     struct Row {
-        enum class Kind : uint8_t { Heading, Track, Counter, Gaps };
+        enum class Kind : uint8_t { Heading, Track, Counter, Gaps, Blocks };
         Kind kind;
         std::string label;
-        /// The index of the track, counter or gap lane; for a heading, its own number.
+        /// The index of the track, counter or gap lane; for blocks, of their track; for a heading, its own number.
         size_t source;
         bool folded = false;
         bool canFold = false;
+        /// It does not scroll.
         bool pinned = false;
         int top = 0;
         int height = 0;
@@ -79,7 +62,20 @@ public:
 
     void toggleFolded(const Row &row);
     void togglePinned(const Row &row);
-    /// Unfolds whatever hides the event.
+    bool isPinned(const Row &row) const { return m_pinned.contains(keyOf(row)); }
+    /// Pinned rows that would leave no room for the others in this height scroll with them.
+    void setRoom(int height);
+
+    /// The tracks and counters, whether shown or not, each with its heading in its label.
+    std::vector<Row> allTracks() const;
+    bool isHidden(const Row &row) const { return m_hidden.contains(keyOf(row)); }
+    size_t hiddenCount() const { return m_hidden.size(); }
+    void setHidden(const Row &row, bool isHidden);
+    void showAllTracks();
+    /// Shows only the rows that have the text in their name or heading, hidden or not.
+    void setFilter(std::string text);
+
+    /// Unfolds whatever hides the event, and shows its track.
     void reveal(EventId event);
 
 private:
@@ -90,6 +86,16 @@ private:
         std::vector<Row> rows;
     };
 
+    /// Blocks are pinned and hidden with their track.
+    static Key keyOf(const Row &row)
+    {
+        return {row.kind == Row::Kind::Blocks ? Row::Kind::Track : row.kind, row.source};
+    }
+
+    void gatherRows();
+    void hideTrivialTracks();
+    void pinBusiestStreams();
+    bool isShown(const Group &group, const Row &row) const;
     void layOut();
     void append(Row row);
 
@@ -99,6 +105,9 @@ private:
     std::vector<Group> m_groups;
     std::set<Key> m_folded;
     std::set<Key> m_pinned;
+    std::set<Key> m_hidden;
+    std::string m_filter;
+    int m_room = INT_MAX;
     std::vector<Row> m_rows;
     IdVector<TrackId, int> m_rowOfTrack;
     int m_pinnedHeight = 0;

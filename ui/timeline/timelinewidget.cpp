@@ -1,6 +1,5 @@
 #include "ui/timeline/timelinewidget.h"
 
-#include "core/present/whytext.h"
 #include "ui/paint/keys.h"
 #include "ui/paint/labels.h"
 #include "ui/style/text.h"
@@ -15,7 +14,7 @@ namespace layerscope {
 namespace {
 
 using Row = TimelineScene::Row;
-constexpr int overviewHeight = 20;
+constexpr int overviewHeight = 14;
 
 QColor translucent(QColor colour, int alpha)
 {
@@ -38,7 +37,8 @@ void TimelineWidget::setData(const std::shared_ptr<const TimelineData> &data, Ax
 {
     if (m_scene.isEmpty() || data.get() != &m_scene.data())
         m_marks.reset();
-    m_scene = data ? TimelineScene(data, axis, fontMetrics().height() + 4) : TimelineScene();
+    m_scene = data ? TimelineScene(data, axis, fontMetrics().height() + 2) : TimelineScene();
+    m_area.reset();
     m_emptyText = emptyText;
     m_hovered.reset();
     m_drag = Drag::None;
@@ -70,9 +70,10 @@ void TimelineWidget::layOut()
 {
     const int oldWidth = m_frame.slices().width();
     m_frame.rows = viewport()->rect().adjusted(0, overviewHeight + 2 + TimelinePainter::rulerHeight, 0, 0);
-    m_frame.labelWidth = std::min(22 * fontMetrics().horizontalAdvance(u'0'), viewport()->width() / 3);
+    m_frame.labelWidth = std::min(25 * fontMetrics().horizontalAdvance(u'0'), viewport()->width() / 3);
     if (oldWidth > 0 && m_frame.slices().width() > 0)
         m_frame.window.nanosPerPixel *= static_cast<double>(oldWidth) / m_frame.slices().width();
+    m_scene.setRoom(m_frame.rows.height());
     verticalScrollBar()->setPageStep(m_frame.rows.height());
     verticalScrollBar()->setRange(0, std::max(0, m_scene.height() - m_frame.rows.height()));
     m_frame.scroll = verticalScrollBar()->value();
@@ -136,43 +137,35 @@ void TimelineWidget::reveal(EventId event, bool mayZoom)
         verticalScrollBar()->setValue(top - (m_scene.pinnedHeight() + m_frame.rows.height()) / 2);
 }
 
-void TimelineWidget::togglePinned(const Row &row)
+void TimelineWidget::changeScene(const std::function<void(TimelineScene &)> &change)
 {
-    m_scene.togglePinned(row);
+    change(m_scene);
     layOut();
 }
 
-const Row *TimelineWidget::rowAt(QPoint point) const
+void TimelineWidget::setArea(std::optional<Area> area)
 {
-    return m_frame.rows.contains(point) ? m_scene.rowAt(m_frame.sceneYAt(m_scene, point.y())) : nullptr;
+    m_area = std::move(area);
+    viewport()->update();
 }
 
-std::optional<Lane::Slice> TimelineWidget::sliceAt(const Lane &lane, QPoint point) const
+void TimelineWidget::paintArea(QPainter &painter) const
 {
-    if (!m_frame.slices().contains(point))
-        return std::nullopt;
-    const double scale = m_frame.window.nanosPerPixel;
-    return lane.at(m_frame.timeAt(point.x() + 0.5), std::llround(std::min(3 * scale, 1e17)), bucketFor(scale));
-}
-
-std::optional<EventId> TimelineWidget::eventAt(QPoint point) const
-{
-    const Row *row = rowAt(point);
-    if (!row || row->kind != Row::Kind::Track)
-        return std::nullopt;
-    const size_t lane = std::min<size_t>(
-        std::max(0, m_frame.sceneYAt(m_scene, point.y()) - row->top - 2) / m_scene.laneHeight(), row->lanes - 1);
-    const auto slice = sliceAt(m_scene.data().index.lanes[TrackId(row->source)][lane], point);
-    return slice ? std::optional(slice->event) : std::nullopt;
-}
-
-const Gap *TimelineWidget::gapAt(QPoint point) const
-{
-    const Row *row = rowAt(point);
-    if (!row || row->kind != Row::Kind::Gaps)
-        return nullptr;
-    const auto slice = sliceAt(m_scene.data().gapLanes[row->source], point);
-    return slice ? &m_scene.data().gapOf(*slice) : nullptr;
+    if (!m_area)
+        return;
+    const QColor accent = Theme::current().accent;
+    const int left = static_cast<int>(m_frame.xOf(m_area->span.start));
+    const int right = static_cast<int>(m_frame.xOf(m_area->span.end));
+    for (const TrackId track : m_area->tracks) {
+        const Row *row = m_scene.rowOf(track);
+        if (!row)
+            continue;
+        const QRect box(left, m_frame.yOf(m_scene, row->top), right - left, row->height - 1);
+        painter.setClipRect(m_frame.slices().adjusted(0, row->pinned ? 0 : m_scene.pinnedHeight(), 0, 0));
+        painter.fillRect(box, translucent(accent, 45));
+        painter.setPen(accent);
+        painter.drawRect(box);
+    }
 }
 
 void TimelineWidget::paintEvent(QPaintEvent *)
@@ -184,7 +177,10 @@ void TimelineWidget::paintEvent(QPaintEvent *)
     painter.drawImage(0, 0, m_picture);
     paintViewFinder(painter);
     paintRange(painter);
+    paintArea(painter);
     paintHover(painter);
+    if (m_scene.rows().empty())
+        drawEmptyState(painter, m_frame.rows, u"No track is shown. See the filter, and the Tracks menu."_s);
 }
 
 void TimelineWidget::renderPicture()
@@ -282,7 +278,7 @@ void TimelineWidget::wheelEvent(QWheelEvent *event)
 
 void TimelineWidget::mousePressEvent(QMouseEvent *event)
 {
-    if (m_scene.isEmpty() || event->button() != Qt::LeftButton)
+    if (m_scene.isEmpty() || event->button() == Qt::RightButton)
         return event->ignore();
     m_pressedAt = event->pos();
     m_pointer = event->pos();
@@ -297,8 +293,10 @@ void TimelineWidget::mouseMoveEvent(QMouseEvent *event)
     const QPoint moved = event->pos() - m_pointer;
     m_pointer = event->pos();
     if (m_drag == Drag::Undecided && (m_pointer - m_pressedAt).manhattanLength() > 4) {
-        const bool wantsRange = m_pressedAt.y() < m_frame.rows.top() || event->modifiers() & Qt::ShiftModifier;
-        m_drag = wantsRange ? Drag::Range : Drag::Pan;
+        if (event->buttons() & Qt::MiddleButton || event->modifiers() & Qt::ShiftModifier)
+            m_drag = Drag::Pan;
+        else
+            m_drag = m_pressedAt.y() < m_frame.rows.top() ? Drag::Range : Drag::Area;
     }
     if (m_drag == Drag::Pan) {
         pan(-moved.x());
@@ -307,6 +305,8 @@ void TimelineWidget::mouseMoveEvent(QMouseEvent *event)
         const Nanos time =
             TimeWindow::fitting(m_scene.extent(), overviewArea().width()).toTime(m_pointer.x() - overviewArea().left());
         pan(m_frame.window.toPixel(time) - m_frame.slices().width() / 2.0);
+    } else if (m_drag == Drag::Area) {
+        m_area = areaWithin(QRect::span(m_pressedAt, m_pointer) & m_frame.slices());
     } else if (m_drag == Drag::Range) {
         m_range = Span{m_frame.timeAt(std::min(m_pressedAt.x(), m_pointer.x())),
                        m_frame.timeAt(std::max(m_pressedAt.x(), m_pointer.x()))};
@@ -329,6 +329,8 @@ void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
     const Drag drag = std::exchange(m_drag, Drag::None);
     if (drag == Drag::Range && m_canChooseRange)
         emit rangeChosen(m_range);
+    if (drag == Drag::Area)
+        emit areaChosen(*m_area);
     if (drag != Drag::Undecided)
         return;
     const Row *row = rowAt(event->pos());
@@ -337,6 +339,8 @@ void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
     if (row && row->canFold && (row->kind == Row::Kind::Heading || event->pos().x() < m_frame.labelWidth)) {
         m_scene.toggleFolded(*row);
         layOut();
+    } else if (const auto hit = blockAt(event->pos())) {
+        emit blockClicked(hit->block);
     } else if (const Gap *gap = gapAt(event->pos())) {
         emit eventClicked(m_scene.profile().calls.items[gap->item].event);
     } else if (m_frame.slices().contains(event->pos())) {
@@ -350,6 +354,8 @@ void TimelineWidget::mouseDoubleClickEvent(QMouseEvent *event)
         showSpan(m_scene.profile().timeline.events.span(*hit));
     else if (const Gap *gap = gapAt(event->pos()))
         showSpan(gap->span);
+    else if (const auto block = blockAt(event->pos()))
+        showSpan(block->span);
     else
         mousePressEvent(event);
 }
@@ -368,51 +374,12 @@ void TimelineWidget::keyPressEvent(QKeyEvent *event)
         zoom(1 / 1.5, focusX);
     else if (panStep != 0)
         pan(panStep * 0.12 * m_frame.slices().width());
+    else if (key == Qt::Key_Escape && m_area)
+        emit areaChosen({});
     else if (key == Qt::Key_Escape)
         emit rangeChosen(std::nullopt);
     else
         QAbstractScrollArea::keyPressEvent(event);
-}
-
-QString TimelineWidget::toolTipOfEvent(EventId event) const
-{
-    const Profile &profile = m_scene.profile();
-    const Events &events = profile.timeline.events;
-    const Axis &axis = profile.timeline.axes[m_scene.axis()];
-    Names lines;
-    if (events.role[event] == Role::Unmeasured)
-        lines.emplace_back("Not measured; the width means nothing");
-    else if (events.role[event] == Role::Layer)
-        lines.push_back(lengthText(m_scene, events.span(event)).toStdString());
-    else if (events.role[event] != Role::Marker)
-        lines.push_back(axisQuantity(axis, events.duration[event]).toStdString());
-    if (axis.recorded)
-        lines.push_back("at " + axisQuantity(axis, events.start[event]).toStdString());
-    if (const LayerId layer = profile.layerOf(event))
-        lines.push_back(profile.network.layers[layer].type + " " + profile.network.layers[layer].precisionText());
-    return toolTipOf(sliceLabel(profile, event), lines);
-}
-
-QString TimelineWidget::toolTipAt(QPoint point) const
-{
-    if (const auto event = eventAt(point))
-        return toolTipOfEvent(*event);
-    if (const Gap *gap = gapAt(point)) {
-        Names lines;
-        for (const Field &field : describeGap(*m_scene.data().run, *gap))
-            lines.push_back(field.name + ": " + field.value);
-        return toolTipOf("The device is idle", lines);
-    }
-    const Row *row = rowAt(point);
-    if (row && row->kind == Row::Kind::Counter && m_frame.slices().contains(point)) {
-        const Counter &counter = m_scene.profile().timeline.counters[row->source];
-        const auto next =
-            std::ranges::upper_bound(counter.samples, m_frame.timeAt(point.x()), {}, &Counter::Sample::time);
-        if (next == counter.samples.begin())
-            return {};
-        return toolTipOf(counter.name, {formatQuantity(std::prev(next)->value, counter.unit)});
-    }
-    return row && point.x() < m_frame.labelWidth ? toolTipOf(row->label) : QString();
 }
 
 bool TimelineWidget::viewportEvent(QEvent *event)

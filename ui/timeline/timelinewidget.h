@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/timeline/area.h"
 #include "ui/timeline/timelinepainter.h"
 
 #include <QAbstractScrollArea>
@@ -11,6 +12,11 @@ class TimelineWidget : public QAbstractScrollArea
 {
     Q_OBJECT
 public:
+    struct BlockHit {
+        BlockId block;
+        Span span;
+    };
+
     TimelineWidget();
 
     /// Without data it shows `emptyText`.
@@ -23,17 +29,25 @@ public:
     const TimelineFrame &frame() const { return m_frame; }
     std::optional<EventId> eventAt(QPoint point) const;
     const Gap *gapAt(QPoint point) const;
+    std::optional<BlockHit> blockAt(QPoint point) const;
+    /// The time across a part of the viewport, and the tracks that it touches.
+    Area areaWithin(const QRect &box) const;
     const TimelineScene::Row *rowAt(QPoint point) const;
 
     void showSpan(Span span);
     /// Scrolls to the event, and zooms only if it would otherwise not be seen.
     void reveal(EventId event, bool mayZoom);
-    void togglePinned(const TimelineScene::Row &row);
+    /// For pinning, hiding and filtering tracks.
+    void changeScene(const std::function<void(TimelineScene &)> &change);
+    void setArea(std::optional<Area> area);
     QSize minimumSizeHint() const override { return {240, 90}; }
 
 signals:
     /// None for a click on nothing.
     void eventClicked(std::optional<layerscope::EventId> event);
+    void blockClicked(layerscope::BlockId block);
+    /// One without tracks ends the last.
+    void areaChosen(const layerscope::Area &area);
     void rangeChosen(std::optional<layerscope::Span> range);
 
 protected:
@@ -49,7 +63,7 @@ protected:
     bool viewportEvent(QEvent *event) override;
 
 private:
-    enum class Drag : uint8_t { None, Undecided, Pan, Overview, Range };
+    enum class Drag : uint8_t { None, Undecided, Pan, Overview, Range, Area };
 
     QRect overviewArea() const;
     std::optional<Lane::Slice> sliceAt(const Lane &lane, QPoint point) const;
@@ -61,7 +75,9 @@ private:
     void renderPicture();
     void paintViewFinder(QPainter &painter) const;
     void paintRange(QPainter &painter) const;
+    void paintArea(QPainter &painter) const;
     void paintHover(QPainter &painter) const;
+    size_t laneAt(const TimelineScene::Row &row, QPoint point) const;
     Qt::CursorShape cursorShape() const;
     QString toolTipOfEvent(EventId event) const;
     QString toolTipAt(QPoint point) const;
@@ -75,6 +91,7 @@ private:
     bool m_pictureIsStale = true;
     std::optional<EventId> m_hovered;
     std::optional<Span> m_range;
+    std::optional<Area> m_area;
     bool m_canChooseRange = false;
     Drag m_drag = Drag::None;
     QPoint m_pressedAt;

@@ -17,6 +17,7 @@ public:
     {
         if (chart.takesPeaks)
             m_bar->addAction(&session.chooseDevice);
+        m_bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         m_bar->hide();
         addRow(m_panel, 1);
         connect(m_panel, &FigureWidget::chosen, this, [this](const Refs &subjects) { select(subjects); });

@@ -1,6 +1,7 @@
 #include "ui/views/panelview.h"
 
 #include "core/support/containers.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 
 #include <QLineEdit>
@@ -28,11 +29,11 @@ PanelView::PanelView(Session &session) : View(session), m_panel(makeTablePanel()
 void PanelView::addPanel(QToolBar *bar)
 {
     bar->addWidget(m_panel->filterBox());
-    bar->addAction(u"Columns"_s, this, [this] { m_panel->columns().showMenu(mapToGlobal(QPoint(width() - 160, 30))); });
-    m_save = bar->addAction(u"Save as CSV…"_s, this,
+    bar->addAction(lineIcon("columns"), u"Columns"_s, this,
+                   [this] { m_panel->columns().showMenu(mapToGlobal(QPoint(width() - 160, 30))); });
+    m_save = bar->addAction(lineIcon("save"), u"Save as CSV…"_s, this,
                             [this] { exportCsv(session(), this, csvName(), m_panel->shownSource()); });
-    m_save->setIconText(u"CSV"_s);
-    addRow(m_panel, 1);
+    addBareRow(m_panel);
 }
 
 void PanelView::showSelection(bool reveal)

@@ -17,6 +17,7 @@ namespace layerscope {
     VIEW(precisionView) \
     VIEW(factsView) \
     VIEW(graphView) \
+    VIEW(graphDetailsView) \
     VIEW(diffSummaryView) \
     VIEW(diffTableView) \
     VIEW(diffFusionView) \

@@ -1,6 +1,8 @@
 #include "ui/views/view.h"
 
+#include "core/present/captions.h"
 #include "core/support/containers.h"
+#include "ui/paint/labels.h"
 #include "ui/style/text.h"
 #include "ui/widgets/tablepanel.h"
 
@@ -69,21 +71,38 @@ void View::showEvent(QShowEvent *)
     catchUp();
 }
 
+PictureMaker View::withWarning(PictureMaker make) const
+{
+    return [make = std::move(make), warning = plain(warningsOf(document().profile().diagnostics))](const Task &task) {
+        Picture picture = make(task);
+        if (picture.warning.isEmpty())
+            picture.warning = warning;
+        return picture;
+    };
+}
+
 void View::savePicture()
 {
-    exportPicture(m_session, this, objectName(), pictureMaker());
+    exportPicture(m_session, this, objectName(), withWarning(pictureMaker()));
 }
 
 void View::copyPicture()
 {
-    layerscope::copyPicture(m_session, pictureMaker());
+    layerscope::copyPicture(m_session, withWarning(pictureMaker()));
 }
 
 void View::addRow(QWidget *widget, int stretch)
 {
-    m_layout->addWidget(widget, stretch);
     if (stretch > 0)
-        setFocusProxy(widget);
+        addBareRow(bordered(widget));
+    else
+        m_layout->addWidget(widget);
+}
+
+void View::addBareRow(QWidget *content)
+{
+    m_layout->addWidget(content, 1);
+    setFocusProxy(content);
 }
 
 QToolBar *View::addToolBar()

@@ -26,6 +26,11 @@ public:
     virtual PictureMaker pictureMaker() const { return {}; }
     void savePicture();
     void copyPicture();
+    /// The height that its content needs, for a view that leaves the rest to its neighbours.
+    virtual std::optional<int> wantedHeight() const { return std::nullopt; }
+
+signals:
+    void wantedHeightChanged();
 
 protected:
     /// Another run, or the same in another scope. A run is always open when this is called.
@@ -45,8 +50,10 @@ protected:
     /// Calls forgetRun() and showRun() whenever the comparison changes, too.
     void followComparison();
 
-    /// Appends a widget below the others.
+    /// Appends a widget below the others. One that stretches is the content: it gets a border, and the focus.
     void addRow(QWidget *widget, int stretch = 0);
+    /// For content that has borders of its own.
+    void addBareRow(QWidget *content);
     QToolBar *addToolBar();
     /// One whose rows are copied through the session.
     TablePanel *makeTablePanel();
@@ -56,6 +63,7 @@ protected:
 
 private:
     void catchUp();
+    PictureMaker withWarning(PictureMaker make) const;
 
     Session &m_session;
     QVBoxLayout *m_layout;

@@ -5,7 +5,7 @@
 
 namespace layerscope {
 
-enum class Workspace : uint8_t { Inspect, Overview, Compare };
+enum class Workspace : uint8_t { Overview, Inspect, Graph, Compare };
 
 /// How a view joins the window.
 struct ViewKind {
@@ -15,7 +15,7 @@ struct ViewKind {
     Workspace workspace;
     DockPlace place;
     std::function<View *(Session &)> create;
-    /// Without this, it applies to every run.
+    /// Whether it is shown unasked; without this, for every run. If the user opens it anyway, it says what it lacks.
     std::function<bool(const Session &)> applies = {};
 };
 
@@ -31,6 +31,9 @@ inline bool isComparing(const Session &session)
 {
     return session.comparer.hasSecondRun();
 }
+
+/// The large figures above the overview's docks.
+View *createHeadline(Session &session);
 
 /// Every view. A new one adds its file and one line to views/registry.cpp; a chart's dock needs neither.
 std::vector<ViewKind> allViews();

@@ -13,9 +13,13 @@ DetailsPane::DetailsPane()
     setOpenLinks(false);
     setAccessibleName(u"Details"_s);
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-    document()->setDocumentMargin(8);
-    connect(this, &QTextBrowser::anchorClicked, this,
-            [this](const QUrl &url) { emit chosen(m_links.at(url.fragment().toUInt())); });
+    document()->setDocumentMargin(6);
+    connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
+        if (url.fragment() != u"fold"_s)
+            return emit chosen(m_links.at(url.fragment().toUInt()));
+        m_isUnfolded = !m_isUnfolded;
+        render();
+    });
 }
 
 void DetailsPane::setDetails(Details details)
@@ -48,10 +52,14 @@ void DetailsPane::render()
         const auto afterFirst = parts.empty() ? parts.end() : parts.begin() + 1;
         parts.insert(afterFirst, {.title = "Name", .lines = {{.name = "In full", .value = m_details.title}}});
     }
+    const bool canUnfold = parts.size() > m_details.unfoldedParts;
+    if (canUnfold && !m_isUnfolded)
+        parts.resize(m_details.unfoldedParts);
     m_links.clear();
     for (const Details::Part &part : parts) {
-        html +=
-            u"<tr><td colspan='2' style='padding-top:7px'><b"_s + muted + u'>' + text(part.title) + u"</b></td></tr>"_s;
+        if (!part.title.empty() && part.kind != Details::Part::Kind::Summary)
+            html += u"<tr><td colspan='2' style='padding-top:5px'><b"_s + muted + u'>' + text(part.title) +
+                    u"</b></td></tr>"_s;
         for (const Details::Line &line : part.lines) {
             QString value = text(line.text());
             if (line.link) {
@@ -60,10 +68,17 @@ void DetailsPane::render()
                         value + u"</a>"_s;
                 m_links.push_back(*line.link);
             }
-            html += u"<tr><td width='50%'"_s + muted + u'>' + text(line.name) +
-                    u"</td><td style='padding-left:6px'>"_s + value + u"</td></tr>"_s;
+            if (line.name.empty()) {
+                html += u"<tr><td colspan='2'>"_s + value + u"</td></tr>"_s;
+                continue;
+            }
+            html += u"<tr><td width='%1%'"_s.arg(part.kind == Details::Part::Kind::Summary ? 60 : 42) + muted + u'>' +
+                    text(line.name) + u"</td><td style='padding-left:6px'>"_s + value + u"</td></tr>"_s;
         }
     }
+    if (canUnfold)
+        html += u"<tr><td colspan='2'><a href='#fold' style='text-decoration:none; color:%1'>%2</a></td></tr>"_s.arg(
+            theme.accent.name(), m_isUnfolded ? u"Show fewer"_s : u"Show all facts"_s);
     setHtml(html + u"</table>"_s);
 }
 

@@ -28,6 +28,7 @@ private:
 
     Details m_details;
     Refs m_links;
+    bool m_isUnfolded = false;
 };
 
 } // namespace layerscope

@@ -2,10 +2,13 @@
 
 #include "ui/models/foldermodel.h"
 #include "ui/session/settings.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QMenu>
+#include <QMetaMethod>
 #include <QToolBar>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -15,7 +18,7 @@ namespace layerscope {
 FolderBrowser::FolderBrowser() : m_model(new FolderModel(this)), m_path(new QLineEdit), m_view(new QTreeView)
 {
     auto *bar = new QToolBar;
-    bar->addAction(u"Up"_s, this, [this] { setFolder(QFileInfo(m_model->rootPath()).absolutePath()); });
+    bar->addAction(lineIcon("up"), u"Up"_s, this, [this] { setFolder(QFileInfo(m_model->rootPath()).absolutePath()); });
     bar->addWidget(m_path);
     QAction *open = bar->addAction(u"Open"_s, this, [this] {
         if (m_view->selectionModel()->hasSelection())
@@ -26,6 +29,8 @@ FolderBrowser::FolderBrowser() : m_model(new FolderModel(this)), m_path(new QLin
     open->setToolTip(u"Open every run in the chosen folder and its subfolders"_s);
     m_path->setAccessibleName(u"Folder"_s);
     m_view->setAccessibleName(u"Folders; those that hold profiles are bold"_s);
+    m_view->setObjectName(u"folders"_s);
+    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
     m_view->setModel(m_model);
     m_view->setUniformRowHeights(true);
     m_view->setExpandsOnDoubleClick(false);
@@ -43,6 +48,7 @@ FolderBrowser::FolderBrowser() : m_model(new FolderModel(this)), m_path(new QLin
     layout->addWidget(bar);
     layout->addWidget(m_view);
 
+    connect(m_view, &QTreeView::customContextMenuRequested, this, &FolderBrowser::showMenu);
     connect(m_path, &QLineEdit::returnPressed, this, [this] { setFolder(m_path->text()); });
     connect(m_view, &QTreeView::activated, this, [this](const QModelIndex &index) {
         if (m_model->holdsRuns(index))
@@ -59,6 +65,19 @@ void FolderBrowser::setFolder(const QString &path)
     m_view->setRootIndex(m_model->setRootPath(folder));
     m_path->setText(QDir::toNativeSeparators(folder));
     Settings().setBrowserFolder(folder);
+}
+
+void FolderBrowser::showMenu(const QPoint &point)
+{
+    const QModelIndex index = m_view->indexAt(point);
+    const QString folder = index.isValid() ? m_model->filePath(index) : m_model->rootPath();
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(u"Open"_s, this, [this, folder] { emit opened(folder); });
+    // Only a browser beside an open run has something to compare with.
+    menu->addAction(u"Compare With the Open Run"_s, this, [this, folder] { emit compared(folder); })
+        ->setEnabled(isSignalConnected(QMetaMethod::fromSignal(&FolderBrowser::compared)));
+    menu->popup(m_view->viewport()->mapToGlobal(point));
 }
 
 void FolderBrowser::showEvent(QShowEvent *)

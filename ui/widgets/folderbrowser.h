@@ -20,11 +20,14 @@ public:
 
 signals:
     void opened(const QString &folder);
+    void compared(const QString &folder);
 
 protected:
     void showEvent(QShowEvent *event) override;
 
 private:
+    void showMenu(const QPoint &point);
+
     FolderModel *m_model;
     QLineEdit *m_path;
     QTreeView *m_view;

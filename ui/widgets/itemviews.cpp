@@ -49,10 +49,16 @@ public:
         if (option.state & QStyle::State_Selected)
             painter->fillRect(option.rect, option.palette.highlight());
         const int textWidth = option.fontMetrics.horizontalAdvance(m_widest) + 4;
+        // In a narrow column the bar lies under the figure, which leaves the room to the names.
+        const bool isBeside = option.rect.width() > textWidth + 32;
+        QRect text(option.rect.topLeft(), QSize(textWidth, option.rect.height()));
+        QRectF bar = QRectF(option.rect).adjusted(textWidth + 5, 5, -4, -5);
+        if (!isBeside) {
+            text = option.rect.adjusted(0, 0, -4, -4);
+            bar = QRectF(option.rect).adjusted(4, option.rect.height() - 5, -4, -1);
+        }
         painter->setPen(option.palette.text().color());
-        painter->drawText(QRect(option.rect.topLeft(), QSize(textWidth, option.rect.height())),
-                          Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
-        const QRectF bar = QRectF(option.rect).adjusted(textWidth + 5, 5, -4, -5);
+        painter->drawText(text, Qt::AlignRight | Qt::AlignVCenter, index.data().toString());
         painter->fillRect(bar, QColor(128, 138, 150, 34));
         auto parts = index.data(BarPartsRole).value<BarParts>();
         if (parts.empty())
@@ -158,6 +164,11 @@ bool ColumnControl::isShare(int section) const
     return idOf(section) == plain(col::share.id.key());
 }
 
+bool ColumnControl::isOrder(int section) const
+{
+    return idOf(section) == plain(col::order.id.key());
+}
+
 void ColumnControl::arrange(const QString &key)
 {
     m_key = key;
@@ -166,7 +177,11 @@ void ColumnControl::arrange(const QString &key)
         const bool atFirst = m_view->model()->headerData(section, Qt::Horizontal, ShownAtFirstRole).toBool();
         const bool isShown = section == 0 || settings.isColumnShown(key, idOf(section)).value_or(atFirst);
         m_header->setSectionHidden(section, !isShown);
+        m_header->moveSection(m_header->visualIndex(section), section);
     }
+    // The name is a table's first column, but the number stands ahead of it.
+    if (m_header->count() > 1 && isOrder(1))
+        m_header->moveSection(1, 0);
     showSort();
     measure();
 }
@@ -178,14 +193,17 @@ void ColumnControl::measure()
     m_nameWidth = 44 * em;
     // A tree's names are not measured: they grow as it is expanded.
     if (!qobject_cast<QTreeView *>(m_view) && m_header->count() > 0)
-        m_nameWidth = std::min(m_view->sizeHintForColumn(0) + 6 * em, m_nameWidth);
+        m_nameWidth = std::min(m_view->sizeHintForColumn(0) + 3 * em, m_nameWidth);
     for (int section = 1; section < m_header->count(); ++section) {
         if (m_header->isSectionHidden(section))
             continue;
         const QString heading = m_view->model()->headerData(section, Qt::Horizontal).toString();
         const int forHeading = m_view->fontMetrics().horizontalAdvance(heading) + 16;
-        const int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, 26 * em);
-        m_header->resizeSection(section, std::max(forHeading, isShare(section) ? 13 * em : content));
+        const bool isType = idOf(section) == plain(col::type.id.key());
+        int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, (isType ? 18 : 24) * em);
+        if (isOrder(section))
+            content = static_cast<int>(QString::number(m_view->model()->rowCount()).size() + 2) * em;
+        m_header->resizeSection(section, std::max(forHeading, content));
     }
     fitNameColumn();
 }
@@ -194,19 +212,29 @@ void ColumnControl::fitNameColumn()
 {
     if (m_header->count() == 0 || m_nameSizedByUser)
         return;
-    // The name gets what the other columns leave; in a narrow dock, what the columns up to the bar leave.
     const QScopedValueRollback fitting(m_fitting, true);
     const int em = m_view->fontMetrics().horizontalAdvance(u'0');
     const int room = m_view->viewport()->width();
+    const bool isTree = qobject_cast<QTreeView *>(m_view);
     int others = 0;
     std::optional<int> upToBar;
+    std::optional<int> upToOrigins;
     for (int section = 1; section < m_header->count(); ++section) {
+        if (isShare(section) && !m_header->isSectionHidden(section))
+            m_header->resizeSection(section, (room > (isTree ? 70 : 150) * em ? 14 : 8) * em);
         others += m_header->sectionSize(section);
         if (isShare(section))
             upToBar = others;
+        if (idOf(section) == plain(col::origins.id.key()) && !m_header->isSectionHidden(section))
+            upToOrigins = others;
     }
-    m_header->resizeSection(
-        0, std::max({room - others, std::min(room - upToBar.value_or(room / 2), m_nameWidth), 18 * em}));
+    // The name gets what all other columns leave; failing that, what those up to the origins do, or up to the bar.
+    int left = room - upToBar.value_or(room / 2);
+    if (upToOrigins && room - *upToOrigins >= std::min(m_nameWidth, 26 * em))
+        left = std::min(left, room - *upToOrigins);
+    const int wanted = isTree ? left : std::min(left, m_nameWidth);
+    const bool fitsAll = room - others >= m_nameWidth;
+    m_header->resizeSection(0, std::max(fitsAll ? room - others : wanted, 18 * em));
 }
 
 bool ColumnControl::eventFilter(QObject *, QEvent *event)
@@ -230,6 +258,14 @@ void ColumnControl::showMenu(const QPoint &globalPosition)
             measure();
         });
     }
+    // For the keyboard, which cannot click a heading.
+    menu->addSeparator();
+    QMenu *sorts = menu->addMenu(u"Sort By"_s);
+    for (int section = 0; section < m_header->count(); ++section) {
+        if (!m_header->isSectionHidden(section))
+            sorts->addAction(menuText(m_view->model()->headerData(section, Qt::Horizontal).toString()), this,
+                             [this, section] { cycleSort(section); });
+    }
     menu->popup(globalPosition);
 }
 
@@ -243,7 +279,7 @@ void ColumnControl::cycleSort(int section)
 {
     const auto alignment =
         m_view->model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole).value<Qt::Alignment>();
-    const bool greatestFirst = alignment.testFlag(Qt::AlignRight) || isShare(section);
+    const bool greatestFirst = (alignment.testFlag(Qt::AlignRight) && !isOrder(section)) || isShare(section);
     if (idOf(section) != m_sortColumn)
         setSort(idOf(section), greatestFirst);
     else if (m_descending == greatestFirst)

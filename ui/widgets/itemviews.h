@@ -44,6 +44,7 @@ private:
     void setUpHeader();
     QString idOf(int section) const;
     bool isShare(int section) const;
+    bool isOrder(int section) const;
     void cycleSort(int section);
     void showSort();
     void measure();

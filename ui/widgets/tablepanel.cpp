@@ -40,7 +40,7 @@ QString totalsText(const TablePanel::Content &content, const Table &table, const
 
 TablePanel::TablePanel()
     : m_model(new TableModel(this)), m_view(new WithEmptyState<QTableView>), m_columns(new ColumnControl(m_view)),
-      m_filter(new QLineEdit(this)), m_footer(new Caption(1, 2))
+      m_filter(new QLineEdit(this)), m_footer(new Caption(1))
 {
     m_view->setModel(m_model);
     m_view->setShowGrid(false);
@@ -59,7 +59,7 @@ TablePanel::TablePanel()
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(m_view);
+    layout->addWidget(bordered(m_view));
     layout->addWidget(m_footer);
 
     m_typingPause.setSingleShot(true);

@@ -1,235 +1,238 @@
 #include "ui/window/dockspace.h"
 
-#include "ui/session/settings.h"
+#include "ui/paint/labels.h"
 #include "ui/style/text.h"
+#include "ui/window/docktitle.h"
 
+#include <QApplication>
+#include <QContextMenuEvent>
 #include <QDockWidget>
-#include <QEvent>
 #include <QLayout>
 #include <QMenu>
+#include <QTabBar>
+#include <ranges>
 
 namespace layerscope {
 
-namespace {
-
-/// A column of docks, which may be split into an upper and a lower place.
-struct DockColumn {
-    DockPlace upper;
-    DockPlace lower;
-};
-
-constexpr std::array<DockColumn, 3> dockColumns = {{{.upper = DockPlace::Left, .lower = DockPlace::LowerLeft},
-                                                    {.upper = DockPlace::Centre, .lower = DockPlace::LowerCentre},
-                                                    {.upper = DockPlace::Right, .lower = DockPlace::LowerRight}}};
-
-/// How a workspace is divided at first, in percent of its width and its height.
-struct Proportions {
-    std::array<int, dockColumns.size()> columns;
-    int upper;
-    int lower;
-    int bottom;
-};
-
-Proportions proportionsOf(Workspace workspace, bool isComparing)
-{
-    if (workspace == Workspace::Inspect)
-        return {.columns = {27, 42, 31}, .upper = 42, .lower = 26, .bottom = 32};
-    if (workspace == Workspace::Overview)
-        return {.columns = {25, 40, 35}, .upper = 50, .lower = 50, .bottom = 30};
-    if (isComparing)
-        return {.columns = {27, 43, 30}, .upper = 50, .lower = 50, .bottom = 30};
-    // Until there is a second run, the list of runs at the bottom is all there is to see.
-    return {.columns = {27, 43, 30}, .upper = 10, .lower = 10, .bottom = 80};
-}
-
-} // namespace
-
 DockSpace::DockSpace(Session &session, Workspace workspace, const QString &settingsKey)
-    : m_session(session), m_workspace(workspace), m_key(settingsKey)
+    : m_session(session), m_key(settingsKey), m_layout(*this, workspace, m_docks)
 {
     setWindowFlags(Qt::Widget);
-    setObjectName(settingsKey);
+    setObjectName(settingsKey + u"-workspace"_s);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     const QSet<QString> closed = Settings().layout(m_key).closedDocks;
     for (ViewKind &kind : allViews()) {
-        if (kind.workspace != workspace)
-            continue;
-        auto *widget = new QDockWidget(kind.title, this);
-        View *view = kind.create(session);
-        view->setObjectName(kind.id);
-        view->setAccessibleName(kind.title);
-        view->setWindowTitle(kind.title);
-        widget->setObjectName(kind.id + u"-dock"_s);
-        widget->setWidget(view);
-        widget->installEventFilter(this);
-        connect(view, &QWidget::windowTitleChanged, widget, &QWidget::setWindowTitle);
-        const bool wanted = !closed.contains(kind.id);
-        m_docks.push_back({.kind = std::move(kind), .widget = widget, .view = view, .wanted = wanted});
+        const bool isWanted = !closed.contains(kind.id);
+        if (kind.workspace == workspace)
+            addDock(std::move(kind), isWanted);
     }
-    placeDocks();
-    connect(&session.comparer, &Comparer::started, this, [this] {
-        if (isVisible())
-            showApplicable();
+    m_layout.placeAll();
+    connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, [this](QDockWidget *widget) {
+        m_raised.removeAll(widget);
+        m_raised.prepend(widget);
     });
+    connect(&session.comparer, &Comparer::started, this, &DockSpace::showApplicable);
     connect(&session.document, &Document::changed, this, [this](bool isNewRun) {
-        if (isNewRun && isVisible() && m_session.document.isOpen())
-            showApplicable();
+        if (!isNewRun)
+            return;
+        for (Dock &dock : m_docks)
+            dock.isForced = false;
+        showApplicable();
     });
+}
+
+void DockSpace::addDock(ViewKind kind, bool isWanted)
+{
+    auto *widget = new QDockWidget(kind.title, this);
+    View *view = kind.create(m_session);
+    view->setObjectName(kind.id);
+    view->setAccessibleName(kind.title);
+    view->setWindowTitle(kind.title);
+    auto *title = new DockTitle(widget);
+    widget->setObjectName(kind.id + u"-dock"_s);
+    widget->setTitleBarWidget(title);
+    widget->setWidget(view);
+    widget->installEventFilter(this);
+    connect(view, &QWidget::windowTitleChanged, widget, &QWidget::setWindowTitle);
+    connect(view, &View::wantedHeightChanged, this, &DockSpace::applySizesSoon);
+    connect(title, &DockTitle::maximiseToggled, this, [this, widget] { toggleMaximised(widget); });
+    // A dock that the user has moved no longer has the size of its usual place, nor have its neighbours.
+    connect(widget, &QDockWidget::dockLocationChanged, this, [this] {
+        if (m_sizesBeforeDrag) {
+            QMetaObject::invokeMethod(
+                this, [this] { m_layout.keepChangesSince(std::vector<Settings::Share>(m_docks.size())); },
+                Qt::QueuedConnection);
+        }
+    });
+    m_docks.push_back({.kind = std::move(kind), .widget = widget, .view = view, .isWanted = isWanted});
 }
 
 bool DockSpace::applies(const Dock &dock) const
 {
-    return m_session.document.isOpen() && (!dock.kind.applies || dock.kind.applies(m_session));
+    return m_session.document.isOpen() && (dock.isForced || !dock.kind.applies || dock.kind.applies(m_session));
 }
 
-void DockSpace::placeDocks()
+QList<QDockWidget *> DockSpace::docksOnTop() const
 {
-    // The first dock of each place goes there, and the others become its tabs.
-    std::map<DockPlace, QDockWidget *> first;
+    QList<QDockWidget *> widgets;
     for (const Dock &dock : m_docks) {
-        dock.widget->setFloating(false);
-        removeDockWidget(dock.widget);
-        first.try_emplace(dock.kind.place, dock.widget);
+        if (!dock.widget->isHidden() && (dock.widget->isFloating() || dock.widget->geometry().intersects(rect())))
+            widgets << dock.widget;
     }
-    for (const DockColumn &column : dockColumns) {
-        if (first.contains(column.upper))
-            addDockWidget(Qt::TopDockWidgetArea, first[column.upper], Qt::Horizontal);
-    }
-    for (const DockColumn &column : dockColumns) {
-        if (!first.contains(column.lower))
-            continue;
-        if (first.contains(column.upper))
-            splitDockWidget(first[column.upper], first[column.lower], Qt::Vertical);
-        else
-            addDockWidget(Qt::TopDockWidgetArea, first[column.lower], Qt::Horizontal);
-    }
-    if (first.contains(DockPlace::Bottom))
-        addDockWidget(Qt::BottomDockWidgetArea, first[DockPlace::Bottom]);
-    for (const Dock &dock : m_docks) {
-        dock.widget->show();
-        if (first[dock.kind.place] != dock.widget)
-            tabifyDockWidget(first[dock.kind.place], dock.widget);
-    }
+    return widgets;
 }
 
-bool DockSpace::showsDockIn(DockPlace place) const
+void DockSpace::raiseFirst(const QList<QDockWidget *> &widgets)
 {
-    return std::ranges::any_of(m_docks,
-                               [&](const Dock &dock) { return dock.kind.place == place && !dock.widget->isHidden(); });
-}
-
-QSize DockSpace::initialSize(DockPlace place) const
-{
-    const Proportions parts = proportionsOf(m_workspace, isComparing(m_session));
-    const auto percentOfSpace = [this](int across, int down) {
-        return QSize(width() * across / 100, height() * down / 100);
-    };
-    for (size_t i = 0; i < dockColumns.size(); ++i) {
-        if (place == dockColumns[i].lower)
-            return percentOfSpace(parts.columns[i], parts.lower);
-        if (place == dockColumns[i].upper) {
-            const bool hasWholeColumn = !showsDockIn(dockColumns[i].lower);
-            return percentOfSpace(parts.columns[i], hasWholeColumn ? parts.upper + parts.lower : parts.upper);
-        }
+    const QSignalBlocker notByUser(this);
+    for (QDockWidget *widget : std::views::reverse(widgets)) {
+        if (!widget->isHidden() && !widget->isFloating())
+            widget->raise();
     }
-    return percentOfSpace(100, parts.bottom);
-}
-
-void DockSpace::sizeDocks()
-{
-    QList<QDockWidget *> docks;
-    QList<int> widths;
-    QList<int> heights;
-    // Backwards, so that the first tab of each place ends up on top.
-    for (auto dock = m_docks.rbegin(); dock != m_docks.rend(); ++dock) {
-        if (dock->widget->isHidden())
-            continue;
-        dock->widget->raise();
-        const QSize size = initialSize(dock->kind.place);
-        docks << dock->widget;
-        widths << size.width();
-        heights << size.height();
-    }
-    layout()->activate(); // Docks that have just been shown are not in the layout until then.
-    resizeDocks(docks, widths, Qt::Horizontal);
-    resizeDocks(docks, heights, Qt::Vertical);
 }
 
 void DockSpace::showApplicable()
 {
-    bool hasNewcomer = false;
-    for (Dock &dock : m_docks) {
-        const bool shown = dock.wanted && applies(dock);
-        if (shown == dock.widget->isHidden())
-            dock.widget->setVisible(shown);
-        if (shown && !dock.isSized) {
-            dock.isSized = true;
-            hasNewcomer = true;
+    if (!m_isRestored || !isVisible() || !m_session.document.isOpen())
+        return;
+    const auto isShown = [this](const Dock &dock) { return dock.isWanted && applies(dock); };
+    if (m_maximised && !isShown(*std::ranges::find(m_docks, m_maximised, &Dock::widget)))
+        m_maximised = nullptr;
+    QList<QDockWidget *> byPrecedence = m_raised;
+    {
+        const QSignalBlocker notByUser(this);
+        for (const Dock &dock : m_docks) {
+            const bool shown = isShown(dock) && (!m_maximised || dock.widget == m_maximised);
+            if (shown == dock.widget->isHidden())
+                dock.widget->setVisible(shown);
+            static_cast<DockTitle *>(dock.widget->titleBarWidget())->setMaximised(dock.widget == m_maximised);
+            byPrecedence << dock.widget;
         }
+        layout()->activate();
     }
-    if (hasNewcomer)
-        sizeDocks();
+    raiseFirst(byPrecedence);
+    m_layout.applySizes();
+    for (QTabBar *tabs : findChildren<QTabBar *>(Qt::FindDirectChildrenOnly)) {
+        tabs->setAccessibleName(u"Docks"_s);
+        tabs->setElideMode(Qt::ElideNone);
+        tabs->setExpanding(false);
+    }
+    update();
+}
+
+void DockSpace::applySizesSoon()
+{
+    if (std::exchange(m_isSizingQueued, true))
+        return;
+    const auto apply = [this] {
+        m_isSizingQueued = false;
+        if (m_isRestored && isVisible() && !m_sizesBeforeDrag)
+            m_layout.applySizes();
+    };
+    QMetaObject::invokeMethod(this, apply, Qt::QueuedConnection);
+}
+
+void DockSpace::toggleMaximised(QDockWidget *widget)
+{
+    if (widget && widget->isFloating() && !m_maximised)
+        return widget->setFloating(false);
+    m_maximised = m_maximised ? nullptr : widget;
+    showApplicable();
+    if (widget)
+        widget->widget()->setFocus();
 }
 
 void DockSpace::resetLayout()
 {
-    for (Dock &dock : m_docks)
-        dock.wanted = true;
-    placeDocks();
+    m_maximised = nullptr;
+    for (Dock &dock : m_docks) {
+        dock.isWanted = true;
+        dock.isForced = false;
+    }
+    m_layout.placeAll();
+    m_raised.clear();
     showApplicable();
-    sizeDocks();
 }
 
 void DockSpace::restoreLayout()
 {
+    if (m_isRestored)
+        return;
     const Settings::Layout stored = Settings().layout(m_key);
-    const bool restored = restoreState(stored.state);
-    for (Dock &dock : m_docks)
-        dock.isSized = restored && stored.sizedDocks.contains(dock.kind.id);
+    m_raised.clear();
+    if (const QSignalBlocker notByUser(this); restoreState(stored.state)) {
+        const std::vector<Settings::Share> restored = m_layout.measure();
+        for (QDockWidget *widget : docksOnTop()) {
+            if (stored.knownDocks.contains(widget->widget()->objectName()))
+                m_raised << widget;
+        }
+        for (size_t i = 0; i < m_docks.size(); ++i) {
+            Dock &dock = m_docks[i];
+            if (!stored.knownDocks.contains(dock.kind.id))
+                m_layout.placeNewcomer(dock, stored.knownDocks);
+            else if (stored.shares)
+                dock.share = stored.shares->value(dock.kind.id);
+            else if (stored.sizedDocks.contains(dock.kind.id))
+                dock.share = restored[i];
+        }
+    }
+    m_isRestored = true;
     showApplicable();
 }
 
 void DockSpace::saveLayout()
 {
-    if (!m_laidOut)
+    if (!m_isRestored)
         return;
-    QStringList ids;
-    Settings::Layout layout{.state = saveState(), .closedDocks = {}, .sizedDocks = {}};
+    if (m_maximised)
+        toggleMaximised(nullptr);
+    Settings::Layout layout{.state = saveState(), .shares = QHash<QString, Settings::Share>()};
     for (const Dock &dock : m_docks) {
-        ids << dock.kind.id;
-        if (!dock.wanted)
+        layout.knownDocks << dock.kind.id;
+        layout.shares->insert(dock.kind.id, dock.share);
+        if (!dock.isWanted)
             layout.closedDocks << dock.kind.id;
-        if (dock.isSized)
+        if (!dock.widget->isHidden())
             layout.sizedDocks << dock.kind.id;
     }
-    Settings().setLayout(m_key, ids, layout);
+    Settings().setLayout(m_key, layout);
 }
 
-bool DockSpace::raiseView(const QString &id)
+void DockSpace::raiseView(const QString &id)
 {
     const auto dock = std::ranges::find(m_docks, id, [](const Dock &entry) { return entry.kind.id; });
-    if (dock == m_docks.end() || !applies(*dock))
-        return false;
-    dock->wanted = true;
-    dock->widget->show();
-    dock->widget->raise();
+    if (dock == m_docks.end())
+        return;
+    dock->isWanted = true;
+    dock->isForced = true;
+    if (m_maximised != dock->widget)
+        m_maximised = nullptr;
+    m_raised.removeAll(dock->widget);
+    m_raised.prepend(dock->widget);
+    showApplicable();
     dock->view->setFocus();
-    return true;
 }
 
 void DockSpace::addToggleActions(QMenu &menu)
 {
-    for (Dock &dock : m_docks) {
-        if (!applies(dock))
-            continue;
-        QAction *action = menu.addAction(menuText(dock.widget->windowTitle()), this, [this, &dock](bool shown) {
-            if (shown)
-                raiseView(dock.kind.id);
-            else
-                dock.widget->close();
-        });
-        action->setCheckable(true);
-        action->setChecked(dock.wanted);
+    for (const bool isFilled : {true, false}) {
+        bool isFirst = true;
+        for (Dock &dock : m_docks) {
+            if (applies(dock) != isFilled)
+                continue;
+            if (std::exchange(isFirst, false) && !isFilled) {
+                menu.addSeparator();
+                menu.addAction(u"With little or nothing for this run:"_s)->setEnabled(false);
+            }
+            QAction *action = menu.addAction(menuText(dock.widget->windowTitle()), this, [this, &dock](bool shown) {
+                if (shown)
+                    raiseView(dock.kind.id);
+                else
+                    dock.widget->close();
+            });
+            action->setCheckable(true);
+            action->setChecked(dock.isWanted && isFilled);
+        }
     }
 }
 
@@ -243,20 +246,43 @@ std::vector<View *> DockSpace::visibleViews() const
     return views;
 }
 
+QDockWidget *DockSpace::currentDock() const
+{
+    const QList<QDockWidget *> shown = docksOnTop();
+    const auto focused = std::ranges::find_if(
+        shown, [](const QDockWidget *widget) { return widget->isAncestorOf(QApplication::focusWidget()); });
+    return focused == shown.end() ? shown.value(0) : *focused;
+}
+
 QMenu *DockSpace::createPopupMenu()
 {
     auto *menu = new QMenu(this);
     addToggleActions(*menu);
+    menu->addSeparator();
+    menu->addAction(u"Reset Layout"_s, this, &DockSpace::resetLayout);
     return menu;
+}
+
+bool DockSpace::event(QEvent *event)
+{
+    // Only the separators between docks leave the mouse to the workspace itself.
+    if (event->type() == QEvent::MouseButtonPress)
+        m_sizesBeforeDrag = m_layout.measure();
+    const bool isHandled = QMainWindow::event(event);
+    if (event->type() == QEvent::MouseButtonRelease && m_sizesBeforeDrag)
+        m_layout.keepChangesSince(*std::exchange(m_sizesBeforeDrag, std::nullopt));
+    if (event->type() == QEvent::Resize)
+        applySizesSoon();
+    return isHandled;
 }
 
 void DockSpace::showEvent(QShowEvent *)
 {
-    if (m_laidOut)
-        return showApplicable();
-    m_laidOut = true;
-    // Queued, because the workspace does not have its size yet.
-    QMetaObject::invokeMethod(this, &DockSpace::restoreLayout, Qt::QueuedConnection);
+    // Queued at first, because the workspace does not have its size yet.
+    if (m_isRestored)
+        showApplicable();
+    else
+        QMetaObject::invokeMethod(this, &DockSpace::restoreLayout, Qt::QueuedConnection);
 }
 
 void DockSpace::hideEvent(QHideEvent *)
@@ -267,12 +293,38 @@ void DockSpace::hideEvent(QHideEvent *)
     }
 }
 
+void DockSpace::paintEvent(QPaintEvent *)
+{
+    const bool isEmpty = std::ranges::all_of(m_docks, [](const Dock &dock) { return dock.widget->isHidden(); });
+    const QString text =
+        isEmpty
+            ? u"All docks of this workspace are closed.\nRight-click here to bring one back, or choose View ▸ Reset Layout."_s
+            : QString();
+    setAccessibleDescription(text);
+    drawEmptyState(*this, text);
+}
+
+void DockSpace::contextMenuEvent(QContextMenuEvent *event)
+{
+    QMenu *menu = createPopupMenu();
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->popup(event->globalPos());
+}
+
 bool DockSpace::eventFilter(QObject *watched, QEvent *event)
 {
-    for (Dock &dock : m_docks) {
-        if (dock.widget == watched && event->type() == QEvent::Close && isVisible())
-            dock.wanted = false;
+    const auto dock = std::ranges::find(m_docks, watched, &Dock::widget);
+    if (dock == m_docks.end())
+        return false;
+    if (event->type() == QEvent::Close && isVisible()) {
+        dock->isWanted = false;
+        QMetaObject::invokeMethod(this, &DockSpace::showApplicable, Qt::QueuedConnection);
     }
+    // The title leaves its presses to the dock, which may then be dragged.
+    if (event->type() == QEvent::MouseButtonPress)
+        m_sizesBeforeDrag.emplace(m_docks.size());
+    else if (event->type() == QEvent::MouseButtonRelease)
+        QMetaObject::invokeMethod(this, [this] { m_sizesBeforeDrag.reset(); }, Qt::QueuedConnection);
     return false;
 }
 

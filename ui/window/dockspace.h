@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/views/view.h"
-#include "ui/views/viewkind.h"
+#include "ui/window/docklayout.h"
 
 #include <QMainWindow>
 
@@ -11,47 +10,55 @@ namespace layerscope {
 class DockSpace : public QMainWindow
 {
     Q_OBJECT
+
 public:
     DockSpace(Session &session, Workspace workspace, const QString &settingsKey);
 
     void resetLayout();
     void saveLayout();
-    /// Brings a view to the front, reopening it if need be. False if it is not here.
-    bool raiseView(const QString &id);
-    /// One checkable action for each view that applies.
+    /// Brings a view to the front, reopening it if need be, even if the run cannot fill it.
+    void raiseView(const QString &id);
+    /// One checkable action for each view.
     void addToggleActions(QMenu &menu);
     /// Those on screen.
     std::vector<View *> visibleViews() const;
+    /// The one with the focus, else the first on screen. Null if all are closed.
+    QDockWidget *currentDock() const;
+    /// Gives the dock the whole workspace; or, while one has it, brings the others back.
+    void toggleMaximised(QDockWidget *widget);
+
     QMenu *createPopupMenu() override;
 
 protected:
+    bool event(QEvent *event) override;
     void showEvent(QShowEvent *event) override;
     void hideEvent(QHideEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+    void contextMenuEvent(QContextMenuEvent *event) override;
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
-    struct Dock {
-        ViewKind kind;
-        QDockWidget *widget;
-        View *view;
-        bool wanted;
-        /// It has been given its size, or had one stored.
-        bool isSized = false;
-    };
-
+    void addDock(ViewKind kind, bool isWanted);
     bool applies(const Dock &dock) const;
-    void placeDocks();
-    void sizeDocks();
-    bool showsDockIn(DockPlace place) const;
-    QSize initialSize(DockPlace place) const;
     void showApplicable();
+    /// Of each group of tabs, raises the first among these docks that is shown.
+    void raiseFirst(const QList<QDockWidget *> &widgets);
+    QList<QDockWidget *> docksOnTop() const;
     void restoreLayout();
+    void applySizesSoon();
 
     Session &m_session;
-    Workspace m_workspace;
     QString m_key;
     std::vector<Dock> m_docks;
-    bool m_laidOut = false;
+    DockLayout m_layout;
+    /// Until then, the docks have neither their stored places nor their sizes.
+    bool m_isRestored = false;
+    bool m_isSizingQueued = false;
+    /// While the user drags a separator or a dock.
+    std::optional<std::vector<Settings::Share>> m_sizesBeforeDrag;
+    QDockWidget *m_maximised = nullptr;
+    /// The tabs that the user has brought to the front, the latest first.
+    QList<QDockWidget *> m_raised;
 };
 
 } // namespace layerscope

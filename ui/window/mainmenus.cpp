@@ -1,5 +1,6 @@
 #include "core/present/charts/chartspec.h"
 #include "ui/session/settings.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/window/devicedialog.h"
 #include "ui/window/dockspace.h"
@@ -13,6 +14,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDir>
+#include <QDockWidget>
 #include <QInputDialog>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -178,7 +180,7 @@ void MainWindow::buildViewMenu()
 {
     QMenu *view = menuBar()->addMenu(u"&View"_s);
     auto *workspaces = new QActionGroup(this);
-    for (const QString &title : {u"&Inspect"_s, u"&Overview"_s, u"&Compare"_s}) {
+    for (const QString &title : {u"&Overview"_s, u"&Inspect"_s, u"&Graph"_s, u"&Compare"_s}) {
         const auto index = static_cast<int>(m_workspaceActions.size());
         QAction *action = view->addAction(title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
                                           [this, index] { showWorkspace(static_cast<Workspace>(index)); });
@@ -194,6 +196,14 @@ void MainWindow::buildViewMenu()
                      currentSpace()->addToggleActions(menu);
                  })->menuAction();
     m_needRun << view->addAction(u"&Next Dock"_s, Qt::Key_F6, this, [this] { focusNextDock(*currentSpace()); });
+    m_needRun << view->addAction(u"&Maximise or Restore Dock"_s, Qt::Key_F11, this,
+                                 [this] { currentSpace()->toggleMaximised(currentSpace()->currentDock()); });
+    m_needRun << view->addAction(u"&Float or Dock"_s, this, [this] {
+        if (QDockWidget *dock = currentSpace()->currentDock())
+            dock->setFloating(!dock->isFloating());
+    });
+    m_needRun << view->addAction(u"Go to V&erdict"_s, Qt::Key_F4, this,
+                                 [this] { findChild<QWidget *>(u"speed"_s)->setFocus(); });
     m_needRun << view->addAction(u"&Reset Layout"_s, this, [this] { currentSpace()->resetLayout(); });
     addLiveMenu(view, u"&Theme"_s, fillThemeMenu);
 }
@@ -207,6 +217,9 @@ void MainWindow::buildToolBar()
     auto *open = new QMenu(this);
     open->addActions(menuBar()->actions().front()->menu()->actions().mid(0, 4));
     open->setTitle(u"Open"_s);
+    open->setIcon(lineIcon("open"));
+    m_exportMenu->setIcon(lineIcon("export"));
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     for (const QMenu *menu : {open, m_exportMenu}) {
         bar->addAction(menu->menuAction());
         qobject_cast<QToolButton *>(bar->widgetForAction(menu->menuAction()))->setPopupMode(QToolButton::InstantPopup);
@@ -221,12 +234,17 @@ void MainWindow::buildToolBar()
     m_runChooser->addAction(bar->addWidget(m_runChooser));
     connect(m_runChooser, &QComboBox::activated, &m_session.document, &Document::chooseRun);
     bar->addActions(m_workspaceActions);
+    for (QAction *action : std::as_const(m_workspaceActions))
+        bar->widgetForAction(action)->setProperty("workspace", true);
     new ScopeControls(m_session, bar);
     bar->addAction(&m_session.chooseDevice);
     auto *spacer = new QWidget;
     spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(spacer);
-    bar->addActions({&m_session.back, &m_session.forward});
+    for (QAction *action : {&m_session.back, &m_session.forward}) {
+        action->setPriority(QAction::LowPriority); // Only its icon is shown.
+        bar->addAction(action);
+    }
     m_needRun << bar->addWidget(m_search);
 }
 

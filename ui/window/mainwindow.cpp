@@ -1,11 +1,14 @@
 #include "ui/window/mainwindow.h"
 
+#include "core/analysis/labels.h"
 #include "core/support/containers.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 #include "ui/window/dockspace.h"
+#include "ui/window/droptarget.h"
 #include "ui/window/messagebar.h"
 #include "ui/window/statusline.h"
+#include "ui/window/verdictstrip.h"
 #include "ui/window/welcomepage.h"
 
 #include <QComboBox>
@@ -14,6 +17,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace layerscope {
@@ -29,6 +33,18 @@ QStringList localPaths(const QMimeData &data)
     return paths;
 }
 
+/// Their own names where a folder's would stand for several of them.
+QStringList labelsOfRuns(const std::vector<RunSource> &runs)
+{
+    QStringList labels;
+    QStringList names;
+    for (const RunSource &run : runs) {
+        labels << plain(labelOfRun(run.name, run.files.front().file.path()));
+        names << plain(run.name);
+    }
+    return labels.removeDuplicates() > 0 ? names : labels;
+}
+
 QString startFolder()
 {
     const QList<QStringList> recent = Settings().recentItems();
@@ -41,23 +57,36 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
 {
     auto *welcome = new WelcomePage;
     m_pages->addWidget(welcome);
-    for (const auto &[workspace, key] : {std::pair(Workspace::Inspect, u"inspect"_s),
-                                         {Workspace::Overview, u"overview"_s},
+    for (const auto &[workspace, key] : {std::pair(Workspace::Overview, u"overview"_s),
+                                         {Workspace::Inspect, u"inspect"_s},
+                                         {Workspace::Graph, u"graph"_s},
                                          {Workspace::Compare, u"compare"_s}})
         m_pages->addWidget(m_spaces.emplace_back(new DockSpace(m_session, workspace, key)));
+    m_spaces[static_cast<size_t>(Workspace::Overview)]->setMenuWidget(createHeadline(m_session));
+    m_pages->setContentsMargins(5, 4, 5, 2);
+    auto *verdict = new VerdictStrip(m_session);
     auto *centre = new QWidget;
     auto *layout = new QVBoxLayout(centre);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    layout->addWidget(verdict);
     layout->addWidget(m_message);
     layout->addWidget(m_pages, 1);
     setCentralWidget(centre);
+    m_dropTarget = new DropTarget(centre);
     auto *status = new StatusLine(m_session);
     setStatusBar(status);
     buildMenus();
     // Text fields would otherwise take a dropped path as text.
     for (QWidget *child : findChildren<QWidget *>())
         child->setAcceptDrops(false);
+    // Qt leaves a toolbar's buttons out of the Tab key's way, and the button that clears a text field without a name.
+    for (QToolButton *button : findChildren<QToolButton *>()) {
+        if (button->defaultAction() && !button->defaultAction()->text().isEmpty())
+            button->setFocusPolicy(Qt::TabFocus);
+        else if (button->parentWidget()->inherits("QLineEdit"))
+            button->setAccessibleName(u"Clear"_s);
+    }
     setAcceptDrops(true);
 
     Document *document = &m_session.document;
@@ -65,6 +94,7 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
             [document](const QStringList &paths) { document->open(paths); });
     connect(welcome, &WelcomePage::fileDialogRequested, this, &MainWindow::openFiles);
     connect(welcome, &WelcomePage::folderDialogRequested, this, &MainWindow::openFolder);
+    connect(verdict, &VerdictStrip::evidenceWanted, this, &MainWindow::showEvidence);
     connect(status, &StatusLine::diagnosticsWanted, this, [this] { raiseView(u"diagnostics"_s); });
     connect(document, &Document::changed, this, &MainWindow::showDocument);
     connect(document, &Document::filesChangedOnDisk, this, [this, document] {
@@ -79,9 +109,20 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
     });
 
     connect(&m_session.comparer, &Comparer::started, this, [this] { showWorkspace(Workspace::Compare); });
-    if (!restoreGeometry(Settings().windowGeometry()))
-        resize(QSize(1500, 940).boundedTo(screen()->availableSize()));
+    restoreSize();
     showDocument(true);
+}
+
+void MainWindow::restoreSize()
+{
+    if (!restoreGeometry(Settings().windowGeometry()))
+        resize(1500, 940);
+    // It may have been stored on a larger screen.
+    const QRect room = screen()->availableGeometry();
+    if (width() > room.width() || height() > room.height()) {
+        resize(size().boundedTo(room.size()));
+        move(room.topLeft());
+    }
 }
 
 MainWindow::~MainWindow()
@@ -112,6 +153,14 @@ void MainWindow::raiseView(const QString &id)
     QMetaObject::invokeMethod(this, [this, id] { currentSpace()->raiseView(id); }, Qt::QueuedConnection);
 }
 
+void MainWindow::showEvidence(const QString &id)
+{
+    const std::vector<ViewKind> views = allViews();
+    const auto view = std::ranges::find(views, id, &ViewKind::id);
+    const bool isFilled = view != views.end() && (!view->applies || view->applies(m_session));
+    raiseView(isFilled ? id : u"findings"_s);
+}
+
 void MainWindow::showDocument(bool isNewRun)
 {
     if (!isNewRun)
@@ -124,11 +173,10 @@ void MainWindow::showDocument(bool isNewRun)
     setWindowTitle(u"Layerscope"_s);
     if (document.isOpen()) {
         // Qt takes "[*]" in a title for the place of the mark for unsaved changes, unless it is doubled.
-        setWindowTitle(plain(document.profile().info.name).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s);
+        setWindowTitle(plain(labelOfRun(document.profile().info)).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s);
         if (!document.state().paths.contains(u"-"_s))
             Settings().addRecentItem(document.state().paths);
-        for (const RunSource &run : document.state().discovery->runs)
-            m_runChooser->addItem(plain(run.name));
+        m_runChooser->addItems(labelsOfRuns(document.state().discovery->runs));
         m_runChooser->setCurrentIndex(static_cast<int>(document.state().run));
     }
     offerToCompare(m_beforeDrop);
@@ -144,8 +192,9 @@ void MainWindow::offerToCompare(const Document::State &earlier)
     if (!earlier.analysis || !document.isOpen() ||
         hasElement(document.profile().info.files, earlier.analysis->profile().info.files.front()))
         return;
-    m_message->showMessage(u"This took the place of “%1”."_s.arg(plainShort(earlier.analysis->profile().info.name)),
-                           u"Compare the Two"_s, [this, earlier] { m_session.comparer.compareWithEarlier(earlier); });
+    m_message->showMessage(
+        u"This took the place of “%1”."_s.arg(plainShort(labelOfRun(earlier.analysis->profile().info))),
+        u"Compare the Two"_s, [this, earlier] { m_session.comparer.compareWithEarlier(earlier); });
 }
 
 QStringList MainWindow::askForFiles(const QString &title)
@@ -176,12 +225,21 @@ void MainWindow::dragEnterEvent(QDragEnterEvent *event)
     // Always as a copy: a file manager would delete what it thinks was moved.
     event->setDropAction(Qt::CopyAction);
     event->setAccepted(!localPaths(*event->mimeData()).isEmpty());
+    if (event->isAccepted())
+        m_dropTarget->offer(m_session.document.isOpen() ? u"Drop to open, or to add a companion file to this run"_s
+                                                        : u"Drop to open"_s);
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent *)
+{
+    m_dropTarget->hide();
 }
 
 void MainWindow::dropEvent(QDropEvent *event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
+    m_dropTarget->hide();
     m_beforeDrop = m_session.document.state();
     m_session.document.openOrJoin(localPaths(*event->mimeData()));
 }

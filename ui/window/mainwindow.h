@@ -9,6 +9,7 @@ class QStackedWidget;
 namespace layerscope {
 
 class DockSpace;
+class DropTarget;
 class MessageBar;
 class SearchBox;
 
@@ -26,6 +27,7 @@ public:
 
 protected:
     void dragEnterEvent(QDragEnterEvent *event) override;
+    void dragLeaveEvent(QDragLeaveEvent *event) override;
     void dropEvent(QDropEvent *event) override;
     void closeEvent(QCloseEvent *event) override;
 
@@ -43,6 +45,9 @@ private:
 
     DockSpace *currentSpace() const;
     void showDocument(bool isNewRun);
+    /// As raiseView(), but with the findings in place of a dock that the run cannot fill.
+    void showEvidence(const QString &id);
+    void restoreSize();
     void openFiles();
     void openFolder();
     QStringList askForFiles(const QString &title);
@@ -54,6 +59,7 @@ private:
     Document::State m_beforeDrop;
     QStackedWidget *m_pages;
     MessageBar *m_message;
+    DropTarget *m_dropTarget = nullptr;
     std::vector<DockSpace *> m_spaces;
     QList<QAction *> m_workspaceActions;
     Workspace m_workspace = Workspace::Inspect;

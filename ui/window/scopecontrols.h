@@ -3,10 +3,12 @@
 #include "ui/session/session.h"
 
 class QComboBox;
-class QSpinBox;
+
 class QToolBar;
 
 namespace layerscope {
+
+class StepBox;
 
 /// The toolbar's choice of metric and steps, and the time range while there is one. Each shows only where it applies.
 class ScopeControls : public QObject
@@ -21,8 +23,8 @@ private:
 
     Session &m_session;
     QComboBox *m_metric;
-    QSpinBox *m_firstStep;
-    QSpinBox *m_lastStep;
+    StepBox *m_firstStep;
+    StepBox *m_lastStep;
     QList<QAction *> m_metricParts;
     QList<QAction *> m_stepParts;
     QAction *m_range;

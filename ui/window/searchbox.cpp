@@ -1,6 +1,7 @@
 #include "ui/window/searchbox.h"
 
 #include "ui/paint/keys.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
@@ -16,6 +17,7 @@ SearchBox::SearchBox(Session &session) : m_session(session)
     setPlaceholderText(u"Find a name or uid (Ctrl+F)"_s);
     setAccessibleName(u"Search"_s);
     setClearButtonEnabled(true);
+    addAction(lineIcon("search"), LeadingPosition)->setEnabled(false);
     setMaximumWidth(300);
     setMinimumWidth(130);
     connect(this, &QLineEdit::textEdited, this, [this] { find(false); });

@@ -34,12 +34,16 @@ void showShortcutList(QWidget *window, const QList<QAction *> &actions)
     inViews += rowHtml(u"Timeline: Zoom, Pan"_s, u"W S, A D"_s);
     inViews += rowHtml(u"Fusion map: Walk the Cards"_s, u"Arrow keys"_s);
     inViews += rowHtml(u"Charts: Walk, Zoom the Treemap"_s, u"Arrow keys, Return"_s);
-    inViews += rowHtml(u"Graph: Pan, Zoom, Fit, Open a Node"_s, u"Arrow keys, + −, Home, Return"_s);
+    inViews += rowHtml(u"Graph: Walk, Pan"_s, u"Arrow keys, with Shift"_s);
+    inViews += rowHtml(u"Graph: Open, Close, Zoom, Fit"_s, u"Return, Backspace, + −, Home"_s);
     inViews += rowHtml(u"Table: Copy Rows"_s, u"Ctrl+C"_s);
     inViews += rowHtml(u"Any dock: Its Menu"_s, u"Menu key"_s);
 
-    auto *box = new QMessageBox(QMessageBox::NoIcon, u"Keyboard Shortcuts"_s,
-                                u"<table>"_s + everywhere + inViews + u"</table>"_s, QMessageBox::Close, window);
+    auto *box = new QMessageBox(
+        QMessageBox::NoIcon, u"Keyboard Shortcuts"_s,
+        u"<table><tr><td><table>%1</table></td><td style='padding-left:32px'><table>%2</table></td></tr></table>"_s.arg(
+            everywhere, inViews),
+        QMessageBox::Close, window);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->open();
 }

@@ -2,6 +2,7 @@
 
 #include "core/present/captions.h"
 #include "ui/export/exports.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 
@@ -30,7 +31,11 @@ StatusLine::StatusLine(Session &session)
     m_cancel->setObjectName(u"cancel"_s);
 
     m_warnings->setObjectName(u"warnings"_s);
-    addWidget(m_headline);
+    m_headline->setProperty("muted", true);
+    m_headline->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_warnings->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_warnings->setProperty("flat", true);
+    addWidget(m_headline, 1);
     for (QWidget *widget : std::initializer_list<QWidget *>{m_progress, m_cancel, m_warnings}) {
         addPermanentWidget(widget);
         widget->hide();
@@ -84,10 +89,10 @@ void StatusLine::showRun()
     const Document &document = m_session.document;
     const Diagnostics &diagnostics = document.state().diagnostics;
     const size_t warnings = diagnostics.warningCount();
-    m_headline->setText(document.isOpen() ? plain(join(headlineOf(*document.analysis()), "   |   ")) : QString());
+    m_headline->setText(document.isOpen() ? plain(join(headlineOf(*document.analysis()), "  ·  ")) : QString());
     m_warnings->setVisible(!diagnostics.empty());
-    m_warnings->setText(warnings ? u"⚠ "_s + plain(counted(warnings, "warning"))
-                                 : plain(counted(diagnostics.size(), "note")));
+    m_warnings->setIcon(warnings ? lineIcon("warning") : QIcon());
+    m_warnings->setText(warnings ? plain(counted(warnings, "warning")) : plain(counted(diagnostics.size(), "note")));
     m_warnings->setStyleSheet(
         warnings ? u"QToolButton { font-weight: bold; color: %1; }"_s.arg(Theme::current().warning.name()) : QString());
     if (!diagnostics.empty())

@@ -3,6 +3,7 @@
 #include "core/readers/reader.h"
 #include "ui/paint/labels.h"
 #include "ui/session/settings.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
 #include "ui/widgets/folderbrowser.h"
@@ -12,6 +13,7 @@
 #include <QGridLayout>
 #include <QScrollBar>
 #include <QTextBrowser>
+#include <QToolButton>
 
 namespace layerscope {
 
@@ -20,24 +22,57 @@ WelcomePage::WelcomePage() : m_text(new QTextBrowser)
     m_text->setOpenLinks(false);
     m_text->setAcceptDrops(false);
     m_text->setAccessibleName(u"Welcome"_s);
-    m_text->document()->setDocumentMargin(28);
+    m_text->document()->setDocumentMargin(16);
     auto *browser = new FolderBrowser;
-    browser->setMaximumWidth(460);
     auto *layout = new QGridLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(m_text, 0, 0, 2, 1);
-    layout->addWidget(makeNote(u"Double-click a profile folder. Those that hold runs are bold."_s), 0, 1);
-    layout->addWidget(browser, 1, 1);
-    layout->setColumnStretch(0, 2);
-    layout->setColumnStretch(1, 1);
-    layout->setRowStretch(1, 1);
+    layout->setContentsMargins(14, 10, 14, 10);
+    layout->setSpacing(12);
+    layout->addWidget(makeDropZone(), 0, 0, 1, 2);
+    layout->addWidget(bordered(m_text), 1, 0, 2, 1);
+    layout->addWidget(makeNote(u"Double-click a profile folder. Those that hold runs are bold."_s), 1, 1);
+    layout->addWidget(browser, 2, 1);
+    layout->setColumnStretch(0, 7);
+    layout->setColumnStretch(1, 3);
+    layout->setRowStretch(2, 1);
     connect(browser, &FolderBrowser::opened, this, [this](const QString &folder) { emit openRequested({folder}); });
     connect(m_text, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
         // A copy, because an action may render the page again, which replaces the list.
         const std::function<void()> action = m_actions.at(url.fragment().toUInt());
         action();
     });
+}
+
+QWidget *WelcomePage::makeDropZone()
+{
+    auto *zone = new QFrame;
+    zone->setObjectName(u"dropZone"_s);
+    auto *question = new QLabel(u"Where does the time go, in terms of the layers that you wrote?"_s);
+    QFont large = question->font();
+    large.setPixelSize(question->fontInfo().pixelSize() * 3 / 2);
+    large.setBold(true);
+    question->setFont(large);
+    question->setWordWrap(true);
+    QLabel *hint = makeNote(u"Drop a profile's folder or files anywhere on this window."_s);
+    auto *buttons = new QHBoxLayout;
+    buttons->addStretch();
+    for (const auto &[text, signal] : {std::pair(u"Open Folder…"_s, &WelcomePage::folderDialogRequested),
+                                       {u"Open Files…"_s, &WelcomePage::fileDialogRequested}}) {
+        auto *button = new QToolButton;
+        button->setText(text);
+        button->setIcon(lineIcon("open"));
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        connect(button, &QToolButton::clicked, this, signal);
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
+    auto *layout = new QVBoxLayout(zone);
+    layout->setContentsMargins(20, 22, 20, 20);
+    for (QLabel *label : {question, hint}) {
+        label->setAlignment(Qt::AlignCenter);
+        layout->addWidget(label);
+    }
+    layout->addLayout(buttons);
+    return zone;
 }
 
 QString WelcomePage::link(const QString &text, std::function<void()> action)
@@ -73,14 +108,9 @@ void WelcomePage::render()
 {
     m_actions.clear();
     const QString muted = u"<span style='color:%1'>"_s.arg(Theme::current().muted.name());
-    QString html =
-        u"<p style='font-size:26px; font-weight:600; margin:0'>Layerscope</p><p style='font-size:15px; margin-top:2px'>"_s +
-        muted +
-        u"Where does the time go, in terms of the layers that you wrote?</span></p><p style='font-size:15px'>Drop a profile's folder or files anywhere on this window, or "_s +
-        link(u"open files"_s, [this] { emit fileDialogRequested(); }) + u" or "_s +
-        link(u"open a folder"_s, [this] { emit folderDialogRequested(); }) + u".</p>"_s;
+    QString html;
     const auto heading = [&html](const QString &text) {
-        html += u"<p style='margin-top:20px; margin-bottom:6px; font-size:14px; font-weight:600'>"_s + text + u"</p>"_s;
+        html += u"<p style='margin-top:14px; margin-bottom:6px; font-size:14px; font-weight:600'>"_s + text + u"</p>"_s;
     };
     const QList<QStringList> recent = Settings().recentItems().mid(0, 4);
     if (!recent.isEmpty())
@@ -90,9 +120,12 @@ void WelcomePage::render()
     const std::vector<Sample> samples = installedSamples();
     if (!samples.empty())
         heading(u"Samples"_s);
+    html += u"<table cellspacing='0' cellpadding='1'>"_s;
     for (const Sample &sample : samples)
-        html += u"<div>"_s + link(sample.title, [this, sample] { emit openRequested({sample.folder}); }) +
-                u" &nbsp;"_s + muted + sample.description.toHtmlEscaped() + u"</span></div>"_s;
+        html += u"<tr><td>"_s + link(sample.title, [this, sample] { emit openRequested({sample.folder}); }) +
+                u"</td><td style='padding-left:16px'>"_s + muted + sample.description.toHtmlEscaped() +
+                u"</span></td></tr>"_s;
+    html += u"</table>"_s;
     heading(u"How to record a profile"_s);
     html += formatList();
     const int scrolled = m_text->verticalScrollBar()->value();

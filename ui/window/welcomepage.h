@@ -26,6 +26,7 @@ protected:
     void changeEvent(QEvent *event) override;
 
 private:
+    QWidget *makeDropZone();
     void render();
     QString link(const QString &text, std::function<void()> action);
     QString formatList();

@@ -3,6 +3,7 @@
 #include "core/analysis/blocks/blockcosts.h"
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/blocks/usergroups.h"
+#include "core/analysis/labels.h"
 #include "core/model/names.h"
 #include "core/support/containers.h"
 
@@ -109,7 +110,7 @@ std::string labelOf(const Analysis &analysis, Ref ref)
 {
     if (ref.block())
         return blockLabel(analysis, ref.block());
-    return labelOf(analysis.profile(), ref);
+    return analysis.run()->labels().of(ref);
 }
 
 bool canBeGrouped(const Analysis &analysis, Ref ref)

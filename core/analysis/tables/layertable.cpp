@@ -15,12 +15,11 @@ CostLabels costLabelsOf(const Profile &profile)
 {
     const auto &costsDeviceTime = profile.calls.nesting.costsDeviceTime;
     if (!hasElement(costsDeviceTime, true))
-        return {col::hostSelf.label, "Host self per call", "Host self, median", "Host self, least",
-                "Host self, greatest"};
+        return {col::hostSelf.label, "Host self per call", "Host self, median", "Host self, min", "Host self, max"};
     if (!hasElement(costsDeviceTime, false))
-        return {col::deviceSelf.label, "Device self per call", "Device self, median", "Device self, least",
-                "Device self, greatest"};
-    return {"Layer time", "Layer time per call", "Layer time, median", "Layer time, least", "Layer time, greatest"};
+        return {col::deviceSelf.label, "Device self per call", "Device self, median", "Device self, min",
+                "Device self, max"};
+    return {"Layer time", "Layer time per call", "Layer time, median", "Layer time, min", "Layer time, max"};
 }
 
 void addCallColumns(const Analysis &analysis, Table &table)
@@ -106,7 +105,10 @@ Table layerCostTable(const Analysis &analysis)
                 .subjects = [run = profile.id](size_t row) { return Refs{Ref(run, LayerId(row))}; }};
     table.add(col::name, ofLayer(profile, [](const Layer &layer) { return layer.name; })).brief =
         ofLayer(profile, [](const Layer &layer) { return layer.shownName(); });
-    table.add(col::type, textOfLayer(profile, &Layer::type));
+    const auto recordedType = [](const Layer &layer) {
+        return layer.hasTypeOfOrigins ? Value() : Value::unlessEmpty(layer.type);
+    };
+    table.add(col::type, ofLayer(profile, recordedType)).brief = textOfLayer(profile, &Layer::type);
     table.add(col::precision, textOfLayer(profile, &Layer::precision)).brief =
         ofLayer(profile, [](const Layer &layer) { return Value::unlessEmpty(layer.precisionText()); });
     table.add(col::outputPrecision, textOfLayer(profile, &Layer::outputPrecision));

@@ -71,10 +71,13 @@ Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
 
     std::vector<Value> inputShapes;
     std::vector<Value> categories;
+    Refs firstCalls;
     for (size_t row = 0; row < totals.rowCount(); ++row) {
         const OperatorCall &first = profile.calls.operators[totals.firstCallOf(row)];
-        if (shapes == ShapeRows::Apart)
+        if (shapes == ShapeRows::Apart) {
             inputShapes.push_back(Value::unlessEmpty(profile.strings[first.shapes]));
+            firstCalls.push_back(Ref::toShapesOf(profile.id, OperatorCallId(totals.firstCallOf(row))));
+        }
         // Where one event is both a layer's call and its operator's, it is listed here as the operator's.
         const Role role = profile.timeline.events.role[first.event];
         categories.emplace_back(nameOf(role == Role::Layer || role == Role::Replayed ? Role::Operator : role));
@@ -82,8 +85,10 @@ Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
 
     Table table = tableOfNames(profile, std::move(rows), Ref::toOperator);
     table.rankedBy = col::hostSelf;
-    if (shapes == ShapeRows::Apart)
+    if (shapes == ShapeRows::Apart) {
         table.add(col::inputShapes, std::move(inputShapes));
+        table.subjects = [calls = shared(std::move(firstCalls))](size_t row) { return Refs{(*calls)[row]}; };
+    }
     table.add(col::category.onRequest(), std::move(categories));
     totals.addCallsColumn(table);
     totals.addHostAndDeviceColumns(table);

@@ -69,15 +69,12 @@ void addWorkOfOperators(const Analysis &analysis, Table &operators)
     if (!analysis.format().countsWork() || analysis.profile().costModel.lacksCalls())
         return;
     const Column *shapes = operators.find(col::inputShapes);
-    const SumOfRow sumOf = [&analysis, subjects = operators.subjects,
-                            shapesOf = shapes ? shapes->value : CellReader()](size_t row) -> const WorkSum * {
-        const StringId name = subjects(row).front().name();
-        if (!shapesOf)
-            return pointerTo(analysis.work().ofOperators, name);
-        const Value text = shapesOf(row);
-        if (!text.text())
-            return nullptr;
-        return pointerTo(analysis.work().ofShapes, std::pair(name, analysis.profile().strings.find(*text.text())));
+    const SumOfRow sumOf = [&analysis, subjects = operators.subjects](size_t row) -> const WorkSum * {
+        const Ref subject = subjects(row).front();
+        if (!subject.callWithShapes())
+            return pointerTo(analysis.work().ofOperators, subject.name());
+        const OperatorCall &call = analysis.profile().calls.operators[subject.callWithShapes().index()];
+        return call.shapes ? pointerTo(analysis.work().ofShapes, std::pair(call.name, call.shapes)) : nullptr;
     };
     // By name alone they mix unlike calls, and the plain table should not wait for the file to be read again.
     const Shown shown = shapes ? Shown::Main : Shown::OnRequest;

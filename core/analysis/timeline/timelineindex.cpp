@@ -54,10 +54,34 @@ size_t freeLane(const std::vector<Nanos> &busyUntil, size_t first, Nanos time)
     return busyUntil.size();
 }
 
-void packTrack(const Events &events, std::vector<EventId> order, std::vector<Lane> &lanes,
-               IdVector<EventId, uint32_t> &laneOf)
+/// A kernel may start just before the last one has ended. It then stays in that one's lane, and is drawn from its end.
+void packStream(const Events &events, const std::vector<EventId> &items, std::vector<Lane> &lanes,
+                IdVector<EventId, uint32_t> &laneOf)
+{
+    constexpr Nanos slightOverlap = 1000;
+    const size_t firstLane = lanes.size();
+    std::vector<Nanos> busyUntil;
+    for (const EventId item : items) {
+        const Span span = events.span(item);
+        const Nanos tolerated = std::max(span.length() / 2, std::min(slightOverlap, span.length() - 1));
+        const size_t lane = freeLane(busyUntil, 0, span.start + tolerated);
+        if (lane == busyUntil.size()) {
+            busyUntil.push_back(span.start);
+            lanes.emplace_back();
+        }
+        const Nanos start = std::max(span.start, busyUntil[lane]);
+        busyUntil[lane] = std::max(span.end, start + 1);
+        lanes[firstLane + lane].add({start, span.end}, item);
+        laneOf[item] = static_cast<uint32_t>(firstLane + lane);
+    }
+}
+
+/// Gives the first lane of the track's kernels and copies, if it has any.
+std::optional<size_t> packTrack(const Events &events, std::vector<EventId> order, std::vector<Lane> &lanes,
+                                IdVector<EventId, uint32_t> &laneOf)
 {
     sortOuterFirst(events, order);
+    std::vector<EventId> items;
     std::vector<Nanos> busyUntil;
     std::vector<EventId> open;
     std::vector<EventId> markers;
@@ -65,6 +89,10 @@ void packTrack(const Events &events, std::vector<EventId> order, std::vector<Lan
         const Span span = events.span(event);
         if (events.role[event] == Role::Marker) {
             markers.push_back(event);
+            continue;
+        }
+        if (isDeviceItem(events.role[event]) && events.role[event] != Role::NpuNode) {
+            items.push_back(event);
             continue;
         }
         while (!open.empty() && (span.start >= events.end(open.back()) || span.end > events.end(open.back())))
@@ -80,6 +108,8 @@ void packTrack(const Events &events, std::vector<EventId> order, std::vector<Lan
         laneOf[event] = static_cast<uint32_t>(lane);
         open.push_back(event);
     }
+    const std::optional<size_t> streamLane = items.empty() ? std::nullopt : std::optional(lanes.size());
+    packStream(events, items, lanes, laneOf);
     if (!markers.empty())
         lanes.emplace_back();
     for (const EventId marker : markers) {
@@ -88,6 +118,7 @@ void packTrack(const Events &events, std::vector<EventId> order, std::vector<Lan
     }
     for (Lane &lane : lanes)
         lane.finish();
+    return streamLane;
 }
 
 /// What each axis shows when zoomed out. Markers and counters count only on an axis without slices, because a stray
@@ -126,13 +157,11 @@ std::pair<double, double> rangeOf(const Counter &counter)
     return {least, greatest};
 }
 
-/// An operator launches its work through the runtime calls inside it.
-bool isCallOfMarkedOperator(const Events &events, const TimelineMarks &marks, EventId call)
+/// An operator launches its work through the runtime calls inside it, and a backward step holds the linked operator.
+bool liesInMarkedOperator(const Events &events, const TimelineMarks &marks, EventId inner)
 {
-    if (events.role[call] != Role::Call)
-        return false;
-    const Span span = events.span(call);
-    return std::ranges::any_of(marks.lanes[events.track[call]], [&](const Lane &lane) {
+    const Span span = events.span(inner);
+    return std::ranges::any_of(marks.lanes[events.track[inner]], [&](const Lane &lane) {
         if (lane.size() == 0)
             return false;
         const auto outer = lane.at(span.start, 0, 1);
@@ -140,16 +169,22 @@ bool isCallOfMarkedOperator(const Events &events, const TimelineMarks &marks, Ev
     });
 }
 
-void addArrows(const Profile &profile, const IdVector<EventId, bool> &lit, TimelineMarks &marks)
+void addArrows(const Profile &profile, const TimelineIndex &index, const IdVector<EventId, bool> &lit,
+               TimelineMarks &marks)
 {
+    const Events &events = profile.timeline.events;
     for (const ItemCall &item : profile.calls.items) {
         if (!item.launch)
             continue;
-        if (lit[item.event] || lit[item.launch] || isCallOfMarkedOperator(profile.timeline.events, marks, item.launch))
+        if (lit[item.event] || lit[item.launch] ||
+            (events.role[item.launch] == Role::Call && liesInMarkedOperator(events, marks, item.launch)))
             marks.arrows.push_back({.from = item.launch, .to = item.event});
     }
     std::ranges::copy_if(profile.timeline.flows, std::back_inserter(marks.arrows),
                          [&](const Flow &flow) { return lit[flow.from] || lit[flow.to]; });
+    std::ranges::copy_if(index.furtherFlows, std::back_inserter(marks.arrows), [&](const Flow &flow) {
+        return liesInMarkedOperator(events, marks, flow.from) || liesInMarkedOperator(events, marks, flow.to);
+    });
 }
 
 } // namespace
@@ -219,6 +254,14 @@ size_t Lane::firstFrom(Nanos time, size_t hint) const
     const auto begin = m_start.begin() + static_cast<ptrdiff_t>(hint);
     const auto end = begin + static_cast<ptrdiff_t>(std::min(step, size() - hint));
     return static_cast<size_t>(std::lower_bound(begin, end, time) - m_start.begin());
+}
+
+std::pair<size_t, size_t> Lane::within(Span range) const
+{
+    size_t first = firstFrom(range.start, 0);
+    if (first > 0 && (*this)[first - 1].span.end > range.start)
+        --first;
+    return {first, firstFrom(range.end, first)};
 }
 
 size_t Lane::longestOf(size_t first, size_t last) const
@@ -293,11 +336,13 @@ TimelineIndex buildTimelineIndex(const Profile &profile, const Task &task)
     TimelineIndex index{.lanes = IdVector<TrackId, std::vector<Lane>>(byTrack.size()),
                         .laneOf = IdVector<EventId, uint32_t>(profile.timeline.events.size()),
                         .extents = extentsOf(profile.timeline)};
+    index.streamLanes.resize(byTrack.size());
     for (const Counter &counter : profile.timeline.counters)
         index.counterRanges.push_back(rangeOf(counter));
     parallelFor(byTrack.size(), [&](size_t i) {
         task.check();
-        packTrack(profile.timeline.events, std::move(byTrack[TrackId(i)]), index.lanes[TrackId(i)], index.laneOf);
+        index.streamLanes[TrackId(i)] =
+            packTrack(profile.timeline.events, std::move(byTrack[TrackId(i)]), index.lanes[TrackId(i)], index.laneOf);
     });
     return index;
 }
@@ -325,7 +370,7 @@ TimelineMarks markEvents(const Profile &profile, const TimelineIndex &index, con
     }
     for (std::vector<EventId> &events : marks.events)
         std::ranges::stable_sort(events, {}, [&](EventId event) { return profile.timeline.events.start[event]; });
-    addArrows(profile, lit, marks);
+    addArrows(profile, index, lit, marks);
     return marks;
 }
 

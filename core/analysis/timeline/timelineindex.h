@@ -26,6 +26,8 @@ public:
     /// the left. Buckets start at multiples of their width, a power of two, so that panning does not change the
     /// picture.
     void visible(Span range, Nanos bucket, std::vector<Slice> &out) const;
+    /// The indexes of the slices that lie in the range or reach into it: the first, and the one after the last.
+    std::pair<size_t, size_t> within(Span range) const;
     /// The slice at that time, else the nearest drawn one within `reach`.
     std::optional<Slice> at(Nanos time, Nanos reach, Nanos bucket) const;
 
@@ -64,6 +66,10 @@ struct TimelineIndex {
     IdVector<AxisId, Span> extents;
     /// Each counter's least and greatest value; the least is at most 0.
     std::vector<std::pair<double, double>> counterRanges = {};
+    /// For a track with kernels or copies, their first lane. The lanes above it hold ranges, which are no work.
+    IdVector<TrackId, std::optional<size_t>> streamLanes = {};
+    /// For the caller to fill, from FormatExtension::furtherFlows().
+    std::vector<Flow> furtherFlows = {};
 };
 
 TimelineIndex buildTimelineIndex(const Profile &profile, const Task &task = {});

@@ -4,7 +4,7 @@
 #include "core/analysis/blocks/charges.h"
 #include "core/analysis/blocks/oddinstances.h"
 #include "core/analysis/families.h"
-#include "core/model/shortname.h"
+#include "core/analysis/labels.h"
 
 #include <fmt/format.h>
 
@@ -183,8 +183,10 @@ private:
         const Node &node = m_nodes[id];
         const auto [known, isNew] = m_work.try_emplace({parent, node.kind, node.name});
         if (isNew) {
-            known->second =
-                append({.parent = parent, .kind = node.kind, .name = shortName(m_profile.shownName(id)), .node = id});
+            known->second = append({.parent = parent,
+                                    .kind = node.kind,
+                                    .name = m_analysis.run()->labels().of({m_profile.id, id}),
+                                    .node = id});
             if (node.kind == NodeKind::Layer)
                 markIfEstimated(place, m_entries.back());
         } else if (m_entries[known->second].node != id) {

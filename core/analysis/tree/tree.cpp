@@ -4,6 +4,7 @@
 #include "core/analysis/ranking.h"
 #include "core/analysis/tables/blocktables.h"
 #include "core/analysis/tree/blocktree.h"
+#include "core/analysis/tree/shapetree.h"
 #include "core/analysis/tree/treeshape.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -147,9 +148,10 @@ void chooseMeasure(const Analysis &analysis, TreeLayout layout, Tree &tree)
     tree.whole = analysis.runCost();
     if (layout == TreeLayout::ByShape) {
         const Ranking ranking = rankingOf(analysis, tables::operatorsByShape);
-        if (!ranking.column)
+        const Column *cost = costOfShapes(analysis);
+        if (!cost)
             return;
-        tree.cost = col::entryCost.inUnit(ranking.unit()).labelled(ranking.column->spec.label);
+        tree.cost = col::entryCost.inUnit(ranking.unit()).labelled(cost->spec.label);
         tree.measure = ranking.label;
         tree.whole = ranking.whole;
         tree.isOfRun = ranking.isOfRun;

@@ -1,9 +1,9 @@
 #include "core/analysis/tree/treeshape.h"
 
+#include "core/analysis/labels.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/tree/nodecosts.h"
 #include "core/model/names.h"
-#include "core/model/shortname.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
@@ -142,7 +142,7 @@ std::string withinScope(std::string_view name, std::string_view scope)
     Names parts;
     for (const std::string_view part : split(name, " + ")) {
         const std::string_view rest = after(part, std::string(scope) + "/");
-        const bool isPath = !contains(part, " ") && !rest.empty();
+        const bool isPath = !rest.empty() && !contains(part.substr(0, part.size() - rest.size()), " ");
         parts.emplace_back(isPath ? rest : part);
     }
     return join(parts, " + ");
@@ -158,7 +158,8 @@ Entries topDown(const Analysis &analysis, bool forWindow)
     for (const NodeId id : profile.calls.nodes.ids()) {
         const Node &node = profile.calls.nodes[id];
         if (shown[id]) {
-            std::string name = forWindow ? shortName(profile.shownName(id)) : std::string(profile.strings[node.name]);
+            std::string name =
+                forWindow ? analysis.run()->labels().of({profile.id, id}) : std::string(profile.strings[node.name]);
             place[id] = append(entries, {.parent = node.parent ? place[node.parent] : none,
                                          .kind = node.kind,
                                          .name = std::move(name),
@@ -220,31 +221,6 @@ Entries bottomUp(const Analysis &analysis, const Entries &entries)
     for (Tree::Entry &entry : result)
         sortUnique(entry.subjects);
     return result;
-}
-
-Entries byShape(const Analysis &analysis)
-{
-    const Table &table = analysis.table(tables::operatorsByShape);
-    const Column *cost = rankColumn(analysis, table);
-    if (!cost)
-        return {};
-    Entries entries;
-    std::map<Refs, uint32_t> operators;
-    for (size_t row = 0; row < table.rowCount; ++row) {
-        const Refs subjects = table.subjectsOf(row);
-        const auto [root, isNew] = operators.try_emplace(subjects);
-        if (isNew)
-            root->second =
-                append(entries, {.kind = NodeKind::Operator, .name = table.text(col::name, row), .subjects = subjects});
-        accumulate(entries[root->second].cost, cost->number(row));
-        const std::string shapes = table.text(col::inputShapes, row);
-        append(entries, {.parent = root->second,
-                         .kind = NodeKind::Operator,
-                         .name = shapes.empty() ? "(no shapes)" : shapes,
-                         .cost = cost->number(row),
-                         .subjects = subjects});
-    }
-    return entries;
 }
 
 Grouping naturalGrouping(const Profile &profile)

@@ -10,7 +10,6 @@ using Entries = std::vector<Tree::Entry>;
 Entries topDown(const Analysis &analysis, bool forWindow);
 Entries grouped(const Profile &profile, const Entries &entries, Grouping grouping, bool dropGroupsOfOne);
 Entries bottomUp(const Analysis &analysis, const Entries &entries);
-Entries byShape(const Analysis &analysis);
 
 /// Under `body`, `/body/a/Conv + /body/a/Relu` reads `a/Conv + a/Relu`: a narrow tree has no room to say it twice.
 std::string withinScope(std::string_view name, std::string_view scope);

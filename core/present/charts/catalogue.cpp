@@ -46,6 +46,28 @@ bool offersTable(const Analysis &analysis)
     return analysis.offers(id);
 }
 
+/// Whether the rows of the main table differ in a column. A look at the first of them must do, since it has to be
+/// quick.
+bool varies(const Analysis &analysis, ColumnId column)
+{
+    constexpr size_t mostRows = 2000;
+    const Table &table = analysis.table(analysis.mainTable());
+    Value first;
+    for (size_t row = 0; row < std::min(table.rowCount, mostRows); ++row) {
+        const Value value = table.value(column, row);
+        if (first.isNull())
+            first = value;
+        else if (!value.isNull() && value != first)
+            return true;
+    }
+    return false;
+}
+
+bool hasCosts(const Analysis &analysis)
+{
+    return analysis.runCost() > 0.0;
+}
+
 ChartSpec layersChart()
 {
     const auto titleFor = [](const Analysis &analysis) {
@@ -59,8 +81,11 @@ ChartSpec layersChart()
             .controls = layerControls,
             .takesMeasure = true,
             .fillsHeight = true,
-            .dock = {
-                {.id = "layers-chart", .title = "Costliest layers", .place = DockPlace::Centre, .titleFor = titleFor}}};
+            .dock = {{.id = "layers-chart",
+                      .title = "Costliest layers",
+                      .place = DockPlace::LowerCentre,
+                      .applies = hasCosts,
+                      .titleFor = titleFor}}};
 }
 
 template <const ColumnSpec &category>
@@ -71,7 +96,8 @@ ChartSpec rollUpChart(std::string_view name, std::string_view title)
     };
     const auto controls = [](const ChartInput &input) { return rollUpControls(*input.analysis, category); };
     const auto applies = [](const Analysis &analysis) {
-        return std::ranges::count(analysis.categoryColumns(), category.id, &ColumnSpec::id) > 0;
+        return std::ranges::count(analysis.categoryColumns(), category.id, &ColumnSpec::id) > 0 &&
+               varies(analysis, category);
     };
     return {.name = name,
             .build = build,
@@ -102,7 +128,7 @@ ChartSpec treemapChart()
     return {.name = "treemap",
             .build = build,
             .controls = treemapControls,
-            .dock = {{.id = "treemap", .title = "Treemap", .place = DockPlace::Centre}}};
+            .dock = {{.id = "treemap", .title = "Treemap", .place = DockPlace::Centre, .applies = hasCosts}}};
 }
 
 ChartSpec rooflineChart()
@@ -114,7 +140,7 @@ ChartSpec rooflineChart()
             .build = build,
             .controls = rooflineControls,
             .takesPeaks = true,
-            .dock = {{.id = "roofline", .title = "Roofline", .place = DockPlace::Right, .applies = hasRoofline}}};
+            .dock = {{.id = "roofline", .title = "Roofline", .place = DockPlace::LowerRight, .applies = hasRoofline}}};
 }
 
 ChartSpec scatterChart()
@@ -124,12 +150,16 @@ ChartSpec scatterChart()
             throw NothingToDraw("Name its two columns: --measure X --measure Y.");
         return scatterPlot(*input.analysis, options.measures[0], options.measures[1], options.colourBy);
     };
-    const auto applies = [](const Analysis &analysis) { return analysis.chartableMeasures().size() > 1; };
+    // The roofline says the same better. Without amounts of work, only the number of calls could spread the points.
+    const auto applies = [](const Analysis &analysis) {
+        return analysis.chartableMeasures().size() > 1 && !hasRoofline(analysis) &&
+               (varies(analysis, col::outputBytes) || varies(analysis, col::calls));
+    };
     return {.name = "scatter",
             .build = build,
             .controls = scatterControls,
             .takesMeasure = true,
-            .dock = {{.id = "scatter", .title = "Scatter", .place = DockPlace::Right, .applies = applies}}};
+            .dock = {{.id = "scatter", .title = "Scatter", .place = DockPlace::LowerRight, .applies = applies}}};
 }
 
 ChartData stepHistogram(const ChartInput &input, const ChartOptions &)
@@ -165,7 +195,10 @@ ChartSpec distributionChart()
             return callsHistogram(input, options);
         return rowHistogram(*input.analysis, input.analysis->mainTable(), measureOf(options));
     };
-    const auto applies = [](const Analysis &analysis) { return !analysis.chartableMeasures().empty(); };
+    const auto applies = [](const Analysis &analysis) {
+        return !analysis.profile().costModel.lacksCalls() && analysis.table(tables::steps).rowCount != 1 &&
+               hasCosts(analysis);
+    };
     return {.name = "distribution",
             .build = build,
             .controls = distributionControls,
@@ -188,7 +221,7 @@ ChartSpec memoryChart()
     };
     return {.name = "memory",
             .build = build,
-            .dock = {{.id = "memory", .title = "Memory", .place = DockPlace::LowerCentre, .applies = applies}}};
+            .dock = {{.id = "memory", .title = "Memory", .place = DockPlace::LowerRight, .applies = applies}}};
 }
 
 ChartSpec holdersChart()
@@ -202,7 +235,7 @@ ChartSpec holdersChart()
             .fillsHeight = true,
             .dock = {{.id = "allocations",
                       .title = "At the peak",
-                      .place = DockPlace::LowerCentre,
+                      .place = DockPlace::LowerRight,
                       .applies = offersTable<tables::allocations>}}};
 }
 
@@ -258,7 +291,7 @@ ChartSpec criticalPathChart()
             .fillsHeight = true,
             .dock = {{.id = "critical-path",
                       .title = "Latency chain",
-                      .place = DockPlace::Right,
+                      .place = DockPlace::LowerRight,
                       .applies = offersTable<tables::criticalPath>}}};
 }
 
@@ -270,12 +303,12 @@ ChartData fusionChart(const ChartInput &input, const ChartOptions &)
 ChartData timelineChart(const ChartInput &input, const ChartOptions &)
 {
     const Analysis &analysis = *input.analysis;
-    return TimelineChart{.run = analysis.run(), .span = spanOf(analysis.profile(), analysis.scope())};
+    return TimelineChart{.analysis = input.analysis, .span = spanOf(analysis.profile(), analysis.scope())};
 }
 
 ChartData graphChart(const ChartInput &input, const ChartOptions &)
 {
-    return GraphChart{.analysis = input.analysis, .centre = focusOf(input)};
+    return GraphChart{.analysis = input.analysis, .chosen = input.chosen};
 }
 
 ChartSpec runsChart()
@@ -302,7 +335,7 @@ ChartSpec changesChart()
             .subject = ChartSubject::Comparison,
             .build = build,
             .fillsHeight = true,
-            .dock = {{.id = "diff-changes", .title = "Greatest changes", .place = DockPlace::LowerCentre}}};
+            .dock = {{.id = "diff-changes", .title = "Top changes", .place = DockPlace::LowerCentre}}};
 }
 
 template <const ColumnSpec &category>
@@ -338,11 +371,11 @@ const std::vector<ChartSpec> &allCharts()
         treemapChart(),
         rooflineChart(),
         criticalPathChart(),
-        scatterChart(),
         idleChart(),
         coresChart(),
         framesChart(),
         stepsChart(),
+        scatterChart(),
         {.name = "step-histogram", .build = stepHistogram},
         {.name = "calls", .build = callsHistogram, .takesSelection = true},
         distributionChart(),

@@ -3,6 +3,7 @@
 #include "core/analysis/ranking.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
+#include "core/present/showntables.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
 #include "core/table/query.h"
@@ -98,11 +99,6 @@ const Column &measureCalled(const Analysis &analysis, TableId id, std::string_vi
                                     join(keys, ", ")));
 }
 
-std::string shownNameOf(const Table &table, size_t row)
-{
-    return formatValue(table.columns.front().shown(row), Unit::Text);
-}
-
 ColumnId colourColumn(ColourBy colourBy)
 {
     return colourBy == ColourBy::Precision ? col::precision : col::type;
@@ -140,7 +136,7 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
     const ColumnId series = id == tables::layers ? colourColumn(options.colourBy) : col::category.id;
     for (const uint32_t row : drawn) {
         const Number share = percentOf(column->number(row), whole);
-        data.categories.push_back({.label = shownNameOf(table, row),
+        data.categories.push_back({.label = labelOfRow(analysis, table, row),
                                    .subjects = table.subjectsOf(row),
                                    .note = share ? fmt::format("{} of {}", formatQuantity(share, Unit::Percent),
                                                                formatQuantity(whole, data.unit))
@@ -149,7 +145,7 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
     }
 
     if (!others.empty())
-        data.subtitle = fmt::format("The greatest {} of {}", drawn.size(), counted(measured.size(), noun));
+        data.subtitle = fmt::format("Top {} of {}", drawn.size(), counted(measured.size(), noun));
     if (const Number share = percentOf(aggregate(*column, others).number(), whole))
         data.subtitle += fmt::format("; the others hold {} of {}", formatQuantity(share, Unit::Percent),
                                      formatQuantity(whole, data.unit));

@@ -20,8 +20,8 @@ enum class ColourBy : uint8_t { Type, Precision, Series, Verdict, Stage, Cause }
 namespace verdict {
 inline constexpr std::string_view faster = "Faster";
 inline constexpr std::string_view slower = "Slower";
-inline constexpr std::string_view added = "Added";
-inline constexpr std::string_view removed = "Removed";
+inline constexpr std::string_view added = "Only in new";
+inline constexpr std::string_view removed = "Only in base";
 inline constexpr std::string_view noise = "Within noise";
 } // namespace verdict
 
@@ -79,9 +79,6 @@ IcicleData icicleOf(const AnalysisPtr &analysis);
 
 /// The column of a table that the user named. Throws NothingToDraw, with the choices, if it has no figures.
 const Column &measureCalled(const Analysis &analysis, TableId id, std::string_view key);
-
-/// What a chart calls a row.
-std::string shownNameOf(const Table &table, size_t row);
 
 /// The column of a table whose text gives a row its colour.
 ColumnId colourColumn(ColourBy colourBy);

@@ -36,12 +36,13 @@ struct ChartOptions {
 
 // These two are laid out where they are drawn: one needs the timeline's index, and the other Graphviz.
 struct TimelineChart {
-    RunPtr run;
+    AnalysisPtr analysis;
     std::optional<Span> span;
 };
 struct GraphChart {
     AnalysisPtr analysis;
-    Refs centre;
+    /// The blocks around these are drawn open.
+    Refs chosen;
 };
 
 using ChartData =

@@ -2,6 +2,7 @@
 
 #include "core/analysis/compare/difftable.h"
 #include "core/present/comparisontext.h"
+#include "core/present/showntables.h"
 #include "core/table/query.h"
 
 #include <fmt/format.h>
@@ -71,20 +72,22 @@ BarData changeBars(const Comparison &comparison, size_t maxBars)
 {
     const Table &table = comparison.table;
     const size_t count = std::min(maxBars, table.rowCount);
-    BarData data{.title = "Greatest changes",
-                 .subtitle = withCaveat(comparison, fmt::format("{} of {}. {}", count, counted(table.rowCount, "row"),
-                                                                join(headlinesOf(comparison), ". "))),
-                 .valueLabel = costLabelOf(comparison) + ", new less base",
+    BarData data{.title = "Top changes",
+                 .subtitle =
+                     withCaveat(comparison, fmt::format("Top {} of {}. {}", count, counted(table.rowCount, "row"),
+                                                        join(headlinesOf(comparison), ". "))),
+                 .valueLabel = "Change in " + inSentence(costLabelOf(comparison)),
                  .unit = comparison.unit,
                  .colourBy = ColourBy::Verdict};
 
     if (comparison.rowsOf == tables::blocks)
         data.subtitle = "A block includes those inside it. " + data.subtitle;
     for (size_t row = 0; row < count; ++row) {
-        const std::string note =
-            fmt::format("{} → {}; matched by {}", formatQuantity(table.number(col::baseCost, row), comparison.unit),
-                        formatQuantity(table.number(col::newCost, row), comparison.unit), table.text(col::match, row));
-        data.categories.push_back({.label = shownNameOf(table, row), .subjects = table.subjectsOf(row), .note = note});
+        const std::string note = fmt::format(
+            "{} → {}; match: {}", formatQuantity(table.number(col::baseCost, row), comparison.unit),
+            formatQuantity(table.number(col::newCost, row), comparison.unit), labelOfMatch(comparison.sets[row].match));
+        data.categories.push_back(
+            {.label = labelOfSet(comparison, row), .subjects = table.subjectsOf(row), .note = note});
         data.set(std::string(verdictOn(comparison, row)), table.number(col::delta, row));
     }
     return data;
@@ -125,12 +128,12 @@ BarData rollUpBoth(const Comparison &comparison, ColumnId category, size_t maxBa
 FusionMap fusionMapOf(const Comparison &comparison, size_t set)
 {
     FusionMap map{.columns = {{{.title = "Base"}, {.title = "Origins"}, {.title = "New"}}},
-                  .title = comparison.table.text(col::name, set),
+                  .title = labelOfSet(comparison, set),
                   .note = "These runs are compared by name, so there are no layers to draw."};
     if (comparison.rowsOf != tables::layers)
         return map;
     map.note =
-        withCaveat(comparison, fmt::format("Matched by {}. Each cost is the {}.", nameOf(comparison.sets[set].match),
+        withCaveat(comparison, fmt::format("Match: {}. Each cost is the {}.", labelOfMatch(comparison.sets[set].match),
                                            inSentence(costLabelOf(comparison))));
 
     auto &[baseColumn, originColumn, newColumn] = map.columns;

@@ -46,7 +46,7 @@ std::optional<size_t> placeOf(const std::vector<ColumnSpec> &columns, ColumnId i
 
 ChartControl rankedOrOneOf(const std::vector<ColumnSpec> &measures)
 {
-    ChartControl control{.name = "Measure", .choices = {measuring("As ranked", "")}, .initial = 0};
+    ChartControl control{.name = "Measure", .choices = {measuring("Ranking metric", "")}, .initial = 0};
     appendAll(control.choices, measureChoices(measures));
     return control;
 }

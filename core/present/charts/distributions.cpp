@@ -1,6 +1,7 @@
 #include "core/present/charts/distributions.h"
 
 #include "core/analysis/highlight.h"
+#include "core/analysis/labels.h"
 #include "core/analysis/ranking.h"
 #include "core/model/names.h"
 #include "core/support/errors.h"
@@ -203,8 +204,10 @@ BarData callHistogram(const Analysis &analysis, const Refs &chosen)
     LAYERSCOPE_ASSERT(subject.run() == profile.id);
     if (const EventId event = subject.event(); event && profile.timeline.events.node[event])
         subject = Ref(profile.id, profile.timeline.events.node[event]);
+    else if (const OperatorCallId call = subject.callWithShapes())
+        subject = Ref::toOperator(profile.id, profile.calls.operators[call.index()].name);
 
-    const std::string name = labelOf(profile, subject);
+    const std::string name = analysis.run()->labels().of(subject);
     const auto [samples, label] = CallFinder(analysis, subject).find();
     BarData data = histogram(samples, "Calls of " + name, col::duration.labelled(label), "call");
     data.subtitle = elideMiddle(name, 40) + ", " + data.subtitle;

@@ -1,5 +1,6 @@
 #include "core/present/charts/heatmap.h"
 
+#include "core/present/showntables.h"
 #include "core/present/whytext.h"
 
 #include <fmt/format.h>
@@ -55,7 +56,7 @@ HeatmapData coreHeatmap(const Analysis &analysis, std::string_view measure, size
         const Value value = layers.value(spec, i);
         if (!value.numbers() || value.numbers()->empty())
             continue;
-        HeatmapData::Row row{.label = shownNameOf(layers, i),
+        HeatmapData::Row row{.label = labelOfRow(analysis, layers, i),
                              .subjects = layers.subjectsOf(i),
                              .values = *value.numbers(),
                              .remark = {}};

@@ -1,6 +1,7 @@
 #include "core/present/charts/plots.h"
 
 #include "core/analysis/memory.h"
+#include "core/present/showntables.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
 
@@ -106,8 +107,9 @@ PlotData scatterPlot(const Analysis &analysis, std::string_view x, std::string_v
         const Number height = up->number(row);
         if (!right || !height)
             continue;
-        plot.addDot(table.text(colourColumn(colourBy), row),
-                    {.x = *right, .y = *height, .label = shownNameOf(table, row), .subjects = table.subjectsOf(row)});
+        plot.addDot(
+            table.text(colourColumn(colourBy), row),
+            {.x = *right, .y = *height, .label = labelOfRow(analysis, table, row), .subjects = table.subjectsOf(row)});
         ++count;
     }
     if (count == 0)

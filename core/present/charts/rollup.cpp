@@ -129,6 +129,9 @@ BarData rollUp(const Analysis &analysis, ColumnId category, const BarOptions &op
     const bool isRanked = ranking.column && measure.spec.id == ranking.column->spec.id;
     const Number whole = isRanked ? ranking.whole : inRows;
     std::vector<Group> groups = groupsOf(table, category, measure);
+    // Bars of no length would only crowd the others.
+    if (groups.front().total > 0.0)
+        std::erase_if(groups, [](const Group &group) { return group.total == 0.0; });
     gatherOthers(groups, options.maxBars, measure);
 
     const std::optional<ColourBy> stacking = stackingOf(analysis.profile().network, category);

@@ -1,6 +1,7 @@
 #include "core/present/charts/roofline.h"
 
 #include "core/analysis/findings/rules.h"
+#include "core/analysis/labels.h"
 #include "core/present/whytext.h"
 #include "core/support/containers.h"
 
@@ -41,7 +42,7 @@ public:
             plot.addDot(colourBy == ColourBy::Precision ? std::string(nameOf(row.work.arithmetic)) : row.type,
                         {.x = row.sum.intensity().value_or(0),
                          .y = onAxis(row.sum.macRate().value_or(0)),
-                         .label = row.label,
+                         .label = row.subject.layer() ? m_analysis.run()->labels().of(row.subject) : row.label,
                          .subjects = {row.subject},
                          .weight = quotient(row.sum.time, m_rows.front()->sum.time),
                          .isNamed = i < mostNamed,

@@ -3,6 +3,7 @@
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/blocks/blocknames.h"
 #include "core/present/captions.h"
+#include "core/present/showntables.h"
 #include "core/present/whytext.h"
 #include "core/table/query.h"
 
@@ -83,7 +84,7 @@ std::string paceText(const Analysis &analysis)
     const auto finished = static_cast<size_t>(summary.number(col::frameCount, 0).value_or(0));
     const size_t whole = analysis.table(tables::frames).rowCount;
     return fmt::format("{}{}; median latency {}{}.", counted(finished, "frame"),
-                       rate ? fmt::format(" at {} a second", formatQuantity(rate, Unit::Ratio)) : "",
+                       rate ? fmt::format(" at {} frames/s", formatQuantity(rate, Unit::Ratio)) : "",
                        formatQuantity(summary.number(col::latencyMedian, 0), Unit::Micros),
                        whole < finished ? fmt::format(", of the {} whose entry is in the log", whole) : "");
 }
@@ -187,7 +188,7 @@ BarData criticalPathBars(const Analysis &analysis, size_t maxBars)
                  .valueLabel = "Latency a frame"};
     for (const uint32_t row : rows) {
         data.categories.push_back(
-            {.label = shownNameOf(path, row),
+            {.label = labelOfRow(analysis, path, row),
              .subjects = path.subjectsOf(row),
              .note = formatQuantity(path.number(col::percent, row), Unit::Percent) + " of the latency"});
         for (const ColumnSpec &part : {col::running, col::queued})

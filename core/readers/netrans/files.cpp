@@ -1,6 +1,7 @@
 #include "core/readers/netrans/files.h"
 
 #include "core/io/json/json.h"
+#include "core/model/shortname.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
@@ -116,7 +117,8 @@ FusedTrace readFusedTrace(const InputFile &file, Diagnostics &diagnostics, const
         for (const FusedUid partner : fusedUids(map["share_uids"]))
             entry.partners.push_back(static_cast<OriginUid>(partner));
         if (!map["output_shapes"].isNull())
-            entry.shapes = {.input = map["input_shapes"].text(), .output = map["output_shapes"].text()};
+            entry.shapes = {.input = shortShapes(map["input_shapes"].text()),
+                            .output = shortShapes(map["output_shapes"].text())};
     }
     return trace;
 }

@@ -49,7 +49,7 @@ std::string spreadText(const Numbers &cores)
         return fmt::format("This one runs on {} of {}.", working, counted(cores.size(), "core"));
     return fmt::format("In this one the cores take from {} to {}.",
                        formatQuantity(std::ranges::min(cores), Unit::Cycles),
-                       formatQuantity(std::ranges::max(cores), Unit::Cycles));
+                       formatAmount(std::ranges::max(cores), Unit::Cycles));
 }
 
 void findUnbalanced(const Analysis &analysis, Findings &findings)
@@ -89,7 +89,7 @@ void findUnbalanced(const Analysis &analysis, Findings &findings)
          .saving = waiting,
          .evidence = fmt::format("In {} one core does much more than the others; an even spread would "
                                  "save {}, or {} of the busiest-core cycles. {}",
-                                 counted(waits.size(), "layer"), formatQuantity(waiting, Unit::Cycles),
+                                 counted(waits.size(), "layer"), formatAmount(waiting, Unit::Cycles),
                                  formatQuantity(share, Unit::Percent), spreadText(*coresOfWorst.numbers())),
          .advice = "The compiler splits each layer by its shape, and the Cores chart shows how. Try a larger batch, or "
                    "other output sizes.",

@@ -32,7 +32,7 @@ void addFrameRate(const Analysis &analysis, double megahertz, Table &summary)
     if (summary.number(column::unmeasuredNodes, 0) > 0.0 ||
         std::ranges::any_of(analysis.profile().network.layers, &Layer::unmeasured)) {
         summary.find(col::estimatedTime)->spec.label = "Time, estimated: at least";
-        rate.label = "Frames a second, estimated: at most";
+        rate.label = "Frames/s, estimated: at most";
     }
     summary.add(rate, std::vector<Value>{quotient(microsInSecond, summary.number(col::estimatedTime, 0))});
     summary.add({"clock_mhz", "Clock in MHz, as typed in", Unit::Ratio, Aggregation::None, Shown::Main},

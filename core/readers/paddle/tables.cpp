@@ -18,7 +18,7 @@ constexpr ColumnSpec allocations{"allocations", "Allocations", Count, Aggregatio
 constexpr ColumnSpec frees{"frees", "Frees", Count, Aggregation::Sum, Shown::Main};
 constexpr ColumnSpec allocatedBytes{"allocated_bytes", "Allocated", Bytes, Aggregation::Sum, Shown::Main};
 constexpr ColumnSpec freedBytes{"freed_bytes", "Freed", Bytes, Aggregation::Sum, Shown::Main};
-constexpr ColumnSpec lifetime{"lifetime_avg_us", "Average lifetime", Micros, Aggregation::None, Shown::Main};
+constexpr ColumnSpec lifetime{"lifetime_avg_us", "Mean lifetime", Micros, Aggregation::None, Shown::Main};
 /// A row's events are selected with it, up to this many.
 constexpr size_t mostSubjects = 1000;
 

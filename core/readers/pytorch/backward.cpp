@@ -2,6 +2,7 @@
 
 #include "core/readers/pytorch/names.h"
 #include "core/support/containers.h"
+#include <map>
 
 namespace layerscope::pytorch {
 namespace {
@@ -28,11 +29,10 @@ Recording::Moment startOf(const Events &events, EventId event)
 }
 
 /// Operators carry the number of the next autograd node until one of them creates it, so the last one is its maker.
-std::vector<Recording::Link> linksBySequenceNumber(const Recording &recording, const Profile &profile)
+std::vector<Recording::Link> linksBySequenceNumber(const SequenceNumbers &numbers, const Profile &profile)
 {
     const Events &events = profile.timeline.events;
-    std::vector<std::pair<EventId, uint32_t>> numbered(recording.sequenceNumbers.begin(),
-                                                       recording.sequenceNumbers.end());
+    std::vector<std::pair<EventId, uint32_t>> numbered(numbers.begin(), numbers.end());
     std::ranges::stable_sort(numbered, {}, [&](const auto &entry) {
         return std::pair(events.start[entry.first], -events.duration[entry.first]);
     });
@@ -56,7 +56,7 @@ ForwardCalls linkEvaluations(const Recording &recording, const Profile &profile,
 {
     if (profile.calls.layers.empty() || !hasNameWith(profile, evaluationMark))
         return {};
-    const std::vector<Recording::Link> bySequence = linksBySequenceNumber(recording, profile);
+    const std::vector<Recording::Link> bySequence = linksBySequenceNumber(recording.sequenceNumbers, profile);
     const auto &links = recording.backwardLinks.empty() ? bySequence : recording.backwardLinks;
     if (links.empty())
         return {};
@@ -72,6 +72,29 @@ ForwardCalls linkEvaluations(const Recording &recording, const Profile &profile,
             forwardCalls.try_emplace(evaluations[inner], layer);
     }
     return forwardCalls;
+}
+
+std::vector<Flow> backwardFlows(const std::vector<Recording::Link> &recorded, const SequenceNumbers &numbers,
+                                const Profile &profile)
+{
+    const std::vector<Recording::Link> bySequence = linksBySequenceNumber(numbers, profile);
+    const std::vector<Recording::Link> &links = recorded.empty() ? bySequence : recorded;
+    // Each end of a link is the start of an operator. Of several that start together, the innermost comes last.
+    std::map<Recording::Moment, EventId> operators;
+    for (const auto &[forward, backward] : links) {
+        if (forward && backward)
+            operators.insert({{*forward, {}}, {*backward, {}}});
+    }
+    for (const OperatorCall &call : profile.calls.operators) {
+        if (EventId *wanted = pointerTo(operators, startOf(profile.timeline.events, call.event)))
+            *wanted = call.event;
+    }
+    std::vector<Flow> flows;
+    for (const auto &[forward, backward] : links) {
+        if (forward && backward && operators[*forward] && operators[*backward])
+            flows.push_back({.from = operators[*forward], .to = operators[*backward]});
+    }
+    return flows;
 }
 
 std::vector<Nanos> backwardTimes(const ForwardCalls &forwardCalls, const Profile &profile, HostCalls &host)

@@ -3,6 +3,7 @@
 #include "core/analysis/findings/rules.h"
 #include "core/analysis/memory.h"
 #include "core/readers/common/devices.h"
+#include "core/readers/pytorch/backward.h"
 #include "core/readers/pytorch/landmarks.h"
 #include "core/readers/pytorch/lateparts.h"
 #include "core/readers/pytorch/names.h"
@@ -57,7 +58,8 @@ public:
           m_attribution(std::move(attribution)), m_stages(stagesOfSteps(profile)),
           m_allocations(std::move(recording.allocations)), m_hostBytes(m_allocations, false),
           m_deviceBytes(m_allocations, true), m_gpu(std::move(recording.gpu)),
-          m_threadsOfFrames(std::move(recording.threadsOfFrames))
+          m_threadsOfFrames(std::move(recording.threadsOfFrames)), m_backwardLinks(std::move(recording.backwardLinks)),
+          m_sequenceNumbers(std::move(recording.sequenceNumbers))
     {}
 
     std::vector<Metric> metrics() const override { return metricsOfOperators(m_profile); }
@@ -161,6 +163,10 @@ public:
     }
 
     Fields eventDetails(EventId event, const Task &task) const override { return m_arguments.of(event, task); }
+    std::vector<Flow> furtherFlows() const override
+    {
+        return backwardFlows(m_backwardLinks, m_sequenceNumbers, m_profile);
+    }
     bool namesShowFusion() const override { return true; }
     std::optional<Names> fusedOperators(std::string_view name) const override { return pytorch::fusedOperators(name); }
 
@@ -185,6 +191,8 @@ private:
     NetBytes m_deviceBytes;
     std::optional<RecordedGpu> m_gpu;
     std::map<TrackId, TrackId> m_threadsOfFrames;
+    std::vector<Recording::Link> m_backwardLinks;
+    SequenceNumbers m_sequenceNumbers;
     mutable Lazy<bool> m_countsWork;
     mutable Lazy<UserFrames> m_userFrames;
 };

@@ -11,6 +11,8 @@
 
 namespace layerscope::pytorch {
 
+using SequenceNumbers = std::deque<std::pair<EventId, uint32_t>>;
+
 /// What a trace holds beside the profile's events, before any of it is linked.
 struct Recording {
     struct Moment {
@@ -45,7 +47,7 @@ struct Recording {
     /// The profiler collected hardware counters, which it does in place of kernel times.
     bool hasOnlyCounters = false;
     /// Of operators; empty if there are links, which say the same for certain.
-    std::deque<std::pair<EventId, uint32_t>> sequenceNumbers;
+    SequenceNumbers sequenceNumbers;
     /// The frames and annotations that are calls of modules, and those modules by the name of their events.
     std::vector<EventId> moduleCalls;
     std::unordered_map<StringId, ModuleKey> modules;

@@ -130,6 +130,7 @@ Names cleanedPiecesOf(std::string_view name)
 void addPlacingNames(std::string_view name, Layer &layer)
 {
     layer.servedLayer = layerServedBy(name);
+    layer.followsServedLayer = containsAny(name, {"for Output Tensor", " output reformatter "});
     if (!layer.servedLayer.empty())
         layer.placingNames = cleanedPiecesOf(layer.servedLayer);
     else if (name.starts_with('{') || stripSuffix(name, " copy"))

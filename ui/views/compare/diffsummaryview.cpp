@@ -19,13 +19,15 @@ class DiffSummaryView : public View
 public:
     explicit DiffSummaryView(Session &session) : View(session), m_runs(makeNote()), m_panel(makeTablePanel())
     {
-        addToolBar()->addActions({&session.compareWithFolder, &session.swapSides});
+        QToolBar *bar = addToolBar();
+        bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        bar->addActions({&session.compareWithFolder, &session.swapSides});
         m_runs->setMargin(6);
         m_runs->setForegroundRole(QPalette::WindowText);
         m_panel->filterBox()->hide();
         m_panel->setMinimumHeight(90);
         addRow(m_runs);
-        addRow(m_panel, 1);
+        addBareRow(m_panel);
         followComparison();
     }
 

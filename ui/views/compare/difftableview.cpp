@@ -1,5 +1,6 @@
 #include "core/analysis/compare/difftable.h"
 #include "core/present/comparisontext.h"
+#include "core/present/showntables.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 #include "core/table/query.h"
@@ -56,7 +57,7 @@ public:
                        });
         m_only = addChooser(
             bar, u"Which rows"_s,
-            {u"All rows"_s, u"Precision changed"_s, u"Tactic changed"_s, u"Fusion changed"_s, u"On one side only"_s},
+            {u"All rows"_s, u"Precision changed"_s, u"Tactic changed"_s, u"Fusion changed"_s, u"Only in one run"_s},
             [this] { showRun(false); });
         panel().filterBox()->setPlaceholderText(u"Filter: words, or speedup<1"_s);
         addPanel(bar);
@@ -71,9 +72,16 @@ private:
         const ComparisonPtr &comparison = session().comparer.comparison();
         if (!comparison)
             return panel().setContent({.whyEmpty = session().comparer.status()});
+        // What was chosen for other runs could hide all the rows of these.
+        const Sides<RunId> runs = {comparison->runs[baseSide]->profile().id, comparison->runs[newSide]->profile().id};
+        if (!std::ranges::is_permutation(std::exchange(m_runs, runs), runs)) {
+            panel().filterBox()->clear();
+            m_only->setCurrentIndex(0);
+        }
         const auto only = static_cast<Only>(m_only->currentIndex());
-        Table table = comparison->table.select(
-            filterRows(comparison->table, [&](size_t row) { return passes(*comparison, row, only); }));
+        Table table = withShortNames(*comparison).select(filterRows(comparison->table, [&](size_t row) {
+            return passes(*comparison, row, only);
+        }));
         table.dropEmptyColumns();
         panel().setContent(
             {.source = {.owner = comparison, .colours = document().state().colours, .table = std::move(table)},
@@ -85,6 +93,7 @@ private:
 
     QComboBox *m_kind;
     QComboBox *m_only;
+    Sides<RunId> m_runs = {};
 };
 
 } // namespace

@@ -1,3 +1,5 @@
+#include "ui/paint/labels.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/views/chartpanel.h"
 #include "ui/views/viewkind.h"
@@ -28,15 +30,16 @@ public:
         QAction *compare = bar->addAction(u"Compare"_s, this, &RunsView::compareWithChosen);
         compare->setToolTip(u"Compare the open run with the selected one"_s);
         bar->addWidget(m_panel->filterBox());
-        QAction *save = bar->addAction(u"CSV"_s, this,
+        QAction *save = bar->addAction(lineIcon("save"), u"Save as CSV…"_s, this,
                                        [this] { exportCsv(this->session(), this, u"runs"_s, m_panel->shownSource()); });
         m_chart = new ChartPanel(chartCalled("runs", ChartSubject::AllRuns), bar, save);
 
         auto *splitter = new QSplitter;
         splitter->addWidget(m_panel);
-        splitter->addWidget(m_chart);
+        splitter->addWidget(bordered(m_chart));
         splitter->setSizes({600, 400});
-        addRow(splitter, 1);
+        addBareRow(splitter);
+        setFocusProxy(m_panel);
 
         connect(m_panel, &TablePanel::rowsChosen, this, [this](const Rows &rows) {
             if (!rows.empty())
@@ -72,6 +75,7 @@ private:
             return;
         m_shown = runs;
         m_chosen = 0;
+        m_panel->filterBox()->clear();
         if (!runs) {
             m_panel->setContent({.whyEmpty = session().allRuns.status()});
             m_chart->clear(session().allRuns.status());

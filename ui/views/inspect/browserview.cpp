@@ -12,7 +12,9 @@ public:
     explicit BrowserView(Session &session) : View(session)
     {
         auto *browser = new FolderBrowser;
-        addRow(browser, 1);
+        addBareRow(browser);
+        connect(browser, &FolderBrowser::compared, this,
+                [&session](const QString &folder) { session.comparer.compareWith({folder}); });
         connect(browser, &FolderBrowser::opened, this, [this](const QString &folder) { document().open({folder}); });
     }
 

@@ -46,4 +46,13 @@ ViewKind detailsView()
             .create = createView<DetailsView>};
 }
 
+ViewKind graphDetailsView()
+{
+    return {.id = u"graph-details"_s,
+            .title = u"Details"_s,
+            .workspace = Workspace::Graph,
+            .place = DockPlace::Right,
+            .create = createView<DetailsView>};
+}
+
 } // namespace layerscope

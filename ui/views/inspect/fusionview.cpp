@@ -1,4 +1,5 @@
 #include "core/analysis/ranking.h"
+#include "core/present/captions.h"
 #include "ui/fusion/fusioncanvas.h"
 #include "ui/paint/labels.h"
 #include "ui/style/text.h"
@@ -38,7 +39,7 @@ bool canShowFusion(const Session &session)
 class FusionView : public View
 {
 public:
-    explicit FusionView(Session &session) : View(session), m_canvas(new FusionCanvas), m_note(new Caption(2, 2))
+    explicit FusionView(Session &session) : View(session), m_canvas(new FusionCanvas), m_note(new Caption(1))
     {
         addRow(m_canvas, 1);
         addRow(m_note);
@@ -46,11 +47,18 @@ public:
     }
 
     bool hasPicture() const override { return true; }
+
+    std::optional<int> wantedHeight() const override
+    {
+        constexpr int forEmptyText = 90;
+        const int drawing = m_canvas->drawing().map().isEmpty() ? forEmptyText : m_canvas->drawing().fullHeight();
+        return drawing + m_note->sizeHint().height() + 4;
+    }
+
     PictureMaker pictureMaker() const override
     {
         return [state = document().state(), lit = highlight()](const Task &) {
-            return fusionPicture(mapAround(*state.analysis, lit), state.colours,
-                                 plain(state.analysis->profile().info.name));
+            return fusionPicture(mapAround(*state.analysis, lit), state.colours, plain(titleOf(*state.analysis)));
         };
     }
 
@@ -64,9 +72,11 @@ private:
         if (reveal)
             m_canvas->setMap(mapAround(*analysis(), highlight()), document().state().colours);
         const FusionMap &map = m_canvas->drawing().map();
-        const std::string lead = highlight().isEmpty() ? "Nothing is selected, so this is the costliest. " : "";
+        const std::string lead = highlight().isEmpty() ? "The costliest, as nothing is selected. " : "";
         m_note->setCaption(map.isEmpty() ? QString() : plain(lead + map.note));
         m_canvas->setChosen(outlinedCards(document().profile(), highlight()));
+        if (reveal)
+            emit wantedHeightChanged();
     }
 
     FusionCanvas *m_canvas;

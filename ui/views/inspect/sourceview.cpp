@@ -1,4 +1,5 @@
 #include "core/analysis/tables/builders.h"
+#include "core/present/captions.h"
 #include "core/support/errors.h"
 #include "core/support/text.h"
 #include "core/table/query.h"
@@ -29,8 +30,8 @@ class SourceView : public View
 {
 public:
     explicit SourceView(Session &session)
-        : View(session), m_model(new ListingModel(this)), m_text(new QTableView), m_costliest(new QListWidget),
-          m_note(new Caption), m_filter(new QLineEdit)
+        : View(session), m_model(new ListingModel(this)), m_text(new WithEmptyState<QTableView>),
+          m_costliest(new QListWidget), m_note(new Caption), m_filter(new QLineEdit)
     {
         QToolBar *bar = addToolBar();
         m_file = addChooser(bar, u"File"_s, {}, [this] { showFile(); });
@@ -109,6 +110,9 @@ private:
         } catch (const UsageError &failure) {
             return m_note->setCaption(u"Filter: "_s + plain(failure.what()));
         }
+        m_text->setEmptyText(
+            analysis()->offers(tables::sourceLines) ? QString() : plain(whyEmpty(*analysis(), tables::sourceLines)));
+        m_note->setCaption({});
         if (isNewRun)
             offerChoices();
         listCostliest();
@@ -207,7 +211,7 @@ private:
     }
 
     ListingModel *m_model;
-    QTableView *m_text;
+    WithEmptyState<QTableView> *m_text;
     QListWidget *m_costliest;
     Caption *m_note;
     QLineEdit *m_filter;

@@ -1,6 +1,7 @@
 #include "core/analysis/ranking.h"
 #include "core/present/showntables.h"
 #include "core/present/whytext.h"
+#include "ui/session/settings.h"
 #include "ui/style/text.h"
 #include "ui/views/panelview.h"
 #include "ui/views/viewkind.h"
@@ -12,19 +13,30 @@
 namespace layerscope {
 namespace {
 
+/// Under which its columns and its sort are remembered.
+QString keyOf(const Analysis &analysis, const TableKind &kind)
+{
+    return plain(analysis.profile().info.format) + u'/' + plain(kind.key());
+}
+
+/// Layers have a column for their order, so they too can start with the costliest.
+Settings::Sort usualSortOf(const TableKind &kind)
+{
+    return {.column = kind.isOrdered && kind.id != tables::layers ? QString() : plain(col::share.id.key())};
+}
+
 TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const Colours> colours, TableId id)
 {
     const Ranking ranking = rankingOf(*analysis, id);
     Table table = withShares(*analysis, id);
-    if (id == tables::layers || id == tables::deviceItems)
-        table = unmeasuredFirst(*analysis, table, ranking);
+
     double fullBar = 1e-9;
     for (const double share : table.numbers(col::share))
         fullBar = std::max(fullBar, share);
     const TableKind &kind = analysis->kindOf(id);
     return {
         .source = {.owner = analysis, .colours = std::move(colours), .table = std::move(table), .fullBar = fullBar},
-        .key = plain(analysis->profile().info.format) + u'/' + plain(kind.key()),
+        .key = keyOf(*analysis, kind),
         .noun = std::string(kind.noun),
         .totalOf = ranking.column ? ranking.column->spec.id : ColumnId(),
         .caption = plain(joinNonEmpty(
@@ -40,6 +52,12 @@ public:
         QToolBar *bar = addToolBar();
         m_kind = addChooser(bar, u"What the rows are"_s, {}, [this] { showTable(true); });
         addPanel(bar);
+        connect(&panel().columns(), &ColumnControl::sortChanged, this, [this] {
+            const ColumnControl &columns = panel().columns();
+            if (document().isOpen())
+                Settings().setSort(keyOf(*analysis(), chosenKind()),
+                                   {.column = columns.sortColumn(), .descending = columns.descending()});
+        });
     }
 
 private:
@@ -58,7 +76,11 @@ private:
             offerTables();
             panel().filterBox()->clear();
         }
-        showTable(isNewRun);
+        // Whoever ranks by something else wants to see the rows by that.
+        const bool hasOtherMetric = std::exchange(m_metric, analysis()->scope().metric) != analysis()->scope().metric;
+        if (hasOtherMetric && !isNewRun)
+            Settings().setSort(keyOf(*analysis(), chosenKind()), usualSortOf(chosenKind()));
+        showTable(isNewRun || hasOtherMetric);
     }
 
     void offerTables()
@@ -78,12 +100,14 @@ private:
         m_kind->setCurrentIndex(showsNext ? mainEntry + 1 : mainEntry);
     }
 
-    void showTable(bool isOtherKind)
+    void showTable(bool restoresSort)
     {
         const TableKind &kind = chosenKind();
         setWindowTitle(plain(kind.title));
-        if (isOtherKind)
-            panel().columns().setSort(kind.isOrdered ? QString() : plain(col::share.id.key()), true);
+        if (restoresSort) {
+            const Settings::Sort sort = Settings().sortOf(keyOf(*analysis(), kind)).value_or(usualSortOf(kind));
+            panel().columns().setSort(sort.column, sort.descending);
+        }
         const size_t size =
             kind.isLarge() ? document().profile().timeline.events.size() : analysis()->table(kind.id).rowCount;
         m_job.start([analysis = analysis(), colours = document().state().colours,
@@ -93,6 +117,7 @@ private:
     }
 
     QComboBox *m_kind;
+    size_t m_metric = 0;
     Job m_job;
 };
 

@@ -6,6 +6,7 @@
 #include "ui/models/treemodel.h"
 #include "ui/paint/labels.h"
 #include "ui/paint/legend.h"
+#include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/views/view.h"
 #include "ui/views/viewkind.h"
@@ -30,8 +31,8 @@ struct Arrangement {
 };
 
 constexpr Arrangement arrangements[] = {
-    {.label = "Blocks", .grouping = Grouping::None, .layout = TreeLayout::Blocks},
-    {.label = "Ungrouped", .grouping = Grouping::None, .layout = TreeLayout::TopDown},
+    {.label = "Model", .grouping = Grouping::None, .layout = TreeLayout::Blocks},
+    {.label = "Calls", .grouping = Grouping::None, .layout = TreeLayout::TopDown},
     {.label = "By name scope", .grouping = Grouping::Scope, .layout = TreeLayout::TopDown},
     {.label = "By type", .grouping = Grouping::Type, .layout = TreeLayout::TopDown},
     {.label = "By input shape", .grouping = Grouping::None, .layout = TreeLayout::ByShape},
@@ -85,6 +86,8 @@ bool isMarked(const Tree &tree, uint32_t index, RunId run, const Highlight &high
         return highlight.coversAny(entry.modules) || highlight.coversAny(entry.subjects) ||
                (entry.node && highlight.covers({run, entry.node}));
     }
+    if (tree.layout == TreeLayout::ByShape && highlight.hasChosen(Ref::Kind::Shapes))
+        return entry.subjects.front().callWithShapes() && highlight.coversAny(entry.subjects);
     if (entry.node)
         return highlight.covers({run, entry.node});
     return entry.parent == Tree::noParent && highlight.coversAny(entry.subjects);
@@ -117,16 +120,17 @@ class TreeView : public View
 public:
     explicit TreeView(Session &session)
         : View(session), m_model(new TreeModel(this)), m_view(new WithEmptyState<QTreeView>),
-          m_columns(new ColumnControl(m_view)), m_legend(new LegendBar), m_caption(new Caption(1, 5))
+          m_columns(new ColumnControl(m_view)), m_legend(new LegendBar), m_caption(new Caption(1))
     {
         QToolBar *bar = addToolBar();
         m_arrangement = addChooser(bar, u"Arrange the tree"_s, {}, [this] { rebuild(true); });
-        m_hottest = bar->addAction(u"Hottest path"_s, this, [this] { expandHottestPath(true); });
+        bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        m_hottest = bar->addAction(lineIcon("flame"), u"Hottest path"_s, this, [this] { expandHottestPath(true); });
         m_hottest->setToolTip(u"Expand the hottest path (Ctrl+H)"_s);
         m_hottest->setShortcut(Qt::CTRL | Qt::Key_H);
         m_view->setModel(m_model);
         m_view->setUniformRowHeights(true);
-        m_view->setIndentation(13);
+        m_view->setIndentation(12);
         m_view->setAccessibleName(u"Operator tree"_s);
         addRow(m_view, 1);
         addRow(m_legend);

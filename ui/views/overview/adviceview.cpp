@@ -42,22 +42,18 @@ QString badgeOf(Priority priority)
 {
     const Theme &theme = Theme::current();
     const std::array colours = {theme.muted, theme.accent, theme.warning};
-    return coloured(u"<b>%1</b>"_s.arg(plain(upperCase(nameOf(priority)))), colours[static_cast<size_t>(priority)]) +
-           muted(" · ");
+    const QColor colour = colours[static_cast<size_t>(priority)];
+    return u"<span style='color:%1; background-color:%2; font-weight:600'>&nbsp;%3&nbsp;</span>&nbsp; "_s.arg(
+        colour.name(), blend(theme.base, colour, 0.16F).name(), plain(upperCase(nameOf(priority))));
 }
 
-bool needsAttention(const AdviceGroup &group)
-{
-    return group.priority > Priority::Low;
-}
-
-/// Groups of advice, of which the pressing ones are unfolded. Each name is a link that selects what it is about.
+/// Groups of advice, with their layers folded beneath. Each name is a link that selects what it is about.
 class AdviceView : public View
 {
 public:
     using Source = Advice (*)(const Analysis &);
 
-    /// The dock's title is `name`, with the number of groups that need attention.
+    /// The dock's title is `name`, with the number of ranked groups.
     AdviceView(Session &session, const QString &name, Source source);
 
 private:
@@ -141,25 +137,24 @@ void AdviceView::followLink(const QUrl &link)
 
 QString AdviceView::groupHtml(size_t index) const
 {
-    constexpr size_t shownAtFirst = 3;
+
     constexpr size_t mostShown = 200;
     const AdviceGroup &group = m_advice.groups[index];
     const size_t count = group.entries.size();
-    const size_t whenFolded = group.priority == Priority::Low ? 0 : std::min(count, shownAtFirst);
+    const size_t whenFolded = count == 1 && group.priority != Priority::Low ? 1 : 0;
     const bool isUnfolded = m_unfolded.contains(group.title);
     const size_t shown = isUnfolded ? std::min(count, mostShown) : whenFolded;
 
-    QString html =
-        paragraph(u"<b>%1</b><br>%2%3"_s.arg(escaped(group.title),
-                                             group.priority ? badgeOf(*group.priority) : QString(), muted(group.stake)),
-                  14);
+    QString html = paragraph(u"%1<b>%2</b><br>%3"_s.arg(group.priority ? badgeOf(*group.priority) : QString(),
+                                                        escaped(group.title), muted(group.stake)),
+                             12);
     // A lone entry leads up to its remedy. A list would push that out of sight.
-    const QString remedy = shown > 0 ? paragraph(u"→ "_s + escaped(group.remedy), 4) : QString();
+    const QString remedy = paragraph(u"→ "_s + escaped(group.remedy), 3);
     if (count > 1)
         html += remedy;
     for (size_t i = 0; i < shown; ++i) {
         const AdviceGroup::Entry &entry = group.entries[i];
-        const QString name = escaped(elideMiddle(entry.name, 44));
+        const QString name = escaped(elideMiddle(entry.name, 90));
         html += paragraph(u"%1 %2<br>%3"_s.arg(entry.subjects.empty() ? name : link(name, u"select"_s, index, i),
                                                muted(entry.figure), escaped(entry.detail)),
                           4, 10);
@@ -180,14 +175,17 @@ QString AdviceView::groupHtml(size_t index) const
 
 void AdviceView::render()
 {
-    QString html = paragraph(muted(m_advice.lead), 0);
+    // Ranked findings speak for themselves, so what their figures are of can wait until after them.
+    const bool isRanked = !m_advice.groups.empty() && m_advice.groups.front().priority;
+    QString html = isRanked ? QString() : paragraph(muted(m_advice.lead), 0);
     for (size_t i = 0; i < m_advice.groups.size(); ++i)
         html += groupHtml(i);
+    if (isRanked)
+        html += paragraph(muted(m_advice.lead), 14);
     const int scroll = m_text->verticalScrollBar()->value();
     m_text->setHtml(html);
     m_text->verticalScrollBar()->setValue(scroll);
-    const auto pressing = std::ranges::count_if(m_advice.groups, needsAttention);
-    setWindowTitle(pressing == 0 ? m_name : u"%1 (%2)"_s.arg(m_name).arg(pressing));
+    setWindowTitle(isRanked ? u"%1 (%2)"_s.arg(m_name).arg(m_advice.groups.size()) : m_name);
 }
 
 } // namespace
@@ -198,7 +196,7 @@ ViewKind findingsView()
     return {.id = u"findings"_s,
             .title = title,
             .workspace = Workspace::Overview,
-            .place = DockPlace::Left,
+            .place = DockPlace::LowerLeft,
             .create = [title](Session &session) { return new AdviceView(session, title, adviceOnFindings); }};
 }
 
@@ -208,7 +206,7 @@ ViewKind precisionView()
     return {.id = u"why-precision"_s,
             .title = title,
             .workspace = Workspace::Overview,
-            .place = DockPlace::Left,
+            .place = DockPlace::LowerLeft,
             .create = [title](Session &session) { return new AdviceView(session, title, adviceOnPrecision); },
             .applies = [](const Session &session) { return hasPrecisions(*session.document.analysis()); }};
 }

@@ -37,7 +37,7 @@ ViewKind factsView()
     return {.id = u"facts"_s,
             .title = u"Run"_s,
             .workspace = Workspace::Overview,
-            .place = DockPlace::LowerLeft,
+            .place = DockPlace::Right,
             .create = createView<FactsView>};
 }
 

@@ -1,0 +1,144 @@
+#include "core/present/runlimit.h"
+
+#include "core/analysis/families.h"
+#include "core/analysis/findings/findings.h"
+#include "core/analysis/labels.h"
+#include "core/analysis/ranking.h"
+#include "core/analysis/work/worksums.h"
+#include "core/present/whytext.h"
+#include "core/support/containers.h"
+
+#include <array>
+#include <fmt/format.h>
+#include <map>
+
+namespace layerscope {
+namespace {
+
+struct Candidate {
+    Number percent;
+    Verdict::Statement statement;
+};
+
+/// A rule whose finding says what holds the run back, rather than what to improve.
+struct LimitingRule {
+    std::string_view rule;
+    std::string_view name;
+    std::string_view dock;
+    /// Its time is that in which the device did nothing, so it is a share of the time that passed.
+    bool isIdleTime = false;
+};
+
+constexpr std::array<LimitingRule, 11> limitingRules = {{
+    {.rule = "launch-bound", .name = "Launch-bound", .dock = "idle", .isIdleTime = true},
+    {.rule = "device-idle", .name = "Host-bound", .dock = "idle", .isIdleTime = true},
+    {.rule = "idle-gaps", .name = "Idle gaps", .dock = "idle", .isIdleTime = true},
+    {.rule = "sync-stall", .name = "Synchronisation", .dock = "idle", .isIdleTime = true},
+    {.rule = "data-loader-stall", .name = "Data loader", .dock = "steps", .isIdleTime = true},
+    {.rule = "exposed-communication", .name = "Communication", .dock = "timeline", .isIdleTime = true},
+    {.rule = "memory-bound", .name = "Memory-bound", .dock = "roofline"},
+    {.rule = "device-copies", .name = "Copies", .dock = "findings"},
+    {.rule = "data-movement", .name = "Data movement", .dock = "findings"},
+    {.rule = "cpu-fallback", .name = "CPU fallback", .dock = "findings"},
+    {.rule = "unbalanced-cores", .name = "Uneven cores", .dock = "cores"},
+}};
+
+std::string shareOfCost(const Analysis &analysis, Number percent)
+{
+    const std::string whole = analysis.isInCycles() ? "cycles" : inSentence(analysis.run()->metrics.front().label);
+    return fmt::format("{} of {}", formatQuantity(percent, Unit::Percent), whole);
+}
+
+void addFindings(const Analysis &analysis, std::vector<Candidate> &candidates)
+{
+    for (const FindingGroup &group : groupsOf(analysis.findings())) {
+        const Finding &first = group.findings.front();
+        const auto *limit = std::ranges::find(limitingRules, first.rule, &LimitingRule::rule);
+        if (limit == limitingRules.end() || first.priority == Priority::Low)
+            continue;
+        // Uneven layers still do useful work, so only the waiting counts.
+        const Number amount = limit->dock == "cores" ? group.saving : group.cost;
+        const Number ofAll = percentOf(amount, judgedTime(analysis));
+        const std::string share = limit->isIdleTime ? formatQuantity(ofAll, Unit::Percent) + " of wall time"
+                                                    : shareOfCost(analysis, percentOf(amount, analysis.timeCost()));
+        candidates.push_back(
+            {.percent = ofAll,
+             .statement = {
+                 .figure = std::string(limit->name), .lines = {share}, .note = first.evidence, .dock = limit->dock}});
+    }
+}
+
+void addBounds(const Analysis &analysis, std::vector<Candidate> &candidates)
+{
+    const WorkSums &work = analysis.work();
+    for (const auto &[name, time] :
+         {std::pair("Memory-bound", work.memoryBound), {"Compute-bound", work.computeBound}}) {
+        candidates.push_back({.percent = percentOf(time, judgedTime(analysis)),
+                              .statement = {.figure = name,
+                                            .lines = {shareOfCost(analysis, percentOf(time, analysis.timeCost()))},
+                                            .note = verdictOnWork(analysis),
+                                            .dock = "roofline"}});
+    }
+}
+
+/// The time of each layer type, kernel family, or operator.
+std::map<std::string, Number> timeByKind(const Analysis &analysis)
+{
+    const Profile &profile = analysis.profile();
+    std::map<std::string, Number> times;
+    const Column *layerTime = layerTimeColumn(analysis);
+    if (layerTime && !profile.network.layers.empty() && !profile.costModel.layersAreModules()) {
+        for (const LayerId id : profile.network.layers.ids()) {
+            if (const std::string &type = profile.network.layers[id].type; !type.empty())
+                accumulate(times[std::string(before(type, " + "))], layerTime->number(id.index()));
+        }
+    } else if (analysis.run()->metrics.front().ofItems && !profile.calls.items.empty()) {
+        const Families families(profile);
+        const Table &items = analysis.table(tables::deviceItems);
+        for (size_t row = 0; row < items.rowCount; ++row) {
+            if (const Family family = families.of(items.subjectsOf(row).front().name()); family != Family::Other)
+                accumulate(times[fmt::format("{} kernels", nameOf(family))], items.number(items.rankedBy, row));
+        }
+    } else {
+        const Table &table = analysis.table(profile.network.layers.empty() ? analysis.mainTable() : tables::operators);
+        const std::vector<ColumnId> &own = analysis.run()->metrics.front().own;
+        const auto time = std::ranges::find_if(own, [&](ColumnId id) { return table.find(id); });
+        for (size_t row = 0; row < table.rowCount && time != own.end(); ++row) {
+            // Without its subgraph, a calculator's name is its kind.
+            if (const Refs subjects = table.subjectsOf(row); !subjects.empty())
+                accumulate(times[std::string(before(analysis.run()->labels().of(subjects.front()), " ("))],
+                           table.number(*time, row));
+        }
+    }
+    return times;
+}
+
+Verdict::Statement costliestKind(const Analysis &analysis)
+{
+    const std::map<std::string, Number> times = timeByKind(analysis);
+    const auto greatest = std::ranges::max_element(times, {}, [](const auto &entry) { return entry.second; });
+    const Number percent = greatest == times.end() ? Number() : percentOf(greatest->second, analysis.timeCost());
+    if (!percent)
+        return {};
+    const bool hasTypes = std::ranges::count(analysis.categoryColumns(), col::type.id, &ColumnSpec::id) > 0;
+    const bool isOfLayers = hasTypes && !analysis.profile().costModel.layersAreModules();
+    return {.figure = greatest->first,
+            .lines = {shareOfCost(analysis, percent)},
+            .note = joinNonEmpty(
+                {"No one cause stands out, so this is the costliest kind of work.", verdictOnWork(analysis)}, " "),
+            .dock = isOfLayers ? "types" : "layers-chart"};
+}
+
+} // namespace
+
+Verdict::Statement limitOf(const Analysis &analysis)
+{
+    constexpr double leastPercent = 20;
+    std::vector<Candidate> candidates;
+    addFindings(analysis, candidates);
+    addBounds(analysis, candidates);
+    const Candidate &greatest = *std::ranges::max_element(candidates, {}, &Candidate::percent);
+    return greatest.percent >= leastPercent ? greatest.statement : costliestKind(analysis);
+}
+
+} // namespace layerscope

@@ -1,0 +1,178 @@
+#include "core/present/verdict.h"
+
+#include "core/analysis/findings/findings.h"
+#include "core/analysis/findings/rules.h"
+#include "core/analysis/precision/precision.h"
+#include "core/analysis/steps.h"
+#include "core/present/advice.h"
+#include "core/present/captions.h"
+#include "core/present/runlimit.h"
+#include "core/support/containers.h"
+
+#include <fmt/format.h>
+
+namespace layerscope {
+namespace {
+
+using Statement = Verdict::Statement;
+
+std::string rateText(Number micros)
+{
+    return formatQuantity(quotient(microsInSecond, micros), Unit::Ratio);
+}
+
+Statement speedOfFrames(const Table &summary)
+{
+    Statement speed{.figure = formatQuantity(summary.number(col::frameRate, 0), Unit::Ratio) + " frames/s",
+                    .note = "The rate at which frames left the graph.",
+                    .dock = "frames"};
+    if (const Number latency = summary.number(col::latencyMedian, 0))
+        speed.lines.push_back(formatQuantity(latency, Unit::Micros) + " median latency");
+    return speed;
+}
+
+Statement speedInCycles(const Analysis &analysis, const Table &summary)
+{
+    const auto unmeasured =
+        static_cast<size_t>(std::ranges::count_if(analysis.profile().network.layers, &Layer::unmeasured));
+    Statement speed{.figure = (unmeasured ? "≥ " : "") + formatAmount(analysis.timeCost(), Unit::Cycles),
+                    .lines = {"per inference"},
+                    .note = "The sum over the layers of each one's busiest core. For time and frames/s, give the clock "
+                            "rate under Device.",
+                    .dock = "layers-chart"};
+    if (const Number rate = summary.number(col::estimatedRate, 0)) {
+        speed.lines = {fmt::format("{} {}, {} {} frames/s", unmeasured ? "≥" : "≈",
+                                   formatQuantity(summary.number(col::estimatedTime, 0), Unit::Micros),
+                                   unmeasured ? "≤" : "≈", formatQuantity(rate, Unit::Ratio))};
+        speed.lines.push_back(
+            fmt::format("estimated at {} MHz", exactNumber(analysis.scope().device.clockMegahertz.value_or(0))));
+    } else if (unmeasured) {
+        speed.lines.push_back(counted(unmeasured, "layer") + " not measured");
+    }
+    return speed;
+}
+
+Statement speedOfSteps(const Analysis &analysis, Number median, std::string_view noun)
+{
+    const size_t count = analysis.table(tables::steps).rowCount;
+    Statement speed{
+        .figure = formatQuantity(median, Unit::Micros),
+        .lines = {fmt::format("per {}{}", noun,
+                              count > 1 ? ", median of " + withThousands(static_cast<int64_t>(count)) : "")},
+        .note = "Wall time. The rate is its inverse, as if one ran right after another.",
+        .dock = count > 1 ? "steps" : "timeline"};
+    if (isColdRun(analysis))
+        speed.lines = {"for one cold step"};
+    else if (StepFinder(analysis.profile()).stepsOverlap())
+        speed.lines.emplace_back("steps overlap");
+    else
+        speed.lines.push_back(fmt::format("{} {}s/s", rateText(median), noun));
+    return speed;
+}
+
+Statement speedOf(const Analysis &analysis)
+{
+    const Table &summary = analysis.table(tables::summary);
+    const CostModel &model = analysis.profile().costModel;
+    if (summary.number(col::frameRate, 0))
+        return speedOfFrames(summary);
+    if (analysis.isInCycles() && analysis.timeCost())
+        return speedInCycles(analysis, summary);
+    if (const Number latency = summary.number(col::latencyMedian, 0))
+        return speedOfSteps(analysis, latency, "inference");
+    // A range cuts steps short, so their median would not be that of a step.
+    if (const Number step = summary.number(col::stepMedian, 0); step && !analysis.scope().range)
+        return speedOfSteps(analysis, step, "step");
+    if (model.lacksCalls() && analysis.timeCost()) {
+        const bool isOfOne = model.figures == CostModel::Figures::StepAverages;
+        return {.figure = formatQuantity(analysis.timeCost(), Unit::Micros),
+                .lines = {isOfOne ? "per inference," : "in the whole run,",
+                          fmt::format("as the sum of {}s", analysis.kindOf(analysis.mainTable()).noun)},
+                .note =
+                    joinNonEmpty({"The latency was not recorded.", analysis.format().howToFill(tables::steps)}, " "),
+                .dock = "layers-chart"};
+    }
+    const Number duration = summary.number(col::duration, 0);
+    if (!duration)
+        return {.figure = "No timings",
+                .lines = {"in these files"},
+                .note = whyEmpty(analysis, tables::events),
+                .dock = "timeline"};
+    return {.figure = formatQuantity(duration, Unit::Micros),
+            .lines = analysis.scope().range ? Names{"in the chosen range"}
+                                            : Names{"in the whole run,", "which marks no steps"},
+            .note = analysis.scope().range ? "" : analysis.format().howToFill(tables::steps),
+            .dock = "timeline"};
+}
+
+std::string busyText(const Analysis &analysis)
+{
+    const Table &summary = analysis.table(tables::summary);
+    if (!summary.number(col::deviceBusyPercent, 0))
+        return {};
+    return fmt::format("{}{} busy {}", analysis.format().recordedGpu() ? "GPU" : "Device",
+                       summary.number(col::deviceCount, 0) ? "s" : "",
+                       formatQuantity(summary.number(col::deviceBusyPercent, 0), Unit::Percent));
+}
+
+} // namespace
+
+Verdict verdictOf(const Analysis &analysis)
+{
+    Verdict verdict{.speed = speedOf(analysis), .limit = {}, .advice = {}};
+    if (analysis.depth() == Depth::Quick)
+        return verdict;
+    verdict.limit = limitOf(analysis);
+    if (const std::string busy = busyText(analysis); !busy.empty()) {
+        verdict.limit.lines.push_back(busy);
+        verdict.limit.note = joinNonEmpty({verdict.limit.note, busyNote(analysis)}, " ");
+    }
+
+    const Advice advice = adviceOnFindings(analysis);
+    verdict.findingCount = advice.groups.size();
+    if (advice.groups.empty()) {
+        verdict.advice = {.figure = "No findings", .lines = {advice.lead}, .dock = "findings"};
+        return verdict;
+    }
+    const AdviceGroup &first = advice.groups.front();
+    verdict.priority = first.priority;
+    verdict.advice = {.figure = first.title,
+                      .lines = {first.remedy},
+                      .note = joinNonEmpty({first.entries.front().detail, first.remedy}, " "),
+                      .dock = "findings",
+                      .subjects = first.entries.front().subjects};
+    return verdict;
+}
+
+Fields headlineFiguresOf(const Analysis &analysis)
+{
+    const Profile &profile = analysis.profile();
+    const Table &summary = analysis.table(tables::summary);
+    Fields figures;
+    const auto addColumn = [&](ColumnId id) {
+        if (const Column *column = summary.find(id); column && column->number(0) > 0.0)
+            figures.push_back({.name = std::string(column->spec.label),
+                               .value = formatQuantity(column->number(0), column->spec.unit)});
+    };
+    if (analysis.runCost())
+        figures.push_back({.name = std::string(analysis.metric().label) + periodOf(analysis),
+                           .value = formatQuantity(analysis.runCost(), analysis.metric().unit)});
+    const TableKind &main = analysis.kindOf(analysis.mainTable());
+    if (const size_t count = analysis.table(main.id).rowCount) {
+        const size_t origins = profile.network.origins.size();
+        figures.push_back({.name = std::string(main.title) + (origins ? ", from " + counted(origins, "origin") : ""),
+                           .value = withThousands(static_cast<int64_t>(count))});
+    }
+    addColumn(col::deviceBusyPercent);
+    if (const std::string precision = precisionUseOf(analysis).main; !precision.empty())
+        figures.push_back({.name = "Main precision", .value = precision});
+    for (const ColumnSpec &column :
+         {col::sumMacs, col::macs, col::peakDeviceBytes, col::weightBytes, col::readBytes, col::writeBytes,
+          col::commExposed, col::frameCount, col::stepCount, col::eventCount})
+        addColumn(column);
+    constexpr size_t mostFigures = 6;
+    figures.resize(std::min(figures.size(), mostFigures));
+    return figures;
+}
+
+} // namespace layerscope
