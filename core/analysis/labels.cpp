@@ -25,21 +25,36 @@ Names wordsOf(std::string_view name)
     return words;
 }
 
-/// For each of some names, its first word that not all of them have at that place.
+/// For each of some names, the first word that not all of them have, such as an element type. Where they differ only
+/// in numbers, the first of those that differs.
 Names firstDifferences(const Names &names)
 {
     std::vector<Names> words(names.size());
     std::ranges::transform(names, words.begin(), [](const std::string &name) { return wordsOf(demangled(name)); });
+    std::map<std::string, size_t> users;
+    for (Names own : words) {
+        sortUnique(own);
+        for (const std::string &word : own)
+            ++users[word];
+    }
+    const auto isTelling = [&](const std::string &word) {
+        return users[word] < names.size() && !isDigit(word.front()) &&
+               !isAnyOf(word, {"at", "c10", "native", "std", "anonymous", "namespace", "const", "lambda", "operator",
+                               "detail", "internal"});
+    };
+    Names differences;
+    for (const Names &own : words) {
+        const auto found = std::ranges::find_if(own, isTelling);
+        differences.push_back(found == own.end() ? "" : *found);
+    }
+    if (std::ranges::count(differences, differences.front()) < std::ssize(differences))
+        return differences;
+
     size_t common = words.front().size();
     for (const Names &other : words)
         common = std::min(common, static_cast<size_t>(std::ranges::mismatch(words.front(), other).in2 - other.begin()));
-    Names differences;
-    for (const Names &own : words) {
-        // A namespace says less than the name that follows it.
-        const auto isTelling = [](const std::string &word) { return !isAnyOf(word, {"at", "c10", "native", "std"}); };
-        const auto found = std::find_if(own.begin() + static_cast<ptrdiff_t>(common), own.end(), isTelling);
-        differences.push_back(found == own.end() ? "" : *found);
-    }
+    for (size_t i = 0; i < words.size(); ++i)
+        differences[i] = common < words[i].size() ? "(" + words[i][common] + ")" : "";
     return differences;
 }
 

@@ -113,8 +113,8 @@ struct Layer {
     std::string servedLayer = {};
     /// It converts that layer's output, rather than its input.
     bool followsServedLayer = false;
-    /// The files give it no type, so `type` is that of its origins. Scripts still get null.
-    bool hasTypeOfOrigins = false;
+    /// Set where `type` is that of its origins: what the files call it, if anything, which is what scripts get.
+    std::optional<std::string> recordedType = {};
     /// The source lines of a compiled layer that has no origins to give them.
     std::vector<SourcePosition> lines = {};
     ModuleNaming moduleNaming = ModuleNaming::NoModule;

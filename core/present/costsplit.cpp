@@ -16,22 +16,26 @@ constexpr size_t mostParts = 8;
 
 CostSplit splitByBlock(const Analysis &analysis)
 {
-    constexpr double nearlyAll = 75;
+    constexpr double mostOfAll = 66;
     const Tree tree = buildTree(analysis, {.layout = TreeLayout::Blocks, .forWindow = true});
     const auto costliestFirst = [&](Rows entries) {
         std::erase_if(entries, [&](uint32_t entry) { return tree[entry].cost.value_or(0) <= 0; });
         std::ranges::stable_sort(entries, std::greater(), [&](uint32_t entry) { return tree[entry].cost; });
         return entries;
     };
-    CostSplit split{.title = "Blocks", .unit = tree.cost.unit, .isOfBlocks = true};
+    CostSplit split{.title = "Costliest blocks", .unit = tree.cost.unit, .isOfBlocks = true};
     Rows level = costliestFirst(tree.roots);
-    while (!level.empty() && percentOf(tree[level.front()].cost, tree.whole) >= nearlyAll) {
+    while (!level.empty() && percentOf(tree[level.front()].cost, tree.whole) >= mostOfAll) {
         const Tree::Entry &outer = tree[level.front()];
         Rows inner = costliestFirst(outer.children);
         if (!outer.block || inner.empty())
             break;
-        const bool isUnplaced = analysis.blockMap().blocks[outer.block].source == BlockSource::Unplaced;
-        split.title = isUnplaced ? "Work outside any block" : "Inside " + outer.name;
+        // The operator inside a Conv2d says less than the Conv2d does.
+        const BlockSource source = analysis.blockMap().blocks[outer.block].source;
+        if ((source == BlockSource::Module || source == BlockSource::Name) && !tree[inner.front()].block)
+            break;
+        split.title =
+            source == BlockSource::Unplaced ? "Costliest work outside any block" : "Costliest in " + outer.name;
         level = std::move(inner);
     }
     for (const uint32_t entry : level | std::views::take(mostParts))
@@ -48,7 +52,7 @@ CostSplit splitByRow(const Analysis &analysis)
     const TableId id = analysis.profile().costModel.layersAreModules() ? tables::operators : analysis.mainTable();
     const Table &table = analysis.table(id);
     const Ranking ranking = rankingOf(analysis, id);
-    CostSplit split{.title = std::string(analysis.kindOf(id).title), .unit = ranking.unit()};
+    CostSplit split{.title = "Costliest " + lowerCase(analysis.kindOf(id).title), .unit = ranking.unit()};
     if (!ranking.whole)
         return split;
     Rows rows = filterRows(table, [&](size_t row) { return ranking.cost(row) > 0.0; });

@@ -13,7 +13,7 @@ struct CostSplit {
         Refs subjects = {};
     };
 
-    /// "Blocks in DecoderLayer ×24", "Calculators".
+    /// "Costliest in DecoderLayer ×24", "Costliest calculators".
     std::string title;
     /// What the shares are of, in a sentence.
     std::string note = {};
@@ -23,7 +23,7 @@ struct CostSplit {
     std::vector<Part> parts = {};
 };
 
-/// By block, at the outermost level where no one block holds nearly all. A run without blocks is split by the rows of
+/// By block, at the outermost level where no one block holds two thirds. A run without blocks is split by the rows of
 /// its main table. Ask off the GUI thread.
 CostSplit costSplitOf(const Analysis &analysis);
 

@@ -86,8 +86,15 @@ private:
                 appendUnique(key, column.spec.id);
         }
         std::erase_if(key, [&](ColumnId id) { return !summary.number(id, 0); });
-        key.resize(std::min(key.size(), mostKeyFacts));
-        add("Summary", row(only(summary, key), 0), Details::Part::Kind::Summary);
+        Lines facts;
+        if (const auto gpu = m_analysis.format().recordedGpu();
+            gpu && !gpu->name.empty() && usesDevice(*m_analysis.run()))
+            facts.push_back({"GPU", gpu->name});
+        if (!remainderOf(summary.number(col::layerCoverage, 0)))
+            std::erase(key, col::layerCoverage.id);
+        key.resize(std::min(key.size(), mostKeyFacts - facts.size()));
+        appendAll(facts, row(only(summary, key), 0));
+        add("Summary", std::move(facts), Details::Part::Kind::Summary);
         Lines others = row(summary, 0, key);
         if (m_analysis.depth() == Depth::Full)
             others.push_back({"Work", verdictOnWork(m_analysis)});
@@ -290,7 +297,10 @@ private:
         add("Inputs", tensors(layer.inputs));
         add("Outputs", tensors(layer.outputs));
         appendAll(key, std::array{col::type.id, col::precision.id, col::outputPrecision.id});
-        add("More figures", row(table, 0, key));
+        Lines others = row(table, 0, key);
+        if (layer.recordedType && *layer.recordedType != layer.type)
+            others.push_back({"Type in the profile", *layer.recordedType});
+        add("More figures", std::move(others));
         if (layer.name != m_details.title)
             add("Name", {{"In the profile", layer.name}});
         if (layer.lines.empty())

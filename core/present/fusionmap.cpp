@@ -295,6 +295,8 @@ FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
     }
     if (fused)
         map.note = "The fused operators are read from the kernel's name, which keeps neither their order nor repeats.";
+    else if (profile.calls.items.empty() && profile.network.layers.empty() && !analysis.format().namesShowFusion())
+        map.note = fmt::format("This {} run records neither fusion nor device work.", profile.info.formatTitle);
     else if (items.cards.empty())
         map.note = "It launched nothing on a device, and its name shows no fusion.";
     return map;
@@ -394,7 +396,7 @@ std::string FusionMap::Card::costText() const
     if (!cost)
         return {};
     if (remark == Remark::Shared)
-        return formatAmount(cost, unit) + " shared";
+        return formatQuantity(cost, unit) + " shared";
     return formatAmount(cost, unit);
 }
 

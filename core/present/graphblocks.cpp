@@ -1,8 +1,10 @@
 #include "core/present/graphblocks.h"
 
 #include "core/analysis/blocks/blockmap.h"
+#include "core/analysis/labels.h"
 #include "core/model/names.h"
 #include "core/support/containers.h"
+#include "core/support/unionfind.h"
 
 #include <cmath>
 #include <fmt/format.h>
@@ -80,6 +82,36 @@ void gatherSeries(std::vector<Path> &paths)
     }
 }
 
+/// Beside closed blocks, a chain of loose layers would take most of the room. Each such chain gets a box.
+void gatherLooseVertices(const Analysis &analysis, std::vector<Path> &paths)
+{
+    constexpr size_t fewestGathered = 3;
+    const Graph &graph = analysis.profile().network.graph;
+    const auto isLoose = [&](size_t vertex) { return graph.vertices[vertex].subject && paths[vertex].empty(); };
+    UnionFind chains(paths.size());
+    for (const Graph::Edge &edge : graph.edges) {
+        if (isLoose(edge.from) && isLoose(edge.to))
+            chains.join(edge.from, edge.to);
+    }
+    std::map<size_t, std::vector<size_t>> members;
+    size_t looseCount = 0;
+    for (size_t vertex = 0; vertex < paths.size(); ++vertex) {
+        if (isLoose(vertex)) {
+            members[chains.find(vertex)].push_back(vertex);
+            ++looseCount;
+        }
+    }
+    if (2 * looseCount > paths.size())
+        return;
+    for (const auto &[root, chain] : members) {
+        if (chain.size() < fewestGathered)
+            continue;
+        const std::string first = analysis.run()->labels().of(*graph.vertices[chain.front()].subject);
+        for (const size_t vertex : chain)
+            paths[vertex] = {{.name = fmt::format("{} and {} more", first, chain.size() - 1)}};
+    }
+}
+
 } // namespace
 
 GraphBlocks::GraphBlocks(const Analysis &analysis)
@@ -88,6 +120,7 @@ GraphBlocks::GraphBlocks(const Analysis &analysis)
     for (const Graph::Vertex &vertex : analysis.profile().network.graph.vertices)
         paths.push_back(vertex.subject ? pathOf(analysis, *vertex.subject) : Path());
     gatherSeries(paths);
+    gatherLooseVertices(analysis, paths);
 
     std::map<std::string, size_t> sizes;
     for (const Path &path : paths) {

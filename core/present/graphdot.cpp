@@ -107,7 +107,7 @@ bool applyLayout(GraphScene &scene, std::string_view plain)
                 continue;
             for (size_t i = 0; i < index(3) && 5 + 2 * i < words.size(); ++i)
                 (*arrow)->path.push_back(point(4 + 2 * i));
-            if (contains(line, "<table"))
+            if (words.size() > 6 + 2 * index(3))
                 (*arrow)->labelCentre = point(words.size() - 4);
         }
     }

@@ -25,7 +25,9 @@ GraphScene::Point sizeOf(const Card &card)
     if (card.kind == Card::Kind::Terminal)
         return {.x = std::clamp(forTitle + 24, 60.0, 200.0), .y = padding + GraphScene::lineHeight};
     const size_t lineCount = 2 + card.shownOrigins.size();
-    return {.x = std::clamp(forTitle + 50, 215.0, 360.0),
+    const double forFigures = 6.4 * static_cast<double>(displayWidth(card.type + card.precision)) + 135;
+    const double width = std::max(forTitle + 44, card.kind == Card::Kind::Vertex ? forFigures : 0);
+    return {.x = std::clamp(width, 205.0, 360.0),
             .y = padding + GraphScene::lineHeight * static_cast<double>(lineCount)};
 }
 

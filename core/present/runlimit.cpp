@@ -81,7 +81,27 @@ void addBounds(const Analysis &analysis, std::vector<Candidate> &candidates)
     }
 }
 
-/// The time of each layer type, kernel family, or operator.
+std::string titleOf(Family family)
+{
+    const std::string_view name = nameOf(family);
+    return upperCase(name.substr(0, 1)) + std::string(name.substr(1));
+}
+
+/// A runtime's own word, such as `kgen` or `_MklNativeFusedConv2D`, is the last resort. Empty if there is none.
+std::string kindOf(const Layer &layer)
+{
+    if (layer.isOpaque)
+        return "Opaque subgraphs";
+    const std::string_view type = before(layer.type, " + ");
+    Family family = familyOfOperator(type);
+    if (family == Family::Other)
+        family = familyOfKernel(type.empty() || type == "kgen" ? layer.name : type);
+    if (family != Family::Other)
+        return titleOf(family);
+    return type.empty() ? "" : std::string(type) + " layers";
+}
+
+/// The time of each kind of layer, kernel family, or operator.
 std::map<std::string, Number> timeByKind(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
@@ -89,21 +109,24 @@ std::map<std::string, Number> timeByKind(const Analysis &analysis)
     const Column *layerTime = layerTimeColumn(analysis);
     if (layerTime && !profile.network.layers.empty() && !profile.costModel.layersAreModules()) {
         for (const LayerId id : profile.network.layers.ids()) {
-            if (const std::string &type = profile.network.layers[id].type; !type.empty())
-                accumulate(times[std::string(before(type, " + "))], layerTime->number(id.index()));
+            if (const std::string kind = kindOf(profile.network.layers[id]); !kind.empty())
+                accumulate(times[kind], layerTime->number(id.index()));
         }
     } else if (analysis.run()->metrics.front().ofItems && !profile.calls.items.empty()) {
         const Families families(profile);
         const Table &items = analysis.table(tables::deviceItems);
         for (size_t row = 0; row < items.rowCount; ++row) {
             if (const Family family = families.of(items.subjectsOf(row).front().name()); family != Family::Other)
-                accumulate(times[fmt::format("{} kernels", nameOf(family))], items.number(items.rankedBy, row));
+                accumulate(times[titleOf(family) + " kernels"], items.number(items.rankedBy, row));
         }
     } else {
         const Table &table = analysis.table(profile.network.layers.empty() ? analysis.mainTable() : tables::operators);
         const std::vector<ColumnId> &own = analysis.run()->metrics.front().own;
         const auto time = std::ranges::find_if(own, [&](ColumnId id) { return table.find(id); });
         for (size_t row = 0; row < table.rowCount && time != own.end(); ++row) {
+            // The own time of a step or an annotation is only what no operator in it accounts for.
+            if (analysis.format().hasLandmarks() && table.text(col::category, row) != nameOf(Role::Operator))
+                continue;
             // Without its subgraph, a calculator's name is its kind.
             if (const Refs subjects = table.subjectsOf(row); !subjects.empty())
                 accumulate(times[std::string(before(analysis.run()->labels().of(subjects.front()), " ("))],
@@ -119,7 +142,10 @@ Verdict::Statement costliestKind(const Analysis &analysis)
     const auto greatest = std::ranges::max_element(times, {}, [](const auto &entry) { return entry.second; });
     const Number percent = greatest == times.end() ? Number() : percentOf(greatest->second, analysis.timeCost());
     if (!percent)
-        return {};
+        return {.figure = "Not known",
+                .lines = {"The files do not say", "what the layers do"},
+                .note = analysis.profile().network.originAdvice,
+                .dock = "layers-chart"};
     const bool hasTypes = std::ranges::count(analysis.categoryColumns(), col::type.id, &ColumnSpec::id) > 0;
     const bool isOfLayers = hasTypes && !analysis.profile().costModel.layersAreModules();
     return {.figure = greatest->first,
@@ -133,12 +159,23 @@ Verdict::Statement costliestKind(const Analysis &analysis)
 
 Verdict::Statement limitOf(const Analysis &analysis)
 {
+    if (analysis.timeCost().value_or(0) <= 0)
+        return {};
     constexpr double leastPercent = 20;
+    constexpr double mostlyIdle = 40;
     std::vector<Candidate> candidates;
     addFindings(analysis, candidates);
     addBounds(analysis, candidates);
     const Candidate &greatest = *std::ranges::max_element(candidates, {}, &Candidate::percent);
-    return greatest.percent >= leastPercent ? greatest.statement : costliestKind(analysis);
+    if (greatest.percent >= leastPercent)
+        return greatest.statement;
+    // Too few launches for a finding, or none recorded. Still, no kernel holds such a run back.
+    if (const Number busy = analysis.table(tables::summary).number(col::deviceBusyPercent, 0);
+        busy && *busy < mostlyIdle)
+        return {.figure = "Idle device",
+                .lines = {formatQuantity(100 - *busy, Unit::Percent) + " of the time"},
+                .dock = "timeline"};
+    return costliestKind(analysis);
 }
 
 } // namespace layerscope

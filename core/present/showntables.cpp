@@ -142,7 +142,9 @@ Table withShares(const Tree &tree)
 {
     Table result{.rowCount = tree.table.rowCount, .subjects = tree.table.subjects};
     result.add(col::name, [entries = tree.entries](size_t row) { return (*entries)[row].name; });
-    result.add(tree.cost, [entries = tree.entries](size_t row) { return (*entries)[row].cost; });
+    // The caption says which cycles, and the names need the room.
+    result.add(tree.cost.unit == Unit::Cycles ? tree.cost.labelled("Cycles") : tree.cost,
+               [entries = tree.entries](size_t row) { return (*entries)[row].cost; });
     result.add(col::share.unsummed(), [entries = tree.entries, whole = tree.whole](size_t row) {
         return percentOf((*entries)[row].cost, whole);
     });

@@ -135,12 +135,16 @@ Verdict verdictOf(const Analysis &analysis)
         return verdict;
     }
     const AdviceGroup &first = advice.groups.front();
+    const AdviceGroup::Entry &entry = first.entries.front();
+    // "It takes half of the time" needs its subject.
+    const bool needsName = startsWithAny(entry.detail, {"It ", "This ", "One call "});
+    const std::string evidence = needsName ? entry.name + ": " + inSentence(entry.detail) : entry.detail;
     verdict.priority = first.priority;
     verdict.advice = {.figure = first.title,
-                      .lines = {first.remedy},
-                      .note = joinNonEmpty({first.entries.front().detail, first.remedy}, " "),
+                      .lines = {evidence, first.remedy},
+                      .note = evidence + " " + first.remedy,
                       .dock = "findings",
-                      .subjects = first.entries.front().subjects};
+                      .subjects = entry.subjects};
     return verdict;
 }
 

@@ -23,7 +23,7 @@ struct Verdict {
     Statement speed;
     /// Without a figure for a run that has no timings.
     Statement limit;
-    /// The first finding's title, with its remedy as the only line.
+    /// The first finding's title, with its evidence and its remedy as the lines.
     Statement advice;
     /// The first finding's; none without findings.
     std::optional<Priority> priority = {};

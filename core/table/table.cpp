@@ -2,6 +2,7 @@
 
 #include "core/support/containers.h"
 #include "core/support/errors.h"
+#include "core/table/columns.h"
 
 namespace layerscope {
 
@@ -117,9 +118,7 @@ std::string Table::text(ColumnId id, size_t row) const
     const Column *column = find(id);
     if (!column)
         return {};
-    Value cell = column->value(row);
-    if (cell.isNull())
-        cell = column->shown(row);
+    const Value cell = id == col::type.id ? column->shown(row) : column->value(row);
     return cell.text() ? *cell.text() : std::string();
 }
 

@@ -61,7 +61,7 @@ struct Table {
     // A column that the run lacks is null in every row.
     Value value(ColumnId id, size_t row) const;
     Number number(ColumnId id, size_t row) const { return value(id, row).number(); }
-    /// Where the value is null, what the screen shows in its place.
+    /// A type is given as the screen shows it, so that charts add up by what their legends say.
     std::string text(ColumnId id, size_t row) const;
     /// The numbers that are there, in the order of their rows.
     Numbers numbers(ColumnId id) const;

@@ -61,6 +61,7 @@ bool FusionCanvas::isChosen(const FusionMap::Card &card) const
 
 void FusionCanvas::layOut()
 {
+    m_drawing.setWidth(viewport()->width());
     QScrollBar *bar = verticalScrollBar();
     bar->setPageStep(viewport()->height());
     bar->setRange(0, std::max(0, m_drawing.fullHeight() - viewport()->height()));

@@ -1,7 +1,6 @@
 #include "ui/fusion/fusionpainter.h"
 
 #include "core/present/charts/chartdata.h"
-#include "core/support/unicode.h"
 #include "ui/style/text.h"
 
 #include <QPainter>
@@ -15,12 +14,6 @@ constexpr int gap = 5;
 constexpr int padding = 4;
 constexpr int headingHeight = 22;
 constexpr int widestCard = 340;
-constexpr size_t titleLengthForTwoLines = 16;
-
-int titleLines(const FusionMap::Card &card)
-{
-    return displayWidth(card.title) > titleLengthForTwoLines ? 2 : 1;
-}
 
 Qt::PenStyle lineStyleOf(Evidence evidence)
 {
@@ -86,10 +79,34 @@ FusionPainter::FusionPainter(FusionMap map, std::shared_ptr<const Colours> colou
     m_smallFont.setPixelSize(QFontInfo(font).pixelSize() - 1);
     m_line = QFontMetrics(m_font).height();
     m_smallLine = QFontMetrics(m_smallFont).height();
+    setWidth(1000);
+}
+
+int FusionPainter::filledColumns() const
+{
+    return std::max(1, static_cast<int>(std::ranges::count_if(
+                           m_map.columns, [](const auto &column) { return !column.cards.empty(); })));
+}
+
+void FusionPainter::setWidth(int width)
+{
+    m_between = std::clamp(width / 26, 14, 70);
+    const int cardWidth =
+        std::clamp((width - 2 * gap - (filledColumns() - 1) * m_between) / filledColumns(), 30, widestCard);
+    if (std::exchange(m_cardWidth, cardWidth) == cardWidth)
+        return;
     for (size_t column = 0; column < m_tops.size(); ++column) {
+        m_tops[column] = {0};
         for (const FusionMap::Card &card : m_map.columns[column].cards)
             m_tops[column].push_back(m_tops[column].back() + heightOf(card) + gap);
     }
+}
+
+/// By an estimate of its width: measuring thousands of titles would stall the window.
+int FusionPainter::titleLines(const FusionMap::Card &card) const
+{
+    const double width = 0.5 * m_line * static_cast<double>(card.title.size());
+    return width > m_cardWidth - 2 * padding - 4 ? 2 : 1;
 }
 
 int FusionPainter::heightOf(const FusionMap::Card &card) const
@@ -115,16 +132,13 @@ QRect FusionPainter::cardsArea() const
 void FusionPainter::setView(const QRect &area, double scroll)
 {
     m_area = area;
-    const int count = std::max(1, static_cast<int>(std::ranges::count_if(
-                                      m_map.columns, [](const auto &column) { return !column.cards.empty(); })));
-    const int between = std::clamp(area.width() / 22, 18, 70);
-    m_cardWidth = std::clamp((area.width() - 2 * gap - (count - 1) * between) / count, 30, widestCard);
-    int x = area.left() + (area.width() - count * m_cardWidth - (count - 1) * between) / 2;
+    setWidth(area.width());
+    int x = area.left() + (area.width() - filledColumns() * (m_cardWidth + m_between) + m_between) / 2;
     for (size_t column = 0; column < m_tops.size(); ++column) {
         const int spare = cardsArea().height() - m_tops[column].back();
         const int centred = (std::min(cardsArea().height(), fullHeight() - headingHeight) - m_tops[column].back()) / 2;
         m_origins[column] = {x, cardsArea().top() + (spare >= 0 ? centred : static_cast<int>(spare * scroll))};
-        x += m_map.columns[column].cards.empty() ? 0 : m_cardWidth + between;
+        x += m_map.columns[column].cards.empty() ? 0 : m_cardWidth + m_between;
     }
 }
 
@@ -253,9 +267,9 @@ void FusionPainter::paintCard(QPainter &painter, const Theme &theme, Place place
         painter.fillRect(box.adjusted(2, 2, -2, -2), QBrush(blend(theme.base, theme.muted, 0.3F), Qt::BDiagPattern));
 
     QRect line(box.left() + padding + 2, box.top() + padding, box.width() - 2 * padding - 4, m_line);
-    const auto write = [&](const QString &text, int height) {
+    const auto write = [&](const QString &text, int height, Qt::TextElideMode cut = Qt::ElideMiddle) {
         line.setHeight(height);
-        painter.drawText(line, Qt::AlignVCenter, painter.fontMetrics().elidedText(text, Qt::ElideMiddle, line.width()));
+        painter.drawText(line, Qt::AlignVCenter, painter.fontMetrics().elidedText(text, cut, line.width()));
         line.translate(0, height);
     };
     painter.setFont(m_font);
@@ -274,7 +288,7 @@ void FusionPainter::paintCard(QPainter &painter, const Theme &theme, Place place
     for (const QString &text :
          {plainShort(item.subtitle), shapesText(item.shapes, painter.fontMetrics(), line.width())}) {
         if (!text.isEmpty())
-            write(text, m_smallLine);
+            write(text, m_smallLine, Qt::ElideRight);
     }
     painter.setPen(item.look == Look::Unmeasured ? theme.warning : theme.text);
     if (const std::string cost = item.costText(); !cost.empty())

@@ -24,6 +24,8 @@ public:
 
     const FusionMap &map() const { return m_map; }
     const FusionMap::Card &card(Place place) const { return m_map.columns[place.column].cards[place.card]; }
+    /// Narrow cards break their titles, and so are taller.
+    void setWidth(int width);
     /// The height that shows every card.
     int fullHeight() const;
 
@@ -39,6 +41,8 @@ public:
     void paint(QPainter &painter, const Theme &theme, const IsChosen &isChosen, std::optional<Place> focus) const;
 
 private:
+    int filledColumns() const;
+    int titleLines(const FusionMap::Card &card) const;
     int heightOf(const FusionMap::Card &card) const;
     QRect cardsArea() const;
     std::pair<size_t, size_t> visibleCards(size_t column) const;
@@ -55,6 +59,7 @@ private:
     std::array<std::vector<int>, 3> m_tops = {{{0}, {0}, {0}}};
     std::array<QPoint, 3> m_origins;
     int m_cardWidth = 0;
+    int m_between = 0;
     QRect m_area;
 };
 

@@ -29,7 +29,7 @@ QColor heat(double part, const Theme &theme)
 {
     const auto amount = static_cast<float>(std::pow(std::clamp(part, 0.0, 1.0), 0.7));
     return theme.dark ? blend(QColor(0x30343B), QColor(0xFFB562), amount)
-                      : blend(QColor(0xF3F4F6), QColor(0xF08A4B), amount);
+                      : blend(QColor(0xE9EBEF), QColor(0xF08A4B), amount);
 }
 
 Number greatestCost(const GraphScene &scene)

@@ -12,12 +12,13 @@ namespace layerscope {
 
 namespace {
 
-/// Draws the sentences that the area can spare room for; the tooltip has all. Gives the height used.
-int drawSubtitle(QPainter &painter, const QRect &area, const QString &text)
+/// Draws the sentences that the area can spare room for, or on request all. Gives the height used.
+int drawSubtitle(QPainter &painter, const QRect &area, const QString &text, bool isUnfolded)
 {
     const QFontMetrics metrics = painter.fontMetrics();
     const int mostLines = std::clamp(area.height() / (8 * metrics.height()), 1, 4);
-    const QString shown = sentencesThatFit(text, metrics, area.width(), mostLines, u"  ⓘ"_s);
+    const QString shown =
+        isUnfolded ? text : sentencesThatFit(text, metrics, area.width(), mostLines, u"  More\u00A0▾"_s);
     painter.drawText(area, Qt::TextWordWrap, shown);
     return wrappedHeight(shown, metrics, area.width());
 }
@@ -73,7 +74,8 @@ void FigureWidget::paintEvent(QPaintEvent *)
     painter.setFont(small);
     QRect area = rect().adjusted(8, 4, -8, -4);
     painter.setPen(theme.muted);
-    area.setTop(area.top() + drawSubtitle(painter, area, m_figure->subtitle) + 3);
+    m_subtitleBottom = area.top() + drawSubtitle(painter, area, m_figure->subtitle, m_isSubtitleUnfolded);
+    area.setTop(m_subtitleBottom + 3);
     // In a small dock the legend gives way to the chart; tooltips still name the series.
     Legend legend = m_figure->legend;
     legend.resize(std::min<size_t>(legend.size(), 40));
@@ -84,10 +86,18 @@ void FigureWidget::paintEvent(QPaintEvent *)
         m_figure->paint(painter, area, theme, m_isSelected);
 }
 
+void FigureWidget::toggleSubtitle()
+{
+    m_isSubtitleUnfolded = !m_isSubtitleUnfolded;
+    update();
+}
+
 void FigureWidget::mousePressEvent(QMouseEvent *event)
 {
     if (!m_figure)
         return;
+    if (event->pos().y() < m_subtitleBottom)
+        return toggleSubtitle();
     const auto hit = m_figure->hitAt(event->pos());
     if (hit && !hit->subjects.empty())
         emit chosen(hit->subjects);
@@ -97,6 +107,8 @@ void FigureWidget::keyPressEvent(QKeyEvent *event)
 {
     if (!m_figure)
         return QWidget::keyPressEvent(event);
+    if (event->key() == Qt::Key_Space)
+        return toggleSubtitle();
     const std::vector<QPoint> stops = m_figure->stops();
     const int key = event->key();
     const int step = stepOfKey(key, Qt::Key_Left, Qt::Key_Right) + stepOfKey(key, Qt::Key_Up, Qt::Key_Down);

@@ -31,7 +31,11 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
+    void toggleSubtitle();
+
     FigurePtr m_figure;
+    bool m_isSubtitleUnfolded = false;
+    int m_subtitleBottom = 0;
     QString m_emptyText;
     /// Where the arrow keys are among the figure's stops.
     std::optional<size_t> m_stop;

@@ -60,8 +60,10 @@ QString styleSheetOf(const Theme &theme)
     return uR"(
         QMainWindow::separator { background: %1; width: 5px; height: 5px; }
         QMainWindow::separator:hover { background: %6; }
-        QToolBar { border: none; spacing: 4px; padding: 2px 0 3px 0; qproperty-iconSize: 15px; }
-        QToolBar#main { border-bottom: 1px solid %3; padding: 3px 6px 4px 6px; }
+        QToolBar { border: none; spacing: 4px; padding: 1px; qproperty-iconSize: 15px; }
+        QToolBar#main { border-bottom: 1px solid %3; padding: 4px; }
+        QToolBar::separator { background: %3; width: 1px; margin: 3px 5px; }
+        QAbstractScrollArea::corner { background: %2; border: none; }
         QToolButton { border: 1px solid %3; border-radius: 4px; padding: 2px 4px; background: %2; }
         QToolButton:hover { border-color: %5; }
         QToolButton:focus { border-color: %7; }

@@ -72,7 +72,7 @@ void DetailsPane::render()
                 html += u"<tr><td colspan='2'>"_s + value + u"</td></tr>"_s;
                 continue;
             }
-            html += u"<tr><td width='%1%'"_s.arg(part.kind == Details::Part::Kind::Summary ? 60 : 42) + muted + u'>' +
+            html += u"<tr><td width='%1%'"_s.arg(part.kind == Details::Part::Kind::Summary ? 54 : 42) + muted + u'>' +
                     text(line.name) + u"</td><td style='padding-left:6px'>"_s + value + u"</td></tr>"_s;
         }
     }

@@ -52,7 +52,7 @@ void SplitBar::setSplit(CostSplit split)
     for (size_t part = 0; part < m_split.parts.size(); ++part)
         labels << labelOf(part);
     setEnabled(!m_split.parts.empty());
-    setAccessibleName(u"Costliest: "_s + plain(m_split.title));
+    setAccessibleName(m_split.title.empty() ? u"Costliest parts"_s : plain(m_split.title));
     setAccessibleDescription(labels.join(u", "_s));
     update();
 }

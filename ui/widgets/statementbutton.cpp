@@ -138,8 +138,22 @@ void StatementButton::paintAdvice(QPainter &painter, QRect area) const
     painter.setFont(smallFont());
     painter.setPen(theme.text);
     const int lines = area.height() / painter.fontMetrics().lineSpacing();
-    const QString body = plain(join(m_statement.lines, " "));
-    painter.drawText(area, Qt::TextWordWrap, sentencesThatFit(body, painter.fontMetrics(), area.width(), lines));
+    if (m_statement.lines.empty())
+        return;
+    // The remedy matters most. The evidence gets what room that leaves, sentence by sentence.
+    const QFontMetrics metrics = painter.fontMetrics();
+    const QString remedy = plain(m_statement.lines.back());
+    QString body = sentencesThatFit(remedy, metrics, area.width(), lines);
+    if (m_statement.lines.size() > 1) {
+        const QString evidence = plain(m_statement.lines.front());
+        for (const QString &lead :
+             {evidence.section(u". "_s, 0, 0, QString::SectionIncludeTrailingSep).trimmed(), evidence}) {
+            if (const QString both = lead + u' ' + remedy;
+                wrappedHeight(both, metrics, area.width()) <= lines * metrics.lineSpacing() + 1)
+                body = both;
+        }
+    }
+    painter.drawText(area, Qt::TextWordWrap, body);
 }
 
 } // namespace layerscope

@@ -35,9 +35,9 @@ Arrangement arrangementOf(Workspace workspace, bool isWide)
                 .bottomHeight = isWide ? 64 : 59};
     case Workspace::Inspect:
         // A wide table has room for the work and the origins.
-        return {.top = {{.width = isWide ? 22 : 26, .upper = Left},
-                        {.width = isWide ? 52 : 44, .upper = Centre},
-                        {.width = isWide ? 26 : 30, .upper = Right, .lower = LowerRight}},
+        return {.top = {{.width = isWide ? 22 : 28, .upper = Left},
+                        {.width = isWide ? 52 : 43, .upper = Centre},
+                        {.width = isWide ? 26 : 29, .upper = Right, .lower = LowerRight}},
                 .bottom = {{.width = 100, .upper = Bottom}},
                 .bottomHeight = 39};
     case Workspace::Graph:

@@ -36,6 +36,7 @@ void showShortcutList(QWidget *window, const QList<QAction *> &actions)
     inViews += rowHtml(u"Charts: Walk, Zoom the Treemap"_s, u"Arrow keys, Return"_s);
     inViews += rowHtml(u"Graph: Walk, Pan"_s, u"Arrow keys, with Shift"_s);
     inViews += rowHtml(u"Graph: Open, Close, Zoom, Fit"_s, u"Return, Backspace, + −, Home"_s);
+    inViews += rowHtml(u"Caption or chart: Show All Its Text"_s, u"Space"_s);
     inViews += rowHtml(u"Table: Copy Rows"_s, u"Ctrl+C"_s);
     inViews += rowHtml(u"Any dock: Its Menu"_s, u"Menu key"_s);
 

@@ -106,7 +106,7 @@ Table layerCostTable(const Analysis &analysis)
     table.add(col::name, ofLayer(profile, [](const Layer &layer) { return layer.name; })).brief =
         ofLayer(profile, [](const Layer &layer) { return layer.shownName(); });
     const auto recordedType = [](const Layer &layer) {
-        return layer.hasTypeOfOrigins ? Value() : Value::unlessEmpty(layer.type);
+        return Value::unlessEmpty(layer.recordedType.value_or(layer.type));
     };
     table.add(col::type, ofLayer(profile, recordedType)).brief = textOfLayer(profile, &Layer::type);
     table.add(col::precision, textOfLayer(profile, &Layer::precision)).brief =

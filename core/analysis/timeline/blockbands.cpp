@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace layerscope {
 namespace {
@@ -85,14 +86,9 @@ const Lane *workOf(const Profile &profile, const TimelineIndex &index, TrackId t
 {
     if (const std::optional<size_t> stream = index.streamLanes[track])
         return &index.lanes[track][*stream];
-    // Where layers are laid end to end, the further tracks only sort the first one's slices.
-    const IdVector<TrackId, Track> &tracks = profile.timeline.tracks;
-    const AxisId axis = tracks[track].axis;
-    if (!profile.timeline.axes[axis].recorded && &*std::ranges::find(tracks, axis, &Track::axis) != &tracks[track])
-        return nullptr;
     for (const Lane &lane : index.lanes[track]) {
         const Role role = profile.timeline.events.role[lane[lane.size() / 2].event];
-        if (!profile.costModel.layersAreModules() && (role == Role::Layer || role == Role::Unmeasured))
+        if (!profile.costModel.layersAreModules() && role == Role::Layer)
             return &lane;
     }
     return nullptr;
@@ -115,10 +111,15 @@ IdVector<TrackId, std::vector<BlockBand>> blockBandsOf(const Analysis &analysis,
         if (places[event])
             times[places[event]] += toMicros(profile.timeline.events.duration[event]);
     }
+    std::set<AxisId> axesWithBands;
     const size_t firstDepth = firstTellingDepth(paths, times);
 
     for (const TrackId track : bands.ids()) {
         const Lane *work = workOf(profile, index, track);
+        // Where layers are laid end to end, the further tracks only sort the first one's slices.
+        const AxisId axis = profile.timeline.tracks[track].axis;
+        if (work && !profile.timeline.axes[axis].recorded && !axesWithBands.insert(axis).second)
+            continue;
         for (size_t depth = firstDepth; work && depth < firstDepth + depthCount; ++depth) {
             BlockBand band = bandAbove(*work, [&](EventId event) {
                 const PlaceId place = places[event];

@@ -163,7 +163,12 @@ private:
     {
         while (row && m_map.blocks[row].instances.size() > 1)
             row = m_map.blocks[row].parent;
-        return row ? withinScope(name, m_map.blocks[row].name) : name;
+        // A short name may lack the innermost of them.
+        for (; row; row = m_map.blocks[row].parent) {
+            if (std::string rest = withinScope(name, m_map.blocks[row].name); rest != name)
+                return rest;
+        }
+        return name;
     }
 
     static void markIfEstimated(const Place &place, Tree::Entry &entry)

@@ -139,6 +139,7 @@ IdVector<NodeId, bool> shownNodes(const Analysis &analysis, bool forWindow)
 
 std::string withinScope(std::string_view name, std::string_view scope)
 {
+    stripSuffix(name, " (" + std::string(scope) + ")");
     Names parts;
     for (const std::string_view part : split(name, " + ")) {
         const std::string_view rest = after(part, std::string(scope) + "/");

@@ -18,7 +18,7 @@ constexpr ColumnSpec calculator{"calculator", "Calculator", Text, None, Main};
 // From the histograms, which count every call.
 constexpr auto processCalls = ColumnSpec("process_calls", "Calls", Count, Sum, Main).withDecimals(0);
 constexpr auto processTotal = ColumnSpec("process_total_us", "Process total", Micros, Sum, Main).withDecimals(0);
-constexpr auto processAverage = ColumnSpec("process_avg_us", "Process average", Micros, None, Main).withDecimals(2);
+constexpr auto processAverage = ColumnSpec("process_avg_us", "Process mean", Micros, None, Main).withDecimals(2);
 constexpr ColumnSpec processPercent{"process_percent", "Process percent", Percent, None, Main};
 constexpr auto openTime = ColumnSpec("open_us", "Open", Micros).withDecimals(0);
 constexpr auto closeTime = ColumnSpec("close_us", "Close", Micros).withDecimals(0);

@@ -40,7 +40,7 @@ void findBottleneck(const Table &operators, const FrameTimes &times, Findings &f
             fmt::format(" That allows {} frames a second, but the graph delivers {}: the source, or a "
                         "wait for each frame's whole chain, sets the rate.",
                         formatQuantity(cap, Unit::Ratio), formatQuantity(times.framesPerSecond(), Unit::Ratio));
-        finding.advice = "To shorten that chain, shrink its work, or move it to a GPU or other accelerator.";
+        finding.advice = "To lower the latency, shrink its work, or move it to a GPU or other accelerator.";
     }
     findings.push_back(std::move(finding));
 }

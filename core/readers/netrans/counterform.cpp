@@ -1,4 +1,3 @@
-#include "core/analysis/families.h"
 #include "core/readers/netrans/extension.h"
 #include "core/readers/netrans/forms.h"
 #include "core/support/containers.h"
@@ -175,15 +174,8 @@ void nameLayer(Layer &layer, const Cluster &cluster, const std::vector<Node> &no
     // The name holds only numbers, so the window shows the origins' names beside it.
     Names origins;
     origins.reserve(layer.origins.size());
-    for (const OriginId origin : layer.origins) {
+    for (const OriginId origin : layer.origins)
         origins.push_back(profile.network.origins[origin].name);
-        if (!profile.network.origins[origin].type.empty())
-            appendUnique(types, profile.network.origins[origin].type);
-    }
-    // The product comes first, as it does in the types that the files give.
-    std::ranges::stable_partition(types, [](const std::string &type) { return isProduct(familyOfOperator(type)); });
-    layer.type = join(types, " + ");
-    layer.hasTypeOfOrigins = true;
     if (!origins.empty() && origins != labels)
         layer.alias = fmt::format("{} ({})", layer.name, joinSome(origins, 3));
 }

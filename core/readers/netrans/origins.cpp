@@ -1,10 +1,12 @@
 #include "core/readers/netrans/origins.h"
 
+#include "core/analysis/families.h"
 #include "core/model/builders.h"
 #include "core/support/containers.h"
 #include "core/support/text.h"
 
 #include <fmt/format.h>
+#include <utility>
 
 namespace layerscope::netrans {
 
@@ -160,6 +162,21 @@ std::map<FusedUid, OriginId> linkOrigins(const Companions &companions, const Lay
     if (companions.model)
         linkLayersThroughOrigins(profile, sources);
     return owners;
+}
+
+void takeTypesOfOrigins(Network &network)
+{
+    for (Layer &layer : network.layers) {
+        Names types;
+        for (const OriginId origin : layer.origins) {
+            if (const std::string &type = network.origins[origin].type; !type.empty())
+                appendUnique(types, type);
+        }
+        if (types.empty())
+            continue;
+        std::ranges::stable_partition(types, [](const std::string &type) { return isProduct(familyOfOperator(type)); });
+        layer.recordedType = std::exchange(layer.type, join(types, " + "));
+    }
 }
 
 } // namespace layerscope::netrans

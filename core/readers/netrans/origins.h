@@ -22,4 +22,7 @@ IdVector<OriginId, std::vector<OriginId>> addModelOrigins(const Model &model, Pr
 /// only one that has its number and maps to it.
 std::map<FusedUid, OriginId> linkOrigins(const Companions &companions, const LayersByUid &holders, Profile &profile);
 
+/// Gives each layer the types of its origins, such as "convolution + relu", in place of the driver's word or of none.
+void takeTypesOfOrigins(Network &network);
+
 } // namespace layerscope::netrans

@@ -1,6 +1,7 @@
 #include "core/readers/reader.h"
 #include "core/io/json/json.h"
 #include "core/readers/netrans/forms.h"
+#include "core/readers/netrans/origins.h"
 #include "core/support/containers.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
@@ -139,6 +140,14 @@ public:
     FormatExtensionPtr read(const RunSource &run, Profile &profile, const Task &task) const override
     {
         profile.costModel.origins = CostModel::Origins::WholeGroup;
+        FormatExtensionPtr extension = readAnyForm(run, profile, task);
+        takeTypesOfOrigins(profile.network);
+        return extension;
+    }
+
+private:
+    static FormatExtensionPtr readAnyForm(const RunSource &run, Profile &profile, const Task &task)
+    {
         if (const auto report = run.files.first(Kind::Report))
             return readReportForm(*report, profile, task);
         if (const auto log = run.files.first(Kind::Log))
@@ -146,7 +155,6 @@ public:
         return readCounted(run, profile, task);
     }
 
-private:
     static Companions companionsOf(const RunFiles &files, Profile &profile, const Task &task)
     {
         Companions companions;

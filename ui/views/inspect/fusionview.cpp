@@ -5,6 +5,7 @@
 #include "ui/style/text.h"
 #include "ui/views/view.h"
 #include "ui/views/viewkind.h"
+#include <QResizeEvent>
 
 namespace layerscope {
 namespace {
@@ -27,13 +28,6 @@ Refs outlinedCards(const Profile &profile, const Highlight &highlight)
         refs.push_back(node.kind == NodeKind::Layer ? Ref(profile.id, node.layer) : Ref(profile.id, id));
     }
     return refs;
-}
-
-bool canShowFusion(const Session &session)
-{
-    const Profile &profile = session.document.profile();
-    return !profile.network.layers.empty() || !profile.calls.items.empty() ||
-           session.document.analysis()->format().namesShowFusion();
 }
 
 class FusionView : public View
@@ -63,6 +57,12 @@ public:
     }
 
 private:
+    void resizeEvent(QResizeEvent *event) override
+    {
+        if (event->size().width() != event->oldSize().width())
+            emit wantedHeightChanged();
+    }
+
     void forgetRun() override { m_canvas->setMap({}, {}); }
     void showRun(bool) override { showSelection(true); }
 
@@ -91,8 +91,7 @@ ViewKind fusionView()
             .title = u"Fusion map"_s,
             .workspace = Workspace::Inspect,
             .place = DockPlace::Right,
-            .create = createView<FusionView>,
-            .applies = canShowFusion};
+            .create = createView<FusionView>};
 }
 
 } // namespace layerscope

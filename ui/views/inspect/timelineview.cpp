@@ -70,7 +70,7 @@ public:
         if (!m_isKnownToBeEmpty && (!m_data || axis().recorded || m_area->isVisible()))
             return std::nullopt;
         const int around = height() - m_timeline->height();
-        const int rows = std::min(m_timeline->scene().height(), window()->height() / 9);
+        const int rows = std::min(m_timeline->scene().height(), window()->height() / 8);
         return around + (m_data ? m_timeline->frame().rows.top() + rows : forEmptyText);
     }
 

@@ -58,7 +58,7 @@ private:
 
     void showFigures(const Fields &figures)
     {
-        constexpr int widestFigure = 330;
+        constexpr int widestFigure = 440;
         qDeleteAll(m_row->findChildren<QWidget *>(Qt::FindDirectChildrenOnly));
         for (const Field &figure : figures) {
             auto *tile = new QWidget;
