@@ -256,6 +256,9 @@ private:
                 tensor.extents ? tensor.summary() : elideMiddle(afterLast(tensor.name, "__"), longestLabel);
             if (carried.size() > 1)
                 label = counted(carried.size(), "tensor");
+            // Closed blocks can feed each other. Graphviz would put both labels in one place.
+            if (ends.first > ends.second && tensors.contains({ends.second, ends.first}))
+                label.clear();
             const bool isNew = labelled.emplace(ends.first, label).second;
             m_scene.arrows.push_back({.from = ends.first,
                                       .to = ends.second,

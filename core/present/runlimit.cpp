@@ -59,12 +59,13 @@ void addFindings(const Analysis &analysis, std::vector<Candidate> &candidates)
         // Uneven layers still do useful work, so only the waiting counts.
         const Number amount = limit->dock == "cores" ? group.saving : group.cost;
         const Number ofAll = percentOf(amount, judgedTime(analysis));
-        const std::string share = limit->isIdleTime ? formatQuantity(ofAll, Unit::Percent) + " of wall time"
-                                                    : shareOfCost(analysis, percentOf(amount, analysis.timeCost()));
+        Names share = {shareOfCost(analysis, percentOf(amount, analysis.timeCost()))};
+        if (limit->isIdleTime)
+            share = {"the device waits for", formatQuantity(ofAll, Unit::Percent) + " of the wall time"};
         candidates.push_back(
             {.percent = ofAll,
              .statement = {
-                 .figure = std::string(limit->name), .lines = {share}, .note = first.evidence, .dock = limit->dock}});
+                 .figure = std::string(limit->name), .lines = share, .note = first.evidence, .dock = limit->dock}});
     }
 }
 

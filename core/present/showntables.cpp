@@ -24,15 +24,23 @@ bool namesItsSubjects(const Table &table)
 /// "uid 26, 27", "Conv_3, Relu_4 +2": the origins as briefly as they can be told.
 std::string briefOriginsOf(const Network &network, const Layer &layer)
 {
-    constexpr size_t mostNamed = 3;
+    constexpr size_t mostNamed = 2;
+    constexpr size_t mostUids = 5;
+    const bool hasUids = !layer.origins.empty() && network.origins[layer.origins.front()].uid;
+    const auto isTelling = [&](OriginId id) {
+        return hasUids || layer.origins.size() <= 1 || !containsIgnoringCase(network.origins[id].name, "quantize");
+    };
     Names names;
-    for (const OriginId id : layer.origins | std::views::take(mostNamed)) {
+    for (const OriginId id :
+         layer.origins | std::views::filter(isTelling) | std::views::take(hasUids ? mostUids : mostNamed)) {
         const Origin &origin = network.origins[id];
         if (origin.uid)
             names.push_back(fmt::format("{}{}", names.empty() ? "uid " : "", *origin.uid));
         else
             names.emplace_back(afterLast(labelOfOrigin(origin), "/"));
     }
+    if (names.empty() && !layer.origins.empty())
+        return counted(layer.origins.size(), "quantiser");
     const size_t others = layer.origins.size() - names.size();
     return join(names, ", ") + (others ? fmt::format(" +{}", others) : "");
 }

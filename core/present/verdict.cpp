@@ -124,7 +124,9 @@ Verdict verdictOf(const Analysis &analysis)
         return verdict;
     verdict.limit = limitOf(analysis);
     if (const std::string busy = busyText(analysis); !busy.empty()) {
-        verdict.limit.lines.push_back(busy);
+        // A wait is a share of the steps, and this one of the whole run, so side by side they would not add up.
+        if (verdict.limit.lines.size() == 1)
+            verdict.limit.lines.push_back(busy);
         verdict.limit.note = joinNonEmpty({verdict.limit.note, busyNote(analysis)}, " ");
     }
 
@@ -154,7 +156,7 @@ Fields headlineFiguresOf(const Analysis &analysis)
     const Table &summary = analysis.table(tables::summary);
     Fields figures;
     const auto addColumn = [&](ColumnId id) {
-        if (const Column *column = summary.find(id); column && column->number(0) > 0.0)
+        if (const Column *column = summary.find(id); column && column->number(0) > 1.0)
             figures.push_back({.name = std::string(column->spec.label),
                                .value = formatQuantity(column->number(0), column->spec.unit)});
     };

@@ -228,6 +228,8 @@ QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, co
         return verdictColour(name);
     if (colourBy == ColourBy::Cause)
         return Colours::ofCause(*std::ranges::find(allGapCauses, name, [](GapCause cause) { return titleOf(cause); }));
+    if (colourBy == ColourBy::Operator)
+        return Colours::ofOperatorCalled(name, index);
     if (colourBy == ColourBy::Stage)
         return Colours::ofStage(name, index);
     if (colourBy == ColourBy::Series || (colourBy == ColourBy::Type && colours.types().empty()))

@@ -37,8 +37,7 @@ Number greatestCost(const GraphScene &scene)
     return scene.cards.empty() ? Number() : std::ranges::max_element(scene.cards, {}, &GraphScene::Card::cost)->cost;
 }
 
-void paintArrow(QPainter &painter, const GraphScene::Arrow &arrow, const QRectF &visible, const Theme &theme,
-                bool withLabel)
+void paintArrow(QPainter &painter, const GraphScene::Arrow &arrow, const QRectF &visible, const Theme &theme)
 {
     if (arrow.path.size() < 4)
         return;
@@ -56,12 +55,17 @@ void paintArrow(QPainter &painter, const GraphScene::Arrow &arrow, const QRectF 
     QPainterPath head;
     head.addPolygon(QPolygonF({back.p1(), back.p2() + across, back.p2() - across, back.p1()}));
     painter.fillPath(head, colour);
+}
+
+/// Graphviz keeps most arrows clear of it, but not those that pass around a frame.
+void paintLabel(QPainter &painter, const GraphScene::Arrow &arrow, const Theme &theme)
+{
+    const QString label = plainShort(arrow.label);
+    QRectF space(0, 0, painter.fontMetrics().horizontalAdvance(label) + 2, painter.fontMetrics().height());
+    space.moveCenter(toQt(*arrow.labelCentre));
+    painter.fillRect(space, theme.base);
     painter.setPen(theme.muted);
-    if (withLabel && arrow.labelCentre) {
-        QRectF space(0, 0, 400, line);
-        space.moveCenter(toQt(*arrow.labelCentre));
-        painter.drawText(space, Qt::AlignCenter, plainShort(arrow.label));
-    }
+    painter.drawText(space, Qt::AlignCenter | Qt::TextDontClip, label);
 }
 
 QColor fillOf(const GraphPainter &drawing, const GraphScene::Card &card, Number greatest, const Theme &theme)
@@ -212,7 +216,11 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
     font.setPixelSize(10);
     painter.setFont(font);
     for (const GraphScene::Arrow &arrow : scene.arrows)
-        paintArrow(painter, arrow, visible, theme, isLegible);
+        paintArrow(painter, arrow, visible, theme);
+    for (const GraphScene::Arrow &arrow : scene.arrows) {
+        if (isLegible && arrow.labelCentre)
+            paintLabel(painter, arrow, theme);
+    }
 
     font.setPixelSize(11);
     painter.setFont(font);

@@ -139,6 +139,12 @@ QColor Colours::ofStage(std::string_view name, size_t index)
     return name.empty() ? ofBlock() : QColor(spareColours[index % spareColours.size()]);
 }
 
+QColor Colours::ofOperatorCalled(std::string_view name, size_t index)
+{
+    const Family family = familyOfOperator(name);
+    return family == Family::Other ? spareColours[index % spareColours.size()] : shadeOf(ofFamily(family), index);
+}
+
 QColor Colours::ofCause(GapCause cause)
 {
     // Darker than the palette, so that idle time is never taken for a kind of kernel.

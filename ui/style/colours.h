@@ -25,6 +25,8 @@ public:
     static QColor ofPass(Pass pass);
     /// A stage that is named after a pass has its colour. `index` tells the others apart.
     static QColor ofStage(std::string_view name, size_t index);
+    /// A shade of its family's colour. `index` tells those of one family apart.
+    static QColor ofOperatorCalled(std::string_view name, size_t index);
     static QColor ofCause(GapCause cause);
     static QColor ofFamily(Family family);
     /// Also for a bar that stands for nothing more particular.

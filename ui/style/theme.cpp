@@ -61,7 +61,7 @@ QString styleSheetOf(const Theme &theme)
         QMainWindow::separator { background: %1; width: 5px; height: 5px; }
         QMainWindow::separator:hover { background: %6; }
         QToolBar { border: none; spacing: 4px; padding: 1px; qproperty-iconSize: 15px; }
-        QToolBar#main { border-bottom: 1px solid %3; padding: 4px; }
+        QToolBar#main { border-bottom: 1px solid %3; }
         QToolBar::separator { background: %3; width: 1px; margin: 3px 5px; }
         QAbstractScrollArea::corner { background: %2; border: none; }
         QToolButton { border: 1px solid %3; border-radius: 4px; padding: 2px 4px; background: %2; }

@@ -9,6 +9,7 @@
 #include <QPaintEngine>
 #include <QPainter>
 #include <QPainterPath>
+#include <QRegularExpression>
 
 namespace layerscope {
 namespace {
@@ -328,13 +329,13 @@ void TimelinePainter::paintSliceLabel(const QRectF &box, const QString &label)
     const int room = static_cast<int>(box.width()) - 6;
     QString shown = metrics.elidedText(label, Qt::ElideRight, room);
     if (shown != label) {
-        const auto digits =
-            std::find_if_not(label.rbegin(), label.rend(), [](QChar c) { return c.isDigit(); }) - label.rbegin();
-        const bool isNumbered = digits > 0 && digits <= 3;
-        if (shown.size() <= fewestLetters)
-            shown = isNumbered ? label.right(digits) : QString();
-        else if (isNumbered)
-            shown = metrics.elidedText(label, Qt::ElideMiddle, room);
+        static const QRegularExpression number(uR"((?<=[._])\d{1,3}$)"_s);
+        // Of a path, the end says most.
+        const QString head = label.section(u" + "_s, 0, 0);
+        if (head.contains(u'/') || head.contains(u'.') || number.match(head).hasMatch())
+            shown = metrics.elidedText(head, Qt::ElideLeft, room);
+        if (shown.size() <= fewestLetters && shown != head)
+            shown = number.match(head).captured();
     }
     m_painter.drawText(QPointF(box.left() + 3, box.top() + (box.height() + metrics.ascent() - metrics.descent()) / 2),
                        shown);

@@ -87,7 +87,8 @@ ViewKind chartView(const ChartSpec &chart, const ChartDock &dock)
             .workspace = isOfComparison ? Workspace::Compare : Workspace::Overview,
             .place = dock.place,
             .create = [&chart, dock](Session &session) { return new ChartView(session, chart, dock); },
-            .applies = applies};
+            .applies = applies,
+            .leads = [dock](const Session &session) { return dock.leads && dock.leads(*session.document.analysis()); }};
 }
 
 } // namespace layerscope

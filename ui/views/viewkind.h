@@ -17,6 +17,8 @@ struct ViewKind {
     std::function<View *(Session &)> create;
     /// Whether it is shown unasked; without this, for every run. If the user opens it anyway, it says what it lacks.
     std::function<bool(const Session &)> applies = {};
+    /// Whether its tab is in front, unless the user has chosen another.
+    std::function<bool(const Session &)> leads = {};
 };
 
 /// For ViewKind::create.

@@ -43,6 +43,8 @@ public:
     {
         QStyleOptionViewItem cell = option;
         cell.state &= ~QStyle::State_HasFocus;
+        if (index.data(Qt::DecorationRole).isValid())
+            cell.textElideMode = Qt::ElideRight; // A type's first word is its main one.
         const QVariant share = index.data(BarRole);
         if (!share.isValid())
             return QStyledItemDelegate::paint(painter, cell, index);
@@ -199,8 +201,10 @@ void ColumnControl::measure()
             continue;
         const QString heading = m_view->model()->headerData(section, Qt::Horizontal).toString();
         const int forHeading = m_view->fontMetrics().horizontalAdvance(heading) + 16;
-        const bool isType = idOf(section) == plain(col::type.id.key());
-        int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, (isType ? 18 : 24) * em);
+
+        int content = std::clamp(m_view->sizeHintForColumn(section), 7 * em, 24 * em);
+        if (idOf(section) == plain(col::type.id.key()))
+            m_typeWidth = std::max(forHeading, content);
         if (isOrder(section))
             content = static_cast<int>(QString::number(m_view->model()->rowCount()).size() + 2) * em;
         m_header->resizeSection(section, std::max(forHeading, content));
@@ -222,6 +226,9 @@ void ColumnControl::fitNameColumn()
     for (int section = 1; section < m_header->count(); ++section) {
         if (isShare(section) && !m_header->isSectionHidden(section))
             m_header->resizeSection(section, (room > (isTree ? 70 : 150) * em ? 14 : 8) * em);
+        // In a narrow table the type, which has its swatch, gives way to the name.
+        if (idOf(section) == plain(col::type.id.key()) && !m_header->isSectionHidden(section))
+            m_header->resizeSection(section, room > 100 * em ? m_typeWidth : std::min(m_typeWidth, 14 * em));
         others += m_header->sectionSize(section);
         if (isShare(section))
             upToBar = others;

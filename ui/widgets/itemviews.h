@@ -59,6 +59,7 @@ private:
     bool m_nameSizedByUser = false;
     /// What the names would like.
     int m_nameWidth = 0;
+    int m_typeWidth = 0;
 };
 
 } // namespace layerscope

@@ -99,6 +99,10 @@ void DockSpace::showApplicable()
     if (m_maximised && !isShown(*std::ranges::find(m_docks, m_maximised, &Dock::widget)))
         m_maximised = nullptr;
     QList<QDockWidget *> byPrecedence = m_raised;
+    for (const Dock &dock : m_docks) {
+        if (dock.kind.leads && dock.kind.leads(m_session))
+            byPrecedence << dock.widget;
+    }
     {
         const QSignalBlocker notByUser(this);
         for (const Dock &dock : m_docks) {

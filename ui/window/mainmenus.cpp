@@ -213,6 +213,7 @@ void MainWindow::buildToolBar()
     QToolBar *bar = addToolBar(u"Main"_s);
     bar->setObjectName(u"main"_s);
     bar->setMovable(false);
+    bar->setContentsMargins(5, 1, 5, 3);
     setContextMenuPolicy(Qt::NoContextMenu);
     auto *open = new QMenu(this);
     open->addActions(menuBar()->actions().front()->menu()->actions().mid(0, 4));

@@ -87,8 +87,10 @@ const Lane *workOf(const Profile &profile, const TimelineIndex &index, TrackId t
     if (const std::optional<size_t> stream = index.streamLanes[track])
         return &index.lanes[track][*stream];
     for (const Lane &lane : index.lanes[track]) {
-        const Role role = profile.timeline.events.role[lane[lane.size() / 2].event];
-        if (!profile.costModel.layersAreModules() && role == Role::Layer)
+        const EventId event = lane[lane.size() / 2].event;
+        const bool isLayer =
+            profile.timeline.events.role[event] == Role::Layer || !profile.timeline.axisOf(event).recorded;
+        if (!profile.costModel.layersAreModules() && isLayer && profile.layerOf(event))
             return &lane;
     }
     return nullptr;

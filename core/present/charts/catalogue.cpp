@@ -239,6 +239,12 @@ ChartSpec holdersChart()
                       .applies = offersTable<tables::allocations>}}};
 }
 
+bool isOftenIdle(const Analysis &analysis)
+{
+    constexpr double mostBusy = 70;
+    return analysis.table(tables::summary).number(col::deviceBusyPercent, 0).value_or(100) < mostBusy;
+}
+
 ChartSpec idleChart()
 {
     const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
@@ -250,7 +256,8 @@ ChartSpec idleChart()
             .dock = {{.id = "idle",
                       .title = "Idle time",
                       .place = DockPlace::LowerRight,
-                      .applies = offersTable<tables::gapCauses>}}};
+                      .applies = offersTable<tables::gapCauses>,
+                      .leads = isOftenIdle}}};
 }
 
 ChartSpec coresChart()

@@ -14,7 +14,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-enum class ColourBy : uint8_t { Type, Precision, Series, Verdict, Stage, Cause };
+enum class ColourBy : uint8_t { Type, Precision, Series, Verdict, Stage, Cause, Operator };
 
 /// The names of the series that are coloured by ColourBy::Verdict.
 namespace verdict {

@@ -72,6 +72,8 @@ struct ChartDock {
     DockPlace place;
     /// Whether to show it for the open run; without this, always. It runs on the GUI thread, so it must be quick.
     bool (*applies)(const Analysis &) = nullptr;
+    /// Whether it says more about this run than the tabs ahead of it. It must be quick too.
+    bool (*leads)(const Analysis &) = nullptr;
     /// In place of `title`, where that depends on the run.
     std::string (*titleFor)(const Analysis &) = nullptr;
     /// It is built again when the selection changes.

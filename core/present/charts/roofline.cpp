@@ -50,7 +50,7 @@ public:
         }
         // Only layers' types have colours of their own, and here the dots are operators.
         if (colourBy == ColourBy::Type && m_analysis.profile().costModel.layersAreModules())
-            plot.colourBy = ColourBy::Series;
+            plot.colourBy = ColourBy::Operator;
         addCeilings(plot);
         return plot;
     }

@@ -150,7 +150,8 @@ QString AdviceView::groupHtml(size_t index) const
                              12);
     // A lone entry leads up to its remedy. A list would push that out of sight.
     const QString remedy = paragraph(u"→ "_s + escaped(group.remedy), 3);
-    if (count > 1)
+    const bool leadsUpToRemedy = count == 1 && whenFolded == 1;
+    if (!leadsUpToRemedy)
         html += remedy;
     for (size_t i = 0; i < shown; ++i) {
         const AdviceGroup::Entry &entry = group.entries[i];
@@ -170,7 +171,7 @@ QString AdviceView::groupHtml(size_t index) const
         commands << link(u"Select all"_s, u"select-all"_s, index);
     if (!commands.isEmpty())
         html += paragraph(commands.join(muted(" · ")), 4, 10);
-    return count > 1 ? html : html + remedy;
+    return leadsUpToRemedy ? html + remedy : html;
 }
 
 void AdviceView::render()
