@@ -56,7 +56,8 @@ nlohmann::ordered_json timelineFrames()
         }
     }
     profile->finish();
-    const TimelineScene scene(std::make_shared<TimelineData>(run, std::make_shared<Colours>(*profile)), AxisId(0), 17);
+    const TimelineScene scene(std::make_shared<TimelineData>(Analysis(run, {}), std::make_shared<Colours>(*profile)),
+                              AxisId(0), 17);
     QImage image(1920, 600, QImage::Format_RGB32);
     Numbers times;
     for (int i = 0; i < 400; ++i) {
