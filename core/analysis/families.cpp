@@ -28,8 +28,8 @@ const std::vector<Rule> &rules()
          Pattern(R"(matmul|gemm|(::|_|^)(b|add|addb|baddb)?mm\b|(::|^)linear\b|full(y_?)?connect|matrixmul)"),
          Pattern("gemm|gemv|matmul|^cijk_|nvjet|splitkreduce|wvsplitk|cutlass.*(tensorop|wmma)|^triton_tem_.*mm|fused_"
                  "moe")},
-        {Family::Normalization, Pattern("(batch|layer|group|instance|rms)_?norm"),
-         Pattern("(batch|layer|group|instance|rms)_?norm|bn_(fw|bw)|_rms_")},
+        {Family::Normalization, Pattern("(batch|layer|group|instance|rms|response)_?norm|^lrn"),
+         Pattern("(batch|layer|group|instance|rms)_?norm|lrn|bn_(fw|bw)|_rms_")},
         {Family::Reduction,
          Pattern(R"(softmax|pool|^reduce|(::|^)(sum|mean|amax|amin|argmax|argmin|prod|cumsum|topk|norm|var|std)\b)"),
          Pattern("reduc|softmax|pool|argmax|topk|scan|^triton_(red|per)_")},

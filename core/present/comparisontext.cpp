@@ -43,7 +43,8 @@ std::string changeBetween(Number base, Number next)
 void addFigure(TableBuilder &builder, std::string_view name, const Value &base, const Value &next, Unit unit,
                const std::optional<std::string> &change = {})
 {
-    if (base.isNull() && next.isNull())
+    // A long text, such as a GPU's name, would push the changes out of view for nothing.
+    if ((base.isNull() || base.text()) && base == next)
         return;
     builder.addRow().set(col::name.labelled("Figure"), name);
     builder.set(baseText, formatValue(base, unit)).set(newText, formatValue(next, unit));

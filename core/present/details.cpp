@@ -15,8 +15,10 @@
 #include "core/support/errors.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
+#include "core/table/query.h"
 
 #include <fmt/format.h>
+#include <ranges>
 
 namespace layerscope {
 namespace {
@@ -50,6 +52,22 @@ public:
         if (!m_fullName.empty() && m_fullName != m_details.title)
             add("Name", {{"In the profile", m_fullName}});
         return std::move(m_details);
+    }
+
+    /// The sum of some layers, by their ids, and the costliest of them.
+    std::vector<Details::Part> together(const Column &cost, Rows layers) const
+    {
+        constexpr size_t mostListed = 30;
+        const Number sum = aggregate(cost, layers).number();
+        Details::Part list{.title = layers.size() > mostListed ? fmt::format("Top {}", mostListed) : "Layers",
+                           .lines = {}};
+        sortRows(layers, cost.value, true);
+        for (const uint32_t layer : layers | std::views::take(mostListed))
+            list.lines.push_back(
+                linkTo(formatQuantity(cost.number(layer), cost.spec.unit), Ref(m_profile.id, LayerId(layer))));
+        const Details::Line total{.name = std::string(cost.spec.label), .value = sum, .unit = cost.spec.unit};
+        return {{.title = {}, .lines = {total, shareLine(sum, rankingOf(m_analysis, tables::layers))}},
+                std::move(list)};
     }
 
     Details ofRun()
@@ -490,8 +508,19 @@ Details describe(const Analysis &analysis, const Refs &refs, const Task &task)
     if (refs.empty())
         return describer.ofRun();
     Details details = describer.of(refs.front());
-    if (refs.size() > 1)
+    if (refs.size() == 1)
+        return details;
+    const Column *cost = rankColumn(analysis, analysis.layerCosts());
+    if (!cost || !std::ranges::all_of(refs, [](Ref ref) { return bool(ref.layer()); })) {
         details.kind += fmt::format(", first of {} selected", refs.size());
+        return details;
+    }
+    Rows rows;
+    for (const Ref ref : refs)
+        rows.push_back(static_cast<uint32_t>(ref.layer().index()));
+    sortUnique(rows);
+    details = {.kind = "Selection", .title = counted(rows.size(), "layer")};
+    details.parts = describer.together(*cost, std::move(rows));
     return details;
 }
 

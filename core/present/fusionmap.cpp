@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
 #include <unordered_map>
 
 namespace layerscope {
@@ -81,6 +82,24 @@ Card nodeCard(const Analysis &analysis, NodeId id)
     return card;
 }
 
+/// A module or an operator can launch dozens of kernels, of which only the first few cards are in view.
+void putCostliestFirst(std::vector<Card> &cards, std::vector<FusionMap::Link> &linksToThem)
+{
+    std::vector<size_t> order(cards.size());
+    std::iota(order.begin(), order.end(), size_t(0));
+    std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return cards[i].cost; });
+    std::vector<Card> sorted;
+    std::vector<size_t> places(cards.size());
+    for (const size_t i : order) {
+        places[i] = sorted.size();
+        sorted.push_back(std::move(cards[i]));
+    }
+    cards = std::move(sorted);
+    for (FusionMap::Link &link : linksToThem)
+        link.right = places[link.right];
+    std::ranges::stable_sort(linksToThem, {}, &FusionMap::Link::right);
+}
+
 class GroupDrawer
 {
 public:
@@ -101,6 +120,8 @@ public:
         for (const LayerId id : group.layers)
             addLayer(id);
         addItems();
+        if (group.layers.size() == 1)
+            putCostliestFirst(m_map.columns[Items].cards, m_map.columns[Layers].links);
         if (group.layers.empty())
             m_map.title = m_profile.network.origins[group.origins.front()].name;
         else
@@ -287,6 +308,8 @@ FusionMap mapOfNode(const Analysis &analysis, NodeId chosen)
                 {.left = 0, .right = items.cards.size(), .evidence = Evidence::Recorded});
         items.cards.push_back(nodeCard(analysis, id));
     }
+    putCostliestFirst(items.cards, map.columns[Layers].links);
+
     const auto fused = analysis.format().fusedOperators(profile.strings[node.name]);
     for (const std::string &name : fused.value_or(Names())) {
         map.columns[Origins].links.push_back(
@@ -459,7 +482,10 @@ FusionMap fusionMapOf(const Analysis &analysis, const Highlight &selected)
         const LayerId layer = profile.calls.nodes[costliestOf(analysis, nodes)].layer;
         if (isCompiled(profile, layer))
             return mapOfGroup(analysis, profile.network.layers[layer].group);
-        return mapAroundCostliest(analysis, nodes);
+        FusionMap map = mapAroundCostliest(analysis, nodes);
+        if (selected.hasChosen(Ref::Kind::Shapes))
+            map.note = "These are its calls of all shapes. " + map.note;
+        return map;
     }
     if (!layers.empty())
         return mapOfGroup(analysis, profile.network.layers[layers.front()].group);

@@ -72,7 +72,7 @@ std::string toDot(const GraphScene &scene)
         !isLarge && std::ranges::any_of(scene.arrows, [](const auto &arrow) { return !arrow.label.empty(); });
     std::string dot = fmt::format("digraph {{ ranksep={}; nodesep=0.25; {} node [shape=box, fixedsize=true, "
                                   "label=\"\"]; edge [arrowhead=none];\n{}",
-                                  hasLabels ? 0.14 : 0.35, effort, contentOf(scene, std::nullopt));
+                                  hasLabels ? 0.1 : 0.35, effort, contentOf(scene, std::nullopt));
     for (const GraphScene::Arrow &arrow : scene.arrows) {
         const double width = 10 + labelCharacterWidth * static_cast<double>(displayWidth(arrow.label));
         dot += fmt::format("{} -> {} [{}];\n", arrow.from, arrow.to,

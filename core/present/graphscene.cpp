@@ -96,7 +96,7 @@ private:
         for (const size_t vertex : verticesOf(m_request.revealed))
             m_blocks.openAround(vertex, m_scene.openBlocks);
         for (const GraphBlocks::Box &box : m_blocks.boxes()) {
-            if (m_request.opensAll)
+            if (m_request.opensAll || m_request.ignoresBlocks)
                 m_scene.openBlocks.insert(box.key);
         }
     }
@@ -163,7 +163,7 @@ private:
 
     std::optional<size_t> frameOf(size_t box)
     {
-        if (box == none)
+        if (box == none || m_request.ignoresBlocks)
             return std::nullopt;
         if (!m_frames.contains(box)) {
             const GraphBlocks::Box &open = m_blocks.boxes()[box];

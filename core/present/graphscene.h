@@ -12,6 +12,8 @@ struct GraphRequest {
     /// None for those that are open at first.
     std::optional<GraphBlocks::Open> openBlocks = {};
     bool opensAll = false;
+    /// Every vertex is drawn, and no frame.
+    bool ignoresBlocks = false;
     /// Those that list their origins.
     std::set<size_t> openVertices = {};
     /// The blocks around these are opened too.

@@ -20,26 +20,34 @@ struct Candidate {
     Verdict::Statement statement;
 };
 
+/// What a rule's time is a share of.
+enum class Whole : uint8_t {
+    Cost,
+    /// The time that passed: in its own time, the device did nothing.
+    WallTime,
+    /// All layers' time, on the host too.
+    LayerTime,
+};
+
 /// A rule whose finding says what holds the run back, rather than what to improve.
 struct LimitingRule {
     std::string_view rule;
     std::string_view name;
     std::string_view dock;
-    /// Its time is that in which the device did nothing, so it is a share of the time that passed.
-    bool isIdleTime = false;
+    Whole whole = Whole::Cost;
 };
 
 constexpr std::array<LimitingRule, 11> limitingRules = {{
-    {.rule = "launch-bound", .name = "Launch-bound", .dock = "idle", .isIdleTime = true},
-    {.rule = "device-idle", .name = "Host-bound", .dock = "idle", .isIdleTime = true},
-    {.rule = "idle-gaps", .name = "Idle gaps", .dock = "idle", .isIdleTime = true},
-    {.rule = "sync-stall", .name = "Synchronisation", .dock = "idle", .isIdleTime = true},
-    {.rule = "data-loader-stall", .name = "Data loader", .dock = "steps", .isIdleTime = true},
-    {.rule = "exposed-communication", .name = "Communication", .dock = "timeline", .isIdleTime = true},
+    {.rule = "launch-bound", .name = "Launch-bound", .dock = "idle", .whole = Whole::WallTime},
+    {.rule = "device-idle", .name = "Host-bound", .dock = "idle", .whole = Whole::WallTime},
+    {.rule = "idle-gaps", .name = "Idle gaps", .dock = "idle", .whole = Whole::WallTime},
+    {.rule = "sync-stall", .name = "Synchronisation", .dock = "idle", .whole = Whole::WallTime},
+    {.rule = "data-loader-stall", .name = "Data loader", .dock = "steps", .whole = Whole::WallTime},
+    {.rule = "exposed-communication", .name = "Communication", .dock = "timeline", .whole = Whole::WallTime},
     {.rule = "memory-bound", .name = "Memory-bound", .dock = "roofline"},
     {.rule = "device-copies", .name = "Copies", .dock = "findings"},
-    {.rule = "data-movement", .name = "Data movement", .dock = "findings"},
-    {.rule = "cpu-fallback", .name = "CPU fallback", .dock = "findings"},
+    {.rule = "data-movement", .name = "Data movement", .dock = "findings", .whole = Whole::LayerTime},
+    {.rule = "cpu-fallback", .name = "CPU fallback", .dock = "findings", .whole = Whole::LayerTime},
     {.rule = "unbalanced-cores", .name = "Uneven cores", .dock = "cores"},
 }};
 
@@ -58,10 +66,14 @@ void addFindings(const Analysis &analysis, std::vector<Candidate> &candidates)
             continue;
         // Uneven layers still do useful work, so only the waiting counts.
         const Number amount = limit->dock == "cores" ? group.saving : group.cost;
-        const Number ofAll = percentOf(amount, judgedTime(analysis));
+        Number ofAll = percentOf(amount, judgedTime(analysis));
         Names share = {shareOfCost(analysis, percentOf(amount, analysis.timeCost()))};
-        if (limit->isIdleTime)
+        if (limit->whole == Whole::WallTime) {
             share = {"the device waits for", formatQuantity(ofAll, Unit::Percent) + " of the wall time"};
+        } else if (const Column *time = layerTimeColumn(analysis); time && limit->whole == Whole::LayerTime) {
+            ofAll = percentOf(amount, analysis.layerCosts().total(time->spec));
+            share = {formatQuantity(ofAll, Unit::Percent) + " of all layers' time"};
+        }
         candidates.push_back(
             {.percent = ofAll,
              .statement = {
@@ -128,6 +140,8 @@ std::map<std::string, Number> timeByKind(const Analysis &analysis)
             // The own time of a step or an annotation is only what no operator in it accounts for.
             if (analysis.format().hasLandmarks() && table.text(col::category, row) != nameOf(Role::Operator))
                 continue;
+            if (containsIgnoringCase(table.text(col::name, row), "profiler"))
+                continue;
             // Without its subgraph, a calculator's name is its kind.
             if (const Refs subjects = table.subjectsOf(row); !subjects.empty())
                 accumulate(times[std::string(before(analysis.run()->labels().of(subjects.front()), " ("))],
@@ -141,7 +155,14 @@ Verdict::Statement costliestKind(const Analysis &analysis)
 {
     const std::map<std::string, Number> times = timeByKind(analysis);
     const auto greatest = std::ranges::max_element(times, {}, [](const auto &entry) { return entry.second; });
-    const Number percent = greatest == times.end() ? Number() : percentOf(greatest->second, analysis.timeCost());
+    // Beside a device, layers on the host count too, so together they can hold more than the run's cost.
+    Number all;
+    for (const auto &[kind, time] : times)
+        accumulate(all, time);
+    constexpr double beyondRounding = 1.001;
+    const bool exceedsCost = all > scaled(analysis.timeCost(), beyondRounding);
+    const Number percent =
+        greatest == times.end() ? Number() : percentOf(greatest->second, exceedsCost ? all : analysis.timeCost());
     if (!percent)
         return {.figure = "Not known",
                 .lines = {"The files do not say", "what the layers do"},
@@ -150,7 +171,8 @@ Verdict::Statement costliestKind(const Analysis &analysis)
     const bool hasTypes = std::ranges::count(analysis.categoryColumns(), col::type.id, &ColumnSpec::id) > 0;
     const bool isOfLayers = hasTypes && !analysis.profile().costModel.layersAreModules();
     return {.figure = greatest->first,
-            .lines = {shareOfCost(analysis, percent)},
+            .lines = {exceedsCost ? formatQuantity(percent, Unit::Percent) + " of all layers' time"
+                                  : shareOfCost(analysis, percent)},
             .note = joinNonEmpty(
                 {"No one cause stands out, so this is the costliest kind of work.", verdictOnWork(analysis)}, " "),
             .dock = isOfLayers ? "types" : "layers-chart"};

@@ -176,13 +176,17 @@ std::string labelOfSet(const Comparison &comparison, size_t set)
 {
     if (comparison.rowsOf == tables::blocks)
         return comparison.table.text(col::name, set);
-    // The side with fewer layers is the more fused, so its name covers more of the set.
+    // It goes by the costliest of its rows, on whichever side that is.
     const auto &rows = comparison.sets[set].rows;
-    const bool takesNew =
-        rows[baseSide].empty() || (!rows[newSide].empty() && rows[newSide].size() < rows[baseSide].size());
+    const auto costliestOn = [&](size_t of) {
+        return std::ranges::max(rows[of], {}, [&](uint32_t row) { return comparison.costs[of].cost[row]; });
+    };
+    const bool takesNew = rows[baseSide].empty() ||
+                          (!rows[newSide].empty() && comparison.costs[newSide].cost[costliestOn(newSide)] >
+                                                         comparison.costs[baseSide].cost[costliestOn(baseSide)]);
     const size_t side = takesNew ? newSide : baseSide;
     const Analysis &run = *comparison.runs[side];
-    const std::string first = labelOfRow(run, run.table(comparison.rowsOf), rows[side].front());
+    const std::string first = labelOfRow(run, run.table(comparison.rowsOf), costliestOn(side));
     return rows[side].size() > 1 ? fmt::format("{} and {} more", first, rows[side].size() - 1) : first;
 }
 

@@ -3,6 +3,7 @@
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/findings/rules.h"
 #include "core/analysis/precision/precision.h"
+#include "core/analysis/statistics.h"
 #include "core/analysis/steps.h"
 #include "core/present/advice.h"
 #include "core/present/captions.h"
@@ -36,7 +37,7 @@ Statement speedInCycles(const Analysis &analysis, const Table &summary)
     const auto unmeasured =
         static_cast<size_t>(std::ranges::count_if(analysis.profile().network.layers, &Layer::unmeasured));
     Statement speed{.figure = (unmeasured ? "≥ " : "") + formatAmount(analysis.timeCost(), Unit::Cycles),
-                    .lines = {"per inference"},
+                    .lines = {"per inference (Device… gives ms)"},
                     .note = "The sum over the layers of each one's busiest core. For time and frames/s, give the clock "
                             "rate under Device.",
                     .dock = "layers-chart"};
@@ -52,21 +53,41 @@ Statement speedInCycles(const Analysis &analysis, const Table &summary)
     return speed;
 }
 
-Statement speedOfSteps(const Analysis &analysis, Number median, std::string_view noun)
+/// A profiler that is stopped just after step() leaves a last step with next to nothing in it.
+bool endsInStub(const Numbers &lengths)
 {
-    const size_t count = analysis.table(tables::steps).rowCount;
-    Statement speed{
-        .figure = formatQuantity(median, Unit::Micros),
-        .lines = {fmt::format("per {}{}", noun,
-                              count > 1 ? ", median of " + withThousands(static_cast<int64_t>(count)) : "")},
-        .note = "Wall time. The rate is its inverse, as if one ran right after another.",
-        .dock = count > 1 ? "steps" : "timeline"};
+    constexpr double mostOfUsual = 0.05;
+    return lengths.size() > 1 &&
+           lengths.back() < scaled(median(Numbers(lengths.begin(), lengths.end() - 1)), mostOfUsual);
+}
+
+Statement speedOfSteps(const Analysis &analysis, Number usual, std::string_view noun)
+{
+    const Table &steps = analysis.table(tables::steps);
+    const bool isOfAverages = analysis.profile().costModel.lacksCalls();
+    size_t count = steps.rowCount;
+    std::string note = "Wall time. The rate is its inverse, as if one ran right after another.";
+    std::string lead = fmt::format("per {}", noun);
+    if (isOfAverages) {
+        note += " It was timed apart from the layers, which add up to more when each is waited for.";
+    } else if (Numbers lengths = steps.numbers(col::wall); endsInStub(lengths)) {
+        note +=
+            fmt::format(" The last step, of only {}, is left out here.", formatQuantity(lengths.back(), Unit::Micros));
+        lead += " (stub left out)";
+        lengths.pop_back();
+        count = lengths.size();
+        usual = median(std::move(lengths));
+    }
+    Statement speed{.figure = formatQuantity(usual, Unit::Micros),
+                    .lines = {lead + (count > 1 ? ", median of " + withThousands(static_cast<int64_t>(count)) : "")},
+                    .note = note,
+                    .dock = steps.rowCount > 1 ? "steps" : "facts"};
     if (isColdRun(analysis))
         speed.lines = {"for one cold step"};
     else if (StepFinder(analysis.profile()).stepsOverlap())
         speed.lines.emplace_back("steps overlap");
     else
-        speed.lines.push_back(fmt::format("{} {}s/s", rateText(median), noun));
+        speed.lines.push_back(fmt::format("{} {}s/s", rateText(usual), noun));
     return speed;
 }
 

@@ -58,7 +58,7 @@ std::vector<Example> examples()
             {"changes", Comparison, {plainRun, fused}, "-49.0 µs"},
             {"types", Comparison, {plainRun, fused}, "BatchNormalization"},
             {"precision", Comparison, {plainRun, fused}, "FP32"},
-            {"fusion", Comparison, {plainRun, fused}, "/block1/bn2"}};
+            {"fusion", Comparison, {plainRun, fused}, "block1/bn2"}};
 }
 
 } // namespace
@@ -131,7 +131,7 @@ private slots:
         const auto drawn = [](const char *chart, const char *measure) {
             return textDrawnBy({"export", fixture("tensorrt"), "--chart", chart, "--measure", measure});
         };
-        CHECK_CONTAINS(drawn("layers", "macs"), "/body/b/Conv + /body/b/Relu\n147 k");
+        CHECK_CONTAINS(drawn("layers", "macs"), "body/b/Conv + Relu\n147 k");
         CHECK_CONTAINS(drawn("types", "avg_us"), "Convolution\n70.0 µs");
         CHECK_CONTAINS(drawn("types", "count"), "Convolution\n2\n");
         CHECK_CONTAINS(drawn("scatter", "macs"), "failed: ");
@@ -164,6 +164,13 @@ private slots:
         CHECK_CONTAINS(around("no such layer"), "nothing in this run has the name or uid");
     }
 
+    void picturesCarryTheRunsWarnings()
+    {
+        CHECK_CONTAINS(textDrawnBy({"export", sample("npu-synthetic"), "--chart", "layers"}),
+                       "Warning: No counters for 2 nodes");
+        QVERIFY(!textDrawnBy({"export", fixture("tensorrt"), "--chart", "layers"}).contains(u"Warning"_s));
+    }
+
     void picturesStayTrueAndLegible()
     {
         const Scratch folder;
@@ -173,7 +180,7 @@ private slots:
         QCOMPARE(
             run({"export", sample("onnxruntime-plain"), "--chart", "graph", "-o", file, "--size", "800x500"}).status,
             0);
-        QVERIFY(contains(contentsOf(file), "The 7 nearest"));
+        QVERIFY(contains(contentsOf(file), "The 7 boxes nearest"));
         QCOMPARE(run({"export", fixture("tensorrt"), "--chart", "layers", "-o", file}).status, 0);
         const QString svg = QString::fromStdString(contentsOf(file));
         QCOMPARE(svg.count(u", sans-serif"_s), svg.count(u"font-family="_s));

@@ -222,6 +222,17 @@ private slots:
         }
     }
 
+    void theHtmlReportGivesTheAnswerFirst()
+    {
+        const QString html = run({"report", fixture("tensorrt"), "--format", "html"}).out;
+        qsizetype last = 0;
+        for (const QString &part : {u"<h2>Verdict"_s, u"<h2>Blocks"_s, u"<h2>Findings"_s, u"<h2>Layers</h2>"_s,
+                                    u"<details><summary>Further figures"_s}) {
+            QVERIFY2(html.indexOf(part) > last, qPrintable(part));
+            last = html.indexOf(part);
+        }
+    }
+
     void theHtmlReportKeepsNamesAsText()
     {
         const Scratch folder;

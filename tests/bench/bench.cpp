@@ -140,6 +140,12 @@ nlohmann::ordered_json windowTimes(const QString &path)
     actions["copy the table"] = timesOf([&] { table()->copy(); });
     actions["CSV"] = timesOf([&] { exportCsv(session, &window, u"t"_s, table()->shownSource()); });
     actions["select"] = timesOf([&] { session.selection.select(costliest(*session.document.analysis())); });
+    actions["list the timeline's slices"] = timesOf([&] {
+        for (QAction *action : window.findChild<QWidget *>(u"timeline"_s)->actions()) {
+            if (action->shortcut() == Qt::Key_L)
+                action->trigger();
+        }
+    });
     actions["overview"] = timesOf([&] { window.showWorkspace(Workspace::Overview); });
     actions["scatter"] = timesOf([&] { window.raiseView(u"scatter"_s); });
     actions["resize"] = timesOf([&] { window.resize(1900, 1060); });

@@ -17,10 +17,12 @@ constexpr int axisHeight = 42;
 
 QColor verdictColour(std::string_view name)
 {
-    static const std::map<std::string_view, size_t> places = {
-        {verdict::faster, 0}, {verdict::slower, 4}, {verdict::added, 1}, {verdict::removed, 2}};
-    const auto place = lookUp(places, name);
-    return place ? Colours::ofSeries(*place) : Colours::neutral();
+    // None of these is a colour of a kind of work, and the first two differ in lightness as well as in hue.
+    static const std::map<std::string_view, QRgb> colours = {{verdict::faster, 0xFF2E9E7A},
+                                                             {verdict::slower, 0xFFC2402F},
+                                                             {verdict::added, 0xFFE8A090},
+                                                             {verdict::removed, 0xFF9AD4BE}};
+    return lookUp(colours, name).value_or(Colours::neutral().rgb());
 }
 
 class BarFigure : public Figure
@@ -33,7 +35,9 @@ public:
         for (size_t i = 0; i < m_data.series.size(); ++i) {
             BarData::Series &series = m_data.series[i];
             series.values.resize(count());
-            m_colours.push_back(seriesColour(series.name, i, m_data.colourBy, colours));
+            // Side by side stand a base and a new run.
+            const QColor ofSide = i == 0 ? Colours::neutral() : Colours::ofBlock();
+            m_colours.push_back(isStacked() ? seriesColour(series.name, i, m_data.colourBy, colours) : ofSide);
             if (m_data.hasLegend && (!series.name.empty() || m_data.series.size() > 1))
                 legend.push_back({series.name.empty() ? u"unknown"_s : plainShort(series.name), m_colours.back()});
         }

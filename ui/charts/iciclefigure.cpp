@@ -201,7 +201,10 @@ private:
         const double room = text.width() - (hasSecondLine ? 0 : metrics.horizontalAdvance(label + u"  "_s));
         if (metrics.horizontalAdvance(figures) > room)
             figures = share;
-        label = metrics.elidedText(label, entry.kind == NodeKind::Operator ? Qt::ElideLeft : Qt::ElideRight,
+        label = metrics.elidedText(label,
+                                   entry.kind == NodeKind::Operator || (entry.block && contains(entry.name, "."))
+                                       ? Qt::ElideLeft
+                                       : Qt::ElideRight,
                                    static_cast<int>(text.width()));
         if (metrics.horizontalAdvance(figures) <= room)
             label += (hasSecondLine ? u"\n"_s : u"  "_s) + figures;

@@ -1,6 +1,5 @@
 #include "ui/export/chartpictures.h"
 
-#include "core/analysis/ranking.h"
 #include "core/present/captions.h"
 #include "ui/charts/barfigure.h"
 #include "ui/charts/chartfigure.h"
@@ -13,10 +12,11 @@
 namespace layerscope {
 namespace {
 
-GraphScene sceneThatFits(const GraphChart &chart, std::optional<int> height, const Task &task)
+GraphScene sceneThatFits(const GraphChart &chart, const ChartRequest &wanted, const Task &task)
 {
     constexpr int cardPitch = 70;
-    GraphRequest request{.revealed = chart.chosen, .centre = chosenOrCostliest(*chart.analysis, chart.chosen)};
+    const std::optional<int> height = wanted.height;
+    GraphRequest request{.ignoresBlocks = !wanted.closesBlocks, .centre = chart.centre};
     GraphScene whole = layOutGraph(*chart.analysis, request, task);
     // Shrunk much further, no name could be read.
     if (!height || whole.size.y <= 1.5 * *height)
@@ -40,9 +40,8 @@ Picture drawn(const ChartSpec &chart, const ChartRequest &request, const Task &t
         return timelinePicture(std::make_shared<TimelineData>(*timeline->analysis, request.colours, task),
                                timeline->span);
     if (const auto *graph = std::get_if<GraphChart>(&data)) {
-        const GraphPainter painter{.analysis = graph->analysis,
-                                   .colours = request.colours,
-                                   .scene = sceneThatFits(*graph, request.height, task)};
+        const GraphPainter painter{
+            .analysis = graph->analysis, .colours = request.colours, .scene = sceneThatFits(*graph, request, task)};
         return painter.picture(subject);
     }
     return toPicture(figureOf(std::move(data), request.colours), subject);
@@ -69,6 +68,8 @@ Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Tas
 std::vector<NamedPicture> drawableCharts(const ChartRequest &request, ChartChoice choice, const Task &task)
 {
     std::vector<NamedPicture> pictures;
+    ChartRequest forPage = request;
+    forPage.closesBlocks = true;
     for (const ChartSpec &chart : allCharts()) {
         task.check();
         if (chart.subject != ChartSubject::Run ||
@@ -76,8 +77,9 @@ std::vector<NamedPicture> drawableCharts(const ChartRequest &request, ChartChoic
             continue;
         try {
             // The page gives its warnings once, at the top.
-            const auto draw = choice == ChartChoice::ForHtmlReport ? drawn : pictureOf;
-            pictures.push_back({.name = chart.name, .picture = draw(chart, request, task)});
+            const bool isForPage = choice == ChartChoice::ForHtmlReport;
+            pictures.push_back({.name = chart.name,
+                                .picture = isForPage ? drawn(chart, forPage, task) : pictureOf(chart, request, task)});
         } catch (const NothingToDraw &) {
             continue; // No run fills every chart.
         }

@@ -13,6 +13,8 @@ struct ChartRequest {
     ChartOptions options = {};
     /// The picture's height, where that is fixed. It then decides how many bars or nodes are drawn.
     std::optional<int> height = {};
+    /// The graph is drawn as the window first shows it, rather than layer by layer.
+    bool closesBlocks = false;
 };
 
 /// Throws NothingToDraw.

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 namespace layerscope {
 
@@ -102,7 +103,7 @@ QString costText(const GraphScene &scene, const GraphScene::Card &card)
     return quantity(card.cost, scene.unit) + (share ? u" · "_s + quantity(share, Unit::Percent) : QString());
 }
 
-void paintFrame(QPainter &painter, const GraphScene::Frame &frame, const Theme &theme, bool isLegible)
+void paintFrame(QPainter &painter, const GraphScene::Frame &frame, const Theme &theme)
 {
     const QRectF box = GraphPainter::rectOf(frame);
     QColor tint = Colours::ofBlock();
@@ -110,10 +111,17 @@ void paintFrame(QPainter &painter, const GraphScene::Frame &frame, const Theme &
     tint.setAlpha(20);
     painter.setBrush(tint);
     painter.drawRoundedRect(box, 8, 8);
+}
+
+/// It lies over the arrows that enter the frame.
+void paintTitle(QPainter &painter, const GraphScene::Frame &frame, const Theme &theme)
+{
+    const QString title = u"▾ "_s + plainShort(frame.title);
+    const QRectF space(toQt(frame.topLeft) + QPointF(6, 3),
+                       QSizeF(painter.fontMetrics().horizontalAdvance(title) + 4, GraphScene::frameTitleHeight - 7));
+    painter.fillRect(space, blend(theme.base, Colours::ofBlock(), 0.1F));
     painter.setPen(theme.text);
-    if (isLegible)
-        painter.drawText(QRectF(box.left() + 8, box.top(), box.width() - 16, GraphScene::frameTitleHeight),
-                         Qt::AlignVCenter, u"▾ "_s + plainShort(frame.title));
+    painter.drawText(space, Qt::AlignCenter | Qt::TextDontClip, title);
 }
 
 void writeOnCard(QPainter &painter, const GraphPainter &drawing, const GraphScene::Card &card)
@@ -208,11 +216,9 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
 {
     const bool isLegible = painter.transform().m11() > 0.35;
     QFont font = painter.font();
-    font.setPixelSize(11);
-    painter.setFont(font);
     painter.setRenderHint(QPainter::Antialiasing);
     for (const GraphScene::Frame &frame : scene.frames)
-        paintFrame(painter, frame, theme, isLegible);
+        paintFrame(painter, frame, theme);
     font.setPixelSize(10);
     painter.setFont(font);
     for (const GraphScene::Arrow &arrow : scene.arrows)
@@ -224,6 +230,10 @@ void GraphPainter::paint(QPainter &painter, const QRectF &visible, const Theme &
 
     font.setPixelSize(11);
     painter.setFont(font);
+    for (const GraphScene::Frame &frame : scene.frames) {
+        if (isLegible)
+            paintTitle(painter, frame, theme);
+    }
     const Number greatest = greatestCost(scene);
     for (const GraphScene::Card &card : scene.cards) {
         const QRectF box = rectOf(card);
@@ -279,6 +289,8 @@ QString GraphPainter::caption() const
     const auto count = std::ranges::count_if(analysis->profile().network.graph.vertices,
                                              [](const Graph::Vertex &vertex) { return vertex.subject.has_value(); });
     std::string shown = counted(static_cast<size_t>(count), analysis->kindOf(analysis->mainTable()).noun);
+    if (const size_t ran = analysis->table(analysis->mainTable()).rowCount; std::cmp_less(ran, count))
+        shown += fmt::format(", of which {} ran", withThousands(static_cast<int64_t>(ran)));
     if (scene.isPartial)
         shown = fmt::format("The {} boxes nearest to the selection, of {}", scene.cards.size(), shown);
     if (!scene.whole)

@@ -82,7 +82,7 @@ void GraphWidget::fit()
 
 void GraphWidget::fitLegibly()
 {
-    constexpr double smallestLegible = 0.75;
+    constexpr double smallestLegible = 0.72;
     fit();
     if (!m_drawing || m_scale >= smallestLegible)
         return;

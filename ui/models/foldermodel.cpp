@@ -65,6 +65,8 @@ void FolderModel::lookAtNext()
 
 QVariant FolderModel::data(const QModelIndex &index, int role) const
 {
+    if (role == Qt::DecorationRole && index.column() == 0)
+        return m_icon;
     if (!index.isValid())
         return {};
     if (role == Qt::FontRole && index.column() == 0 && holdsRuns(index)) {

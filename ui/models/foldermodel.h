@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/session/job.h"
+#include "ui/style/icons.h"
 
 #include <QFileSystemModel>
 #include <QHash>
@@ -25,6 +26,7 @@ private:
 
     mutable QHash<QString, QString> m_formats;
     mutable QStringList m_waiting;
+    QIcon m_icon = lineIcon("folder");
     Job m_job;
 };
 

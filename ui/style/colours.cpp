@@ -179,6 +179,9 @@ QColor Colours::ofType(std::string_view type) const
 {
     if (const auto colour = lookUp(m_typeColours, type))
         return *colour;
+    // One of a run that this is compared with.
+    if (const Family family = familyOfType(type); family != Family::Other)
+        return ofFamily(family);
     // Grey says "of no known type", which means nothing in a run without types.
     return type.empty() && m_types.empty() ? ofBlock() : neutral();
 }

@@ -67,8 +67,8 @@ QString styleSheetOf(const Theme &theme)
         QToolButton { border: 1px solid %3; border-radius: 4px; padding: 2px 4px; background: %2; }
         QToolButton:hover { border-color: %5; }
         QToolButton:focus { border-color: %7; }
-        QToolButton:disabled { background: %1; }
         QToolButton:checked, QToolButton:pressed { background: %6; border-color: %7; }
+        QToolButton:disabled { background: %1; border-color: %3; }
         QToolButton::menu-indicator { image: none; }
         QToolButton[flat="true"], QToolButton#qt_toolbar_ext_button { border-color: transparent; background: none; padding: 0; }
         QToolButton[flat="true"]:hover, QToolButton[flat="true"]:focus { border-color: %3; background: %2; }

@@ -49,6 +49,7 @@ void TimelineData::surveyTracks()
             for (size_t i = 0; i < lanes[lane].size() && lane >= firstWork; ++i)
                 addTime(busy, lanes[lane][i].span.length());
             use.slices += lanes[lane].size();
+            use.hasCalls = use.hasCalls || isExecution(profile->timeline.events.role[lanes[lane][0].event]);
             use.busy = std::max(use.busy, busy);
         }
         uses.push_back(use);

@@ -14,6 +14,8 @@ struct TimelineData {
         size_t slices = 0;
         /// The time in its busiest lane; for a stream, that of its kernels and copies.
         Nanos busy = 0;
+        /// It has more than spans that frame the others, such as the profiler's own.
+        bool hasCalls = false;
     };
 
     /// Of the analysis's scope, only the user's blocks matter.

@@ -323,13 +323,14 @@ QRectF TimelinePainter::boxOf(const Lane::Slice &slice, int top) const
 
 void TimelinePainter::paintSliceLabel(const QRectF &box, const QString &label)
 {
-    // A name that is cut to its first few letters, as twenty of its neighbours are, tells nothing. Its number does.
+    // A name that is cut to its first few letters, as twenty of its neighbours are, tells nothing. Its number does,
+    // unless it is 0, as that of each class's first module is.
     constexpr qsizetype fewestLetters = 7;
     const QFontMetrics metrics = m_painter.fontMetrics();
     const int room = static_cast<int>(box.width()) - 6;
     QString shown = metrics.elidedText(label, Qt::ElideRight, room);
     if (shown != label) {
-        static const QRegularExpression number(uR"((?<=[._])\d{1,3}$)"_s);
+        static const QRegularExpression number(uR"((?<=[._])[1-9]\d{0,2}$)"_s);
         // Of a path, the end says most.
         const QString head = label.section(u" + "_s, 0, 0);
         if (head.contains(u'/') || head.contains(u'.') || number.match(head).hasMatch())
@@ -421,7 +422,8 @@ void TimelinePainter::paintMarks(const TimelineMarks &marks)
                 else
                     outlines << box;
             }
-            m_painter.setPen(QPen(m_theme.text, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+            m_painter.setPen(
+                QPen(m_theme.text, outlines.size() > 12 ? 1 : 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
             m_painter.setBrush(Qt::NoBrush);
             m_painter.drawRects(outlines);
             // On the ruler too, where nothing else has colour.

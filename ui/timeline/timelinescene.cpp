@@ -84,7 +84,7 @@ void TimelineScene::hideTrivialTracks()
             isTrivial = m_data->index.counterRanges[row.source] == std::pair(0.0, 0.0);
         } else {
             const TimelineData::TrackUse &use = m_data->uses[TrackId(row.source)];
-            const bool onlyFrames = profile().timeline.tracks[TrackId(row.source)].isAccountedFor;
+            const bool onlyFrames = !use.hasCalls && profile().timeline.tracks[TrackId(row.source)].isAccountedFor;
             isTrivial = use.slices <= fewSlices && (onlyFrames || use.busy < extent().length() / littleOfAll);
             hasOthers = hasOthers || !isTrivial;
         }
@@ -102,7 +102,7 @@ void TimelineScene::pinBusiestStreams()
     constexpr Nanos leastOfBusiest = 5;
     std::vector<TrackId> streams;
     for (const Row &row : allTracks()) {
-        if (row.kind == Row::Kind::Track && m_data->index.streamLanes[TrackId(row.source)] && !isHidden(row))
+        if (row.kind == Row::Kind::Track && m_data->index.streamLanes[TrackId(row.source)])
             streams.emplace_back(row.source);
     }
     const auto busyOf = [this](TrackId track) { return m_data->uses[track].busy; };
@@ -110,6 +110,8 @@ void TimelineScene::pinBusiestStreams()
     for (const TrackId stream : streams | std::views::take(mostPinned)) {
         if (busyOf(stream) < busyOf(streams.front()) / leastOfBusiest)
             break;
+        // However little it did, that is what one wants to see.
+        m_hidden.erase({Row::Kind::Track, stream.index()});
         m_pinned.emplace(Row::Kind::Track, stream.index());
         for (size_t i = 0; i < m_data->gapLanes.size(); ++i) {
             if (m_data->run->gaps()[i].heading == profile().timeline.tracks[stream].group)

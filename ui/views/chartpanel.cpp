@@ -100,7 +100,11 @@ void ChartPanel::rebuild()
             return {.whyEmpty = plain(reason.what())};
         }
     };
-    m_job.start(build, [this](const Built &built) { setFigure(built.figure, built.whyEmpty); });
+    m_job.start(build, [this](const Built &built) {
+        setFigure(built.figure, built.whyEmpty);
+        if (!built.figure)
+            emit foundNothingToDraw();
+    });
 }
 
 PictureMaker ChartPanel::pictureMaker(size_t maxBars) const

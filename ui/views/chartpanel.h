@@ -12,6 +12,8 @@ namespace layerscope {
 /// Shows any chart of the catalogue, with its controls. The chart is built off the GUI thread.
 class ChartPanel : public FigureWidget
 {
+    Q_OBJECT
+
 public:
     /// The controls go into `bar`: at its end, or ahead of `before`.
     ChartPanel(const ChartSpec &chart, QToolBar *bar, QAction *before = nullptr);
@@ -24,6 +26,9 @@ public:
 
     /// The chart as it is set now, with at most so many bars.
     PictureMaker pictureMaker(size_t maxBars) const;
+
+signals:
+    void foundNothingToDraw();
 
 private:
     struct Control {

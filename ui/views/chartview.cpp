@@ -21,6 +21,13 @@ public:
         m_bar->hide();
         addRow(m_panel, 1);
         connect(m_panel, &FigureWidget::chosen, this, [this](const Refs &subjects) { select(subjects); });
+        // Where a control, the selection or the scope can be the cause, the user needs the dock to undo that.
+        if (!chart.controls && !m_isOfComparison) {
+            connect(m_panel, &ChartPanel::foundNothingToDraw, this, [this] {
+                if (analysis()->scope().isWhole() && analysis()->scope().metric == 0)
+                    emit turnedOutEmpty();
+            });
+        }
         if (m_isOfComparison)
             followComparison();
     }

@@ -31,6 +31,8 @@ public:
 
 signals:
     void wantedHeightChanged();
+    /// Only building it could show that the run cannot fill it.
+    void turnedOutEmpty();
 
 protected:
     /// Another run, or the same in another scope. A run is always open when this is called.

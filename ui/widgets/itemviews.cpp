@@ -43,8 +43,9 @@ public:
     {
         QStyleOptionViewItem cell = option;
         cell.state &= ~QStyle::State_HasFocus;
-        if (index.data(Qt::DecorationRole).isValid())
-            cell.textElideMode = Qt::ElideRight; // A type's first word is its main one.
+        // Of a fused layer's name or type, the first part is the main one.
+        if (index.data().toString().contains(u" + "_s))
+            cell.textElideMode = Qt::ElideRight;
         const QVariant share = index.data(BarRole);
         if (!share.isValid())
             return QStyledItemDelegate::paint(painter, cell, index);

@@ -68,6 +68,7 @@ QFont StatementButton::smallFont() const
 QSize StatementButton::sizeHint() const
 {
     int width = QFontMetrics(figureFont()).horizontalAdvance(plainShort(m_statement.figure));
+    width = std::max(width, QFontMetrics(smallFont()).horizontalAdvance(m_heading));
     for (const std::string &line : m_statement.lines)
         width = std::max(width, QFontMetrics(smallFont()).horizontalAdvance(plain(line)));
     return {std::clamp(width + 2, 110, widestFigure) + 2 * sideMargin, 0};

@@ -17,6 +17,8 @@ struct Dock {
     bool isWanted = true;
     /// The user has opened it although it does not apply to the open run.
     bool isForced = false;
+    /// It seemed to apply to the open run, but found nothing to show.
+    bool isEmpty = false;
     /// Where it has none, its size follows from its place and its content.
     Settings::Share share = {};
 };

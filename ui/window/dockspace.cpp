@@ -33,10 +33,15 @@ DockSpace::DockSpace(Session &session, Workspace workspace, const QString &setti
     });
     connect(&session.comparer, &Comparer::started, this, &DockSpace::showApplicable);
     connect(&session.document, &Document::changed, this, [this](bool isNewRun) {
-        if (!isNewRun)
+        // The user's own blocks can fill a chart that was empty.
+        const bool hasOtherGroups =
+            std::exchange(m_groups, m_session.document.scope().groups) != m_session.document.scope().groups;
+        if (!isNewRun && !hasOtherGroups)
             return;
-        for (Dock &dock : m_docks)
-            dock.isForced = false;
+        for (Dock &dock : m_docks) {
+            dock.isForced = dock.isForced && !isNewRun;
+            dock.isEmpty = false;
+        }
         showApplicable();
     });
 }
@@ -55,6 +60,10 @@ void DockSpace::addDock(ViewKind kind, bool isWanted)
     widget->installEventFilter(this);
     connect(view, &QWidget::windowTitleChanged, widget, &QWidget::setWindowTitle);
     connect(view, &View::wantedHeightChanged, this, &DockSpace::applySizesSoon);
+    connect(view, &View::turnedOutEmpty, this, [this, index = m_docks.size()] {
+        if (!std::exchange(m_docks[index].isEmpty, true))
+            showApplicable();
+    });
     connect(title, &DockTitle::maximiseToggled, this, [this, widget] { toggleMaximised(widget); });
     // A dock that the user has moved no longer has the size of its usual place, nor have its neighbours.
     connect(widget, &QDockWidget::dockLocationChanged, this, [this] {
@@ -69,7 +78,9 @@ void DockSpace::addDock(ViewKind kind, bool isWanted)
 
 bool DockSpace::applies(const Dock &dock) const
 {
-    return m_session.document.isOpen() && (dock.isForced || !dock.kind.applies || dock.kind.applies(m_session));
+    if (!m_session.document.isOpen())
+        return false;
+    return dock.isForced || (!dock.isEmpty && (!dock.kind.applies || dock.kind.applies(m_session)));
 }
 
 QList<QDockWidget *> DockSpace::docksOnTop() const

@@ -51,6 +51,7 @@ private:
     QString m_key;
     std::vector<Dock> m_docks;
     DockLayout m_layout;
+    std::vector<UserGroup> m_groups;
     /// Until then, the docks have neither their stored places nor their sizes.
     bool m_isRestored = false;
     bool m_isSizingQueued = false;

@@ -3,6 +3,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
 
+#include <QApplication>
 #include <QDockWidget>
 #include <QHBoxLayout>
 #include <QLabel>
@@ -23,6 +24,10 @@ DockTitle::DockTitle(QDockWidget *dock)
     layout->setContentsMargins(2, 0, 0, 1);
     layout->setSpacing(0);
     layout->addWidget(label, 1);
+    // So that one sees where F6 has gone.
+    connect(qApp, &QApplication::focusChanged, label, [label, dock](const QWidget *, const QWidget *focused) {
+        label->setForegroundRole(focused && dock->isAncestorOf(focused) ? QPalette::Link : QPalette::WindowText);
+    });
     connect(dock, &QWidget::windowTitleChanged, label, &QLabel::setText);
     connect(addButton("float", u"Float or dock"_s), &QToolButton::clicked, dock,
             [dock] { dock->setFloating(!dock->isFloating()); });

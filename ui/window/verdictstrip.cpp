@@ -39,6 +39,8 @@ VerdictStrip::VerdictStrip(Session &session)
             [this](bool isOfBlocks) { emit evidenceWanted(isOfBlocks ? u"tree"_s : u"table"_s); });
     connect(&session.document, &Document::changed, this, &VerdictStrip::showRun);
     connect(&session.document, &Document::failed, this, [this] { showRun(false); });
+    connect(&session.comparer, &Comparer::changed, this,
+            [this] { m_speed->setStatement(m_speed->statement(), speedHeading()); });
     hide();
 }
 
@@ -60,9 +62,19 @@ void VerdictStrip::showRun(bool isNewRun)
                       [this](CostSplit split) { m_split->setSplit(std::move(split)); });
 }
 
+/// Beside a comparison, it must say which of the two runs the strip is about.
+QString VerdictStrip::speedHeading() const
+{
+    const ComparisonPtr &comparison = m_session.comparer.comparison();
+    if (!comparison || !m_session.document.isOpen())
+        return u"Speed"_s;
+    const bool isBase = comparison->runs[baseSide]->profile().id == m_session.document.profile().id;
+    return isBase ? u"Speed of the base"_s : u"Speed of the new run"_s;
+}
+
 void VerdictStrip::showVerdict(const Verdict &verdict)
 {
-    m_speed->setStatement(verdict.speed, u"Speed"_s);
+    m_speed->setStatement(verdict.speed, speedHeading());
     m_limit->setStatement(verdict.limit, u"Limited by"_s);
     m_limit->setVisible(!verdict.limit.figure.empty());
     Verdict::Statement advice = verdict.advice;

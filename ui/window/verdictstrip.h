@@ -23,6 +23,7 @@ signals:
 
 private:
     void showRun(bool isNewRun);
+    QString speedHeading() const;
     void showVerdict(const Verdict &verdict);
 
     Session &m_session;

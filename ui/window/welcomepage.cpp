@@ -29,11 +29,11 @@ WelcomePage::WelcomePage() : m_text(new QTextBrowser)
     layout->setSpacing(12);
     layout->addWidget(makeDropZone(), 0, 0, 1, 2);
     layout->addWidget(bordered(m_text), 1, 0, 2, 1);
-    layout->addWidget(makeNote(u"Double-click a profile folder. Those that hold runs are bold."_s), 1, 1);
-    layout->addWidget(browser, 2, 1);
+    layout->addWidget(browser, 1, 1);
+    layout->addWidget(makeNote(u"Double-click a profile folder. Those that hold runs are bold."_s), 2, 1);
     layout->setColumnStretch(0, 7);
     layout->setColumnStretch(1, 3);
-    layout->setRowStretch(2, 1);
+    layout->setRowStretch(1, 1);
     connect(browser, &FolderBrowser::opened, this, [this](const QString &folder) { emit openRequested({folder}); });
     connect(m_text, &QTextBrowser::anchorClicked, this, [this](const QUrl &url) {
         // A copy, because an action may render the page again, which replaces the list.

@@ -11,6 +11,8 @@ namespace layerscope {
 namespace {
 
 constexpr size_t mostSelected = 20'000;
+/// Marking more at once would light up most of every view.
+constexpr size_t mostSelectedAtFirst = 100;
 
 struct NameSum {
     EventId first;
@@ -78,10 +80,10 @@ AreaSums sumArea(const Run &run, const TimelineIndex &index, const Area &area, c
         const Unit unit = timeline.axes[track.axis].unit;
         for (NameSum &sum : sumTrack(run.profile, index, id, area.span)) {
             result.sliceCount += sum.count;
-            if (result.sliceCount <= mostSelected)
+            if (result.sliceCount <= mostSelectedAtFirst)
                 appendAll(result.slices, sum.slices);
             const auto ifMeasured = [&](double time) { return sum.isMeasured ? Value(time) : Value(); };
-            builder.addRow(sum.count <= mostSelected ? std::move(sum.slices) : Refs())
+            builder.addRow(std::move(sum.slices))
                 .set(col::name, labelOfSlice(run, sum.first))
                 .set(col::total.labelled("Total").inUnit(unit).unsummed(), ifMeasured(sum.total))
                 .set({"self_us", "Self", unit, Aggregation::None, Shown::Main}, ifMeasured(sum.self))
@@ -91,7 +93,7 @@ AreaSums sumArea(const Run &run, const TimelineIndex &index, const Area &area, c
                 .set(col::track, track.name);
         }
     }
-    if (result.sliceCount > mostSelected)
+    if (result.sliceCount > mostSelectedAtFirst)
         result.slices.clear();
     result.table = builder.finish();
     return result;

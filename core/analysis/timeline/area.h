@@ -17,7 +17,7 @@ struct AreaSums {
     /// Slices are cut at the area's ends. A row's total includes the slices nested in it, and its self time does not.
     Table table;
     size_t sliceCount = 0;
-    /// All the slices; but none if they are too many to select. A row's subjects likewise.
+    /// All the slices; but none if they are many. A row's subjects are its first 20,000.
     Refs slices = {};
 };
 

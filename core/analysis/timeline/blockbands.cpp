@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace layerscope {
 namespace {
@@ -96,6 +95,30 @@ const Lane *workOf(const Profile &profile, const TimelineIndex &index, TrackId t
     return nullptr;
 }
 
+IdVector<TrackId, const Lane *> lanesOfWork(const Profile &profile, const TimelineIndex &index)
+{
+    IdVector<TrackId, const Lane *> works(index.lanes.size());
+    // Where layers are laid end to end, one track has them all, and the others only sort them by type or core.
+    std::map<AxisId, TrackId> fullest;
+    for (const TrackId track : works.ids()) {
+        const Lane *work = workOf(profile, index, track);
+        const AxisId axis = profile.timeline.tracks[track].axis;
+        if (!work || profile.timeline.axes[axis].recorded) {
+            works[track] = work;
+            continue;
+        }
+        const bool hasLayers = profile.timeline.events.role[(*work)[work->size() / 2].event] != Role::NpuNode;
+        TrackId &best = fullest[axis];
+        if (hasLayers && (!best || work->size() > works[best]->size())) {
+            if (best)
+                works[best] = nullptr;
+            best = track;
+            works[track] = work;
+        }
+    }
+    return works;
+}
+
 } // namespace
 
 IdVector<TrackId, std::vector<BlockBand>> blockBandsOf(const Analysis &analysis, const TimelineIndex &index)
@@ -113,15 +136,11 @@ IdVector<TrackId, std::vector<BlockBand>> blockBandsOf(const Analysis &analysis,
         if (places[event])
             times[places[event]] += toMicros(profile.timeline.events.duration[event]);
     }
-    std::set<AxisId> axesWithBands;
+    const IdVector<TrackId, const Lane *> works = lanesOfWork(profile, index);
     const size_t firstDepth = firstTellingDepth(paths, times);
 
     for (const TrackId track : bands.ids()) {
-        const Lane *work = workOf(profile, index, track);
-        // Where layers are laid end to end, the further tracks only sort the first one's slices.
-        const AxisId axis = profile.timeline.tracks[track].axis;
-        if (work && !profile.timeline.axes[axis].recorded && !axesWithBands.insert(axis).second)
-            continue;
+        const Lane *work = works[track];
         for (size_t depth = firstDepth; work && depth < firstDepth + depthCount; ++depth) {
             BlockBand band = bandAbove(*work, [&](EventId event) {
                 const PlaceId place = places[event];

@@ -117,6 +117,9 @@ private:
 const Column *costOfShapes(const Analysis &analysis)
 {
     const Table &table = analysis.table(tables::operatorsByShape);
+    // A format that builds this table itself, from totals, has no calls that could have shapes.
+    if (table.rowCount == 0 || !table.subjectsOf(0).front().callWithShapes())
+        return nullptr;
     return opensShapes(analysis) ? table.find(analysis.metric().inclusive) : rankColumn(analysis, table);
 }
 

@@ -315,7 +315,7 @@ ChartData timelineChart(const ChartInput &input, const ChartOptions &)
 
 ChartData graphChart(const ChartInput &input, const ChartOptions &)
 {
-    return GraphChart{.analysis = input.analysis, .chosen = input.chosen};
+    return GraphChart{.analysis = input.analysis, .centre = focusOf(input)};
 }
 
 ChartSpec runsChart()

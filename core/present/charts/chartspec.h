@@ -41,8 +41,7 @@ struct TimelineChart {
 };
 struct GraphChart {
     AnalysisPtr analysis;
-    /// The blocks around these are drawn open.
-    Refs chosen;
+    Refs centre;
 };
 
 using ChartData =

@@ -87,7 +87,7 @@ private slots:
     {
         const auto base = engineOf({{"/a/Conv", 4, 90}, {"/b/Conv", 8}});
         const auto next = engineOf({{"/b/Conv", 8}, {"/c/Conv", 16, 50}});
-        QCOMPARE(seriesOf(changeBars(*compare(base, next), 2)), Names({"Removed", "Added"}));
+        QCOMPARE(seriesOf(changeBars(*compare(base, next), 2)), Names({"Only in base", "Only in new"}));
     }
 
     void everyPictureWarnsThatTheModelsMayDiffer()

@@ -1,6 +1,7 @@
 #include "core/present/captions.h"
 #include "core/present/charts/chartdata.h"
 #include "core/present/showntables.h"
+#include "core/present/verdict.h"
 #include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
@@ -37,7 +38,7 @@ private slots:
         const AnalysisPtr run = hostRunningAhead().analysis();
         QCOMPARE(outline(run, tables::steps, {"host_total_us", "wall_us"}), u"10|1000\n10|1000\n10|1000"_s);
         QCOMPARE(outline(run, tables::summary, {"step_median_us"}), u"1000"_s);
-        CHECK_CONTAINS(plain(join(headlineOf(*run), ", ")), "median step 1.00 ms wall time");
+        QCOMPARE(verdictOf(*run).speed.figure, "1.00 ms");
         QCOMPARE(stepBars(*run).series.at(0).values, std::vector<Number>(3, 1000.0));
     }
 
@@ -110,8 +111,8 @@ private slots:
         MadeTrace trace;
         trace.step({0, 100}).call("op", {0, 10}).kernel("a", 1, {10, 80}).kernel("b", 2, {10, 80}, 1);
         CHECK_CONTAINS(headline(trace.analysis()), "160 µs in the whole run, partly in parallel");
-        CHECK_CONTAINS(headline(trace.analysis(inSteps(0, 0))), "busy 80.0% of the steps' 100 µs wall time");
-        CHECK_CONTAINS(headline(analysisAt(fixture("netrans-log"), {.metric = 1})), "cyc per inference");
+        CHECK_CONTAINS(plain(busyNote(*trace.analysis(inSteps(0, 0)))), "busy 80.0% of the steps' 100 µs wall time");
+        CHECK_CONTAINS(headline(analysisAt(fixture("netrans-log"), {.metric = 1})), " per inference");
     }
 
     void aChartSaysHowMuchLiesOutsideItsBars()

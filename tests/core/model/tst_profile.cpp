@@ -39,7 +39,7 @@ private slots:
     {
         QCOMPARE(shortName("void at::native::vectorized_kernel<4, at::native::gelu_functor<float>, std::array<char*, "
                            "2> >(int, float)"),
-                 "vectorized_kernel<gelu_functor, …>");
+                 "vectorized_kernel<gelu_functor>");
         QCOMPARE(shortName("holisticlandmarkcpu__poselandmarkcpu__posedetectioncpu__InferenceCalculator"),
                  "InferenceCalculator (posedetectioncpu)");
         const std::string fused =

@@ -76,7 +76,7 @@ private slots:
         exportTo(app, u"Save as CSV…"_s, folder.path("t.csv"), "table");
         const QString csv = QString::fromStdString(contentsOf(folder.path("t.csv")));
         QCOMPARE(csv.count(u'\n'), 2);
-        CHECK_CONTAINS(csv, "/body/a/Conv + /body/a/Relu,Convolution,FP16,40,");
+        CHECK_CONTAINS(csv, "/body/a/Conv + /body/a/Relu,2,Convolution,FP16,40,");
     }
 
     void theHtmlReportIsThatOfTheCommandLine()
@@ -97,7 +97,7 @@ private slots:
         QVERIFY(QDir(fromPath(folder.path())).isEmpty());
         app.window.close();
         QVERIFY(contentsOf(folder.path("layers.png")).starts_with("\x89PNG"));
-        CHECK_CONTAINS(textOfSvg(contentsOf(folder.path("graph.svg"))), "/head/fc/MatMul");
+        CHECK_CONTAINS(textOfSvg(contentsOf(folder.path("graph.svg"))), "head/fc");
         QVERIFY(!std::filesystem::exists(folder.path("memory.svg")));
     }
 

@@ -5,6 +5,8 @@
 #include "ui/timeline/timelinewidget.h"
 
 #include <QAbstractItemView>
+#include <QDockWidget>
+#include <QTableView>
 
 #include <fstream>
 
@@ -40,9 +42,30 @@ private slots:
         QCOMPARE(settings.layout(u"inspect"_s).closedDocks, QSet<QString>{u"details"_s});
         QVERIFY(!settings.windowGeometry().isEmpty());
 
-        const Driver app(fixture("tensorrt"));
+        Driver app(fixture("tensorrt"));
         QVERIFY(app.table()->isVisible());
         QVERIFY(!app.named<QWidget>("details")->isVisible());
+        const auto *table = app.in<QTableView>("table");
+        QStringList shownColumns;
+        for (int column = 0; column < table->model()->columnCount(); ++column) {
+            if (!table->isColumnHidden(column))
+                shownColumns << table->model()->headerData(column, Qt::Horizontal).toString();
+        }
+        QVERIFY(shownColumns.contains(u"Output precision"_s));
+
+        // The file has the tree at 402 of 1,500 pixels. In a wide window, a first start would give it 22%.
+        app.window.resize(1920, 1080);
+        Driver::settle();
+        const auto *tree = app.named<QDockWidget>("tree-dock");
+        QCOMPARE(qRound(100.0 * tree->width() / tree->parentWidget()->width()), 27);
+        // The workspaces and docks that it does not know are as at a first start.
+        app.show("graph");
+        QVERIFY(app.named<QWidget>("graph-details")->x() >= 0 && app.named<QWidget>("graph-details")->width() > 300);
+
+        app.window.close();
+        QCOMPARE(Settings().layout(u"inspect"_s).closedDocks, QSet<QString>{u"details"_s});
+        QCOMPARE(Settings().theme(), ThemeChoice::Dark);
+        QCOMPARE(Settings().recentItems().back(), QStringList(u"/home/user/profiles/vgg7-int8"_s));
     }
 
     void eachMigrationRunsOnce()

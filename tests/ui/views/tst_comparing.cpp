@@ -45,10 +45,10 @@ private slots:
         const auto *table = app.in<QTableView>("diff-table");
         QComboBox *which = app.named<QWidget>("diff-table")->findChildren<QComboBox *>().at(1);
         QCOMPARE(table->model()->rowCount(), 13);
-        app.choose(which, u"On one side only"_s);
+        app.choose(which, u"Only in one run"_s);
         QCOMPARE(table->model()->rowCount(), 1);
         app.choose(which, u"Fusion changed"_s);
-        QCOMPARE(Driver::column(table).value(0), u"/block1/conv2/Conv +3"_s);
+        QCOMPARE(Driver::column(table).value(0), u"block1/conv2 and 3 more"_s);
         app.choose(which, u"Precision changed"_s);
         QCOMPARE(table->model()->rowCount(), 0);
     }

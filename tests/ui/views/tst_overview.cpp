@@ -1,6 +1,5 @@
 #include "tests/support/driver.h"
 #include "tests/support/support.h"
-#include "ui/graph/graphwidget.h"
 #include "ui/paint/figurewidget.h"
 #include "ui/style/text.h"
 
@@ -33,7 +32,7 @@ class OverviewTest : public QObject
 private slots:
     void init() { QSettings().clear(); }
 
-    void chartsGraphAndFindingsShareTheSelection()
+    void chartsAndFindingsShareTheSelection()
     {
         Driver app(sample("onnxruntime-fused"));
         const auto chosen = [&] {
@@ -52,27 +51,48 @@ private slots:
         QTest::keyClick(chart, Qt::Key_Down);
         QCOMPARE(chosen(), u"MaxPool"_s);
 
-        auto *graph = app.in<GraphWidget>("graph");
-        QVERIFY(graph->reveal([](const GraphScene::Card &card) { return card.originCount == 4; }));
-        const auto fused = [&] {
-            return *std::ranges::find(graph->drawing()->scene.cards, 4U, &GraphScene::Card::originCount);
-        };
-        QTest::mouseClick(graph, Qt::LeftButton, {},
-                          graph->transform().map(GraphPainter::rectOf(fused()).center()).toPoint());
-        QCOMPARE(chosen(), u"Conv"_s);
-        QTest::mouseDClick(graph, Qt::LeftButton, {},
-                           graph->transform().map(GraphPainter::rectOf(fused()).center()).toPoint());
-        Driver::settle();
-        QCOMPARE(fused().shownOrigins.size(), 4U);
-        QTest::keyClick(graph, Qt::Key_Return);
-        Driver::settle();
-        QVERIFY(fused().shownOrigins.empty());
-
+        app.show("findings");
         auto *findings = app.in<QTextBrowser>("findings");
         QTest::keyClick(findings, Qt::Key_Tab); // To the first link.
         QTest::keyClick(findings, Qt::Key_Return);
         QCOMPARE(app.window.session().selection.refs().at(0).event(),
                  app.window.session().document.profile().timeline.steps.front().event);
+    }
+
+    void onlyChartsThatSaySomethingShow_data()
+    {
+        QTest::addColumn<std::string>("path");
+        QTest::addColumn<QString>("shown");
+        addRow("one precision, and a roofline", sample("onnxruntime-fused"),
+               u"blocks-chart distribution layers-chart roofline steps treemap types"_s);
+        addRow("calculators with as many calls each", sample("mediapipe-synthetic"),
+               u"critical-path frames layers-chart treemap types"_s);
+    }
+
+    void onlyChartsThatSaySomethingShow()
+    {
+        QFETCH(const std::string, path);
+        Driver app(path);
+        app.show("findings");
+        QStringList shown;
+        for (const ChartSpec &chart : allCharts()) {
+            if (chart.dock && app.window.findChild<View *>(plain(chart.dock->id))->isVisible())
+                shown << plain(chart.dock->id);
+        }
+        shown.sort();
+        QTEST(shown.join(u' '), "shown");
+    }
+
+    void theFactsAreFoldedToTen()
+    {
+        Driver app(sample("paddle-synthetic"));
+        app.show("facts");
+        auto *facts = app.in<QTextBrowser>("facts");
+        const auto rowCount = [&] { return facts->toHtml().count(u"<tr>"_s); };
+        QVERIFY(rowCount() > 5 && rowCount() <= 11); // With the link.
+        emit facts->anchorClicked(QUrl(u"#fold"_s));
+        QVERIFY(rowCount() > 11);
+        QVERIFY(!facts->toPlainText().contains(u"Origins"_s));
     }
 
     void everyChartWithADockIsInTheWindow()

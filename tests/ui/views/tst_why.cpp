@@ -82,11 +82,13 @@ private slots:
         app.show("findings");
         auto *text = app.in<QTextBrowser>("findings");
         CHECK_CONTAINS(text->toPlainText(), "Unaligned channels that the data or the task sets");
-        QVERIFY(!text->toPlainText().contains(u"An image's colours"_s));
+        const auto below = [&] { return text->toPlainText().section(u"Unaligned channels"_s, 1); };
+        CHECK_CONTAINS(below(), "An image's colours");
+        QVERIFY(!below().contains(u"body/a/Conv + Relu"_s));
         const QString html = text->toHtml();
         const qsizetype link = html.indexOf(u"fold:"_s, html.indexOf(u"Unaligned channels"_s));
         emit text->anchorClicked(QUrl(html.mid(link).section(u'"', 0, 0)));
-        CHECK_CONTAINS(text->toPlainText(), "An image's colours");
+        CHECK_CONTAINS(below(), "body/a/Conv + Relu");
     }
 
     void aLargeRunShowsFirstAndExplainsAfterwards()

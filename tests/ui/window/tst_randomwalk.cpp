@@ -1,3 +1,4 @@
+#include "core/analysis/labels.h"
 #include "core/present/details.h"
 #include "tests/support/driver.h"
 #include "tests/support/support.h"
@@ -63,15 +64,17 @@ void actAtRandom(Driver &app, const Names &cases, QRandomGenerator &random)
     if (qobject_cast<QLineEdit *>(widget)) {
         QTest::keyClicks(widget, pick(QStringList{u"e"_s, u"calls>1"_s, u"name~("_s}));
     } else if (qobject_cast<QComboBox *>(widget) || action < 16) {
-        QTest::keyClick(widget,
-                        pick(std::array{Qt::Key_Down, Qt::Key_Up, Qt::Key_Right, Qt::Key_W, Qt::Key_F, Qt::Key_End}));
+        QTest::keyClick(widget, pick(std::array{Qt::Key_Down, Qt::Key_Up, Qt::Key_Right, Qt::Key_W, Qt::Key_F,
+                                                Qt::Key_End, Qt::Key_Return, Qt::Key_Backspace, Qt::Key_Period,
+                                                Qt::Key_BracketRight, Qt::Key_I, Qt::Key_L, Qt::Key_F11}));
     } else if (action < 20) {
         QWheelEvent wheel(point, point, {}, {0, random.bounded(-900, 900)}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(widget, &wheel);
     } else if (action < 24) {
-        QTest::mousePress(widget, Qt::LeftButton, Qt::ShiftModifier, point);
+        const Qt::KeyboardModifier modifier = random.bounded(2) ? Qt::ShiftModifier : Qt::NoModifier;
+        QTest::mousePress(widget, Qt::LeftButton, modifier, point);
         QTest::mouseMove(widget, point + QPoint(60, 0));
-        QTest::mouseRelease(widget, Qt::LeftButton, Qt::ShiftModifier, point + QPoint(60, 0));
+        QTest::mouseRelease(widget, Qt::LeftButton, modifier, point + QPoint(60, 0));
     } else if (action < 27) {
         QTest::mouseDClick(widget, Qt::LeftButton, {}, point);
     } else {
@@ -133,9 +136,9 @@ void checkInStep(Driver &app)
         QCOMPARE(app.window.windowTitle(), u"Layerscope"_s);
         return;
     }
-    QCOMPARE(app.window.windowTitle(), plain(document.profile().info.name) + u" – Layerscope"_s);
+    QCOMPARE(app.window.windowTitle(), plain(labelOfRun(document.profile().info)) + u" – Layerscope"_s);
     QVERIFY(document.analysis()->scope() == document.scope());
-    QCOMPARE(app.window.statusBar()->findChild<QLabel *>()->text().section(u"   |"_s, 0, 0),
+    QCOMPARE(app.window.statusBar()->findChild<QLabel *>()->text().section(u"  ·"_s, 0, 0),
              plain(document.profile().info.formatTitle));
     for (const Ref ref : session.selection.highlight().chosen())
         QVERIFY(ref.run() == document.profile().id);

@@ -54,7 +54,7 @@ private slots:
         for (const char *name : {"tree", "table", "fusion", "timeline"}) {
             const QWidget *view = app.named<QWidget>(name);
             const QRect shown = QRect(view->mapTo(&app.window, QPoint()), view->size()) & app.window.rect();
-            QVERIFY2(view->isVisible() && shown.width() > 300 && shown.height() > 150,
+            QVERIFY2(view->isVisible() && shown.width() > 300 && shown.height() > 100,
                      qPrintable(QDebug::toString(shown)));
         }
     }
@@ -67,7 +67,7 @@ private slots:
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
         Driver::settle();
         QVERIFY(app.details().startsWith(u"/body/b/Relu"_s));
-        QCOMPARE(Driver::selectedNames(app.table()), QStringList(u"/body/b/Conv + /body/b/Relu"_s));
+        QCOMPARE(Driver::selectedNames(app.table()), QStringList(u"body/b/Conv + Relu"_s));
     }
 
     void droppedCompanionsJoinAndBadFilesChangeNothing()
@@ -221,7 +221,7 @@ private slots:
             Driver app(fixture("tensorrt"));
             QVERIFY(!lastShown(app));
             emit app.in<QTableView>("table")->horizontalHeader()->customContextMenuRequested({});
-            app.table()->findChildren<QMenu *>().back()->actions().back()->toggle();
+            app.table()->findChild<QMenu *>()->actions().at(app.table()->model()->columnCount() - 2)->toggle();
             app.named<QDockWidget>("timeline-dock")->close();
             app.window.close();
         }

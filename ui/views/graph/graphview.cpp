@@ -43,7 +43,10 @@ public:
         addRow(m_widget, 1);
         addRow(m_legend);
         addRow(m_caption);
-        m_job.onFailure = [this](const QString &message) { m_widget->setDrawing({}, message); };
+        m_job.onFailure = [this](const QString &message) {
+            m_widget->setDrawing({}, message);
+            describe();
+        };
         connect(m_widget, &GraphWidget::chosen, this, [this](const Refs &subjects) { select(subjects); });
         connect(m_widget, &GraphWidget::cardToggled, this, &GraphView::toggleCard);
         connect(m_widget, &GraphWidget::frameClosed, this, &GraphView::closeFrame);
@@ -140,6 +143,8 @@ private:
     void layOut(const std::function<void()> &then)
     {
         m_request.centre = centre();
+        m_caption->setCaption(u"Laying out…"_s);
+        m_widget->setCursor(Qt::BusyCursor);
         m_job.start([analysis = analysis(),
                      request = m_request](const Task &task) { return layOutGraph(*analysis, request, task); },
                     [this, then](GraphScene scene) {
@@ -158,6 +163,7 @@ private:
     void describe()
     {
         const std::optional<GraphPainter> &drawing = m_widget->drawing();
+        m_widget->unsetCursor();
         m_legend->setLegend(drawing ? drawing->legend(Theme::current()) : Legend());
         m_caption->setCaption(drawing
                                   ? drawing->caption() +

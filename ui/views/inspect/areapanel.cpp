@@ -46,13 +46,12 @@ void AreaPanel::showArea(const std::shared_ptr<const TimelineData> &data, const 
                     m_title->setText(
                         plain(counted(sums.sliceCount, "slice") + " on " + counted(tracks, "track") + ", in ") +
                         length);
-                    const bool isSelected = sums.slices.size() == sums.sliceCount;
+
                     m_table->columns().setSort(plain(col::total.id.key()), true);
                     m_table->setContent({.source = {.table = std::move(sums.table)},
                                          .key = u"area"_s,
                                          .noun = "name",
-                                         .caption = isSelected ? u"Slices are cut at the area's ends"_s
-                                                               : u"Too many slices to select at once"_s,
+                                         .caption = u"Slices are cut at the area's ends"_s,
                                          .whyEmpty = u"There is no slice in this area."_s});
                     emit chosen(sums.slices);
                 });

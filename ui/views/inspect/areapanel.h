@@ -19,7 +19,7 @@ public:
     void clear();
 
 signals:
-    /// First all the area's slices, and then those of the rows that the user picks.
+    /// First the area's slices, if they are few, and then those of the rows that the user picks.
     void chosen(const layerscope::Refs &slices);
     void closed();
 

@@ -198,13 +198,26 @@ private:
                 m_view->expand(m_model->indexOf(entry));
         });
         if (afresh && tree.layout == TreeLayout::Blocks) {
-            for (const uint32_t entry : tree.pathToRepeats(m_model->analysis()->blockMap().blocks))
-                m_view->expand(m_model->indexOf(entry));
+            expandBlocks();
         } else if (afresh) {
             expandHottestPath(false);
         }
         m_columns->arrange(u"tree/"_s + plain(document().profile().info.format));
         showSelection(true);
+    }
+
+    /// The costliest block opens, and so does the way to the main repeated one, unless that is a trifle.
+    void expandBlocks()
+    {
+        constexpr double leastPercent = 10;
+        const Tree &tree = m_model->tree();
+        const Rows path = tree.pathToRepeats(m_model->analysis()->blockMap().blocks);
+        for (const uint32_t entry : path) {
+            if (percentOf(tree[path.back()].cost, tree.whole) >= leastPercent)
+                m_view->expand(m_model->indexOf(entry));
+        }
+        if (const Rows hottest = tree.hottestPath(); !hottest.empty())
+            m_view->expand(m_model->indexOf(hottest.front()));
     }
 
     /// Visits the entries whose parents are expanded. Entries change with the scope, so a hash of the path names them.
