@@ -25,6 +25,18 @@ Names wordsOf(std::string_view name)
     return words;
 }
 
+/// A compiler names a graph by a long hash, whose start is enough to tell it from the others.
+std::string withShortHash(std::string name)
+{
+    constexpr size_t shortestHash = 32;
+    constexpr size_t keptLetters = 6;
+    static const Pattern hash(R"( ([a-z0-9]{32,})( |$))");
+    if (const auto match = name.size() > shortestHash ? hash.search(name) : std::nullopt)
+        name.erase(static_cast<size_t>((*match)[1].data() - name.data()) + keptLetters,
+                   (*match)[1].size() - keptLetters);
+    return name;
+}
+
 /// For each of some names, the first word that not all of them have, such as an element type. Where they differ only
 /// in numbers, the first of those that differs.
 Names firstDifferences(const Names &names)
@@ -96,7 +108,7 @@ void Labels::labelItems()
 std::string Labels::ofName(StringId name) const
 {
     const std::string *item = pointerTo(m_items, name);
-    return item ? *item : shortName(m_profile.strings[name]);
+    return item ? *item : withShortHash(shortName(m_profile.strings[name]));
 }
 
 std::string Labels::of(Ref ref) const

@@ -48,6 +48,7 @@ Part partOf(std::string_view name, const std::string &type)
     Part part{.module = modulePathOf(name), .node = lastPartOf(name), .operation = type};
     if (part.operation.empty())
         part.operation = numbers.removeAll(part.node);
+    part.operation = replaced(part.operation, "Normalization", "Norm");
     return part;
 }
 

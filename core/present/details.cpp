@@ -316,6 +316,8 @@ private:
         add("Outputs", tensors(layer.outputs));
         appendAll(key, std::array{col::type.id, col::precision.id, col::outputPrecision.id});
         Lines others = row(table, 0, key);
+        if (const Column *cost = rankColumn(m_analysis, table))
+            std::erase_if(others, [&](const Details::Line &line) { return line.name == cost->spec.label; });
         if (layer.recordedType && *layer.recordedType != layer.type)
             others.push_back({"Type in the profile", *layer.recordedType});
         add("More figures", std::move(others));

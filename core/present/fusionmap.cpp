@@ -451,7 +451,7 @@ FusionMap::Card originCard(const Profile &profile, OriginId id)
     if (origin.uid)
         parts.push_back(fmt::format("uid {}", *origin.uid));
     else if (origin.index)
-        parts.push_back(fmt::format("#{}", *origin.index));
+        parts.push_back(fmt::format("node {}", *origin.index));
     if (!origin.module.empty())
         parts = {origin.name};
     parts.push_back(origin.type);

@@ -1,5 +1,6 @@
 #include "core/present/runlimit.h"
 
+#include "core/analysis/deviceactivity.h"
 #include "core/analysis/families.h"
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/labels.h"
@@ -23,7 +24,7 @@ struct Candidate {
 /// What a rule's time is a share of.
 enum class Whole : uint8_t {
     Cost,
-    /// The time that passed: in its own time, the device did nothing.
+    /// The time that passed, since it is spent waiting.
     WallTime,
     /// All layers' time, on the host too.
     LayerTime,
@@ -57,6 +58,14 @@ std::string shareOfCost(const Analysis &analysis, Number percent)
     return fmt::format("{} of {}", formatQuantity(percent, Unit::Percent), whole);
 }
 
+/// As the findings take it, so that both give the same share.
+Number wallTimeOf(const Analysis &analysis)
+{
+    if (analysis.profile().timeline.steps.empty())
+        return analysis.table(tables::summary).number(col::duration, 0);
+    return toMicros(lengthOf(timeOfSteps(analysis)));
+}
+
 void addFindings(const Analysis &analysis, std::vector<Candidate> &candidates)
 {
     for (const FindingGroup &group : groupsOf(analysis.findings())) {
@@ -69,7 +78,8 @@ void addFindings(const Analysis &analysis, std::vector<Candidate> &candidates)
         Number ofAll = percentOf(amount, judgedTime(analysis));
         Names share = {shareOfCost(analysis, percentOf(amount, analysis.timeCost()))};
         if (limit->whole == Whole::WallTime) {
-            share = {"the device waits for", formatQuantity(ofAll, Unit::Percent) + " of the wall time"};
+            ofAll = percentOf(amount, wallTimeOf(analysis));
+            share = {"waiting takes", formatQuantity(ofAll, Unit::Percent) + " of the wall time"};
         } else if (const Column *time = layerTimeColumn(analysis); time && limit->whole == Whole::LayerTime) {
             ofAll = percentOf(amount, analysis.layerCosts().total(time->spec));
             share = {formatQuantity(ofAll, Unit::Percent) + " of all layers' time"};

@@ -35,9 +35,7 @@ public:
         for (size_t i = 0; i < m_data.series.size(); ++i) {
             BarData::Series &series = m_data.series[i];
             series.values.resize(count());
-            // Side by side stand a base and a new run.
-            const QColor ofSide = i == 0 ? Colours::neutral() : Colours::ofBlock();
-            m_colours.push_back(isStacked() ? seriesColour(series.name, i, m_data.colourBy, colours) : ofSide);
+            m_colours.push_back(colourOfSeries(i, colours));
             if (m_data.hasLegend && (!series.name.empty() || m_data.series.size() > 1))
                 legend.push_back({series.name.empty() ? u"unknown"_s : plainShort(series.name), m_colours.back()});
         }
@@ -72,8 +70,9 @@ public:
             Names lines;
             for (const BarData::Series &series : m_data.series) {
                 if (series.values[i])
-                    lines.push_back((series.name.empty() ? m_data.valueLabel : series.name) + ": " +
-                                    quantity(series.values[i], m_data.unit).toStdString());
+                    lines.push_back((series.name.empty() || m_data.colourBy == ColourBy::Subject ? m_data.valueLabel
+                                                                                                 : series.name) +
+                                    ": " + quantity(series.values[i], m_data.unit).toStdString());
             }
             lines.push_back(category.note);
             return Hit{.subjects = category.subjects, .toolTip = toolTipOf(category.label, lines)};
@@ -90,6 +89,17 @@ public:
     }
 
 private:
+    QColor colourOfSeries(size_t index, const Colours &colours) const
+    {
+        // Side by side stand a base and a new run.
+        if (!isStacked())
+            return index == 0 ? Colours::neutral() : Colours::ofBlock();
+        if (m_data.colourBy != ColourBy::Subject)
+            return seriesColour(m_data.series[index].name, index, m_data.colourBy, colours);
+        const Refs &subjects = m_data.categories[index].subjects;
+        return (subjects.empty() ? std::nullopt : colours.ofSubject(subjects.front())).value_or(Colours::ofBlock());
+    }
+
     size_t count() const { return m_data.categories.size(); }
     bool inRows() const { return m_data.layout != BarData::Layout::Columns; }
     bool isStacked() const { return m_data.layout != BarData::Layout::RowsSideBySide; }
@@ -141,7 +151,7 @@ private:
         QRect plot = area.adjusted(62, 8, -10, -axisHeight);
         if (inRows()) {
             // Names stand to the left of the bars, and values to their right.
-            plot = area.adjusted(std::min(labelWidth + 14, area.width() * 2 / 5), 0,
+            plot = area.adjusted(std::min(labelWidth + 14, area.width() / 2), 0,
                                  -metrics.horizontalAdvance(u"−888.8 MB"_s), -axisHeight);
             plot.setHeight(std::min(plot.height(), static_cast<int>(count()) * 2 * rowHeight));
         }

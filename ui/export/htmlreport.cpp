@@ -127,7 +127,7 @@ QString statementHtml(std::string_view question, const Verdict::Statement &state
     if (statement.figure.empty())
         return {};
     // Short lines are separate figures, unless one leads on to the next.
-    const bool isOneSentence = isWide || endsWithAny(statement.lines.front(), {",", " for", " say"});
+    const bool isOneSentence = isWide || endsWithAny(statement.lines.front(), {",", " takes", " say"});
     return (isWide ? u"<div class=\"wide\">"_s : u"<div>"_s) + mutedTag(u"p"_s, question) +
            tag(u"p"_s, statement.figure, u"big"_s) + tag(u"p"_s, join(statement.lines, isOneSentence ? " " : "; ")) +
            u"</div>"_s;

@@ -102,10 +102,14 @@ void FusionPainter::setWidth(int width)
     }
 }
 
-/// By an estimate of its width: measuring thousands of titles would stall the window.
 int FusionPainter::titleLines(const FusionMap::Card &card) const
 {
-    const double width = 0.5 * m_line * static_cast<double>(card.title.size());
+    // Measuring thousands of titles would stall the window, so those get an estimate.
+    constexpr size_t mostMeasured = 300;
+    const bool isLarge =
+        std::ranges::any_of(m_map.columns, [](const auto &column) { return column.cards.size() > mostMeasured; });
+    const double width = isLarge ? 0.55 * m_line * static_cast<double>(card.title.size())
+                                 : QFontMetrics(m_font).horizontalAdvance(plainShort(card.title)) + 1;
     return width > m_cardWidth - 2 * padding - 4 ? 2 : 1;
 }
 

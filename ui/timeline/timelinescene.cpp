@@ -174,9 +174,13 @@ void TimelineScene::layOut()
             append(std::move(row));
         }
     }
-    m_pinnedHeight = height() + 2 * m_laneHeight <= m_room ? height() : 0;
+    m_pinnedHeight = 0;
+    for (const Row &row : m_rows) {
+        if (row.kind != Row::Kind::Blocks && row.top + row.height + 2 * m_laneHeight <= m_room)
+            m_pinnedHeight = row.top + row.height;
+    }
     for (Row &row : m_rows)
-        row.pinned = m_pinnedHeight > 0;
+        row.pinned = row.top < m_pinnedHeight;
     for (size_t i = 0; i < m_groups.size(); ++i) {
         const Group &group = m_groups[i];
         const auto staysHere = [&](const Row &row) { return !isPinned(row) && isShown(group, row); };

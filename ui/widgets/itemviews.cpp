@@ -237,7 +237,7 @@ void ColumnControl::fitNameColumn()
             upToOrigins = others;
     }
     // The name gets what all other columns leave; failing that, what those up to the origins do, or up to the bar.
-    int left = room - upToBar.value_or(room / 2);
+    int left = room - upToBar.value_or(room - others >= 18 * em ? others : room / 2);
     if (upToOrigins && room - *upToOrigins >= std::min(m_nameWidth, 26 * em))
         left = std::min(left, room - *upToOrigins);
     const int wanted = isTree ? left : std::min(left, m_nameWidth);

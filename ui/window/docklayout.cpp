@@ -119,33 +119,48 @@ std::map<DockPlace, QSize> DockLayout::usualSizes() const
     constexpr int leastWide = 1700;
     const QSize whole = m_space.size();
     const Arrangement arrangement = arrangementOf(m_workspace, whole.width() >= leastWide);
-    int bottom = whole.height() * arrangement.bottomHeight / 100;
-    // Until there is a second run, the list of runs is all there is to see.
-    if (m_workspace == Workspace::Compare && !topDockIn(DockPlace::Centre))
-        bottom = whole.height() * 4 / 5;
+    // The sizes must add up to the whole, or Qt shares out the rest by rules of its own.
+    const auto isFilled = [this](const DockColumn &column) {
+        return topDockIn(column.upper) || (column.lower && topDockIn(*column.lower));
+    };
+    const auto widthOf = [&](const DockColumn &column, const std::vector<DockColumn> &row) {
+        int filled = 0;
+        for (const DockColumn &other : row)
+            filled += isFilled(other) ? other.width : 0;
+        return whole.width() * column.width / std::max(filled, column.width);
+    };
+    const int bottom = std::ranges::any_of(arrangement.bottom, isFilled)
+                           ? bottomHeight(arrangement.bottom.front().upper, arrangement.bottomHeight)
+                           : 0;
     std::map<DockPlace, QSize> sizes;
-    for (const DockColumn &column : arrangement.bottom) {
-        const Dock *dock = topDockIn(column.upper);
-        if (dock && dock->share.height)
-            bottom = qRound(*dock->share.height * whole.height());
-        else
-            bottom = std::min(bottom, wantedHeightIn(column.upper).value_or(bottom));
-    }
     for (const DockColumn &column : arrangement.bottom)
-        sizes[column.upper] = {whole.width() * column.width / 100, bottom};
+        sizes[column.upper] = {widthOf(column, arrangement.bottom), bottom};
 
+    constexpr int mostOfColumn = 56;
     const int top = whole.height() - bottom;
     for (const DockColumn &column : arrangement.top) {
-        const int width = whole.width() * column.width / 100;
+        const int width = widthOf(column, arrangement.top);
         int upper = top;
         if (column.lower && topDockIn(*column.lower)) {
-            upper =
-                topDockIn(column.upper) ? std::min(wantedHeightIn(column.upper).value_or(top / 2), top * 56 / 100) : 0;
+            upper = topDockIn(column.upper)
+                        ? std::min(wantedHeightIn(column.upper).value_or(top / 2), top * mostOfColumn / 100)
+                        : 0;
             sizes[*column.lower] = {width, top - upper};
         }
         sizes[column.upper] = {width, upper};
     }
     return sizes;
+}
+
+int DockLayout::bottomHeight(DockPlace place, int usualPercent) const
+{
+    if (const Dock *dock = topDockIn(place); dock && dock->share.height)
+        return qRound(*dock->share.height * m_space.height());
+    // Until there is a second run, the list of runs is all there is to see.
+    if (m_workspace == Workspace::Compare && !topDockIn(DockPlace::Centre))
+        return m_space.height() * 4 / 5;
+    const int usual = m_space.height() * usualPercent / 100;
+    return std::min(usual, wantedHeightIn(place).value_or(usual));
 }
 
 void DockLayout::applySizes()

@@ -50,6 +50,7 @@ private:
     /// None for a dock that leaves its height to the layout.
     std::optional<int> wantedHeightIn(DockPlace place) const;
     std::map<DockPlace, QSize> usualSizes() const;
+    int bottomHeight(DockPlace place, int usualPercent) const;
 
     QMainWindow &m_space;
     Workspace m_workspace;

@@ -213,7 +213,10 @@ void MainWindow::buildToolBar()
     QToolBar *bar = addToolBar(u"Main"_s);
     bar->setObjectName(u"main"_s);
     bar->setMovable(false);
-    bar->setContentsMargins(5, 1, 5, 3);
+    bar->setContentsMargins(0, 1, 5, 3);
+    auto *margin = new QWidget; // The style sheet takes a toolbar's left margin away.
+    margin->setFixedWidth(1);
+    bar->addWidget(margin);
     setContextMenuPolicy(Qt::NoContextMenu);
     auto *open = new QMenu(this);
     open->addActions(menuBar()->actions().front()->menu()->actions().mid(0, 4));

@@ -47,8 +47,8 @@ std::vector<NameSum> sumTrack(const Profile &profile, const TimelineIndex &index
     std::vector<NameSum> sums;
     std::unordered_map<StringId, size_t> places;
     for (size_t lane = 0; lane < lanes.size(); ++lane) {
-        // Kernels below kernels run beside them, not inside them.
-        const bool holdsNext = lane + 1 < lanes.size() && lane < index.streamLanes[track].value_or(SIZE_MAX);
+        // A stream's kernels are no calls of the ranges or the kernels above them.
+        const bool holdsNext = lane + 1 < index.streamLanes[track].value_or(lanes.size());
         for (auto [i, end] = lanes[lane].within(area); i < end; ++i) {
             const EventId event = lanes[lane][i].event;
             const auto [place, isNew] = places.try_emplace(events.name[event], sums.size());

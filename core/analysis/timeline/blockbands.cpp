@@ -85,6 +85,10 @@ const Lane *workOf(const Profile &profile, const TimelineIndex &index, TrackId t
 {
     if (const std::optional<size_t> stream = index.streamLanes[track])
         return &index.lanes[track][*stream];
+    // Beside a device, the host only launches the layers.
+    if (!profile.calls.items.empty() &&
+        index.streamLanes[profile.timeline.events.track[profile.calls.items.front().event]])
+        return nullptr;
     for (const Lane &lane : index.lanes[track]) {
         const EventId event = lane[lane.size() / 2].event;
         const bool isLayer =

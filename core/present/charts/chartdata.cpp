@@ -134,6 +134,10 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
                  .colourBy = options.colourBy};
     // Only layers have colours by type or precision.
     const ColumnId series = id == tables::layers ? colourColumn(options.colourBy) : col::category.id;
+    if (analysis.profile().network.layers.empty()) {
+        data.colourBy = ColourBy::Subject;
+        data.hasLegend = false;
+    }
     for (const uint32_t row : drawn) {
         const Number share = percentOf(column->number(row), whole);
         data.categories.push_back({.label = labelOfRow(analysis, table, row),
@@ -141,7 +145,8 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
                                    .note = share ? fmt::format("{} of {}", formatQuantity(share, Unit::Percent),
                                                                formatQuantity(whole, data.unit))
                                                  : ""});
-        data.set(table.text(series, row), column->number(row));
+        data.set(data.colourBy == ColourBy::Subject ? std::to_string(row) : table.text(series, row),
+                 column->number(row));
     }
 
     if (!others.empty())

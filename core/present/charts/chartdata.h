@@ -14,7 +14,17 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-enum class ColourBy : uint8_t { Type, Precision, Series, Verdict, Stage, Cause, Operator };
+enum class ColourBy : uint8_t {
+    Type,
+    Precision,
+    Series,
+    Verdict,
+    Stage,
+    Cause,
+    Operator,
+    /// Series n has only category n's bar, in the colour that its subject has everywhere.
+    Subject,
+};
 
 /// The names of the series that are coloured by ColourBy::Verdict.
 namespace verdict {

@@ -76,7 +76,7 @@ private slots:
     void theLimitIsTheLargestCause()
     {
         QCOMPARE(textOf(verdictOf(*launches(2).analysis()).limit),
-                 u"Launch-bound|the device waits for|98.0% of the wall time"_s);
+                 u"Launch-bound|waiting takes|98.0% of the wall time"_s);
         CHECK_CONTAINS(textOf(verdictOf(*launches(99).analysis()).limit),
                        "Matmul kernels|100.0% of device time|Device busy 9");
     }

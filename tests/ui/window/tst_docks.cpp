@@ -41,9 +41,13 @@ private slots:
             session.comparer.compareWith({fromPath(sample("onnxruntime-fused"))});
             Driver::settle();
             QVERIFY2(std::abs(percentOfWidth(app, "diff-summary-dock") - 27) <= 1, qPrintable(QString::number(round)));
+            QVERIFY(std::abs(app.named<QWidget>("diff-table-dock")->height() -
+                             app.named<QWidget>("diff-changes-dock")->height()) < 10);
             QVERIFY(app.in<QLineEdit>("diff-table")->text().isEmpty());
             app.type(app.in<QLineEdit>("diff-table"), u"nothing has this"_s);
-            app.open(sample("onnxruntime-plain"));
+            app.show("table");
+            if (round == 1)
+                app.open(sample("onnxruntime-plain"));
         }
     }
 
@@ -88,7 +92,7 @@ private slots:
 
         const int endToEnd = app.timeline()->height();
         app.open(fixture("pytorch"));
-        QVERIFY(app.timeline()->height() > endToEnd * 3 / 2);
+        QVERIFY(app.timeline()->height() > endToEnd);
     }
 
     void aDockMaximisesAndComesBack()

@@ -46,7 +46,7 @@ public:
     {
         constexpr int forEmptyText = 90;
         const int drawing = m_canvas->drawing().map().isEmpty() ? forEmptyText : m_canvas->drawing().fullHeight();
-        return drawing + m_note->sizeHint().height() + 4;
+        return drawing + m_note->sizeHint().height() + 8;
     }
 
     PictureMaker pictureMaker() const override

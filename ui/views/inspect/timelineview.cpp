@@ -63,15 +63,20 @@ public:
 
     bool hasPicture() const override { return true; }
 
-    /// Layers laid end to end say little that the table does not, so they get room only for their first rows.
+    /// Layers laid end to end say little that the table does not, so they get room only for their first rows. A
+    /// recording gets room for all, as far as the layout allows.
     std::optional<int> wantedHeight() const override
     {
         constexpr int forEmptyText = 90;
-        if (!m_isKnownToBeEmpty && (!m_data || axis().recorded || m_area->isVisible()))
-            return std::nullopt;
         const int around = height() - m_timeline->height();
-        const int rows = std::min(m_timeline->scene().height(), window()->height() / 8);
-        return around + (m_data ? m_timeline->frame().rows.top() + rows : forEmptyText);
+        if (m_isKnownToBeEmpty)
+            return around + forEmptyText;
+        if (!m_data || m_area->isVisible())
+            return std::nullopt;
+        const int all = m_timeline->scene().height();
+        const int rows =
+            axis().recorded ? std::max(all, window()->height() / 7) : std::min(all, window()->height() / 8);
+        return around + m_timeline->frame().rows.top() + rows + 4;
     }
 
     PictureMaker pictureMaker() const override
@@ -237,11 +242,25 @@ private:
             });
     }
 
+    /// Loading a model can take far longer than its steps, which would then be squeezed into a corner.
+    void skipStartUp()
+    {
+        const std::vector<Step> &steps = m_data->profile->timeline.steps;
+        if (steps.empty() || m_data->profile->costModel.lacksCalls())
+            return;
+        const Span all = m_timeline->scene().extent();
+        const Span fromSteps{steps.front().span.start, all.end};
+        if (fromSteps.length() < all.length() / 2)
+            m_timeline->showSpan(fromSteps);
+    }
+
     void showAxis()
     {
         if (m_data)
             m_timeline->setData(m_data, axisId());
         m_occurrence.reset();
+        if (m_data && axis().recorded)
+            skipStartUp();
         m_area->clear();
         m_tracks->reset();
         showState();

@@ -60,7 +60,7 @@ Choice firstChoice(const Analysis &analysis)
     // The model's own order helps only while its scopes can be taken in at a glance.
     constexpr size_t fewLayers = 60;
     const size_t layers = analysis.profile().network.layers.size();
-    const bool keepsOrder = natural == Grouping::Scope && layers > 0 && layers <= fewLayers;
+    const bool keepsOrder = !byBlock && natural == Grouping::Scope && layers > 0 && layers <= fewLayers;
     return {.arrangement = static_cast<int>(std::ranges::find_if(arrangements, isWanted) - std::begin(arrangements)),
             .sortBy = std::string(keepsOrder ? "" : col::entryCost.id.key())};
 }
