@@ -89,9 +89,11 @@ void Labels::labelItems()
 
     constexpr int mostFurtherWords = 3;
     for (int round = 0; round < mostFurtherWords; ++round) {
-        std::map<std::string, std::vector<StringId>> alike;
+        std::unordered_map<std::string, std::vector<StringId>> alike;
         for (const auto &[name, label] : m_items)
             alike[label].push_back(name);
+        if (alike.size() == m_items.size())
+            return;
         for (const auto &[label, ids] : alike) {
             if (ids.size() == 1)
                 continue;

@@ -7,7 +7,6 @@
 #include "core/support/pattern.h"
 
 #include <fmt/format.h>
-#include <map>
 #include <unordered_map>
 
 namespace layerscope {
@@ -47,7 +46,7 @@ Part partOf(std::string_view name, const std::string &type)
     static const Pattern numbers(R"((_\d+)+$)");
     Part part{.module = modulePathOf(name), .node = lastPartOf(name), .operation = type};
     if (part.operation.empty())
-        part.operation = numbers.removeAll(part.node);
+        part.operation = contains(part.node, "_") ? numbers.removeAll(part.node) : part.node;
     part.operation = replaced(part.operation, "Normalization", "Norm");
     return part;
 }
@@ -82,11 +81,12 @@ public:
     explicit Labeller(const Network &network) : m_network(network)
     {
         for (const Origin &origin : network.origins) {
-            const Part part = partOf(origin.name, origin.type);
-            if (part.module.empty() || isIncidental(part))
+            const Part &part = m_parts[m_parts.add(partOf(origin.name, origin.type))];
+            if (isIncidental(part))
                 continue;
-            for (size_t length = 1; length <= part.module.size(); ++length) {
-                const Names path(part.module.begin(), part.module.begin() + static_cast<ptrdiff_t>(length));
+            std::string path;
+            for (const std::string &scope : part.module) {
+                path += path.empty() ? scope : "/" + scope;
                 if (++m_nodesWithin[path] == 1)
                     countEndsOf(path);
             }
@@ -116,23 +116,26 @@ public:
     }
 
 private:
-    void countEndsOf(const Names &path)
+    void countEndsOf(std::string_view path)
     {
-        for (auto start = path.begin(); start != path.end(); ++start)
-            ++m_modulesEndingIn[Names(start, path.end())];
+        for (; !path.empty(); path = after(path, "/"))
+            ++m_modulesEndingIn[std::string(path)];
     }
 
+    bool isAllOfItsModule(const Part &part) const { return lookUp(m_nodesWithin, join(part.module, "/")) == 1; }
+
     /// A long path loses the outer scopes, for as long as it still names one module.
-    std::string textOf(Names path) const
+    std::string textOf(const Names &module) const
     {
         constexpr size_t shortEnough = 26;
-        while (path.size() > 2 && join(path, "/").size() > shortEnough) {
-            const Names shorter(path.begin() + 1, path.end());
+        std::string path = join(module, "/");
+        for (size_t left = module.size(); left > 2 && path.size() > shortEnough; --left) {
+            std::string shorter(after(path, "/"));
             if (lookUp(m_modulesEndingIn, shorter) > 1)
                 break;
-            path = shorter;
+            path = std::move(shorter);
         }
-        return join(path, "/");
+        return path;
     }
 
     /// The node that the layer is built around comes first.
@@ -141,7 +144,7 @@ private:
         std::vector<Part> parts;
         parts.reserve(layer.origins.size());
         for (const OriginId id : layer.origins)
-            parts.push_back(partOf(m_network.origins[id].name, m_network.origins[id].type));
+            parts.push_back(m_parts[id]);
         if (layer.isOpaque || parts.size() < 2)
             return parts;
         if (!std::ranges::all_of(parts, isIncidental))
@@ -167,8 +170,7 @@ private:
             const std::string module = moduleOfWeights(layer);
             return module.empty() ? part.node : module;
         }
-        const bool isAllOfModule = lookUp(m_nodesWithin, part.module) == 1 && !isIncidental(part);
-        if (isAllOfModule && detail == Detail::Module)
+        if (isAllOfItsModule(part) && !isIncidental(part) && detail == Detail::Module)
             return textOf(part.module);
         return textOf(part.module) + "/" + part.node;
     }
@@ -196,7 +198,7 @@ private:
         };
         if (const auto node = std::ranges::find_if(layer.placingNames, isNode); node != layer.placingNames.end()) {
             const Part part = partOf(*node, {});
-            served = lookUp(m_nodesWithin, part.module) == 1 ? textOf(part.module) : textOfNode(part);
+            served = isAllOfItsModule(part) ? textOf(part.module) : textOfNode(part);
         }
         return layer.followsServedLayer ? served + " → Reformat" : "Reformat → " + served;
     }
@@ -223,9 +225,10 @@ private:
     }
 
     const Network &m_network;
+    IdVector<OriginId, Part> m_parts;
     /// By a module's path, with the nodes of the modules inside it.
-    std::map<Names, size_t> m_nodesWithin;
-    std::map<Names, size_t> m_modulesEndingIn;
+    std::unordered_map<std::string, size_t> m_nodesWithin;
+    std::unordered_map<std::string, size_t> m_modulesEndingIn;
 };
 
 } // namespace

@@ -42,6 +42,8 @@ nlohmann::ordered_json timelineFrames()
     const auto run = std::make_shared<Run>();
     Profile *profile = &run->profile;
     run->format = std::make_unique<FormatExtension>(*profile);
+    run->metrics = run->format->metrics();
+    run->tables = sharedTables();
     std::mt19937_64 random(1);
     profile->timeline.axes.add({"Benchmark"});
     for (int thread = 0; thread < 8; ++thread) {

@@ -51,6 +51,9 @@ Colours::Colours(const Profile &profile) : m_names(profile.strings.size())
         colourItemsByFamily(profile);
     const bool isFramework = hasKernels || profile.costModel.layersAreModules();
     m_hasQuietNames = isFramework || !profile.network.layers.empty();
+    // Telling a name's family is slow, and a trace with more names than this has generated them.
+    constexpr size_t mostJudgedNames = 5000;
+    size_t names = 0;
     for (const Node &node : profile.calls.nodes) {
         QRgb &ofItsName = m_names[node.name];
         // What a runtime's layer runs takes the layer's colour; inside a module, operators keep their own.
@@ -60,10 +63,12 @@ Colours::Colours(const Profile &profile) : m_names(profile.strings.size())
         if (byLayer && !isKernel)
             colour = ofType(profile.network.layers[node.layer].type).rgb();
         else if (ofItsName == 0)
-            colour = ofOperator(profile, node.name, isFramework);
+            colour = ofOperator(profile, node.name, isFramework && names < mostJudgedNames);
         m_nodes.push_back(colour);
-        if (ofItsName == 0)
+        if (ofItsName == 0) {
             ofItsName = colour;
+            ++names;
+        }
     }
 }
 
@@ -104,9 +109,9 @@ void Colours::colourItemsByFamily(const Profile &profile)
     sortUnique(m_families);
 }
 
-QRgb Colours::ofOperator(const Profile &profile, StringId name, bool isFramework) const
+QRgb Colours::ofOperator(const Profile &profile, StringId name, bool byFamily) const
 {
-    const Family family = isFramework ? familyOfOperator(profile.strings[name]) : Family::Other;
+    const Family family = byFamily ? familyOfOperator(profile.strings[name]) : Family::Other;
     return family == Family::Other ? ofOtherName(name, Role::Operator) : ofFamily(family).rgb();
 }
 

@@ -54,7 +54,7 @@ public:
 
 private:
     QRgb ofOtherName(StringId name, Role role) const;
-    QRgb ofOperator(const Profile &profile, StringId name, bool isFramework) const;
+    QRgb ofOperator(const Profile &profile, StringId name, bool byFamily) const;
     void colourTypes(const Profile &profile);
     void colourItemsByFamily(const Profile &profile);
 
