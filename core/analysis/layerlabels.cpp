@@ -30,7 +30,11 @@ Names modulePathOf(std::string_view name)
 std::string lastPartOf(std::string_view name)
 {
     stripSuffix(name, "/");
-    return std::string(before(afterLast(name, "/"), "_output_"));
+    std::string_view part = before(afterLast(name, "/"), "_output_");
+    // Acuity puts a node's type ahead of its name, which mostly starts with the same.
+    if (after(part, "_").starts_with(std::string(before(part, "_")) + "_"))
+        part = after(part, "_");
+    return std::string(part);
 }
 
 /// One node of the model, as a label uses it.
@@ -179,10 +183,11 @@ private:
     static std::string tailOf(const std::vector<Part> &parts, bool hasWeights)
     {
         constexpr size_t mostNamed = 2;
+        constexpr size_t longestNode = 14;
         const bool isBare = parts.front().module.empty() && !hasWeights;
         std::string tail;
         for (size_t i = 1; i < parts.size() && i <= mostNamed; ++i)
-            tail += " + " + (isBare ? parts[i].node : parts[i].operation);
+            tail += " + " + (isBare && parts[i].node.size() <= longestNode ? parts[i].node : parts[i].operation);
         if (parts.size() > mostNamed + 1)
             tail += fmt::format(" +{}", parts.size() - mostNamed - 1);
         return tail;

@@ -82,10 +82,12 @@ void gatherSeries(std::vector<Path> &paths)
     }
 }
 
-/// Beside closed blocks, a chain of loose layers would take most of the room. Each such chain gets a box.
+/// Beside closed blocks, a chain of loose layers would take most of the room. Each such chain gets a box,
+/// and many of them one together.
 void gatherLooseVertices(const Analysis &analysis, std::vector<Path> &paths)
 {
     constexpr size_t fewestGathered = 3;
+    constexpr size_t mostChains = 8;
     const Graph &graph = analysis.profile().network.graph;
     const auto isLoose = [&](size_t vertex) { return graph.vertices[vertex].subject && paths[vertex].empty(); };
     UnionFind chains(paths.size());
@@ -103,6 +105,13 @@ void gatherLooseVertices(const Analysis &analysis, std::vector<Path> &paths)
     }
     if (2 * looseCount > paths.size())
         return;
+    if (members.size() > mostChains) {
+        for (const auto &[root, chain] : members) {
+            for (const size_t vertex : chain)
+                paths[vertex] = {{.name = "Outside any block"}};
+        }
+        return;
+    }
     for (const auto &[root, chain] : members) {
         if (chain.size() < fewestGathered)
             continue;

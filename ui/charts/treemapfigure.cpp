@@ -57,6 +57,14 @@ std::vector<QRectF> squarify(std::span<const double> areas, QRectF free)
     return rectangles;
 }
 
+/// A name that is cut to a few letters says nothing.
+QString legiblePart(const QString &name, const QFontMetrics &metrics, int width)
+{
+    constexpr qsizetype fewestLetters = 9;
+    const QString shown = metrics.elidedText(name, name.contains(u" + "_s) ? Qt::ElideRight : Qt::ElideMiddle, width);
+    return shown == name || shown.size() >= fewestLetters ? shown : QString();
+}
+
 class TreemapFigure : public Figure
 {
 public:
@@ -172,8 +180,7 @@ private:
         if (tile.isOpen && box.width() > 150)
             name += u"  "_s + cost;
         painter.setPen(tile.isOpen ? theme.text : Colours::ink());
-        painter.drawText(text, Qt::AlignTop,
-                         painter.fontMetrics().elidedText(name, Qt::ElideMiddle, static_cast<int>(text.width())));
+        painter.drawText(text, Qt::AlignTop, legiblePart(name, painter.fontMetrics(), static_cast<int>(text.width())));
         const bool hasSecondLine = !tile.isOpen && box.height() > 2 * m_line;
         if (hasSecondLine && painter.fontMetrics().horizontalAdvance(cost) < text.width())
             painter.drawText(text.adjusted(0, m_line - 2, 0, 0), Qt::AlignTop, cost);

@@ -2,6 +2,7 @@
 
 #include "core/present/whytext.h"
 #include "core/support/containers.h"
+#include "core/support/parallel.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 
@@ -26,11 +27,15 @@ Depth firstDepthOf(const Run &run)
 /// With what the docks' controls need too, which the command line does not.
 AnalysisPtr analyseForWindow(const RunPtr &run, const Scope &scope, Depth depth, const Task &task)
 {
-    AnalysisPtr analysis = analyse(run, scope, task, depth);
-    analysis->chartableMeasures();
-    analysis->categoryColumns();
-    analysis->naturalGrouping();
-    run->labels();
+    AnalysisPtr analysis;
+    const auto analyseRun = [&] {
+        analysis = analyse(run, scope, task, depth);
+        analysis->chartableMeasures();
+        analysis->categoryColumns();
+        analysis->naturalGrouping();
+    };
+    const std::array<std::function<void()>, 2> parts = {analyseRun, [&] { run->labels(); }};
+    parallelFor(parts.size(), [&](size_t i) { parts[i](); });
     return analysis;
 }
 

@@ -141,6 +141,8 @@ QColor Colours::ofStage(std::string_view name, size_t index)
         if (name.starts_with(starts[static_cast<size_t>(pass)]))
             return ofPass(pass);
     }
+    if (name.starts_with("Other"))
+        return neutral();
     return name.empty() ? ofBlock() : QColor(spareColours[index % spareColours.size()]);
 }
 

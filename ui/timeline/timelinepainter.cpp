@@ -14,7 +14,7 @@
 namespace layerscope {
 namespace {
 
-constexpr double narrowestLabel = 30;
+constexpr double narrowestLabel = 22;
 
 } // namespace
 

@@ -27,7 +27,7 @@ QString totalsText(const TablePanel::Content &content, const Table &table, const
                                     areSelected ? u"selected"_s : u"shown"_s);
     const Column *total = table.find(content.totalOf);
     if (total && total->spec.aggregation != Aggregation::None)
-        text += u": "_s + quantity(aggregate(*total, rows).number(), total->spec.unit);
+        text += u": "_s + plain(formatAmount(aggregate(*total, rows).number(), total->spec.unit));
     const Column *share = table.find(col::share);
     if (isPart && share && share->spec.aggregation != Aggregation::None)
         text += u", "_s + quantity(aggregate(*share, rows).number(), Unit::Percent);
@@ -64,7 +64,13 @@ TablePanel::TablePanel()
 
     m_typingPause.setSingleShot(true);
     m_typingPause.setInterval(200);
-    m_arranging.onFailure = [this](const QString &message) { m_footer->setCaption(u"Filter: "_s + message); };
+    m_arranging.onFailure = [this](const QString &message) {
+        // Other data has no rows yet that could stay on show.
+        if (m_model->source().owner != m_content.source.owner)
+            m_model->setTable(m_content.source, shared(Rows()));
+        m_view->setEmptyText(u"Correct the filter to see the rows."_s);
+        m_footer->setCaption(u"Filter: "_s + message);
+    };
     connect(m_filter, &QLineEdit::textChanged, &m_typingPause, qOverload<>(&QTimer::start));
     connect(&m_typingPause, &QTimer::timeout, this, &TablePanel::arrange);
     connect(m_columns, &ColumnControl::sortChanged, this, &TablePanel::arrange);

@@ -143,7 +143,7 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
         data.categories.push_back({.label = labelOfRow(analysis, table, row),
                                    .subjects = table.subjectsOf(row),
                                    .note = share ? fmt::format("{} of {}", formatQuantity(share, Unit::Percent),
-                                                               formatQuantity(whole, data.unit))
+                                                               formatAmount(whole, data.unit))
                                                  : ""});
         data.set(data.colourBy == ColourBy::Subject ? std::to_string(row) : table.text(series, row),
                  column->number(row));
@@ -153,10 +153,10 @@ BarData layerBars(const Analysis &analysis, const BarOptions &options)
         data.subtitle = fmt::format("Top {} of {}", drawn.size(), counted(measured.size(), noun));
     if (const Number share = percentOf(aggregate(*column, others).number(), whole))
         data.subtitle += fmt::format("; the others hold {} of {}", formatQuantity(share, Unit::Percent),
-                                     formatQuantity(whole, data.unit));
+                                     formatAmount(whole, data.unit));
     if (const auto outside = remainderOf(ranking.percentInRows); outside && isRanked)
         data.subtitle +=
-            fmt::format("; {} of the run's {} lies outside any {}", *outside, formatQuantity(whole, data.unit), noun);
+            fmt::format("; {} of the run's {} lies outside any {}", *outside, formatAmount(whole, data.unit), noun);
     if (measured.size() < table.rowCount)
         data.subtitle += fmt::format("; {} without a figure", counted(table.rowCount - measured.size(), noun));
     return data;

@@ -143,7 +143,7 @@ BarData rollUp(const Analysis &analysis, ColumnId category, const BarOptions &op
                  .colourBy = stacking.value_or(barsAreTypes ? ColourBy::Type : ColourBy::Series),
                  .hasLegend = stacking.has_value()};
     if (measure.spec.id != rowCount.id)
-        data.subtitle += ", in all " + formatQuantity(inRows, data.unit);
+        data.subtitle += ", in all " + formatAmount(inRows, data.unit);
     if (formatQuantity(whole, data.unit) != formatQuantity(inRows, data.unit))
         data.subtitle += " of the run's " + formatQuantity(whole, data.unit);
 

@@ -8,6 +8,7 @@
 #include "ui/timeline/timelinewidget.h"
 
 #include <QLineEdit>
+#include <QMenu>
 #include <QScrollBar>
 #include <QSettings>
 #include <QTableView>
@@ -147,6 +148,11 @@ private slots:
         QVERIFY(std::ranges::count(actions, u"Tracks (1 hidden)"_s, &QAction::text) == 1);
         app.timeline()->changeScene(&TimelineScene::showAllTracks);
         QCOMPARE(trackCount(), 2);
+        QMenu *tracks = app.named<QWidget>("timeline")->findChild<QMenu *>();
+        emit tracks->aboutToShow();
+        tracks->actions().back()->trigger();
+        QCOMPARE(trackCount(), 1);
+        tracks->actions().front()->trigger();
         app.type(app.in<QLineEdit>("timeline"), u"thread 10"_s);
         QCOMPARE(trackCount(), 1);
     }
