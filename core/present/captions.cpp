@@ -169,8 +169,8 @@ std::string warningsOf(const Diagnostics &diagnostics)
     if (first == diagnostics.end())
         return {};
     const size_t others = diagnostics.warningCount() - 1;
-    return "Warning: " + first->message +
-           (others ? fmt::format(" There {} {}.", others == 1 ? "is" : "are", counted(others, "more warning")) : "");
+    const std::string text = "Warning: " + first->message;
+    return others == 0 ? text : fmt::format("{} (And {}.)", text, counted(others, "more warning"));
 }
 
 std::string_view explain(Evidence evidence)

@@ -6,10 +6,11 @@
 #include "core/analysis/ranking.h"
 #include "core/analysis/tables/blocktables.h"
 #include "core/model/names.h"
-#include "core/model/shortname.h"
 #include "core/present/blockdetails.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
+#include "core/present/detaillines.h"
+#include "core/present/rundetails.h"
 #include "core/present/whytext.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -23,7 +24,6 @@
 namespace layerscope {
 namespace {
 
-using Lines = std::vector<Details::Line>;
 constexpr size_t longestList = 200;
 
 class Describer
@@ -70,71 +70,10 @@ public:
                 std::move(list)};
     }
 
-    Details ofRun()
-    {
-        m_details = {
-            .kind = m_profile.info.formatTitle + " run", .title = labelOfRun(m_profile.info), .unfoldedParts = 1};
-        addSummary();
-        for (const Section &section : m_profile.info.facts)
-            add(section.title, lines(section.fields));
-        Lines files;
-        for (const std::string &path : m_profile.info.files)
-            files.push_back({std::string(afterLast(path, "/")), path});
-        add("Files", std::move(files), Details::Part::Kind::Files);
-        return std::move(m_details);
-    }
-
 private:
-    /// The ten figures that matter most, and then the others.
-    void addSummary()
+    void add(std::string title, Lines list)
     {
-        constexpr size_t mostKeyFacts = 10;
-        Table summary = m_analysis.table(tables::summary);
-        // A run without layers or origins does not have 0 of them: the terms do not apply to it.
-        for (const ColumnSpec &count : {col::layerCount, col::originCount, col::moduleCoverage, col::blockCoverage}) {
-            if (summary.number(count, 0) == 0.0)
-                summary.remove(count);
-        }
-        std::vector<ColumnId> key = {col::frameRate, col::latencyMedian,  col::stepMedian, col::estimatedTime,
-                                     col::stepCount, col::frameCount,     col::duration,   col::deviceBusyPercent,
-                                     col::idle,      col::commExposed,    col::layerCount, col::originCount,
-                                     col::sumMacs,   col::peakDeviceBytes};
-        for (const Column &column : summary.columns) {
-            if (column.spec.shown == Shown::Main)
-                appendUnique(key, column.spec.id);
-        }
-        std::erase_if(key, [&](ColumnId id) { return !summary.number(id, 0); });
-        Lines facts;
-        if (const auto gpu = m_analysis.format().recordedGpu();
-            gpu && !gpu->name.empty() && usesDevice(*m_analysis.run()))
-            facts.push_back({"GPU", gpu->name});
-        if (!remainderOf(summary.number(col::layerCoverage, 0)))
-            std::erase(key, col::layerCoverage.id);
-        key.resize(std::min(key.size(), mostKeyFacts - facts.size()));
-        appendAll(facts, row(only(summary, key), 0));
-        add("Summary", std::move(facts), Details::Part::Kind::Summary);
-        Lines others = row(summary, 0, key);
-        if (m_analysis.depth() == Depth::Full)
-            others.push_back({"Work", verdictOnWork(m_analysis)});
-        add("More figures", std::move(others));
-    }
-
-    /// Those of the columns that the table has, in this order.
-    static Table only(const Table &table, const std::vector<ColumnId> &ids)
-    {
-        Table part{.rowCount = table.rowCount};
-        for (const ColumnId id : ids) {
-            if (const Column *column = table.find(id))
-                part.columns.push_back(*column);
-        }
-        return part;
-    }
-
-    void add(std::string title, Lines list, Details::Part::Kind kind = Details::Part::Kind::Other)
-    {
-        std::erase_if(list, [](const Details::Line &line) { return line.text().empty() && !line.link; });
-        if (!list.empty())
-            m_details.parts.push_back({.title = std::move(title), .lines = std::move(list), .kind = kind});
+        addPart(m_details, {.title = std::move(title), .lines = std::move(list)});
     }
 
     Details::Line linkTo(std::string name, Ref ref) const
@@ -145,48 +84,6 @@ private:
     Details::Line linkTo(NodeId node) const
     {
         return linkTo(std::string(nameOf(m_profile.calls.nodes[node].kind)), Ref(m_profile.id, node));
-    }
-
-    static Lines lines(const Fields &fields)
-    {
-        Lines result;
-        for (const Field &field : fields) {
-            const bool holdsShapes =
-                containsAny(lowerCase(field.name), {"shapes", "dims"}) && field.value.starts_with("[[");
-            result.push_back({field.name, holdsShapes ? shortShapes(field.value) : field.value});
-        }
-        return result;
-    }
-
-    /// Lists of names are left to the parts that make links of them.
-    static Lines row(const Table &table, size_t index, std::vector<ColumnId> leftOut = {})
-    {
-        leftOut.insert(leftOut.end(), {col::name, col::origins, col::layers, col::sharesWith, col::estimatedOrigins,
-                                       col::originSource, col::percent});
-        std::vector<ColumnId> perCall = {col::median,    col::min,       col::max,       col::hostAvg,
-                                         col::hostMin,   col::hostMax,   col::deviceAvg, col::deviceMin,
-                                         col::deviceMax, col::kernelAvg, col::kernelMin, col::kernelMax};
-        if (table.find(col::total))
-            perCall.push_back(col::avg);
-        Lines result;
-        for (const Column &column : table.columns) {
-            // A layer's cost is also one of its self times, under the same heading.
-            const bool isRepeated = std::ranges::find(result, column.spec.label, &Details::Line::name) != result.end();
-            const bool isName = &column == &table.columns.front() && column.brief;
-            if (isRepeated || isName || hasElement(leftOut, column.spec.id) || column.shown(index).isNull())
-                continue;
-            Value value = column.value(index);
-            if (column.spec.id == col::inputShapes.id && value.text())
-                value = shortShapes(*value.text());
-            else if (column.spec.id == col::type.id)
-                value = column.shown(index);
-            // The mean, median, min and max of one call are all its time again.
-            const bool isOfOneCall = table.number(col::calls, index) == 1.0 && hasElement(perCall, column.spec.id);
-            if (!value.isNull() && !isOfOneCall)
-                result.push_back(
-                    {.name = std::string(column.spec.label), .value = std::move(value), .unit = column.spec.unit});
-        }
-        return result;
     }
 
     /// The share that the table dock shows for this cost.
@@ -257,7 +154,7 @@ private:
             std::ranges::find(table.columns, table.rankedBy, [](const Column &column) { return column.spec.id; });
         const Column share{.spec = col::share.labelled("% of the run"), .value = table.at(col::percent).value};
         table.columns.insert(std::next(cost), share);
-        Lines figures = row(table, 0, {col::path, col::blockSource});
+        Lines figures = linesOfRow(table, 0, {col::path, col::blockSource});
         figures.push_back({"Known how", std::string(explain(m_analysis.blockMap().blocks[id]))});
         add("Block", std::move(figures));
         for (Details::Part &part : linksOfBlock(m_analysis, id))
@@ -295,7 +192,7 @@ private:
         const Table table = rowOfLayer(id);
         std::vector<ColumnId> key = {col::calls,      col::macs,        col::totalBytes, col::readBytes,
                                      col::writeBytes, col::peakPercent, col::bound};
-        Lines figures = row(only(table, key), 0);
+        Lines figures = linesOfRow(onlyColumns(table, key), 0);
         if (const Column *cost = rankColumn(m_analysis, table); cost && cost->number(0)) {
             const Details::Line share = shareLine(cost->number(0), rankingOf(m_analysis, tables::layers));
             std::erase_if(figures, [&](const Details::Line &line) { return line.name == cost->spec.label; });
@@ -315,7 +212,7 @@ private:
         add("Inputs", tensors(layer.inputs));
         add("Outputs", tensors(layer.outputs));
         appendAll(key, std::array{col::type.id, col::precision.id, col::outputPrecision.id});
-        Lines others = row(table, 0, key);
+        Lines others = linesOfRow(table, 0, key);
         if (const Column *cost = rankColumn(m_analysis, table))
             std::erase_if(others, [&](const Details::Line &line) { return line.name == cost->spec.label; });
         if (layer.recordedType && *layer.recordedType != layer.type)
@@ -329,7 +226,7 @@ private:
         for (const SourcePosition &line : layer.lines)
             sourceLines.push_back(lineOf(line));
         add("Source", std::move(sourceLines));
-        add("Raw fields", lines(layer.fields));
+        add("Raw fields", linesOfFields(layer.fields));
     }
 
     void describeOrigin(OriginId id)
@@ -343,13 +240,14 @@ private:
                        {"Fate", std::string(explain(origin.fate))},
                        {"Shapes", origin.shapes.text()}});
         add("Went into", links(origin.layers));
-        Lines cost = row(m_analysis.table(tables::origins), id.index(), {col::uid, col::index, col::type, col::fate});
+        Lines cost =
+            linesOfRow(m_analysis.table(tables::origins), id.index(), {col::uid, col::index, col::type, col::fate});
         std::vector<OriginId> partners = m_profile.network.groups[origin.group].origins;
         std::erase(partners, id);
         add(partners.empty() ? "Cost" : "Cost, shared with other origins", std::move(cost));
         add("In the same group", links(partners));
         addPosition(origin.position);
-        add("Raw fields", lines(origin.fields));
+        add("Raw fields", linesOfFields(origin.fields));
     }
 
     void describeNode(NodeId id)
@@ -366,7 +264,7 @@ private:
             m_details.kind = "Operator";
         else
             m_details.kind = "Device item";
-        add("At this place in the tree", row(m_analysis.nodeCosts(), id.index()));
+        add("At this place in the tree", linesOfRow(m_analysis.nodeCosts(), id.index()));
         addFusedOperators(m_profile.strings[node.name]);
         addCallers(node.parent);
     }
@@ -389,7 +287,7 @@ private:
             for (size_t i = 0; i < table.rowCount; ++i) {
                 if (!hasElement(table.subjectsOf(i), name))
                     continue;
-                Lines figures = row(table, i);
+                Lines figures = linesOfRow(table, i);
                 if (const Ranking ranking = rankingOf(m_analysis, kind.id); ranking.cost(i))
                     figures.push_back(shareLine(ranking.cost(i), ranking));
                 return figures;
@@ -417,7 +315,7 @@ private:
         for (size_t i = 0; i < table.rowCount; ++i) {
             const OperatorCall &first = m_profile.calls.operators[table.subjectsOf(i).front().callWithShapes().index()];
             if (first.name == call.name && first.shapes == call.shapes)
-                add("Its calls with these shapes", row(table, i));
+                add("Its calls with these shapes", linesOfRow(table, i));
         }
     }
 
@@ -472,7 +370,9 @@ private:
         m_details = {.kind = "Event", .title = labelOf(m_analysis, Ref(m_profile.id, id))};
         m_fullName = m_profile.strings[m_profile.timeline.events.name[id]];
         const Gap *gap = gapBefore(*m_analysis.run(), id);
-        const auto addGap = [&] { add("Before it, the device was idle", lines(describeGap(*m_analysis.run(), *gap))); };
+        const auto addGap = [&] {
+            add("Before it, the device was idle", linesOfFields(describeGap(*m_analysis.run(), *gap)));
+        };
         // Clicking a gap selects the item that ends it, so the longer of the two comes first.
         const bool isGapLonger = gap && gap->span.length() > m_profile.timeline.events.span(id).length();
         if (isGapLonger)
@@ -483,10 +383,10 @@ private:
         const Table &steps = m_analysis.table(tables::steps);
         for (size_t i = 0; i < steps.rowCount; ++i) {
             if (hasElement(steps.subjectsOf(i), Ref(m_profile.id, id)))
-                add("Step", row(steps, i));
+                add("Step", linesOfRow(steps, i));
         }
         try {
-            add("Arguments", lines(m_analysis.format().eventDetails(id, m_task)));
+            add("Arguments", linesOfFields(m_analysis.format().eventDetails(id, m_task)));
         } catch (const FileError &failure) {
             add("Arguments", {{"Not available", failure.what()}});
         }
@@ -508,7 +408,7 @@ Details describe(const Analysis &analysis, const Refs &refs, const Task &task)
 {
     Describer describer(analysis, task);
     if (refs.empty())
-        return describer.ofRun();
+        return describeRun(analysis);
     Details details = describer.of(refs.front());
     if (refs.size() == 1)
         return details;

@@ -192,9 +192,10 @@ private:
         const size_t first = group.vertices.front();
         const bool isOutput = std::ranges::count(m_graph.edges, first, &Graph::Edge::to) > 0;
         const size_t count = group.vertices.size();
+        const std::string_view noun = isOutput ? "output" : "input";
         return {.kind = Card::Kind::Terminal,
                 .vertex = first,
-                .title = count == 1 ? m_graph.vertices[first].name : counted(count, isOutput ? "output" : "input")};
+                .title = count == 1 ? m_graph.vertices[first].name : counted(count, noun)};
     }
 
     Card cardOf(const Group &group)

@@ -171,8 +171,8 @@ Verdict::Statement costliestKind(const Analysis &analysis)
         accumulate(all, time);
     constexpr double beyondRounding = 1.001;
     const bool exceedsCost = all > scaled(analysis.timeCost(), beyondRounding);
-    const Number percent =
-        greatest == times.end() ? Number() : percentOf(greatest->second, exceedsCost ? all : analysis.timeCost());
+    const Number whole = exceedsCost ? all : analysis.timeCost();
+    const Number percent = greatest == times.end() ? Number() : percentOf(greatest->second, whole);
     if (!percent)
         return {.figure = "Not known",
                 .lines = {"The files do not say", "what the layers do"},

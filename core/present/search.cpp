@@ -2,6 +2,7 @@
 
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/blocks/blocknames.h"
+#include "core/analysis/labels.h"
 #include "core/model/names.h"
 #include "core/support/text.h"
 
@@ -95,6 +96,8 @@ private:
             std::optional<Fit> fit = fitOf(layer.name, m_text);
             if (!fit)
                 fit = fitOf(layer.alias, m_text);
+            if (!fit)
+                fit = fitOf(m_analysis.run()->labels().ofLayer(id), m_text);
             consider(fit, Ref(m_profile.id, id));
         }
     }

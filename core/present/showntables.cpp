@@ -82,7 +82,8 @@ void shortenCells(const Analysis &analysis, TableId id, Table &table)
     }
 }
 
-/// Moves the columns that the table has, in this order, to the place ahead of its first figure.
+/// Moves the columns that the table has, in this order, to the place ahead of its first figure, and of any
+/// column that the user may have added.
 void putFirstAmongFigures(Table &table, const std::vector<ColumnId> &ids)
 {
     std::vector<Column> moved;
@@ -93,8 +94,9 @@ void putFirstAmongFigures(Table &table, const std::vector<ColumnId> &ids)
             table.remove(id);
         }
     }
-    const auto firstFigure =
-        std::ranges::find_if(table.columns, [](const Column &column) { return isMeasure(column.spec.unit); });
+    const auto firstFigure = std::ranges::find_if(table.columns, [](const Column &column) {
+        return isMeasure(column.spec.unit) || column.spec.shown == Shown::OnRequest;
+    });
     table.columns.insert(firstFigure, moved.begin(), moved.end());
 }
 

@@ -190,9 +190,10 @@ QByteArray htmlReport(const Analysis &analysis, const Diagnostics &diagnostics, 
                    mutedTag(u"p"_s, analysis.profile().info.formatTitle + " profile, read by Layerscope.");
     html += verdictHtml(analysis);
     for (const Diagnostic &diagnostic : diagnostics) {
-        const bool isWarning = diagnostic.severity == Severity::Warning;
-        html +=
-            tag(u"p"_s, (isWarning ? "Warning: " : "Note: ") + diagnostic.message, isWarning ? u"warning"_s : u"m"_s);
+        if (diagnostic.severity == Severity::Warning)
+            html += tag(u"p"_s, "Warning: " + diagnostic.message, u"warning"_s);
+        else
+            html += mutedTag(u"p"_s, "Note: " + diagnostic.message);
     }
     const auto blocksChart = std::ranges::find(charts, tables::blocks.key(), &ReportChart::name);
     if (blocksChart != charts.end())

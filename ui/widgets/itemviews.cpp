@@ -221,12 +221,13 @@ void ColumnControl::fitNameColumn()
     const int em = m_view->fontMetrics().horizontalAdvance(u'0');
     const int room = m_view->viewport()->width();
     const bool isTree = qobject_cast<QTreeView *>(m_view);
+    const bool hasRoomForBar = room > (isTree ? 70 : 150) * em;
     int others = 0;
     std::optional<int> upToBar;
     std::optional<int> upToOrigins;
     for (int section = 1; section < m_header->count(); ++section) {
         if (isShare(section) && !m_header->isSectionHidden(section))
-            m_header->resizeSection(section, (room > (isTree ? 70 : 150) * em ? 14 : 8) * em);
+            m_header->resizeSection(section, (hasRoomForBar ? 14 : 8) * em);
         // In a narrow table the type, which has its swatch, gives way to the name.
         if (idOf(section) == plain(col::type.id.key()) && !m_header->isSectionHidden(section))
             m_header->resizeSection(section, room > 100 * em ? m_typeWidth : std::min(m_typeWidth, 14 * em));

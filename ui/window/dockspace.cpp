@@ -9,6 +9,7 @@
 #include <QDockWidget>
 #include <QLayout>
 #include <QMenu>
+#include <QScopedValueRollback>
 #include <QTabBar>
 #include <ranges>
 
@@ -27,10 +28,7 @@ DockSpace::DockSpace(Session &session, Workspace workspace, const QString &setti
             addDock(std::move(kind), isWanted);
     }
     m_layout.placeAll();
-    connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, [this](QDockWidget *widget) {
-        m_raised.removeAll(widget);
-        m_raised.prepend(widget);
-    });
+    connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, &DockSpace::keepInFront);
     connect(&session.comparer, &Comparer::started, this, &DockSpace::showApplicable);
     connect(&session.document, &Document::changed, this, [this](bool isNewRun) {
         // The user's own blocks can fill a chart that was empty.
@@ -66,8 +64,9 @@ void DockSpace::addDock(ViewKind kind, bool isWanted)
     });
     connect(title, &DockTitle::maximiseToggled, this, [this, widget] { toggleMaximised(widget); });
     // A dock that the user has moved no longer has the size of its usual place, nor have its neighbours.
-    connect(widget, &QDockWidget::dockLocationChanged, this, [this] {
-        if (m_sizesBeforeDrag) {
+    connect(widget, &QDockWidget::dockLocationChanged, this, [this, widget] {
+        if (m_isRestored) {
+            keepInFront(widget);
             QMetaObject::invokeMethod(
                 this, [this] { m_layout.keepChangesSince(std::vector<Settings::Share>(m_docks.size())); },
                 Qt::QueuedConnection);
@@ -91,6 +90,12 @@ QList<QDockWidget *> DockSpace::docksOnTop() const
             widgets << dock.widget;
     }
     return widgets;
+}
+
+void DockSpace::keepInFront(QDockWidget *widget)
+{
+    m_raised.removeAll(widget);
+    m_raised.prepend(widget);
 }
 
 void DockSpace::raiseFirst(const QList<QDockWidget *> &widgets)
@@ -141,7 +146,7 @@ void DockSpace::applySizesSoon()
         return;
     const auto apply = [this] {
         m_isSizingQueued = false;
-        if (m_isRestored && isVisible() && !m_sizesBeforeDrag)
+        if (m_isRestored && isVisible() && !(m_sizesBeforeDrag && QApplication::mouseButtons()))
             m_layout.applySizes();
     };
     QMetaObject::invokeMethod(this, apply, Qt::QueuedConnection);
@@ -164,7 +169,10 @@ void DockSpace::resetLayout()
         dock.isWanted = true;
         dock.isForced = false;
     }
-    m_layout.placeAll();
+    {
+        const QScopedValueRollback notByUser(m_isRestored, false);
+        m_layout.placeAll();
+    }
     m_raised.clear();
     showApplicable();
 }
@@ -222,8 +230,7 @@ void DockSpace::raiseView(const QString &id)
     dock->isForced = true;
     if (m_maximised != dock->widget)
         m_maximised = nullptr;
-    m_raised.removeAll(dock->widget);
-    m_raised.prepend(dock->widget);
+    keepInFront(dock->widget);
     showApplicable();
     dock->view->setFocus();
 }
@@ -280,8 +287,8 @@ QMenu *DockSpace::createPopupMenu()
 
 bool DockSpace::event(QEvent *event)
 {
-    // Only the separators between docks leave the mouse to the workspace itself.
-    if (event->type() == QEvent::MouseButtonPress)
+    // Between the docks there are only their separators.
+    if (event->type() == QEvent::MouseButtonPress && !childAt(static_cast<QMouseEvent *>(event)->pos()))
         m_sizesBeforeDrag = m_layout.measure();
     const bool isHandled = QMainWindow::event(event);
     if (event->type() == QEvent::MouseButtonRelease && m_sizesBeforeDrag)
@@ -335,11 +342,6 @@ bool DockSpace::eventFilter(QObject *watched, QEvent *event)
         dock->isWanted = false;
         QMetaObject::invokeMethod(this, &DockSpace::showApplicable, Qt::QueuedConnection);
     }
-    // The title leaves its presses to the dock, which may then be dragged.
-    if (event->type() == QEvent::MouseButtonPress)
-        m_sizesBeforeDrag.emplace(m_docks.size());
-    else if (event->type() == QEvent::MouseButtonRelease)
-        QMetaObject::invokeMethod(this, [this] { m_sizesBeforeDrag.reset(); }, Qt::QueuedConnection);
     return false;
 }
 

@@ -41,6 +41,7 @@ private:
     void addDock(ViewKind kind, bool isWanted);
     bool applies(const Dock &dock) const;
     void showApplicable();
+    void keepInFront(QDockWidget *widget);
     /// Of each group of tabs, raises the first among these docks that is shown.
     void raiseFirst(const QList<QDockWidget *> &widgets);
     QList<QDockWidget *> docksOnTop() const;
@@ -55,7 +56,7 @@ private:
     /// Until then, the docks have neither their stored places nor their sizes.
     bool m_isRestored = false;
     bool m_isSizingQueued = false;
-    /// While the user drags a separator or a dock.
+    /// While the user drags a separator.
     std::optional<std::vector<Settings::Share>> m_sizesBeforeDrag;
     QDockWidget *m_maximised = nullptr;
     /// The tabs that the user has brought to the front, the latest first.

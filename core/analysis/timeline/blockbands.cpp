@@ -15,7 +15,10 @@ IdVector<PlaceId, Path> pathsOfPlaces(const BlockMap &map)
 {
     IdVector<PlaceId, Path> paths(map.places.size());
     for (const PlaceId place : paths.ids()) {
-        for (BlockId block = map.places[place].unfolded; block; block = map.blocks[block].parent) {
+        // A layer that is fused across repeats lies in none of them, but in their row.
+        const Place &at = map.places[place];
+        const bool liesInRowOnly = !at.unfolded || map.blocks[at.unfolded].source == BlockSource::Unplaced;
+        for (BlockId block = liesInRowOnly ? at.folded : at.unfolded; block; block = map.blocks[block].parent) {
             if (map.blocks[block].source != BlockSource::Unplaced)
                 paths[place].push_back(block);
         }
