@@ -121,7 +121,10 @@ std::string upperCase(std::string_view text)
 std::string inSentence(std::string_view label)
 {
     const bool isAcronym = label.size() > 1 && toLower(label[1]) != label[1];
-    return isAcronym ? std::string(label) : lowerCase(label);
+    std::string text(label);
+    if (!isAcronym && !text.empty())
+        text.front() = toLower(text.front());
+    return text;
 }
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to)

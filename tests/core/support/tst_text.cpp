@@ -1,4 +1,5 @@
 #include "core/support/errors.h"
+#include "core/support/text.h"
 #include "core/support/unicode.h"
 #include "tests/support/support.h"
 
@@ -40,6 +41,14 @@ private slots:
                            "b\xe6\xa8"),
                  "a\uFFFD\uFFFDb\uFFFD\uFFFD");
         QCOMPARE(elideMiddle("模型模型模型", 3), "模…型");
+    }
+
+    void insideASentenceOnlyTheFirstCapitalGoes()
+    {
+        QCOMPARE(inSentence("Host time"), "host time");
+        QCOMPARE(inSentence("MACs per call"), "MACs per call");
+        QCOMPARE(inSentence("It takes 2 ms in FP32. Most of that is one call."),
+                 "it takes 2 ms in FP32. Most of that is one call.");
     }
 
     void aBrokenInvariantThrows()
