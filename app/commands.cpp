@@ -29,6 +29,7 @@ std::vector<Command> allCommands()
             exportCommand(),
             sourceCommand(),
             diffCommand(),
+            compareCommand(),
             {.name = "formats",
              .operands = "",
              .summary = "List the formats, and how to record each.",

@@ -16,6 +16,7 @@ Command reportCommand();
 Command exportCommand();
 Command sourceCommand();
 Command diffCommand();
+Command compareCommand();
 
 // What the commands share.
 
@@ -34,21 +35,32 @@ struct AnalysedRun {
 Discovery discover(const Names &paths);
 /// The run that `runName`, else --run, names, in the scope that the options give.
 AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName = {});
+Scope scopeOf(const Arguments &arguments);
+/// In that scope, ranked as --by says. Warns of options that do not suit the run.
+AnalysisPtr analyseIn(const RunPtr &run, Scope scope, const Arguments &arguments, Diagnostics &diagnostics);
+
 struct DigestedRuns {
     Discovery discovery;
     RunSetPtr runs;
     Diagnostics diagnostics;
+    /// The digest whose job is meant.
+    size_t first = 0;
 };
 
 /// Every run in the paths, in the steps that the options give.
 DigestedRuns digestRuns(const Arguments &arguments);
+/// The job of the first run in the paths; or with --run, that run alone.
+DigestedRuns digestJob(const Arguments &arguments);
 /// Adds a note for each of these options that was given. `why` ends the sentence "--top is ignored: ".
 void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics);
 void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err);
 
+/// What --table names, for a comparison.
+std::optional<TableId> comparedTableOf(const Arguments &arguments);
 TimeUnit timeUnitOf(const Arguments &arguments);
 /// Filters, sorts and writes a table as --format and the query options say, and prints the diagnostics.
-void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams);
+void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams,
+                std::string_view usualFormat = "text");
 std::vector<OptionSpec> queryOptions();
 /// A long list of choices, for an option's help.
 std::string inTwoLines(const Names &choices);

@@ -64,10 +64,7 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
     // Wrong usage should show before a gigabyte has been read.
     if (arguments.paths().size() != 2)
         throw UsageError("name two profiles: BASE and NEW");
-    const auto table = arguments.chosen<TableId>("--table", {{"blocks", tables::blocks},
-                                                             {"layers", tables::layers},
-                                                             {"operators", tables::operators},
-                                                             {"device-items", tables::deviceItems}});
+    const std::optional<TableId> table = comparedTableOf(arguments);
     const bool isText = arguments.choice("--format", {"text", "csv", "json"}).value_or(0) == 0;
     const Number allowedGrowth = allowedGrowthOf(arguments);
     const auto gate =

@@ -4,7 +4,7 @@
 #include "core/support/errors.h"
 #include "ui/export/chartpictures.h"
 #include "ui/export/picturefile.h"
-#include "ui/export/savefile.h"
+#include "ui/session/savefile.h"
 #include "ui/style/text.h"
 
 #include <fmt/format.h>
@@ -55,10 +55,13 @@ ExitStatus exportChart(const Arguments &arguments, Streams streams)
     arguments.size();
 
     if (chart.subject == ChartSubject::AllRuns) {
-        auto [discovery, runs, diagnostics] = digestRuns(arguments);
+        auto [discovery, runs, diagnostics, first] = chart.isOfJob ? digestJob(arguments) : digestRuns(arguments);
         noteWhatChartIgnores(chart, arguments, diagnostics);
         printDiagnostics(diagnostics, streams.err);
-        saveChart(chart, {.input = {.runs = runs}, .colours = shared(Colours()), .options = chartOptionsOf(arguments)},
+        saveChart(chart,
+                  {.input = {.runs = runs, .runOfJob = first},
+                   .colours = shared(Colours()),
+                   .options = chartOptionsOf(arguments)},
                   arguments, filesOf(discovery));
     } else {
         auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);

@@ -1,11 +1,13 @@
 #include "app/commands.h"
 #include "core/analysis/blocks/blockmap.h"
 #include "core/present/captions.h"
+#include "core/present/ranktext.h"
+#include "core/runs/projectfile.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/unicode.h"
 #include "core/table/query.h"
-#include "ui/export/savefile.h"
+#include "ui/session/savefile.h"
 
 #include <fmt/format.h>
 
@@ -78,15 +80,14 @@ Discovery discover(const Names &paths)
 {
     if (paths.empty())
         throw UsageError("name a profile's folder or files");
+    if (const auto project = std::ranges::find_if(paths, isNamedAsProject); project != paths.end())
+        throw FileError(*project, "it is a project, which only the window and `compare` open, and only by itself.");
     return discoverRuns(paths);
 }
 
 AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std::optional<std::string> &runName)
 {
-    Scope scope{.steps = arguments.steps(),
-                .range = arguments.range(),
-                .groups = arguments.groups(),
-                .device = arguments.device()};
+    const Scope scope = scopeOf(arguments);
     const Discovery discovery = discover(paths);
     std::optional<size_t> named;
     if (const auto name = runName ? runName : arguments.value("--run"))
@@ -103,11 +104,25 @@ AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std
                                          joinSome(others, 20)));
     }
 
+    const AnalysisPtr analysis = analyseIn(run, scope, arguments, diagnostics);
+    return {.analysis = analysis, .diagnostics = std::move(diagnostics), .inputs = filesOf(discovery)};
+}
+
+Scope scopeOf(const Arguments &arguments)
+{
+    return {.steps = arguments.steps(),
+            .range = arguments.range(),
+            .groups = arguments.groups(),
+            .device = arguments.device()};
+}
+
+AnalysisPtr analyseIn(const RunPtr &run, Scope scope, const Arguments &arguments, Diagnostics &diagnostics)
+{
     Names metrics;
     for (const Metric &metric : run->metrics)
         metrics.emplace_back(metric.key);
     scope.metric = arguments.choice("--by", metrics).value_or(0);
-    const auto analysis = std::make_shared<const Analysis>(run, scope);
+    auto analysis = std::make_shared<const Analysis>(run, scope);
     if (!scope.groups.empty()) {
         for (const std::string &group : analysis->blockMap().unmatchedGroups)
             diagnostics.warn({}, fmt::format("The block “{}” is empty: its pattern matches no origin or block path "
@@ -115,7 +130,7 @@ AnalysedRun analyseRun(const Names &paths, const Arguments &arguments, const std
                                              group));
     }
     checkDeviceOptions(arguments, *analysis, diagnostics);
-    return {.analysis = analysis, .diagnostics = std::move(diagnostics), .inputs = filesOf(discovery)};
+    return analysis;
 }
 
 void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics)
@@ -126,18 +141,50 @@ void noteIgnored(const Arguments &arguments, TextList options, std::string_view 
     }
 }
 
+DigestedRuns digestJob(const Arguments &arguments)
+{
+    const std::optional<StepRange> steps = arguments.steps();
+    const Discovery all = discover(arguments.paths());
+    const std::optional<std::string> name = arguments.value("--run");
+    const size_t first = name ? findRun(all, *name) : 0;
+    Discovery chosen;
+    for (size_t i = 0; i < all.runs.size(); ++i) {
+        if (i == first || (!name && all.runs[i].folder == all.runs[first].folder))
+            chosen.runs.push_back(all.runs[i]);
+    }
+    const RunSetPtr runs = std::make_shared<const RunSet>(chosen, steps);
+    const auto read =
+        std::ranges::find_if(runs->digests(), [](const RunDigest &digest) { return !digest.summary.empty(); });
+    if (read == runs->digests().end()) {
+        // This throws the reason as the kind of error that it is.
+        const Analysis failing(openRun(chosen).run, {.steps = steps});
+        throw FileError(runs->warnings().front().file, runs->warnings().front().message);
+    }
+    const auto run = static_cast<size_t>(read - runs->digests().begin());
+    Diagnostics diagnostics = all.diagnostics;
+    appendAll(diagnostics, runs->warnings());
+    if (const size_t count = runs->jobOf(run).ranks.size(); !name && count < all.runs.size())
+        diagnostics.note(
+            {}, fmt::format("This is the job of “{}”, with {} of {}. A job is the runs of one folder, if their "
+                            "ranks all differ.",
+                            read->name, count, counted(all.runs.size(), "run")));
+    noteIgnored(arguments, {"--range", "--by", "--block", "--gpu", "--peak-compute", "--peak-bandwidth", "--clock"},
+                "it is for one run's tables", diagnostics);
+    return {.discovery = all, .runs = runs, .diagnostics = std::move(diagnostics), .first = run};
+}
+
 DigestedRuns digestRuns(const Arguments &arguments)
 {
     Discovery discovery = discover(arguments.paths());
-    const RunSetPtr runs = shared(RunSet(discovery, arguments.steps()));
+    const RunSetPtr runs = std::make_shared<const RunSet>(discovery, arguments.steps());
     Diagnostics diagnostics = discovery.diagnostics;
     appendAll(diagnostics, runs->warnings());
     noteIgnored(arguments, {"--run", "--range", "--by", "--block"},
                 "every run is summarised, each by its own clock and measure", diagnostics);
     noteIgnored(arguments, {"--gpu", "--peak-compute", "--peak-bandwidth", "--clock"}, "it is for one run's tables",
                 diagnostics);
-    if (const auto note = stragglerNote(*runs))
-        diagnostics.note({}, *note);
+    for (const std::string &note : notesOnJobs(*runs))
+        diagnostics.note({}, note);
     return {.discovery = std::move(discovery), .runs = runs, .diagnostics = std::move(diagnostics)};
 }
 
@@ -151,12 +198,21 @@ void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err)
     }
 }
 
+std::optional<TableId> comparedTableOf(const Arguments &arguments)
+{
+    return arguments.chosen<TableId>("--table", {{"blocks", tables::blocks},
+                                                 {"layers", tables::layers},
+                                                 {"operators", tables::operators},
+                                                 {"device-items", tables::deviceItems}});
+}
+
 TimeUnit timeUnitOf(const Arguments &arguments)
 {
     return static_cast<TimeUnit>(arguments.choice("--unit", {"us", "ms", "s"}).value_or(0));
 }
 
-void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams)
+void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams,
+                std::string_view usualFormat)
 {
     const Query query{.where = arguments.all("--where"),
                       .sort = arguments.value("--sort"),
@@ -171,7 +227,7 @@ void writeTable(const Table &table, Envelope envelope, const Arguments &argument
             column.spec.shown = Shown::Main;
     }
     const Table result = applyQuery(source, query, envelope.diagnostics);
-    const std::string format = arguments.value("--format").value_or("text");
+    const std::string format = arguments.value("--format").value_or(std::string(usualFormat));
     if (format != "text")
         noteIgnored(arguments, {"--unit", "--compact"}, "it is for text only", envelope.diagnostics);
     printDiagnostics(envelope.diagnostics, streams.err);

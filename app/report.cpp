@@ -1,6 +1,7 @@
 #include "app/commands.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
+#include "core/present/ranktext.h"
 #include "core/present/whytext.h"
 #include "core/support/errors.h"
 #include "ui/export/htmlreport.h"
@@ -8,8 +9,9 @@
 namespace layerscope {
 namespace {
 
-/// It is of all runs, so it is none of a run's tables.
+// These are of several runs, so they are none of a run's tables.
 constexpr std::string_view runsKey = "runs";
+constexpr std::string_view collectivesKey = "collectives";
 
 Names tableKeys()
 {
@@ -17,6 +19,7 @@ Names tableKeys()
     for (const TableKind &kind : allTables())
         appendUnique(keys, std::string(kind.key()));
     keys.emplace_back(runsKey);
+    keys.emplace_back(collectivesKey);
     return keys;
 }
 
@@ -35,12 +38,28 @@ TableKind chosenTable(const Arguments &arguments, const Analysis &analysis)
 
 void reportRuns(const Arguments &arguments, Streams streams)
 {
-    auto [discovery, runs, diagnostics] = digestRuns(arguments);
+    auto [discovery, runs, diagnostics, firstRun] = digestRuns(arguments);
     noteIgnored(arguments, {"--by-shape", "--unfold", "--group"}, "it is for another table", diagnostics);
-    const RunDigest &first = runs->digests().front();
+    const RunDigest &first = runs->digests()[firstRun];
     writeTable(runs->table(),
                {.format = first.format, .run = first.name, .table = std::string(runsKey), .diagnostics = diagnostics},
                arguments, streams);
+}
+
+void reportCollectives(const Arguments &arguments, Streams streams)
+{
+    auto [discovery, runs, diagnostics, firstRun] = digestJob(arguments);
+    noteIgnored(arguments, {"--by-shape", "--unfold", "--group"}, "it is for another table", diagnostics);
+    const RankJob &job = runs->jobOf(firstRun);
+    for (const std::string &note : notesOnCollectives(job))
+        diagnostics.note({}, note);
+    if (const std::string missing = missingRanksNote(job); !missing.empty())
+        diagnostics.note({}, missing);
+    const RunDigest &first = runs->digests()[firstRun];
+    writeTable(
+        collectivesTable(job),
+        {.format = first.format, .run = first.name, .table = std::string(collectivesKey), .diagnostics = diagnostics},
+        arguments, streams);
 }
 
 void reportHtml(const Arguments &arguments, Streams streams)
@@ -57,7 +76,8 @@ void reportHtml(const Arguments &arguments, Streams streams)
     std::vector<ReportChart> charts;
     for (const NamedPicture &chart : drawableCharts(request, ChartChoice::ForHtmlReport))
         charts.push_back(toReportChart(chart));
-    streams.out << htmlReport(*analysis, diagnostics, charts).toStdString();
+    streams.out << htmlPage(titleOf(*analysis), runHtml({.analysis = analysis, .diagnostics = diagnostics}, charts))
+                       .toStdString();
 }
 
 void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
@@ -105,6 +125,8 @@ ExitStatus report(const Arguments &arguments, Streams streams)
         reportHtml(arguments, streams);
     else if (arguments.value("--table") == runsKey)
         reportRuns(arguments, streams);
+    else if (arguments.value("--table") == collectivesKey)
+        reportCollectives(arguments, streams);
     else
         reportTable(arguments, grouping.value_or(Grouping::None), streams);
     return ExitStatus::Done;

@@ -1,9 +1,10 @@
 #include "app/commands.h"
 #include "core/analysis/ranking.h"
+#include "core/runs/projectfile.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/heap.h"
-#include "ui/export/savefile.h"
+#include "ui/session/savefile.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 #include "ui/window/mainwindow.h"
@@ -71,24 +72,40 @@ QStringList pathsOf(const Arguments &arguments)
     return paths;
 }
 
+/// What the options say goes ahead of the scope that a project gives.
+Scope withOptions(Scope scope, const Arguments &arguments)
+{
+    if (arguments.steps() || arguments.range()) {
+        scope.steps = arguments.steps();
+        scope.range = arguments.range();
+    }
+    if (arguments.has("--block"))
+        scope.groups = arguments.groups();
+    scope.device = arguments.device(scope.device);
+    return scope;
+}
+
 void openPaths(MainWindow &window, const Arguments &arguments)
 {
     Document &document = window.session().document;
+    const QStringList paths = pathsOf(arguments);
+    if (std::ranges::any_of(arguments.paths(), isNamedAsProject))
+        window.open(paths);
+    else if (!paths.isEmpty() && !document.isLoading()) // A sample gives way to the runs of last time.
+        document.open(paths, arguments.value("--run").value_or(""));
     QObject::connect(
         &document, &Document::changed, &window,
-        [&window, &document,
-         scope = Scope{.steps = arguments.steps(), .range = arguments.range(), .groups = arguments.groups()}, arguments,
-         view = arguments.value("--view"), other = arguments.value("--compare")]() mutable {
-            scope.device = arguments.device(document.scope().device);
-            document.setScope(scope);
-            if (other)
-                window.session().comparer.compareWith({fromPath(*other)});
-            if (view)
+        [&window, &document, arguments] {
+            document.setScope(withOptions(document.scope(), arguments));
+            QStringList others;
+            for (const std::string &path : arguments.all("--compare"))
+                others << fromPath(path);
+            if (!others.isEmpty())
+                window.session().comparer.compareWith(others);
+            if (const auto view = arguments.value("--view"))
                 window.raiseView(QString::fromStdString(*view));
         },
         Qt::SingleShotConnection);
-    if (const QStringList paths = pathsOf(arguments); !paths.isEmpty())
-        document.open(paths, arguments.value("--run").value_or(""), arguments.groups());
 }
 
 ExitStatus takeScreenshot(const Arguments &arguments)
@@ -112,7 +129,7 @@ ExitStatus takeScreenshot(const Arguments &arguments)
     settle();
     if (!failure.isEmpty())
         throw std::runtime_error(failure.toStdString());
-    if (session.document.isOpen())
+    if (session.document.isOpen() && session.selection.refs().empty())
         session.selection.select(costliest(*session.document.analysis()));
     settle();
     QBuffer png;
@@ -127,7 +144,7 @@ ExitStatus openWindow(const Arguments &arguments, Streams)
     for (const ViewKind &kind : allViews())
         views.push_back(kind.id.toStdString());
     arguments.choice("--view", views);
-    arguments.device();
+    scopeOf(arguments);
     if (arguments.has("--screenshot"))
         return takeScreenshot(arguments);
     const auto theme = themeOf(arguments);
@@ -135,10 +152,12 @@ ExitStatus openWindow(const Arguments &arguments, Streams)
     const auto qt = startQt(Display::Needed);
     applyTheme(theme.value_or(Settings().theme()));
     MainWindow window;
-    openPaths(window, arguments);
     if (size)
         window.resize(*size);
     window.show();
+    window.projects().resume(arguments.paths().empty() ? ProjectKeeper::Showing::LastView
+                                                       : ProjectKeeper::Showing::Nothing);
+    openPaths(window, arguments);
     QApplication::exec();
     return ExitStatus::Done;
 }
@@ -188,7 +207,7 @@ Command windowCommand()
         {"--range", "A-B", "count only what ran in these microseconds"},
         blockOption(),
         {"--sample", "", "without a PATH, open a sample"},
-        {"--compare", "PATH", "a second profile, to compare with"},
+        {"--compare", "PATH", "a profile to compare with; may be repeated"},
         {"--view", "ID", "bring this view to the front, such as layers-chart"},
         {"--theme", "THEME", "system, light or dark"},
         {"--size", "WxH", "the window's size"},
@@ -197,7 +216,7 @@ Command windowCommand()
     appendAll(options, deviceOptions());
     return {.name = "",
             .operands = "[PATH...]",
-            .summary = "Open the window.",
+            .summary = "Open the window, on profiles or on a project.",
             .options = std::move(options),
             .run = openWindow};
 }

@@ -1,5 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-layerscope-project">
+    <comment>Layerscope project</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="*.layerscope" weight="60"/>
+  </mime-type>
   <mime-type type="application/x-layerscope-json">
     <comment>Neural-network profile</comment>
     <sub-class-of type="application/json"/>

@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 # The suites lie as the source does. One executable holds them all: linking Qt once keeps the build short.
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
 add_executable(layerscope_tests support/main.cpp support/support.cpp support/driver.cpp support/madeengine.cpp
-    support/madetrace.cpp ${suites})
+    support/madejob.cpp support/madetrace.cpp ${suites})
 set_target_properties(layerscope_tests PROPERTIES AUTOMOC ON)
 target_link_libraries(layerscope_tests PRIVATE layerscope_app Qt6::Test rapidcheck)
 target_compile_options(layerscope_tests PRIVATE $<$<CONFIG:Release>:-O0>)
@@ -26,7 +26,7 @@ add_test(NAME packaging/appstream COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/pa
     ${PROJECT_SOURCE_DIR}/packaging/org.layerscope.Layerscope.metainfo.xml)
 
 # The corpus holds other people's files, so it lies outside the project, and most checkouts have none.
-add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs why --corrections \"$2\""
+add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs why ranks --corrections \"$2\""
     ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:layerscope>
     ${CMAKE_CURRENT_SOURCE_DIR}/corpus-corrections.txt)
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)

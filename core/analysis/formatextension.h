@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/blocks/landmarks.h"
+#include "core/analysis/collectivepart.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/host/allocations.h"
 #include "core/analysis/metric.h"
@@ -69,6 +70,8 @@ public:
     virtual RunWork countWork(const Task &) const { return {}; }
     virtual bool recordsAllocations() const { return false; }
     virtual std::vector<MemoryLog> readAllocations(const Task &) const { return {}; }
+    /// For matching the collectives in scope with those of other ranks. It may read the file again too.
+    virtual RankRecord readRankRecord(const Analysis &, const Task &) const { return {}; }
 
     virtual std::optional<RecordedGpu> recordedGpu() const { return std::nullopt; }
     /// Whether the trace holds the runtime's calls, which tell why a device was idle.

@@ -25,9 +25,9 @@ bool exceedsDuration(const Analysis &analysis, const Table &summary)
 
 } // namespace
 
-std::string titleOf(const Analysis &analysis)
+std::string titleOf(const Analysis &analysis, const std::string &label)
 {
-    std::string title = labelOfRun(analysis.profile().info);
+    std::string title = label.empty() ? labelOfRun(analysis.profile().info) : label;
     if (const auto steps = analysis.scope().steps) {
         const std::vector<int64_t> numbers = stepNumbersOf(analysis.profile());
         title += fmt::format(", steps {}–{}", numbers.at(steps->first),
@@ -151,16 +151,6 @@ std::string busyNote(const Analysis &analysis)
                        devices ? fmt::format("On average, the {} devices are", *devices) : "The device is",
                        formatQuantity(summary.number(col::deviceBusyPercent, 0), Unit::Percent), whole,
                        summary.number(col::earlierWork, 0) ? ", with work launched earlier" : "");
-}
-
-std::optional<std::string> stragglerNote(const RunSet &runs)
-{
-    const std::optional<size_t> straggler = runs.straggler();
-    if (!straggler)
-        return std::nullopt;
-    const RunDigest &digest = runs.digests()[*straggler];
-    return fmt::format("The straggler is rank {} ({}): it works longest, {}, apart from waiting for other ranks.",
-                       digest.rank.value_or(0), digest.name, formatQuantity(ownWorkOf(digest), Unit::Micros));
 }
 
 std::string warningsOf(const Diagnostics &diagnostics)

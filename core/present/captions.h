@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/analysis/tree/tree.h"
-#include "core/runs/runset.h"
 
 // The sentences that stand beside tables and charts.
 
 namespace layerscope {
 
 /// The run's name, and ", steps 1–4" or the like unless the scope is the whole run.
-std::string titleOf(const Analysis &analysis);
+/// A label takes the place of the name.
+std::string titleOf(const Analysis &analysis, const std::string &label = {});
 
 /// Why a table has no rows, and what would fill it. The table may be another format's.
 std::string whyEmpty(const Analysis &analysis, const TableKind &kind);
@@ -30,9 +30,6 @@ Names headlineOf(const Analysis &analysis);
 std::string busyNote(const Analysis &analysis);
 /// The first warning and the number of the others, for a picture. Empty if there are none.
 std::string warningsOf(const Diagnostics &diagnostics);
-
-/// Names the straggler, if there is one.
-std::optional<std::string> stragglerNote(const RunSet &runs);
 
 /// How a layer's origins are known, in a sentence.
 std::string_view explain(Evidence evidence);

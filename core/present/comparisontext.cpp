@@ -70,6 +70,8 @@ Value figureIn(const Table &summary, const ColumnSpec &spec)
 
 std::string nameOfSide(const Comparison &comparison, size_t side)
 {
+    if (!comparison.labels[side].empty())
+        return comparison.labels[side];
     const RunInfo &info = comparison.runs[side]->profile().info;
     if (labelOfRun(comparison.runs[baseSide]->profile().info) != labelOfRun(comparison.runs[newSide]->profile().info))
         return labelOfRun(info);

@@ -4,7 +4,7 @@
 
 namespace layerscope {
 
-/// A run's name, with its folder where both have the same.
+/// A run's label; else its name, with its folder where both have the same.
 std::string nameOfSide(const Comparison &comparison, size_t side);
 
 /// "base → new".

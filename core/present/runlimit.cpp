@@ -180,9 +180,13 @@ Verdict::Statement costliestKind(const Analysis &analysis)
                 .dock = "layers-chart"};
     const bool hasTypes = std::ranges::count(analysis.categoryColumns(), col::type.id, &ColumnSpec::id) > 0;
     const bool isOfLayers = hasTypes && !analysis.profile().costModel.layersAreModules();
+    const std::string share =
+        exceedsCost ? formatQuantity(percent, Unit::Percent) + " of all layers' time" : shareOfCost(analysis, percent);
+    constexpr double leastToBlame = 5;
+    if (percent < leastToBlame)
+        return {.figure = "No single cause", .lines = {"The costliest work takes", share}, .dock = "layers-chart"};
     return {.figure = greatest->first,
-            .lines = {exceedsCost ? formatQuantity(percent, Unit::Percent) + " of all layers' time"
-                                  : shareOfCost(analysis, percent)},
+            .lines = {share},
             .note = joinNonEmpty(
                 {"No one cause stands out, so this is the costliest kind of work.", verdictOnWork(analysis)}, " "),
             .dock = isOfLayers ? "types" : "layers-chart"};

@@ -171,6 +171,11 @@ Table withShortNames(const Comparison &comparison)
     Table table = comparison.table;
     table.columns.front().brief = [&comparison](size_t row) { return labelOfSet(comparison, row); };
     table.find(col::match)->brief = [&comparison](size_t row) { return labelOfMatch(comparison.sets[row].match); };
+    for (const ColumnId change : {col::delta.id, col::deltaPercent.id}) {
+        table.find(change)->trend = [&diff = comparison.table](size_t row) {
+            return diff.value(col::withinNoise, row) == Value(true) ? Value() : diff.value(col::delta, row);
+        };
+    }
     return table;
 }
 
@@ -194,6 +199,8 @@ std::string labelOfSet(const Comparison &comparison, size_t set)
 
 std::string_view labelOfMatch(Match match)
 {
+    if (match == Match::User)
+        return "by hand";
     if (match == Match::BaseOnly)
         return verdict::removed;
     return match == Match::NewOnly ? verdict::added : nameOf(match);

@@ -287,6 +287,7 @@ private:
                 appendAll(m_strays[reader], *own);
             for (RunSource &run : runs) {
                 run.reader = reader;
+                run.folder = folder;
                 run.name = validUtf8(run.name);
                 m_result.runs.push_back(std::move(run));
                 m_runFolders.emplace_back(folder);

@@ -62,6 +62,8 @@ struct RunSource {
     /// Another run draws on its file, as a replay does on the trace of its capture.
     bool servesAnother = false;
     std::shared_ptr<const SharedFiles> shared = {};
+    /// That in which it was found. Files that were named one by one count as one folder.
+    std::string folder = {};
 
     RunFiles withSharedFiles() const;
 };

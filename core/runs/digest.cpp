@@ -17,6 +17,7 @@ RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, cons
 {
     RunDigest digest;
     digest.name = source.name;
+    digest.folder = source.folder;
     digest.format = source.reader->info().id;
     try {
         const Analysis analysis(loadRun(source, task), {.steps = steps}, Depth::Quick);
@@ -26,6 +27,9 @@ RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, cons
         digest.clockOrigin = profile.timeline.clockOrigin;
         for (const Column &column : analysis.table(tables::summary).columns)
             digest.summary.push_back({.spec = column.spec, .value = column.value(0)});
+        digest.record = analysis.format().readRankRecord(analysis, task);
+        if (digest.rank || !digest.record.parts.empty())
+            digest.outline = outlineOf(analysis);
         std::ranges::copy_if(profile.diagnostics, std::back_inserter(digest.warnings),
                              [](const Diagnostic &diagnostic) { return diagnostic.severity == Severity::Warning; });
     } catch (const FileError &failure) {

@@ -2,10 +2,12 @@
 
 #include "core/analysis/scope.h"
 #include "core/readers/reader.h"
+#include "core/runs/rankoutline.h"
 
 namespace layerscope {
 
-/// What is kept of a run that is not open: enough to set it beside the others, and small whatever the trace's size.
+/// What is kept of a run that is not open: enough to set it beside the others. It grows with the run's steps and
+/// collectives, but not with its other events.
 struct RunDigest {
     struct Figure {
         ColumnSpec spec;
@@ -14,11 +16,16 @@ struct RunDigest {
 
     std::string name;
     std::string format;
+    /// As RunSource::folder.
+    std::string folder;
     std::optional<int64_t> rank;
     /// As Timeline::clockOrigin.
     std::optional<Nanos> clockOrigin;
     /// The row of its `summary` table. Empty if the run could not be read, or narrowed to the steps.
     std::vector<Figure> summary;
+    RankRecord record;
+    /// Empty for a run that has neither a rank nor collectives.
+    RankOutline outline;
     /// Those of reading it, or why that failed.
     Diagnostics warnings;
 

@@ -1,6 +1,7 @@
 #include "core/runs/runset.h"
 
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/limits.h"
 #include "core/support/parallel.h"
 
@@ -9,25 +10,6 @@
 namespace layerscope {
 
 namespace {
-
-/// Collectives make all ranks finish together, so the straggler is the one that waits least: its own work is longest.
-std::optional<size_t> findStraggler(const std::vector<RunDigest> &digests)
-{
-    std::optional<size_t> slowest;
-    std::vector<int64_t> ranks;
-    for (size_t i = 0; i < digests.size(); ++i) {
-        const std::optional<int64_t> rank = digests[i].rank;
-        const Number work = ownWorkOf(digests[i]);
-        if (!rank || !work)
-            continue;
-        ranks.push_back(*rank);
-        if (!slowest || work > ownWorkOf(digests[*slowest]))
-            slowest = i;
-    }
-    std::ranges::sort(ranks);
-    const bool isOneJob = ranks.size() > 1 && std::ranges::adjacent_find(ranks) == ranks.end();
-    return isOneJob ? slowest : std::nullopt;
-}
 
 size_t runsAtOnce(const Discovery &discovery)
 {
@@ -42,17 +24,32 @@ size_t runsAtOnce(const Discovery &discovery)
     return std::clamp<size_t>(budget / largest, 1, coreCount());
 }
 
-Table tableOf(const std::vector<RunDigest> &digests, std::optional<size_t> straggler)
+Table tableOf(const std::vector<RunDigest> &digests, const std::vector<RankJob> &jobs)
 {
     TableBuilder builder;
-    for (size_t i = 0; i < digests.size(); ++i) {
-        const RunDigest &digest = digests[i];
+    for (const RunDigest &digest : digests) {
         builder.addRow().set(col::name, digest.name).set(col::format, digest.format).set(col::rank, digest.rank);
-        builder.set(col::straggler, straggler && digest.rank ? Value(straggler == i) : Value());
+        builder.set(col::straggler, {});
         for (const auto &[spec, value] : digest.summary)
             builder.set(spec, value);
     }
-    return builder.finish();
+    std::vector<Value> stragglers(digests.size());
+    std::vector<Value> late(digests.size());
+    std::vector<Value> waited(digests.size());
+    for (const RankJob &job : jobs) {
+        for (size_t i = 0; i < job.ranks.size(); ++i) {
+            const RankJob::Rank &rank = job.ranks[i];
+            if (job.ranks.size() > 1)
+                stragglers[rank.run] = job.straggler == i;
+            late[rank.run] = rank.late;
+            waited[rank.run] = rank.waited;
+        }
+    }
+    Table table = builder.finish();
+    table.add(col::straggler, std::move(stragglers));
+    table.add(col::late, std::move(late));
+    table.add(col::waited, std::move(waited));
+    return table;
 }
 
 } // namespace
@@ -68,8 +65,8 @@ RunSet::RunSet(const Discovery &discovery, std::optional<StepRange> steps, const
         task.report(static_cast<double>(++done) / static_cast<double>(m_digests.size()));
     };
     parallelFor(m_digests.size(), digestRun, runsAtOnce(discovery));
-    m_straggler = findStraggler(m_digests);
-    m_table = tableOf(m_digests, m_straggler);
+    m_jobs = jobsOf(m_digests, task);
+    m_table = tableOf(m_digests, m_jobs);
 }
 
 Diagnostics RunSet::warnings() const
@@ -80,13 +77,12 @@ Diagnostics RunSet::warnings() const
     return all;
 }
 
-Number ownWorkOf(const RunDigest &digest)
+const RankJob &RunSet::jobOf(size_t run) const
 {
-    const Number step = digest.figure(col::stepMedian);
-    if (!step)
-        return digest.figure(col::compute);
-    const Number waiting = quotient(digest.figure(col::commExposed), digest.figure(col::stepCount));
-    return *step - waiting.value_or(0);
+    const auto job = std::ranges::find_if(
+        m_jobs, [run](const RankJob &any) { return std::ranges::count(any.ranks, run, &RankJob::Rank::run) > 0; });
+    LAYERSCOPE_ASSERT(job != m_jobs.end());
+    return *job;
 }
 
 } // namespace layerscope

@@ -2,13 +2,12 @@
 
 #include "core/analysis/scope.h"
 #include "core/readers/discovery.h"
-#include "core/runs/digest.h"
+#include "core/runs/rankjob.h"
 
 namespace layerscope {
 
 namespace col {
 inline constexpr ColumnSpec format{"format", "Format", Text, None, Main};
-inline constexpr ColumnSpec rank{"rank", "Rank", Label, None, Main};
 inline constexpr ColumnSpec straggler{"straggler", "Straggler", Text, None, Main};
 } // namespace col
 
@@ -18,24 +17,25 @@ class RunSet
 public:
     /// Reads the runs a few at a time and drops them, which bounds the memory.
     RunSet(const Discovery &discovery, std::optional<StepRange> steps, const Task &task = {});
+    /// The jobs point into it.
+    RunSet(const RunSet &) = delete;
+    RunSet &operator=(const RunSet &) = delete;
 
     /// In the order of the discovery's runs.
     const std::vector<RunDigest> &digests() const { return m_digests; }
     /// The `runs` table: row n is digest n. A run that could not be read keeps its row.
     const Table &table() const { return m_table; }
     Diagnostics warnings() const;
-    /// The rank that the others wait for; none unless the runs are the ranks of one job.
-    std::optional<size_t> straggler() const { return m_straggler; }
+    const std::vector<RankJob> &jobs() const { return m_jobs; }
+    const RankJob &jobOf(size_t run) const;
+    bool isStraggler(size_t run) const { return m_table.value(col::straggler, run) == Value(true); }
 
 private:
     std::vector<RunDigest> m_digests;
-    std::optional<size_t> m_straggler;
+    std::vector<RankJob> m_jobs;
     Table m_table;
 };
 
 using RunSetPtr = std::shared_ptr<const RunSet>;
-
-/// How long a rank works in a step, not counting its wait for the others.
-Number ownWorkOf(const RunDigest &digest);
 
 } // namespace layerscope

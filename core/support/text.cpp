@@ -255,4 +255,21 @@ bool naturalLess(std::string_view a, std::string_view b)
     return a.empty() && !b.empty();
 }
 
+std::string rangesText(const std::vector<int64_t> &numbers)
+{
+    Names parts;
+    for (size_t first = 0; first < numbers.size();) {
+        size_t last = first;
+        while (last + 1 < numbers.size() && numbers[last + 1] - 1 == numbers[last])
+            ++last;
+        if (last < first + 2)
+            last = first;
+        parts.push_back(std::to_string(numbers[first]));
+        if (last > first)
+            parts.back() += "–" + std::to_string(numbers[last]);
+        first = last + 1;
+    }
+    return join(parts, ", ");
+}
+
 } // namespace layerscope

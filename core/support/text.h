@@ -64,6 +64,8 @@ std::string join(const std::vector<std::string> &parts, std::string_view separat
 std::string joinNonEmpty(std::vector<std::string> parts, std::string_view separator);
 /// "a, b, c and 4 more".
 std::string joinSome(const std::vector<std::string> &parts, size_t shown);
+/// "0–3, 7, 8" for ascending numbers.
+std::string rangesText(const std::vector<int64_t> &numbers);
 /// "1 layer", "1,200 layers".
 std::string counted(size_t count, std::string_view noun);
 std::string withThousands(int64_t number);

@@ -176,8 +176,10 @@ Table Table::select(Rows rows) const
     Table result{.rowCount = rows.size(), .rankedBy = rankedBy};
     const auto kept = shared(std::move(rows));
     for (const Column &column : columns)
-        result.columns.push_back(
-            {.spec = column.spec, .value = through(kept, column.value), .brief = through(kept, column.brief)});
+        result.columns.push_back({.spec = column.spec,
+                                  .value = through(kept, column.value),
+                                  .brief = through(kept, column.brief),
+                                  .trend = through(kept, column.trend)});
     result.subjects = through(kept, subjects);
     return result;
 }

@@ -15,6 +15,8 @@ struct Column {
     CellReader value;
     /// A short form for the screen, where the value can be huge or cryptic.
     CellReader brief = {};
+    /// For a change: above 0 where it is for the worse, below for the better, and null where it may be noise.
+    CellReader trend = {};
 
     Value shown(size_t row) const { return brief ? brief(row) : value(row); }
     Number number(size_t row) const { return value(row).number(); }

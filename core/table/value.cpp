@@ -28,7 +28,7 @@ std::string formatValue(const Value &value, Unit unit)
     if (const Numbers *numbers = value.numbers()) {
         Names parts;
         for (const double number : *numbers)
-            parts.push_back(formatQuantity(number, unit));
+            parts.push_back(formatQuantity(Value(number).number(), unit));
         return join(parts, ", ");
     }
     return formatQuantity(value.number(), unit);

@@ -33,6 +33,7 @@ public:
     Value(std::string_view text) : m_data(std::string(text)) {}
     Value(const char *text) : m_data(std::string(text)) {}
     Value(Names names) : m_data(std::move(names)) {}
+    /// An entry that is absent is NaN.
     Value(Numbers numbers) : m_data(std::move(numbers)) {}
     template <class T>
     Value(const std::optional<T> &value) : Value(value ? Value(*value) : Value())

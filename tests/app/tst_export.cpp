@@ -55,6 +55,11 @@ std::vector<Example> examples()
             {"timeline", Run, {fixture("chrome")}, "outer"},
             {"graph", Run, {fused}, "1×16×64×64 FP32"},
             {"runs", AllRuns, {fused, plainRun}, "convnet-plain"},
+            {"ranks", AllRuns, {sample("pytorch-ranks")}, "43.3 ms"},
+            {"rank-timeline", AllRuns, {sample("pytorch-ranks")}, "load_batch"},
+            {"blocks", MultiComparison, {plainRun, fused, fused}, "convnet-fused"},
+            {"types", MultiComparison, {plainRun, fused}, "BatchNormalization"},
+            {"precision", MultiComparison, {plainRun, fused}, "FP32"},
             {"changes", Comparison, {plainRun, fused}, "-49.0 µs"},
             {"types", Comparison, {plainRun, fused}, "BatchNormalization"},
             {"precision", Comparison, {plainRun, fused}, "FP32"},
@@ -74,7 +79,9 @@ private slots:
         QTest::addColumn<std::string>("text");
         QCOMPARE(examples().size(), allCharts().size()); // A new chart needs an example.
         for (const Example &example : examples()) {
-            const std::string command = example.subject == ChartSubject::Comparison ? "diff" : "export";
+            const std::map<ChartSubject, std::string> commands = {{ChartSubject::Comparison, "diff"},
+                                                                  {ChartSubject::MultiComparison, "compare"}};
+            const std::string command = lookUp(commands, example.subject).value_or("export");
             Names words = {command, "--chart", std::string(example.chart)};
             appendAll(words, example.words);
             addRow(fmt::format("{} {}", command, example.chart).c_str(), words, example.text);

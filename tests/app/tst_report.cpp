@@ -1,4 +1,5 @@
 #include "core/io/json/json.h"
+#include "tests/support/madejob.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
@@ -184,7 +185,7 @@ private slots:
         writeRanks(folder);
         const Outcome result =
             run({"report", folder.path(), "--table", "runs", "--format", "csv", "--columns", "rank,comm_exposed_us"});
-        QCOMPARE(result.out, u"name,rank,comm_exposed_us\na,0,30\nb,1,0\nc,,\n"_s);
+        QCOMPARE(result.out, u"name,rank,comm_exposed_us\na,0,1200\nb,1,100\nc,,\n"_s);
         CHECK_CONTAINS(result.err, "straggler is rank 1");
     }
 

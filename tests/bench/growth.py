@@ -62,6 +62,25 @@ def runs_in_archive(folder: Path, count: int) -> Command:
     return ["report", folder / "runs.tar.gz", "--table", "runs"]
 
 
+def ranks_of_a_job(folder: Path, count: int) -> Command:
+    """Ten steps of 200 operators and 20 all-reduces. Rank 7 comes late to each."""
+    for rank in range(count):
+        events = []
+        for number in range(200):
+            start, late = 5000 * number, 2000 if rank == 7 else rank % 5
+            if number % 20 == 0:
+                events.append(slice_of("user_annotation", f"ProfilerStep#{number // 20}", start, 100_000, {}))
+            for place in range(10):
+                ids = {"External id": start + place + 1, "correlation": start + place + 1}
+                at = start + 100 * place
+                kernel = ("ncclKernel_AllReduce", at + 10 + late, 3000 - late) if place == 9 else ("gemm", at + 10, 80)
+                events += [slice_of("cpu_op", "aten::mm", at + 1, 50, ids), slice_of("cuda_runtime", "cudaLaunchKernel", at + 2, 3, ids),
+                           slice_of("kernel", *kernel, ids, thread=7)]
+        trace = {"distributedInfo": {"rank": rank, "world_size": count}, "traceEvents": events}
+        (folder / f"rank{rank}.json").write_text(json.dumps(trace))
+    return ["report", folder, "--table", "runs"]
+
+
 def new_name_in_each_step(folder: Path, count: int) -> Command:
     trace = folder / "trace.json"
     trace.write_text(pytorch_trace([["aten::mm", "aten::add", "aten::relu", f"request{number}"] for number in range(count)]))
@@ -118,6 +137,7 @@ def calculator_chain(folder: Path, length: int) -> Command:
 DIRECTIONS = [
     Direction("runs in a `.tar.gz`", 50, runs_in_archive, "run49"),
     Direction("ONNX Runtime runs in one folder", 200, sessions_in_one_folder, "model199"),
+    Direction("ranks of a job, 200 collectives each", 52, ranks_of_a_job, "straggler is rank 7"),
     Direction("calculators in a chain", 2000, calculator_chain, "Stage"),
     Direction("steps with a new name each, in `diff`", 1000, new_name_in_each_step, "aten::mm"),
     Direction("layers of a renamed ONNX graph", 5000, renamed_graph, "fused"),

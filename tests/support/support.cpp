@@ -186,16 +186,6 @@ Outcome shell(const Scratch &folder, const std::string &script)
             .err = QString::fromUtf8(process.readAllStandardError())};
 }
 
-void writeRanks(const Scratch &folder)
-{
-    const std::string trace = contentsOf(fixture("pytorch/gpu.pt.trace.json"));
-    folder.write("a.json", trace);
-    // Its collective lies wholly under a kernel, so it never waits for the other rank.
-    folder.write("b.json",
-                 replaced(replaced(trace, json("'rank': 0"), json("'rank': 1")), json("'ts': 240"), json("'ts': 205")));
-    folder.write("c.json", json("{'traceEvents': []}"));
-}
-
 QString textOfSvg(const std::string &svg)
 {
     QString text;

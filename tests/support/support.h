@@ -68,8 +68,6 @@ private:
 
 /// Runs a script in the folder, with the program as $0.
 Outcome shell(const Scratch &folder, const std::string &script);
-/// Ranks 0 and 1 of one job as the runs `a` and `b`, of which `b` is the straggler; and `c`, which cannot be read.
-void writeRanks(const Scratch &folder);
 /// The pieces of text in a drawing, one a line.
 QString textOfSvg(const std::string &svg);
 

@@ -238,6 +238,8 @@ size_t barsThatFit(int height)
 
 QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, const Colours &colours)
 {
+    if (name == restSeries)
+        return blend(Colours::neutral(), Qt::white, 0.45F);
     if (colourBy == ColourBy::Verdict)
         return verdictColour(name);
     if (colourBy == ColourBy::Cause)

@@ -5,6 +5,7 @@
 #include "ui/charts/heatmapfigure.h"
 #include "ui/charts/iciclefigure.h"
 #include "ui/charts/plotfigure.h"
+#include "ui/charts/ranktimelinefigure.h"
 #include "ui/charts/treemapfigure.h"
 
 namespace layerscope {
@@ -19,6 +20,8 @@ FigurePtr figureOf(ChartData data, const std::shared_ptr<const Colours> &colours
         return heatmapFigure(std::move(*heatmap));
     if (auto *icicle = std::get_if<IcicleData>(&data))
         return icicleFigure(std::move(*icicle));
+    if (auto *ranks = std::get_if<RankTimeline>(&data))
+        return std::make_shared<RankTimelineFigure>(std::move(*ranks));
     LAYERSCOPE_ASSERT(std::holds_alternative<TreemapData>(data));
     return treemapFigure(std::get<TreemapData>(std::move(data)), colours);
 }

@@ -1,6 +1,8 @@
 #include "ui/export/chartpictures.h"
 
 #include "core/present/captions.h"
+#include "core/present/multitext.h"
+#include "core/support/unicode.h"
 #include "ui/charts/barfigure.h"
 #include "ui/charts/chartfigure.h"
 #include "ui/fusion/fusionpainter.h"
@@ -8,6 +10,8 @@
 #include "ui/graph/graphpainter.h"
 #include "ui/style/text.h"
 #include "ui/timeline/timelinepicture.h"
+
+#include <fmt/format.h>
 
 namespace layerscope {
 namespace {
@@ -53,6 +57,53 @@ bool suitsHtmlReport(const ChartSpec &chart, const Analysis &analysis)
     return chart.isInHtmlReport && (!chart.dock || !chart.dock->applies || chart.dock->applies(analysis));
 }
 
+/// A few lines, each of a length that a picture can hold.
+QString linesOf(Names lines, std::string_view noun)
+{
+    constexpr size_t mostLines = 8;
+    constexpr size_t longestLine = 400;
+    if (const size_t count = lines.size(); count > mostLines) {
+        lines.resize(mostLines - 1);
+        lines.push_back(fmt::format("And {} more, which the HTML report has.", counted(count - lines.size(), noun)));
+    }
+    for (std::string &line : lines)
+        line = elideMiddle(replaced(line, "\n", " "), longestLine);
+    return plainLines(join(lines, "\n"));
+}
+
+/// A picture may be passed on by itself, so it says all that a reader of the comparison must know.
+void addRemarks(const MultiComparison &comparison, Picture &picture)
+{
+    Names notes = notesOf(comparison);
+    for (std::string &note : notes)
+        note = "Note on " + note;
+    if (const std::string scope = scopeNoteOf(comparison); !scope.empty())
+        notes.insert(notes.begin(), scope);
+    if (!notes.empty())
+        picture.subtitle += u'\n' + linesOf(notes, "note");
+    Names warnings;
+    for (const Diagnostic &diagnostic : allDiagnosticsOf(comparison)) {
+        if (diagnostic.severity == Severity::Warning)
+            warnings.push_back("Warning: " + diagnostic.message);
+    }
+    picture.warning = linesOf(warnings, "warning");
+}
+
+void addIfDrawable(std::vector<NamedPicture> &pictures, std::string name, const ChartSpec &chart, ChartRequest request,
+                   ChartChoice choice, const Task &task)
+{
+    task.check();
+    // The page gives its warnings once, at the top.
+    const bool isForPage = choice == ChartChoice::ForHtmlReport;
+    request.closesBlocks = isForPage;
+    try {
+        pictures.push_back({.name = std::move(name),
+                            .picture = isForPage ? drawn(chart, request, task) : pictureOf(chart, request, task)});
+    } catch (const NothingToDraw &) {
+        return; // No run fills every chart.
+    }
+}
+
 } // namespace
 
 Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Task &task)
@@ -60,7 +111,11 @@ Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Tas
     Picture picture = drawn(chart, request, task);
     if (chart.subject == ChartSubject::Run)
         picture.warning = plain(warningsOf(request.input.analysis->profile().diagnostics));
-    else if (chart.subject == ChartSubject::Comparison)
+    else if (chart.subject == ChartSubject::AllRuns)
+        picture.warning = plain(warningsOf(request.input.runs->warnings()));
+    else if (request.input.multiComparison)
+        addRemarks(*request.input.multiComparison, picture);
+    else
         picture.warning = plain(warningsOf(request.input.comparison->diagnostics));
     return picture;
 }
@@ -68,20 +123,37 @@ Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Tas
 std::vector<NamedPicture> drawableCharts(const ChartRequest &request, ChartChoice choice, const Task &task)
 {
     std::vector<NamedPicture> pictures;
-    ChartRequest forPage = request;
-    forPage.closesBlocks = true;
+    const RunSetPtr &runs = request.input.runs;
+    const bool hasJob = runs && runs->jobOf(request.input.runOfJob).ranks.size() > 1;
     for (const ChartSpec &chart : allCharts()) {
-        task.check();
-        if (chart.subject != ChartSubject::Run ||
-            (choice == ChartChoice::ForHtmlReport && !suitsHtmlReport(chart, *request.input.analysis)))
-            continue;
-        try {
-            // The page gives its warnings once, at the top.
-            const bool isForPage = choice == ChartChoice::ForHtmlReport;
-            pictures.push_back({.name = chart.name,
-                                .picture = isForPage ? drawn(chart, forPage, task) : pictureOf(chart, request, task)});
-        } catch (const NothingToDraw &) {
-            continue; // No run fills every chart.
+        const bool suitsRun = chart.subject == ChartSubject::Run &&
+                              (choice == ChartChoice::All || suitsHtmlReport(chart, *request.input.analysis));
+        if (suitsRun || (chart.isOfJob && hasJob))
+            addIfDrawable(pictures, std::string(chart.name), chart, request, choice, task);
+    }
+    return pictures;
+}
+
+std::vector<NamedPicture> comparisonCharts(const MultiComparisonPtr &comparison,
+                                           const std::shared_ptr<const Colours> &colours, ChartChoice choice,
+                                           const Task &task)
+{
+    std::vector<NamedPicture> pictures;
+    ChartRequest request{.input = {.multiComparison = comparison}, .colours = colours};
+    for (const ChartSpec &chart : allCharts()) {
+        if (chart.subject == ChartSubject::MultiComparison)
+            addIfDrawable(pictures, fmt::format("{}{}", comparisonPrefix, chart.name), chart, request, choice, task);
+    }
+    if (choice == ChartChoice::ForHtmlReport)
+        request.options.maxBars = 12;
+    for (size_t pair = 0; pair < comparison->pairs.size(); ++pair) {
+        request.input.comparison = comparison->pairs[pair];
+        for (const ChartSpec &chart : allCharts()) {
+            const bool isEmpty = chart.name == "fusion" && comparison->rowsOf() != tables::layers;
+            if (chart.subject == ChartSubject::Comparison && !isEmpty &&
+                (choice == ChartChoice::All || chart.isInHtmlReport))
+                addIfDrawable(pictures, fmt::format("{}{}-{}", comparisonPrefix, pair + 2, chart.name), chart, request,
+                              choice, task);
         }
     }
     return pictures;

@@ -1,11 +1,13 @@
 #include "ui/export/exports.h"
 
-#include "core/analysis/labels.h"
+#include "core/present/captions.h"
+#include "core/present/multitext.h"
 #include "core/support/text.h"
 #include "core/table/writers.h"
+#include "ui/export/htmlcomparison.h"
 #include "ui/export/htmlreport.h"
 #include "ui/export/picturefile.h"
-#include "ui/export/savefile.h"
+#include "ui/session/savefile.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 
@@ -35,8 +37,7 @@ class Export : public QObject
 
 public:
     explicit Export(Session &session)
-        : QObject(&session), m_session(session), m_runName(plain(labelOfRun(session.document.profile().info))),
-          m_inputs(inputsOf(session))
+        : QObject(&session), m_session(session), m_runName(plain(session.label())), m_inputs(inputsOf(session))
     {
         job.onFailure = [this](const QString &message) {
             emit m_session.failed(message);
@@ -104,6 +105,11 @@ public:
         announce(u"Cancelled the export"_s);
     }
 
+    void sayComparisonIsLeftOut(const std::string &why)
+    {
+        emit m_session.failed(u"The export leaves out the comparison: "_s + plainLines(why));
+    }
+
     double progress() const { return m_progress; }
 
     void announce(const QString &message)
@@ -169,12 +175,52 @@ private:
     std::vector<NamedPicture> m_charts;
 };
 
-auto chartsOfOpenRun(const Session &session, ChartChoice choice)
+/// All that a report or All Charts holds.
+struct Contents {
+    ComparedRun run;
+    /// Null if no runs are compared.
+    MultiComparisonPtr comparison = {};
+    /// Why the runs that are marked could not be compared.
+    std::string failure = {};
+    std::vector<NamedPicture> charts = {};
+};
+
+auto contentsOf(const Session &session, ChartChoice choice)
 {
-    const ChartRequest request{
-        .input = {.analysis = session.document.analysis(), .chosen = session.selection.highlight().chosen()},
-        .colours = session.document.state().colours};
-    return [request, choice](const Task &task) { return drawableCharts(request, choice, task); };
+    const Document::State &state = session.document.state();
+    const EntryId shown = session.runs.shown();
+    ComparedRun run =
+        requestOf(session.runs.project(), {{.id = shown, .analysis = state.analysis, .diagnostics = state.diagnostics}})
+            .runs.front();
+    if (session.runs.conditionOf(shown) == RunList::Condition::Changed)
+        run.diagnostics.push_back(changeWarning(*session.runs.project().find(shown)));
+    const ChartRequest request{.input = {.analysis = state.analysis,
+                                         .chosen = session.selection.highlight().chosen(),
+                                         .runs = session.allRuns.runs(),
+                                         .runOfJob = state.run,
+                                         .ranks = session.allRuns.choice().ranks,
+                                         .collective = session.allRuns.choice().collective,
+                                         .label = run.label},
+                               .colours = state.colours};
+    return [run, request, choice, compareRuns = session.comparer.work()](const Task &task) {
+        const Comparer::Result compared = compareRuns(task);
+        Contents contents{.run = run,
+                          .comparison = compared.comparison,
+                          .failure = compared.failure,
+                          .charts = drawableCharts(request, choice, task)};
+        if (compared.comparison)
+            appendAll(contents.charts, comparisonCharts(compared.comparison, compared.colours, choice, task));
+        return contents;
+    };
+}
+
+QByteArray pageOf(const ComparedRun &open, const MultiComparisonPtr &comparison, const std::vector<ReportChart> &charts,
+                  const Task &task)
+{
+    if (!comparison)
+        return htmlPage(titleOf(*open.analysis, open.label), runHtml(open, charts, task));
+    return htmlPage(titleOf(*comparison),
+                    comparisonHtml(comparison, charts, task) + u"<hr/>"_s + runHtml(open, charts, task));
 }
 
 QList<Export *> exportsAtWork(const Session &session)
@@ -196,9 +242,13 @@ std::string csvOf(const Table &table, char separator, const Task &task)
 Names inputsOf(const Session &session)
 {
     Names inputs;
-    for (const Document *document : {&session.document, &session.comparer.other()}) {
-        if (document->isOpen())
-            appendAll(inputs, filesOf(*document->state().discovery));
+    if (session.document.isOpen())
+        inputs = filesOf(*session.document.state().discovery);
+    for (const Entry &entry : session.runs.project().entries) {
+        inputs.push_back(entry.location.file);
+        const FoundRun found = entry.id == session.runs.shown() ? FoundRun() : session.runs.known(entry.id);
+        if (found.run)
+            appendAll(inputs, filesOf(*found.discovery));
     }
     return inputs;
 }
@@ -234,26 +284,33 @@ void exportCsv(Session &session, QWidget *parent, const QString &name, TableSour
 void exportHtmlReport(Session &session, QWidget *parent)
 {
     auto *work = new Export(session);
-    const auto makeCharts = chartsOfOpenRun(session, ChartChoice::ForHtmlReport);
-    const Document::State state = session.document.state();
+    const auto makeContents = contentsOf(session, ChartChoice::ForHtmlReport);
     const QString file = work->askWhere(parent, u"report.html"_s, u"HTML (*.html)"_s);
     if (file.isEmpty())
         return;
-    const auto savePage = [work, file, state](const std::vector<ReportChart> &charts) {
-        work->save(file, [state, charts](const Task &task) {
-            return htmlReport(*state.analysis, state.diagnostics, charts, task);
-        });
-    };
-    work->step(makeCharts, [work, savePage](std::vector<NamedPicture> charts) {
-        work->paintForReport(std::move(charts), savePage);
+    work->step(makeContents, [work, file](Contents contents) {
+        if (!contents.failure.empty()) {
+            work->sayComparisonIsLeftOut(contents.failure);
+            contents.run.diagnostics.warn(
+                {}, "The runs that were to be compared could not be, so this page holds only one.");
+        }
+        const auto savePage = [work, file, run = contents.run,
+                               comparison = contents.comparison](const std::vector<ReportChart> &charts) {
+            work->save(file,
+                       [run, comparison, charts](const Task &task) { return pageOf(run, comparison, charts, task); });
+        };
+        work->paintForReport(std::move(contents.charts), savePage);
     });
 }
 
 void exportAllCharts(Session &session, const QString &folder)
 {
     auto *work = new Export(session);
-    work->step(chartsOfOpenRun(session, ChartChoice::All),
-               [work, folder](std::vector<NamedPicture> charts) { work->saveEach(std::move(charts), folder); });
+    work->step(contentsOf(session, ChartChoice::All), [work, folder](Contents contents) {
+        if (!contents.failure.empty())
+            work->sayComparisonIsLeftOut(contents.failure);
+        work->saveEach(std::move(contents.charts), folder);
+    });
 }
 
 void copyPicture(Session &session, PictureMaker make)

@@ -85,6 +85,8 @@ QVariant cellData(const Table &table, size_t row, size_t index, int role, const 
     case Qt::ForegroundRole:
         if (spec.unit != Unit::Text && column.value(row).isNull())
             return Theme::current().muted;
+        if (const double trend = column.trend ? column.trend(row).number().value_or(0) : 0; trend != 0)
+            return trend > 0 ? Theme::current().worse : Theme::current().better;
         return {};
     case Qt::DecorationRole:
         return cellSwatch(table, spec, row, colours);

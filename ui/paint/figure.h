@@ -17,6 +17,8 @@ public:
     struct Hit {
         Refs subjects;
         QString toolTip;
+        /// For what is no part of one run, such as a rank: its place in the figure's data.
+        std::optional<size_t> index = {};
     };
     using IsSelected = std::function<bool(const Refs &)>;
     static bool nothingSelected(const Refs &) { return false; }

@@ -98,9 +98,16 @@ void FigureWidget::mousePressEvent(QMouseEvent *event)
         return;
     if (event->pos().y() < m_subtitleBottom)
         return toggleSubtitle();
-    const auto hit = m_figure->hitAt(event->pos());
-    if (hit && !hit->subjects.empty())
-        emit chosen(hit->subjects);
+    if (const auto hit = m_figure->hitAt(event->pos()))
+        choose(*hit);
+}
+
+void FigureWidget::choose(const Figure::Hit &hit)
+{
+    if (!hit.subjects.empty())
+        emit chosen(hit.subjects);
+    if (hit.index)
+        emit picked(*hit.index);
 }
 
 void FigureWidget::keyPressEvent(QKeyEvent *event)
@@ -124,8 +131,7 @@ void FigureWidget::keyPressEvent(QKeyEvent *event)
     m_stop = m_stop ? (*m_stop + stops.size() + step) % stops.size() : 0;
     if (const auto hit = m_figure->hitAt(stops[*m_stop])) {
         QToolTip::showText(mapToGlobal(stops[*m_stop]), hit->toolTip, this);
-        if (!hit->subjects.empty())
-            emit chosen(hit->subjects);
+        choose(*hit);
     }
 }
 

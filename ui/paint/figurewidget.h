@@ -21,6 +21,7 @@ public:
 
 signals:
     void chosen(const layerscope::Refs &subjects);
+    void picked(size_t index);
     void resized();
 
 protected:
@@ -32,6 +33,7 @@ protected:
 
 private:
     void toggleSubtitle();
+    void choose(const Figure::Hit &hit);
 
     FigurePtr m_figure;
     bool m_isSubtitleUnfolded = false;

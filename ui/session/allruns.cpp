@@ -1,5 +1,6 @@
 #include "ui/session/allruns.h"
 
+#include "core/present/charts/rankcharts.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "ui/style/text.h"
@@ -8,20 +9,25 @@ namespace layerscope {
 
 AllRuns::AllRuns(const Document &document) : m_document(document)
 {
-    m_job.onProgress = [this](double part) { publish(nullptr, u"Reading the runs: %1%"_s.arg(qRound(100 * part))); };
+    m_job.onProgress = [this](double part) {
+        const size_t count = m_discovery->runs.size();
+        publish(nullptr, u"Reading the runs: %1 of %2"_s.arg(qRound(part * static_cast<double>(count))).arg(count));
+        emit progressed(part);
+    };
     m_job.onFailure = [this](const QString &message) { publish(nullptr, message); };
-    connect(&document, &Document::aboutToShow, this, &AllRuns::dropIfOutdated);
+    connect(&document, &Document::aboutToShow, this, &AllRuns::followDocument);
 }
 
-void AllRuns::dropIfOutdated()
+void AllRuns::followDocument()
 {
     // Choosing another of the same runs keeps the set.
-    if (m_document.isOpen() && m_discovery == m_document.state().discovery &&
-        m_steps == m_document.analysis()->scope().steps)
-        return;
-    m_job.cancel();
-    m_discovery.reset();
-    m_runs.reset();
+    if (!m_document.isOpen() || m_discovery != m_document.state().discovery ||
+        m_steps != m_document.analysis()->scope().steps) {
+        m_job.cancel();
+        m_discovery.reset();
+        releaseInBackground(std::exchange(m_runs, nullptr));
+    }
+    resetChoice();
 }
 
 void AllRuns::request()
@@ -31,16 +37,56 @@ void AllRuns::request()
         return;
     m_discovery = m_document.state().discovery;
     m_steps = m_document.analysis()->scope().steps;
-    m_status = u"Reading the runs…"_s;
     m_job.start([discovery = m_discovery,
-                 steps = m_steps](const Task &task) { return shared(RunSet(*discovery, steps, task)); },
+                 steps = m_steps](const Task &task) { return std::make_shared<const RunSet>(*discovery, steps, task); },
                 [this](RunSetPtr runs) { publish(std::move(runs), {}); });
+    publish(nullptr, u"Reading the runs…"_s);
+}
+
+void AllRuns::cancel()
+{
+    if (!isReading())
+        return;
+    m_job.cancel();
+    publish(nullptr, u"Reading the runs was cancelled."_s);
+}
+
+void AllRuns::restart()
+{
+    m_discovery.reset();
+    request();
+}
+
+void AllRuns::chooseRanks(std::vector<size_t> ranks, const QObject *source)
+{
+    if (ranks.empty() || !job())
+        return;
+    sortUnique(ranks);
+    m_choice.ranks = std::move(ranks);
+    emit choiceChanged(source);
+}
+
+void AllRuns::chooseCollective(size_t collective, const QObject *source)
+{
+    if (!job())
+        return;
+    m_choice.collective = collective;
+    std::vector<size_t> ranks = m_choice.ranks;
+    ranks.push_back(job()->matched.collectives[collective].last().rank);
+    chooseRanks(std::move(ranks), source);
+}
+
+void AllRuns::resetChoice()
+{
+    if (std::exchange(m_chosenIn, job()) != job())
+        m_choice = job() ? Choice{.ranks = ranksToStartWith(*job())} : Choice();
 }
 
 void AllRuns::publish(RunSetPtr runs, const QString &status)
 {
     m_runs = std::move(runs);
     m_status = status;
+    resetChoice();
     emit changed();
 }
 

@@ -2,16 +2,14 @@
 
 #include "core/present/whytext.h"
 #include "core/support/containers.h"
+#include "core/support/errors.h"
 #include "core/support/parallel.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 
-namespace layerscope {
+#include <fmt/format.h>
 
-struct Document::Preferences {
-    std::vector<UserGroup> groups;
-    Settings::Devices devices;
-};
+namespace layerscope {
 
 namespace {
 
@@ -39,18 +37,55 @@ AnalysisPtr analyseForWindow(const RunPtr &run, const Scope &scope, Depth depth,
     return analysis;
 }
 
+Document::State stateOf(const QStringList &paths, FoundRun found, const Scope &scope, const Task &task)
+{
+    return {.paths = paths,
+            .discovery = std::move(found.discovery),
+            .run = found.index,
+            .analysis = analyseForWindow(found.run, scope, firstDepthOf(*found.run), task),
+            .colours = std::make_shared<Colours>(found.run->profile),
+            .diagnostics = std::move(found.diagnostics)};
+}
+
 Document::State stateOf(const QStringList &paths, std::shared_ptr<const Discovery> discovery, std::optional<size_t> run,
                         const Preferences &wanted, const Task &task)
 {
-    OpenedRun opened = run ? openRun(*discovery, run, task) : openMainRun(*discovery, task);
-    const Scope scope{.groups = wanted.groups,
-                      .device = lookUp(wanted.devices, deviceKeyOf(*opened.run)).value_or(DeviceSettings())};
-    return {.paths = paths,
-            .discovery = std::move(discovery),
-            .run = opened.index,
-            .analysis = analyseForWindow(opened.run, scope, firstDepthOf(*opened.run), task),
-            .colours = std::make_shared<Colours>(opened.run->profile),
-            .diagnostics = std::move(opened.diagnostics)};
+    const OpenedRun opened = run ? openRun(*discovery, run, task) : openMainRun(*discovery, task);
+    return stateOf(paths, {std::move(discovery), opened.index, opened.run, opened.diagnostics},
+                   wanted.scopeFor(*opened.run), task);
+}
+
+Document::State stateOf(const Document::Listed &listed, const Preferences &wanted, const Task &task)
+{
+    const Entry &entry = listed.entry;
+    FoundRun found = loadAt(entry.location, task, listed.known);
+    const std::vector<Metric> &metrics = found.run->metrics;
+    Scope scope = wanted.scopeFor(*found.run);
+    if (const auto metric = std::ranges::find(metrics, entry.scope.metric, &Metric::key); metric != metrics.end())
+        scope.metric = metric - metrics.begin();
+    try {
+        checkScope(found.run->profile, {.steps = entry.scope.steps, .range = entry.scope.range});
+        scope.steps = entry.scope.steps;
+        scope.range = entry.scope.range;
+    } catch (const UsageError &reason) {
+        found.diagnostics.warn(
+            entry.location.file,
+            fmt::format("All of it counts, since the steps or range that were chosen no longer fit: {}",
+                        reason.what()));
+    }
+    QStringList paths;
+    for (const std::string &path : entry.location.paths)
+        paths << fromPath(path);
+    Document::State state = stateOf(paths, std::move(found), scope, task);
+    state.isJoined = entry.location.isJoined;
+    state.entry = entry.id;
+    return state;
+}
+
+Document::State asEntry(Document::State state, EntryId entry)
+{
+    state.entry = entry;
+    return state;
 }
 
 Document::State opened(const QStringList &paths, const std::string &runName, const Preferences &wanted,
@@ -78,7 +113,12 @@ Document::State joined(RunSource run, const Preferences &wanted, const Task &tas
 
 } // namespace
 
-Document::Document(Depth depth) : m_depth(depth)
+Scope Document::Preferences::scopeFor(const Run &run) const
+{
+    return {.groups = groups, .device = lookUp(devices, deviceKeyOf(run)).value_or(DeviceSettings())};
+}
+
+Document::Document()
 {
     m_loading.onProgress = [this](double fraction) { emit progressed(fraction); };
     m_loading.onFailure = [this](const QString &message) {
@@ -90,10 +130,25 @@ Document::Document(Depth depth) : m_depth(depth)
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &Document::filesChangedOnDisk);
 }
 
-void Document::open(const QStringList &paths, const std::string &runName, const std::vector<UserGroup> &groups)
+void Document::open(const QStringList &paths, const std::string &runName)
 {
-    load([paths, runName, wanted = preferences(groups)](const Task &task) {
-        return opened(paths, runName, wanted, task);
+    load([paths, runName, wanted = preferences()](const Task &task) { return opened(paths, runName, wanted, task); });
+}
+
+void Document::openListed(std::vector<Listed> candidates)
+{
+    load([candidates = std::move(candidates), wanted = preferences()](const Task &task) {
+        std::exception_ptr firstFailure;
+        for (const Listed &candidate : candidates) {
+            try {
+                return stateOf(candidate, wanted, task);
+            } catch (const FileError &) {
+                if (!firstFailure)
+                    firstFailure = std::current_exception();
+            }
+        }
+        LAYERSCOPE_ASSERT(firstFailure);
+        std::rethrow_exception(firstFailure);
     });
 }
 
@@ -101,33 +156,43 @@ void Document::openOrJoin(const QStringList &paths)
 {
     if (!isOpen())
         return open(paths);
-    load([paths, run = m_state.discovery->runs[m_state.run], analysis = analysis(),
-          wanted = preferences(analysis()->scope().groups)](const Task &task) {
+    load([paths, run = m_state.discovery->runs[m_state.run], analysis = analysis(), entry = m_entry,
+          wanted = preferences()](const Task &task) {
         if (const auto grown = joinedRun(run, analysis->profile(), toPaths(paths), task))
-            return joined(*grown, wanted, task);
-        return opened(paths, {}, {.groups = {}, .devices = wanted.devices}, task);
+            return asEntry(joined(*grown, wanted, task), entry);
+        return opened(paths, {}, wanted, task);
     });
 }
 
 void Document::chooseRun(size_t index)
 {
-    load([paths = m_state.paths, discovery = m_state.discovery, index, wanted = preferences(m_scope.groups)](
-             const Task &task) { return stateOf(paths, discovery, index, wanted, task); });
+    load([paths = m_state.paths, discovery = m_state.discovery, index, wanted = preferences()](const Task &task) {
+        return stateOf(paths, discovery, index, wanted, task);
+    });
 }
 
 void Document::reload()
 {
-    if (m_state.isJoined)
-        load([run = m_state.discovery->runs.front(), wanted = preferences(m_scope.groups)](const Task &task) {
-            return joined(run, wanted, task);
-        });
-    else if (isOpen())
-        open(m_state.paths, m_state.discovery->runs.size() > 1 ? profile().info.name : std::string(), m_scope.groups);
+    if (!isOpen())
+        return;
+    const RunSource &run = m_state.discovery->runs[m_state.run];
+    load([run, paths = m_state.paths, isJoined = m_state.isJoined, isAlone = m_state.discovery->runs.size() == 1,
+          entry = m_entry, wanted = preferences()](const Task &task) {
+        if (isJoined)
+            return asEntry(joined(run, wanted, task), entry);
+        // The only run of a folder may have been recorded anew under another name.
+        if (isAlone)
+            return asEntry(opened(paths, {}, wanted, task), entry);
+        const RunLocation location = locationOf(run, toPaths(paths));
+        return stateOf({.entry = {.id = entry, .location = location, .name = run.name}, .known = {}}, wanted, task);
+    });
 }
 
-Preferences Document::preferences(std::vector<UserGroup> groups)
+Preferences Document::preferences() const
 {
-    return {.groups = std::move(groups), .devices = Settings().devices()};
+    Preferences all = m_ofProject;
+    all.devices.merge(Settings().devices());
+    return all;
 }
 
 void Document::load(std::function<State(const Task &)> work)
@@ -199,7 +264,7 @@ void Document::showAnalysis(AnalysisPtr next)
 
 void Document::deepen()
 {
-    if (!isOpen() || analysis()->depth() >= m_depth)
+    if (!isOpen() || analysis()->depth() == Depth::Full)
         return;
     m_analysing.start(
         [quick = analysis()](const Task &task) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
-#include "core/readers/discovery.h"
+#include "core/runs/project.h"
 #include "ui/session/job.h"
 #include "ui/style/colours.h"
 
@@ -25,22 +25,43 @@ public:
         Diagnostics diagnostics;
         /// Files were dropped on the run, so its paths would not give it again.
         bool isJoined = false;
+        /// Its place in the Runs list, if it was known to have one when it was asked for.
+        EntryId entry = {};
+
+        FoundRun found() const { return {discovery, run, analysis->run(), diagnostics}; }
     };
 
-    struct Preferences;
+    /// What a load starts from. A job may not read the settings itself.
+    struct Preferences {
+        std::vector<UserGroup> groups;
+        std::map<std::string, DeviceSettings> devices;
 
-    /// A large run is shown at Depth::Quick first, and then again at this depth.
-    explicit Document(Depth depth = Depth::Full);
+        Scope scopeFor(const Run &run) const;
+    };
+
+    /// A run of the Runs list, and as much of it as is at hand.
+    struct Listed {
+        Entry entry;
+        FoundRun known;
+    };
+
+    /// A large run is shown at Depth::Quick first, and then again in full.
+    Document();
 
     /// With no name, opens the first run that can be read.
-    void open(const QStringList &paths, const std::string &runName = {}, const std::vector<UserGroup> &groups = {});
+    void open(const QStringList &paths, const std::string &runName = {});
+    /// Opens the first of these that can be read, in the scope that it had.
+    void openListed(std::vector<Listed> candidates);
     /// Adds the files to the open run if they are its companions, and opens them otherwise.
     void openOrJoin(const QStringList &paths);
     void chooseRun(size_t index);
     void reload();
     void setScope(const Scope &scope);
-    /// Takes over a state that another document loaded.
-    void adopt(State state);
+    /// A project's blocks and peaks, for all that is opened from now on. Its peaks go ahead of those in the settings.
+    void setPreferences(Preferences ofProject) { m_ofProject = std::move(ofProject); }
+    Preferences preferences() const;
+    /// Says which of the Runs list the open run is, so that it stays that one when it is read again or joined.
+    void setEntry(EntryId entry) { m_entry = entry; }
     void close() { adopt({}); }
     void cancel();
 
@@ -66,8 +87,7 @@ signals:
     void filesChangedOnDisk();
 
 private:
-    /// What a load starts from. A job may not read the settings itself.
-    static Preferences preferences(std::vector<UserGroup> groups);
+    void adopt(State state);
     void load(std::function<State(const Task &)> work);
     void deepen();
     void resetScope();
@@ -75,8 +95,9 @@ private:
     void showAnalysis(AnalysisPtr next);
     void publish(bool isNewRun);
 
-    Depth m_depth;
+    Preferences m_ofProject;
     State m_state;
+    EntryId m_entry;
     Scope m_scope;
     /// Going back to one of these scopes costs nothing. The newest comes first.
     std::vector<AnalysisPtr> m_recentAnalyses;

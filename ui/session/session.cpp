@@ -15,7 +15,7 @@ namespace layerscope {
 Session::Session()
     : back(u"Back"_s), forward(u"Forward"_s), copyName(u"Copy Name"_s), clearSelection(u"Clear Selection"_s),
       clearRange(u"Clear Time Range"_s), groupAsBlock(u"&Group as Block…"_s), removeGroups(u"Remove My Blocks"_s),
-      compareWithFolder(u"Compare With Fol&der…"_s), compareWithFiles(u"Compare With F&iles…"_s),
+      editNote(u"&Note…"_s), compareWithFolder(u"Compare With Fol&der…"_s), compareWithFiles(u"Compare With F&iles…"_s),
       swapSides(u"S&wap Sides"_s), chooseDevice(u"De&vice…"_s)
 {
     back.setShortcut(QKeySequence::Back);
@@ -28,6 +28,8 @@ Session::Session()
     clearSelection.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_A);
     clearRange.setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_R);
     groupAsBlock.setShortcut(Qt::CTRL | Qt::Key_G);
+    editNote.setShortcut(Qt::CTRL | Qt::Key_M);
+    editNote.setToolTip(u"Write a note on what is selected, or without a selection on the run"_s);
     connect(&removeGroups, &QAction::triggered, this, [this] { setGroups({}); });
     connect(&back, &QAction::triggered, &selection, &Selection::back);
     connect(&forward, &QAction::triggered, &selection, &Selection::forward);
@@ -47,7 +49,7 @@ Session::Session()
     compareWithFolder.setIconText(u"Compare With…"_s);
     connect(&swapSides, &QAction::triggered, &comparer, &Comparer::swapSides);
     connect(&comparer, &Comparer::changed, this, &Session::updateActions);
-    connect(&comparer.other(), &Document::failed, this, &Session::failed);
+    connect(&comparer, &Comparer::failed, this, &Session::failed);
 
     connect(&document, &Document::failed, this, &Session::failed);
     connect(&JobFailures::instance(), &JobFailures::reported, this, &Session::failed);
@@ -58,13 +60,18 @@ Session::Session()
             selection.follow(document.analysis());
         updateActions();
     });
+    connect(&document, &Document::changed, this, [this](bool isNewRun) {
+        if (isNewRun)
+            selectWhatIsWanted();
+    });
     connect(&selection, &Selection::changed, this, &Session::updateActions);
     updateActions();
 }
 
 void Session::updateActions()
 {
-    swapSides.setEnabled(comparer.other().isOpen());
+    swapSides.setEnabled(comparer.isComparing());
+    editNote.setEnabled(document.isOpen());
     chooseDevice.setEnabled(document.isOpen() &&
                             (document.analysis()->format().countsWork() || document.analysis()->isInCycles()));
     back.setEnabled(selection.canGoBack());
@@ -75,6 +82,55 @@ void Session::updateActions()
     groupAsBlock.setEnabled(std::ranges::any_of(selection.highlight().chosen(),
                                                 [this](Ref ref) { return canBeGrouped(*document.analysis(), ref); }));
     removeGroups.setEnabled(!document.scope().groups.empty());
+}
+
+std::optional<Note> Session::noteOnSelection() const
+{
+    const Entry *entry = runs.project().find(runs.shown());
+    if (!entry || selection.highlight().isEmpty())
+        return std::nullopt;
+    const Analysis &analysis = *document.analysis();
+    Ref subject = selection.highlight().chosen().front();
+    // A layer is the same in the table, the tree and the timeline, and so is its note.
+    const Profile &profile = analysis.profile();
+    const NodeId node = subject.event() ? profile.timeline.events.node[subject.event()] : subject.node();
+    if (node) {
+        const Node &place = profile.calls.nodes[node];
+        if (place.kind == NodeKind::Layer)
+            subject = {profile.id, place.layer};
+        else if (place.kind == NodeKind::Operator)
+            subject = Ref::toOperator(profile.id, place.name);
+        else
+            subject = Ref::toItem(profile.id, place.name);
+    }
+    const Bookmark bookmark = bookmarkOf(analysis, subject);
+    const auto note = std::ranges::find(entry->notes, bookmark, &Note::subject);
+    if (note != entry->notes.end())
+        return *note;
+    return Note{.subject = bookmark, .label = labelOf(analysis, subject), .text = {}};
+}
+
+void Session::selectOnceShown(EntryId run, std::vector<Bookmark> bookmarks)
+{
+    m_wantedRun = run;
+    m_wantedSelection = std::move(bookmarks);
+    if (run == runs.shown())
+        selectWhatIsWanted();
+}
+
+void Session::selectWhatIsWanted()
+{
+    m_selecting.cancel();
+    const std::vector<Bookmark> bookmarks = std::exchange(m_wantedSelection, {});
+    if (bookmarks.empty() || !document.isOpen() || m_wantedRun != runs.shown())
+        return;
+    m_selecting.start(
+        [analysis = document.analysis(), bookmarks](const Task &) { return refsOf(*analysis, bookmarks); },
+        [this](const Refs &refs) {
+            selection.select(refs);
+            if (refs.empty())
+                emit announced(u"What was to be selected is no longer in this run"_s);
+        });
 }
 
 void Session::groupSelection(const std::string &name)

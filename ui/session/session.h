@@ -9,7 +9,7 @@
 
 namespace layerscope {
 
-/// All that views share: the open run, the selection, and the actions that every menu offers.
+/// All that views share: the open run, the selection, the Runs list, and the actions that every menu offers.
 class Session : public QObject
 {
     Q_OBJECT
@@ -18,7 +18,8 @@ public:
 
     Document document;
     Selection selection;
-    Comparer comparer{document};
+    RunList runs{document};
+    Comparer comparer{document, runs};
     AllRuns allRuns{document};
 
     QAction back;
@@ -28,10 +29,19 @@ public:
     QAction clearRange;
     QAction groupAsBlock;
     QAction removeGroups;
+    QAction editNote;
     QAction compareWithFolder;
     QAction compareWithFiles;
     QAction swapSides;
     QAction chooseDevice;
+
+    /// The open run's label.
+    std::string label() const { return runs.labelOf(runs.shown()); }
+    /// The note on the first of what is selected, which has no text if there is none yet. None without a selection.
+    std::optional<Note> noteOnSelection() const;
+
+    /// Selects these in that run: now if it is open, and otherwise if it is the next to be.
+    void selectOnceShown(EntryId run, std::vector<Bookmark> bookmarks);
 
     void setRange(std::optional<Span> range);
     /// Also remembers it for every run on that device.
@@ -49,6 +59,11 @@ signals:
 private:
     void updateActions();
     void setGroups(std::vector<UserGroup> groups);
+    void selectWhatIsWanted();
+
+    EntryId m_wantedRun;
+    std::vector<Bookmark> m_wantedSelection;
+    Job m_selecting;
 };
 
 } // namespace layerscope

@@ -16,7 +16,9 @@ namespace {
 constexpr auto versionKey = "version"_L1;
 constexpr auto themeKey = "theme"_L1;
 constexpr auto geometryKey = "window/geometry"_L1;
-constexpr auto recentKey = "recent"_L1;
+constexpr std::array recentKeys = {"recent"_L1, "project/recent"_L1};
+constexpr auto projectFileKey = "project/file"_L1;
+constexpr auto projectUnsavedKey = "project/unsaved"_L1;
 constexpr auto browserFolderKey = "browser/folder"_L1;
 constexpr auto exportFolderKey = "export/folder"_L1;
 constexpr auto relocationsKey = "source/moves"_L1;
@@ -165,33 +167,51 @@ void Settings::setColumnShown(const QString &table, const QString &column, bool 
     m_file.setValue(columnKey(table, column), shown);
 }
 
-QList<QStringList> Settings::recentItems() const
+QList<QStringList> Settings::recentItems(Recent list) const
 {
     QList<QStringList> items;
-    for (const QVariant &entry : m_file.value(recentKey).toList()) {
+    for (const QVariant &entry : m_file.value(recentKeys[static_cast<size_t>(list)]).toList()) {
         if (!entry.toStringList().isEmpty())
             items << entry.toStringList();
     }
     return items;
 }
 
-void Settings::addRecentItem(const QStringList &paths)
+void Settings::addRecentItem(const QStringList &paths, Recent list)
 {
     constexpr int remembered = 10;
     QStringList absolute;
     for (const QString &path : paths)
         absolute << QDir::cleanPath(QFileInfo(path).absoluteFilePath());
     QVariantList entries = {QVariant(absolute)};
-    for (const QStringList &item : recentItems()) {
+    for (const QStringList &item : recentItems(list)) {
         if (item != absolute && entries.size() < remembered)
             entries.append(QVariant(item));
     }
-    m_file.setValue(recentKey, entries);
+    m_file.setValue(recentKeys[static_cast<size_t>(list)], entries);
 }
 
 void Settings::clearRecentItems()
 {
-    m_file.remove(recentKey);
+    for (const QLatin1StringView key : recentKeys)
+        m_file.remove(key);
+}
+
+QString Settings::resumeFile() const
+{
+    return QFileInfo(m_file.fileName()).dir().filePath(u"last.layerscope"_s);
+}
+
+Settings::OpenProject Settings::openProject() const
+{
+    return {.file = m_file.value(projectFileKey).toString(),
+            .hasUnsavedWork = m_file.value(projectUnsavedKey).toBool()};
+}
+
+void Settings::setOpenProject(const OpenProject &project)
+{
+    m_file.setValue(projectFileKey, project.file);
+    m_file.setValue(projectUnsavedKey, project.hasUnsavedWork);
 }
 
 QString Settings::browserFolder() const

@@ -67,10 +67,21 @@ public:
     std::optional<Sort> sortOf(const QString &table) const;
     void setSort(const QString &table, const Sort &sort);
 
+    enum class Recent : uint8_t { Profiles, Projects };
     /// What was opened lately, the newest first. Each entry is the paths that were opened together.
-    QList<QStringList> recentItems() const;
-    void addRecentItem(const QStringList &paths);
+    QList<QStringList> recentItems(Recent list = Recent::Profiles) const;
+    void addRecentItem(const QStringList &paths, Recent list = Recent::Profiles);
     void clearRecentItems();
+
+    /// The file in which the Runs list waits for the next start.
+    QString resumeFile() const;
+    /// The project that the Runs list belongs to, if it has been saved as one.
+    struct OpenProject {
+        QString file;
+        bool hasUnsavedWork = false;
+    };
+    OpenProject openProject() const;
+    void setOpenProject(const OpenProject &project);
 
     QString browserFolder() const;
     void setBrowserFolder(const QString &folder);

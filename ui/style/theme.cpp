@@ -23,7 +23,9 @@ const Theme &darkTheme()
                              .muted = 0x9AA3AE,
                              .accent = 0x5AA9F0,
                              .selection = 0x27476B,
-                             .warning = 0xF0B050};
+                             .warning = 0xF0B050,
+                             .better = 0x5CCBA2,
+                             .worse = 0xFF8F7E};
     return theme;
 }
 
@@ -110,7 +112,9 @@ const Theme &Theme::light()
                              .muted = 0x626C7A,
                              .accent = 0x1768C4,
                              .selection = 0xCFE3FA,
-                             .warning = 0xA85A00};
+                             .warning = 0xA85A00,
+                             .better = 0x14785A,
+                             .worse = 0xB8321F};
     return theme;
 }
 

@@ -17,6 +17,9 @@ struct Theme {
     QColor accent;
     QColor selection;
     QColor warning;
+    /// For the text of a change.
+    QColor better;
+    QColor worse;
 
     /// Exported pictures are always light.
     static const Theme &light();

@@ -12,7 +12,7 @@ class ChartView : public View
 {
 public:
     ChartView(Session &session, const ChartSpec &chart, const ChartDock &dock)
-        : View(session), m_dock(dock), m_isOfComparison(chart.subject == ChartSubject::Comparison), m_bar(addToolBar()),
+        : View(session), m_dock(dock), m_isOfComparison(chart.subject != ChartSubject::Run), m_bar(addToolBar()),
           m_panel(new ChartPanel(chart, m_bar, chart.takesPeaks ? &session.chooseDevice : nullptr))
     {
         if (chart.takesPeaks)
@@ -44,8 +44,8 @@ private:
     ChartInput input() const
     {
         if (m_isOfComparison)
-            return {.comparison = session().comparer.comparison()};
-        return {.analysis = analysis(), .chosen = highlight().chosen()};
+            return {.comparison = session().comparer.comparison(), .multiComparison = session().comparer.all()};
+        return {.analysis = analysis(), .chosen = highlight().chosen(), .label = session().label()};
     }
 
     void forgetRun() override { m_panel->clear(); }
@@ -60,7 +60,7 @@ private:
         }
         if (m_dock.titleFor)
             setWindowTitle(plain(m_dock.titleFor(*analysis())));
-        m_panel->showChart(input(), document().state().colours);
+        m_panel->showChart(input(), m_isOfComparison ? session().comparer.colours() : document().state().colours);
         m_panel->setSelected(selectionTest());
     }
 
@@ -83,11 +83,11 @@ private:
 ViewKind chartView(const ChartSpec &chart, const ChartDock &dock)
 {
     LAYERSCOPE_ASSERT(chart.subject != ChartSubject::AllRuns); // Those are shown beside the table of runs.
-    const bool isOfComparison = chart.subject == ChartSubject::Comparison;
+    const bool isOfComparison = chart.subject != ChartSubject::Run;
     const auto applies = [dock, isOfComparison](const Session &session) {
         if (isOfComparison && !isComparing(session))
             return false;
-        return !dock.applies || dock.applies(*session.document.analysis());
+        return !dock.applies || dock.applies(isOfComparison ? comparedSample(session) : *session.document.analysis());
     };
     return {.id = plain(dock.id),
             .title = plain(dock.title),

@@ -20,10 +20,10 @@ protected:
     TablePanel &panel() const { return *m_panel; }
 
     void forgetRun() override { m_panel->setContent({}); }
+    void addOwnActions(QMenu &menu) override;
 
 private:
     void showSelection(bool reveal) override;
-    void addOwnActions(QMenu &menu) override;
 
     TablePanel *m_panel;
     QAction *m_save = nullptr;

@@ -12,16 +12,22 @@ namespace layerscope {
     VIEW(detailsView) \
     VIEW(timelineView) \
     VIEW(diagnosticsView) \
+    VIEW(runListView) \
     VIEW(browserView) \
     VIEW(findingsView) \
     VIEW(precisionView) \
     VIEW(factsView) \
     VIEW(graphView) \
     VIEW(graphDetailsView) \
+    VIEW(comparedRunsView) \
     VIEW(diffSummaryView) \
     VIEW(diffTableView) \
     VIEW(diffFusionView) \
-    VIEW(runsView)
+    VIEW(runsView) \
+    VIEW(rankTableView) \
+    VIEW(rankHeatmapView) \
+    VIEW(collectivesView) \
+    VIEW(rankTimelineView)
 // clang-format on
 
 #define LAYERSCOPE_DECLARE(view) ViewKind view();

@@ -23,6 +23,9 @@ View::View(Session &session) : m_session(session), m_layout(new QVBoxLayout(this
         m_scopeIsStale = true;
         if (isNewRun) {
             m_runIsStale = true;
+            // A comparison's controls belong to its runs, whichever of them is open.
+            if (!m_followsComparison)
+                m_controlsToRestore = Fields();
             forgetRun();
         }
     });
@@ -51,14 +54,28 @@ void View::catchUp()
     const bool isNewRun = std::exchange(m_runIsStale, false);
     const bool scopeChanged = std::exchange(m_scopeIsStale, false);
     const bool selectionChanged = std::exchange(m_selectionIsStale, false);
+    if (m_followsComparison)
+        m_session.comparer.request();
     if (isNewRun || scopeChanged)
         showRun(isNewRun);
+    if (m_controlsToRestore && (!m_followsComparison || m_session.comparer.all())) {
+        const Fields saved = *std::exchange(m_controlsToRestore, std::nullopt);
+        for (const Field &control : saved)
+            setControl(control);
+    }
     if (selectionChanged)
         showSelection(true);
 }
 
+void View::restoreControls(Fields saved)
+{
+    m_controlsToRestore = std::move(saved);
+    catchUp();
+}
+
 void View::followComparison()
 {
+    m_followsComparison = true;
     connect(&m_session.comparer, &Comparer::changed, this, [this] {
         forgetRun();
         m_scopeIsStale = true;
@@ -131,7 +148,7 @@ void View::contextMenuEvent(QContextMenuEvent *event)
     menu->setAttribute(Qt::WA_DeleteOnClose);
     addOwnActions(*menu);
     menu->addSeparator();
-    menu->addActions({&m_session.groupAsBlock, &m_session.removeGroups});
+    menu->addActions({&m_session.editNote, &m_session.groupAsBlock, &m_session.removeGroups});
     menu->addSeparator();
     menu->addActions(
         {&m_session.copyName, &m_session.back, &m_session.forward, &m_session.clearSelection, &m_session.clearRange});

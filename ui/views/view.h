@@ -29,6 +29,11 @@ public:
     /// The height that its content needs, for a view that leaves the rest to its neighbours.
     virtual std::optional<int> wantedHeight() const { return std::nullopt; }
 
+    /// Its filter and choices, for a project to keep.
+    Fields savedControls() const { return m_controlsToRestore ? *m_controlsToRestore : controls(); }
+    /// For the open run. A hidden view takes them when it is shown.
+    void restoreControls(Fields saved);
+
 signals:
     void wantedHeightChanged();
     /// Only building it could show that the run cannot fill it.
@@ -42,6 +47,9 @@ protected:
     /// `reveal` is false where the user made the selection in this very view.
     virtual void showSelection(bool /*reveal*/) {}
     virtual void addOwnActions(QMenu & /*menu*/) {}
+    virtual Fields controls() const { return {}; }
+    /// It comes after showRun(), with one of what controls() gave, in the same order.
+    virtual void setControl(const Field & /*control*/) {}
 
     Session &session() const { return m_session; }
     Document &document() const { return m_session.document; }
@@ -72,6 +80,8 @@ private:
     bool m_runIsStale = true;
     bool m_scopeIsStale = false;
     bool m_selectionIsStale = false;
+    bool m_followsComparison = false;
+    std::optional<Fields> m_controlsToRestore;
 };
 
 /// A combo box in the toolbar, at its end or ahead of `before`. `changed` is called when the user picks.

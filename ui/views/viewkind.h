@@ -5,7 +5,7 @@
 
 namespace layerscope {
 
-enum class Workspace : uint8_t { Overview, Inspect, Graph, Compare };
+enum class Workspace : uint8_t { Overview, Inspect, Graph, Compare, Ranks };
 
 /// How a view joins the window.
 struct ViewKind {
@@ -31,11 +31,21 @@ View *createView(Session &session)
 /// For ViewKind::applies.
 inline bool isComparing(const Session &session)
 {
-    return session.comparer.hasSecondRun();
+    return session.comparer.isComparing();
+}
+
+/// A run that shows what kind of runs are compared: the base, or until that has been read the open one.
+inline const Analysis &comparedSample(const Session &session)
+{
+    return session.comparer.all() ? *session.comparer.all()->run(0).analysis : *session.document.analysis();
 }
 
 /// The large figures above the overview's docks.
 View *createHeadline(Session &session);
+/// Above the docks of Compare: how each run fares against the baseline.
+View *createStandings(Session &session);
+/// Above those of Ranks: who holds the job up.
+View *createJobHeadline(Session &session);
 
 /// Every view. A new one adds its file and one line to views/registry.cpp; a chart's dock needs neither.
 std::vector<ViewKind> allViews();

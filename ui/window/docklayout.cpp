@@ -42,12 +42,16 @@ Arrangement arrangementOf(Workspace workspace, bool isWide)
                 .bottomHeight = 39};
     case Workspace::Graph:
         return {.top = {{.width = 75, .upper = Centre}, {.width = 25, .upper = Right}}};
+    case Workspace::Ranks:
+        return {.top = {{.width = 24, .upper = Left}, {.width = 32, .upper = Centre}, {.width = 44, .upper = Right}},
+                .bottom = {{.width = 100, .upper = Bottom}},
+                .bottomHeight = 50};
     case Workspace::Compare:
         break;
     }
-    return {.top = {{.width = 27, .upper = Left},
-                    {.width = 43, .upper = Centre, .lower = LowerCentre},
-                    {.width = 30, .upper = Right, .lower = LowerRight}},
+    return {.top = {{.width = isWide ? 22 : 27, .upper = Left, .lower = LowerLeft},
+                    {.width = isWide ? 50 : 46, .upper = Centre, .lower = LowerCentre},
+                    {.width = isWide ? 28 : 27, .upper = Right, .lower = LowerRight}},
             .bottom = {{.width = 100, .upper = Bottom}},
             .bottomHeight = 30};
 }
@@ -156,9 +160,9 @@ int DockLayout::bottomHeight(DockPlace place, int usualPercent) const
 {
     if (const Dock *dock = topDockIn(place); dock && dock->share.height)
         return qRound(*dock->share.height * m_space.height());
-    // Until there is a second run, the list of runs is all there is to see.
+    // Until runs are compared, their lists are all there is to see.
     if (m_workspace == Workspace::Compare && !topDockIn(DockPlace::Centre))
-        return m_space.height() * 4 / 5;
+        return m_space.height() * 3 / 5;
     const int usual = m_space.height() * usualPercent / 100;
     return std::min(usual, wantedHeightIn(place).value_or(usual));
 }

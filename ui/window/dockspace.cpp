@@ -29,7 +29,13 @@ DockSpace::DockSpace(Session &session, Workspace workspace, const QString &setti
     }
     m_layout.placeAll();
     connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, &DockSpace::keepInFront);
-    connect(&session.comparer, &Comparer::started, this, &DockSpace::showApplicable);
+    // While a comparison is being worked out, the docks stay as they were.
+    connect(&session.comparer, &Comparer::changed, this, [this, workspace] {
+        const Comparer &comparer = m_session.comparer;
+        const bool hasBegunOrEnded = std::exchange(m_isComparing, comparer.isComparing()) != comparer.isComparing();
+        if (workspace == Workspace::Compare && (hasBegunOrEnded || comparer.all()))
+            showApplicable();
+    });
     connect(&session.document, &Document::changed, this, [this](bool isNewRun) {
         // The user's own blocks can fill a chart that was empty.
         const bool hasOtherGroups =
@@ -266,6 +272,23 @@ std::vector<View *> DockSpace::visibleViews() const
             views.push_back(dock.view);
     }
     return views;
+}
+
+Names DockSpace::frontDocks() const
+{
+    Names ids;
+    for (const QDockWidget *widget : docksOnTop())
+        ids.push_back(widget->widget()->objectName().toStdString());
+    return ids;
+}
+
+void DockSpace::setFrontDocks(const Names &ids)
+{
+    for (const Dock &dock : m_docks) {
+        if (hasElement(ids, dock.kind.id.toStdString()))
+            keepInFront(dock.widget);
+    }
+    showApplicable();
 }
 
 QDockWidget *DockSpace::currentDock() const

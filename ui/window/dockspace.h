@@ -22,6 +22,10 @@ public:
     void addToggleActions(QMenu &menu);
     /// Those on screen.
     std::vector<View *> visibleViews() const;
+    /// The ids of the docks whose tabs are in front.
+    Names frontDocks() const;
+    /// Brings those tabs to the front, but opens no dock.
+    void setFrontDocks(const Names &ids);
     /// The one with the focus, else the first on screen. Null if all are closed.
     QDockWidget *currentDock() const;
     /// Gives the dock the whole workspace; or, while one has it, brings the others back.
@@ -55,6 +59,7 @@ private:
     std::vector<UserGroup> m_groups;
     /// Until then, the docks have neither their stored places nor their sizes.
     bool m_isRestored = false;
+    bool m_isComparing = false;
     bool m_isSizingQueued = false;
     /// While the user drags a separator.
     std::optional<std::vector<Settings::Share>> m_sizesBeforeDrag;

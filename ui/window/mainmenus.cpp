@@ -1,10 +1,14 @@
 #include "core/present/charts/chartspec.h"
+#include "ui/export/chartpictures.h"
 #include "ui/session/settings.h"
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
+#include "ui/views/runs/notedialog.h"
+#include "ui/views/runs/runspanel.h"
 #include "ui/window/devicedialog.h"
 #include "ui/window/dockspace.h"
 #include "ui/window/mainwindow.h"
+#include "ui/window/runchooser.h"
 #include "ui/window/samples.h"
 #include "ui/window/scopecontrols.h"
 #include "ui/window/searchbox.h"
@@ -12,7 +16,6 @@
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QComboBox>
 #include <QDir>
 #include <QDockWidget>
 #include <QInputDialog>
@@ -30,7 +33,9 @@ bool mayWriteChartsInto(const QDir &folder, QWidget *parent)
     const auto isThere = [&](const ChartSpec &chart) {
         return folder.exists(plain(chart.name) + u".png"_s) || folder.exists(plain(chart.name) + u".svg"_s);
     };
-    return std::ranges::none_of(allCharts(), isThere) ||
+    const QString compared = plain(comparisonPrefix);
+    const bool holdsComparison = !folder.entryList({compared + u"*.png"_s, compared + u"*.svg"_s}).isEmpty();
+    return (!holdsComparison && std::ranges::none_of(allCharts(), isThere)) ||
            QMessageBox::question(parent, u"Export All Charts"_s, u"The folder already holds charts. Replace them?"_s,
                                  QMessageBox::Yes | QMessageBox::No, QMessageBox::No) == QMessageBox::Yes;
 }
@@ -88,7 +93,9 @@ void MainWindow::buildMenus()
     select->addActions(
         {&m_session.back, &m_session.forward, &m_session.copyName, &m_session.clearSelection, &m_session.clearRange});
     select->addSeparator();
-    select->addActions({&m_session.groupAsBlock, &m_session.removeGroups});
+    select->addActions({&m_session.editNote, &m_session.groupAsBlock, &m_session.removeGroups});
+    connect(&m_session.editNote, &QAction::triggered, this,
+            [this] { showNoteDialog(m_session, this, m_session.runs.shown(), m_session.noteOnSelection()); });
     connect(&m_session.groupAsBlock, &QAction::triggered, this, &MainWindow::askForBlockName);
     buildViewMenu();
     QMenu *help = menuBar()->addMenu(u"&Help"_s);
@@ -108,19 +115,25 @@ void MainWindow::buildFileMenu()
     QMenu *file = menuBar()->addMenu(u"&File"_s);
     file->addAction(u"&Open Files…"_s, QKeySequence::Open, this, &MainWindow::openFiles);
     file->addAction(u"Open &Folder…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &MainWindow::openFolder);
-    addLiveMenu(file, u"Open &Recent"_s, [document](QMenu &menu) {
-        const QList<QStringList> recent = Settings().recentItems();
-        for (const QStringList &paths : recent)
-            menu.addAction(menuText(recentLabel(paths)), document, [document, paths] { document->open(paths); });
-        menu.addSeparator();
-        menu.addAction(u"Clear"_s, [] { Settings().clearRecentItems(); })->setEnabled(!recent.isEmpty());
+    addLiveMenu(file, u"Open &Recent"_s, [this](QMenu &menu) {
+        for (const Settings::Recent list : {Settings::Recent::Projects, Settings::Recent::Profiles}) {
+            for (const QStringList &paths : Settings().recentItems(list))
+                menu.addAction(menuText(recentLabel(paths)), this, [this, paths] { open(paths); });
+            if (!menu.isEmpty())
+                menu.addSeparator();
+        }
+        const bool isEmpty = menu.isEmpty();
+        menu.addAction(u"Clear"_s, [] { Settings().clearRecentItems(); })->setEnabled(!isEmpty);
     });
     addLiveMenu(file, u"Open &Sample"_s, [document](QMenu &menu) {
         for (const Sample &sample : installedSamples())
             menu.addAction(menuText(sample.title), document, [document, sample] { document->open({sample.folder}); });
     });
     m_needRun << file->addAction(u"Re&load"_s, Qt::Key_F5, document, &Document::reload);
-    m_needRun << file->addAction(u"&Close"_s, Qt::CTRL | Qt::Key_W, document, &Document::close);
+    m_needRun << file->addAction(u"&Close Run"_s, Qt::CTRL | Qt::Key_W, this,
+                                 [this] { removeRun(m_session, this, m_session.runs.shown()); });
+    file->addSeparator();
+    addProjectActions(*file);
     file->addSeparator();
     addCompareActions(*file);
     file->addSeparator();
@@ -128,6 +141,22 @@ void MainWindow::buildFileMenu()
     m_needRun << m_exportMenu->menuAction();
     file->addSeparator();
     file->addAction(u"&Quit"_s, Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::addProjectActions(QMenu &menu)
+{
+    menu.addAction(u"&New Project"_s, QKeySequence::New, m_projects.get(), &ProjectKeeper::startAnew);
+    menu.addAction(u"Open &Project…"_s, this, &MainWindow::openProject);
+    const QList<QAction *> saves = {
+        menu.addAction(u"Sa&ve Project"_s, QKeySequence::Save, m_projects.get(), &ProjectKeeper::save),
+        menu.addAction(u"Save Project &As…"_s, Qt::CTRL | Qt::SHIFT | Qt::Key_S, m_projects.get(),
+                       &ProjectKeeper::saveAs)};
+    const auto enable = [this, saves] {
+        for (QAction *action : saves)
+            action->setEnabled(!m_session.runs.project().entries.empty());
+    };
+    connect(&m_session.runs, &RunList::changed, this, enable);
+    enable();
 }
 
 void MainWindow::fillExportMenu()
@@ -180,7 +209,7 @@ void MainWindow::buildViewMenu()
 {
     QMenu *view = menuBar()->addMenu(u"&View"_s);
     auto *workspaces = new QActionGroup(this);
-    for (const QString &title : {u"&Overview"_s, u"&Inspect"_s, u"&Graph"_s, u"&Compare"_s}) {
+    for (const QString &title : {u"&Overview"_s, u"&Inspect"_s, u"&Graph"_s, u"&Compare"_s, u"Ran&ks"_s}) {
         const auto index = static_cast<int>(m_workspaceActions.size());
         QAction *action = view->addAction(title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
                                           [this, index] { showWorkspace(static_cast<Workspace>(index)); });
@@ -218,25 +247,20 @@ void MainWindow::buildToolBar()
     margin->setFixedWidth(1);
     bar->addWidget(margin);
     setContextMenuPolicy(Qt::NoContextMenu);
-    auto *open = new QMenu(this);
-    open->addActions(menuBar()->actions().front()->menu()->actions().mid(0, 4));
-    open->setTitle(u"Open"_s);
-    open->setIcon(lineIcon("open"));
+    auto *opening = new QMenu(this);
+    opening->addActions(menuBar()->actions().front()->menu()->actions().mid(0, 4));
+    opening->setTitle(u"Open"_s);
+    opening->setIcon(lineIcon("open"));
     m_exportMenu->setIcon(lineIcon("export"));
     bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    for (const QMenu *menu : {open, m_exportMenu}) {
+    for (const QMenu *menu : {opening, m_exportMenu}) {
         bar->addAction(menu->menuAction());
         qobject_cast<QToolButton *>(bar->widgetForAction(menu->menuAction()))->setPopupMode(QToolButton::InstantPopup);
     }
     bar->addSeparator();
-    m_runChooser = new QComboBox;
-    m_runChooser->setObjectName(u"runChooser"_s);
-    m_runChooser->setAccessibleName(u"Run"_s);
-    m_runChooser->setToolTip(u"The runs in what was opened"_s);
-    m_runChooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_runChooser->setMaximumWidth(260);
-    m_runChooser->addAction(bar->addWidget(m_runChooser));
-    connect(m_runChooser, &QComboBox::activated, &m_session.document, &Document::chooseRun);
+    auto *runChooser = new RunChooser(m_session);
+    runChooser->addAction(bar->addWidget(runChooser));
+    runChooser->actions().front()->setVisible(false);
     bar->addActions(m_workspaceActions);
     for (QAction *action : std::as_const(m_workspaceActions))
         bar->widgetForAction(action)->setProperty("workspace", true);
@@ -254,10 +278,9 @@ void MainWindow::buildToolBar()
 
 void MainWindow::showShortcuts()
 {
-
     QList<QAction *> actions = findChildren<QAction *>();
     actions << &m_session.back << &m_session.forward << &m_session.copyName << &m_session.clearSelection
-            << &m_session.clearRange << &m_session.groupAsBlock << &m_session.compareWithFolder;
+            << &m_session.clearRange << &m_session.editNote << &m_session.groupAsBlock << &m_session.compareWithFolder;
     showShortcutList(this, actions);
 }
 

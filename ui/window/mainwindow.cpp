@@ -1,9 +1,10 @@
 #include "ui/window/mainwindow.h"
 
-#include "core/analysis/labels.h"
+#include "core/runs/projectfile.h"
 #include "core/support/containers.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
+#include "ui/views/ranks/jobview.h"
 #include "ui/window/dockspace.h"
 #include "ui/window/droptarget.h"
 #include "ui/window/messagebar.h"
@@ -11,7 +12,6 @@
 #include "ui/window/verdictstrip.h"
 #include "ui/window/welcomepage.h"
 
-#include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMimeData>
@@ -33,16 +33,12 @@ QStringList localPaths(const QMimeData &data)
     return paths;
 }
 
-/// Their own names where a folder's would stand for several of them.
-QStringList labelsOfRuns(const std::vector<RunSource> &runs)
+/// Settings and projects name the workspaces by these, in the order of Workspace.
+constexpr std::array<std::string_view, 5> workspaceKeys = {"overview", "inspect", "graph", "compare", "ranks"};
+
+bool holdsProject(const QStringList &paths)
 {
-    QStringList labels;
-    QStringList names;
-    for (const RunSource &run : runs) {
-        labels << plain(labelOfRun(run.name, run.files.front().file.path()));
-        names << plain(run.name);
-    }
-    return labels.removeDuplicates() > 0 ? names : labels;
+    return std::ranges::any_of(toPaths(paths), isNamedAsProject);
 }
 
 QString startFolder()
@@ -55,14 +51,19 @@ QString startFolder()
 
 MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar)
 {
-    auto *welcome = new WelcomePage;
+    auto *welcome = new WelcomePage(m_session);
     m_pages->addWidget(welcome);
-    for (const auto &[workspace, key] : {std::pair(Workspace::Overview, u"overview"_s),
-                                         {Workspace::Inspect, u"inspect"_s},
-                                         {Workspace::Graph, u"graph"_s},
-                                         {Workspace::Compare, u"compare"_s}})
-        m_pages->addWidget(m_spaces.emplace_back(new DockSpace(m_session, workspace, key)));
+    for (size_t i = 0; i < workspaceKeys.size(); ++i)
+        m_pages->addWidget(
+            m_spaces.emplace_back(new DockSpace(m_session, static_cast<Workspace>(i), plain(workspaceKeys[i]))));
     m_spaces[static_cast<size_t>(Workspace::Overview)]->setMenuWidget(createHeadline(m_session));
+    m_spaces[static_cast<size_t>(Workspace::Compare)]->setMenuWidget(createStandings(m_session));
+    m_spaces[static_cast<size_t>(Workspace::Ranks)]->setMenuWidget(createJobHeadline(m_session));
+    // After the views, which must have heard of a run before it gives them their filters.
+    m_projects = std::make_unique<ProjectKeeper>(
+        m_session, *this,
+        ProjectKeeper::WindowView{.save = [this](ProjectView &view) { saveView(view); },
+                                  .restore = [this](const ProjectView &view) { restoreView(view); }});
     m_pages->setContentsMargins(5, 4, 5, 2);
     auto *verdict = new VerdictStrip(m_session);
     auto *centre = new QWidget;
@@ -90,8 +91,7 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
     setAcceptDrops(true);
 
     Document *document = &m_session.document;
-    connect(welcome, &WelcomePage::openRequested, this,
-            [document](const QStringList &paths) { document->open(paths); });
+    connect(welcome, &WelcomePage::openRequested, this, &MainWindow::open);
     connect(welcome, &WelcomePage::fileDialogRequested, this, &MainWindow::openFiles);
     connect(welcome, &WelcomePage::folderDialogRequested, this, &MainWindow::openFolder);
     connect(verdict, &VerdictStrip::evidenceWanted, this, &MainWindow::showEvidence);
@@ -102,12 +102,11 @@ MainWindow::MainWindow() : m_pages(new QStackedWidget), m_message(new MessageBar
             u"This profile's files have changed on disk. The window still shows them as they were."_s, u"Reload"_s,
             [document] { document->reload(); });
     });
-    connect(&m_session, &Session::failed, this, [this, document](const QString &message) {
+    connect(&m_session, &Session::failed, this, [this](const QString &message) {
         m_message->showMessage(message);
         m_beforeDrop = {};
-        m_runChooser->setCurrentIndex(static_cast<int>(document->state().run));
     });
-
+    connect(m_projects.get(), &ProjectKeeper::changed, this, &MainWindow::showTitle);
     connect(&m_session.comparer, &Comparer::started, this, [this] { showWorkspace(Workspace::Compare); });
     restoreSize();
     showDocument(true);
@@ -127,6 +126,7 @@ void MainWindow::restoreSize()
 
 MainWindow::~MainWindow()
 {
+    m_projects.reset();
     // The widgets use the session, so they must go before it does.
     qDeleteAll(findChildren<QWidget *>(Qt::FindDirectChildrenOnly));
 }
@@ -168,33 +168,97 @@ void MainWindow::showDocument(bool isNewRun)
     const Document &document = m_session.document;
     for (QAction *action : std::as_const(m_needRun))
         action->setEnabled(document.isOpen());
-    m_message->dismiss();
-    m_runChooser->clear();
-    setWindowTitle(u"Layerscope"_s);
-    if (document.isOpen()) {
-        // Qt takes "[*]" in a title for the place of the mark for unsaved changes, unless it is doubled.
-        setWindowTitle(plain(labelOfRun(document.profile().info)).replace(u"[*]"_s, u"[*][*]"_s) + u" – Layerscope"_s);
-        if (!document.state().paths.contains(u"-"_s))
-            Settings().addRecentItem(document.state().paths);
-        m_runChooser->addItems(labelsOfRuns(document.state().discovery->runs));
-        m_runChooser->setCurrentIndex(static_cast<int>(document.state().run));
-    }
-    offerToCompare(m_beforeDrop);
+    // Only a rank of a job has anything to show there.
+    QAction *ranks = m_workspaceActions[static_cast<int>(Workspace::Ranks)];
+    ranks->setVisible(hasRank(m_session));
+    if (document.isOpen() && !ranks->isVisible() && m_workspace == Workspace::Ranks)
+        m_workspace = Workspace::Inspect;
+    if (document.isOpen() || m_session.runs.project().entries.empty())
+        m_message->dismiss();
+    if (document.isOpen() && (!document.state().entry || document.state().isJoined) &&
+        !document.state().paths.contains(u"-"_s))
+        Settings().addRecentItem(document.state().paths);
+    offerToCompare();
     m_beforeDrop = {};
-    m_runChooser->actions().front()->setVisible(m_runChooser->count() > 1);
+    showTitle();
     showWorkspace(m_workspace);
 }
 
-void MainWindow::offerToCompare(const Document::State &earlier)
+void MainWindow::showTitle()
 {
-    const Document &document = m_session.document;
-    // A dropped companion has joined the run, which then still has its first file.
-    if (!earlier.analysis || !document.isOpen() ||
-        hasElement(document.profile().info.files, earlier.analysis->profile().info.files.front()))
+    Names parts = {m_session.label(), QFileInfo(m_projects->file()).completeBaseName().toStdString(), "Layerscope"};
+    if (!parts[1].empty() && m_projects->isModified())
+        parts[1] += " *";
+    // Qt takes "[*]" in a title for the place of its own mark for unsaved changes, unless it is doubled.
+    setWindowTitle(plain(joinNonEmpty(parts, " – ")).replace(u"[*]"_s, u"[*][*]"_s));
+}
+
+void MainWindow::offerToCompare()
+{
+    const RunList &runs = m_session.runs;
+    // A dropped companion has joined the run, which is then the same.
+    if (!runs.shown() || runs.shown() == m_beforeDrop)
         return;
-    m_message->showMessage(
-        u"This took the place of “%1”."_s.arg(plainShort(labelOfRun(earlier.analysis->profile().info))),
-        u"Compare the Two"_s, [this, earlier] { m_session.comparer.compareWithEarlier(earlier); });
+    std::vector<EntryId> ids = runs.addedLast();
+    QString text = u"%1 were added to the Runs list."_s.arg(plain(counted(ids.size(), "run")));
+    if (ids.size() < 2 && m_beforeDrop) {
+        ids = {m_beforeDrop, runs.shown()};
+        text = u"“%1” stays in the Runs list."_s.arg(plainShort(runs.labelOf(m_beforeDrop)));
+        // One more run of a series belongs beside the others.
+        if (std::vector<EntryId> series = runs.project().compared(); hasElement(series, m_beforeDrop)) {
+            appendUnique(series, runs.shown());
+            ids = series;
+        }
+    }
+    if (ids.size() > 1)
+        m_message->showMessage(text, ids.size() == 2 ? u"Compare the Two"_s : u"Compare the %1"_s.arg(ids.size()),
+                               [this, ids] { m_session.comparer.compareOnly(ids); });
+}
+
+void MainWindow::saveView(ProjectView &view) const
+{
+    view.workspace = workspaceKeys[static_cast<size_t>(m_workspace)];
+    view.docks = currentSpace()->frontDocks();
+    for (const View *dock : findChildren<View *>()) {
+        if (Fields controls = dock->savedControls(); !controls.empty())
+            view.controls[dock->objectName().toStdString()] = std::move(controls);
+    }
+}
+
+void MainWindow::restoreView(const ProjectView &view)
+{
+    for (View *dock : findChildren<View *>())
+        dock->restoreControls(lookUp(view.controls, dock->objectName().toStdString()).value_or(Fields()));
+    if (const auto *key = std::ranges::find(workspaceKeys, view.workspace); key != workspaceKeys.end())
+        showWorkspace(static_cast<Workspace>(key - workspaceKeys.begin()));
+    // After the workspace has restored its layout, if this is its first showing.
+    QMetaObject::invokeMethod(
+        this, [this, ids = view.docks] { currentSpace()->setFrontDocks(ids); }, Qt::QueuedConnection);
+}
+
+void MainWindow::open(const QStringList &paths)
+{
+    if (!holdsProject(paths))
+        m_session.document.open(paths);
+    else if (paths.size() == 1)
+        m_projects->open(paths.front());
+    else
+        emit m_session.failed(u"A project is opened by itself, not together with other files."_s);
+}
+
+void MainWindow::openProject()
+{
+    const QList<QStringList> recent = Settings().recentItems(Settings::Recent::Projects);
+    const QString file =
+        QFileDialog::getOpenFileName(this, u"Open Project"_s, recent.isEmpty() ? startFolder() : recent.front().front(),
+                                     u"Layerscope project (*%1)"_s.arg(plain(projectSuffix)));
+    if (!file.isEmpty())
+        m_projects->open(file);
+}
+
+bool MainWindow::addsDropsToComparison() const
+{
+    return m_workspace == Workspace::Compare && m_session.document.isOpen();
 }
 
 QStringList MainWindow::askForFiles(const QString &title)
@@ -211,7 +275,7 @@ QStringList MainWindow::askForFolder(const QString &title)
 void MainWindow::openFiles()
 {
     if (const QStringList files = askForFiles(u"Open Profile Files"_s); !files.isEmpty())
-        m_session.document.open(files);
+        open(files);
 }
 
 void MainWindow::openFolder()
@@ -225,9 +289,14 @@ void MainWindow::dragEnterEvent(QDragEnterEvent *event)
     // Always as a copy: a file manager would delete what it thinks was moved.
     event->setDropAction(Qt::CopyAction);
     event->setAccepted(!localPaths(*event->mimeData()).isEmpty());
-    if (event->isAccepted())
-        m_dropTarget->offer(m_session.document.isOpen() ? u"Drop to open, or to add a companion file to this run"_s
-                                                        : u"Drop to open"_s);
+    if (!event->isAccepted())
+        return;
+    if (!m_session.document.isOpen() || holdsProject(localPaths(*event->mimeData())))
+        m_dropTarget->offer(u"Drop to open"_s);
+    else if (addsDropsToComparison())
+        m_dropTarget->offer(u"Drop to add to the comparison"_s);
+    else
+        m_dropTarget->offer(u"Drop to add a run, or a companion file to this run"_s);
 }
 
 void MainWindow::dragLeaveEvent(QDragLeaveEvent *)
@@ -240,12 +309,22 @@ void MainWindow::dropEvent(QDropEvent *event)
     event->setDropAction(Qt::CopyAction);
     event->accept();
     m_dropTarget->hide();
-    m_beforeDrop = m_session.document.state();
-    m_session.document.openOrJoin(localPaths(*event->mimeData()));
+    const QStringList paths = localPaths(*event->mimeData());
+    if (holdsProject(paths)) {
+        // It may ask a question, and the drag must end first.
+        QMetaObject::invokeMethod(this, [this, paths] { open(paths); }, Qt::QueuedConnection);
+    } else if (addsDropsToComparison()) {
+        m_session.comparer.add(paths);
+    } else {
+        m_beforeDrop = m_session.runs.shown();
+        m_session.document.openOrJoin(paths);
+    }
 }
 
-void MainWindow::closeEvent(QCloseEvent *)
+void MainWindow::closeEvent(QCloseEvent *event)
 {
+    if (!m_projects->finish())
+        return event->ignore();
     m_session.document.cancel();
     finishExports(m_session);
     Settings().setWindowGeometry(saveGeometry());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/views/viewkind.h"
+#include "ui/window/projectkeeper.h"
 
 #include <QMainWindow>
 
@@ -21,6 +22,9 @@ public:
     ~MainWindow() override;
 
     Session &session() { return m_session; }
+    ProjectKeeper &projects() { return *m_projects; }
+    /// A project, or the folders and files of profiles.
+    void open(const QStringList &paths);
     void showWorkspace(Workspace workspace);
     /// Switches to the view's workspace if need be.
     void raiseView(const QString &id);
@@ -35,6 +39,7 @@ private:
     // mainmenus.cpp
     void buildMenus();
     void buildFileMenu();
+    void addProjectActions(QMenu &menu);
     void buildViewMenu();
     void askForBlockName();
     void buildToolBar();
@@ -52,11 +57,17 @@ private:
     void openFolder();
     QStringList askForFiles(const QString &title);
     QStringList askForFolder(const QString &title);
-    void offerToCompare(const Document::State &earlier);
+    void openProject();
+    void offerToCompare();
+    void showTitle();
+    bool addsDropsToComparison() const;
+    void saveView(ProjectView &view) const;
+    void restoreView(const ProjectView &view);
 
     Session m_session;
     /// What was open when something was dropped, until that has loaded.
-    Document::State m_beforeDrop;
+    EntryId m_beforeDrop;
+    std::unique_ptr<ProjectKeeper> m_projects;
     QStackedWidget *m_pages;
     MessageBar *m_message;
     DropTarget *m_dropTarget = nullptr;
@@ -66,7 +77,6 @@ private:
     /// Enabled only while a run is open.
     QList<QAction *> m_needRun;
     QMenu *m_exportMenu = nullptr;
-    QComboBox *m_runChooser = nullptr;
     SearchBox *m_search = nullptr;
 };
 

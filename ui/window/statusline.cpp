@@ -42,10 +42,13 @@ StatusLine::StatusLine(Session &session)
     }
     connect(m_warnings, &QToolButton::clicked, this, &StatusLine::diagnosticsWanted);
     connect(&session.document, &Document::changed, this, &StatusLine::showRun);
-    for (Document *document : {&session.document, &session.comparer.other()}) {
-        connect(document, &Document::loadingChanged, this, &StatusLine::showWork);
-        connect(document, &Document::progressed, this, &StatusLine::showProgress);
-    }
+    connect(&session.document, &Document::loadingChanged, this, &StatusLine::showWork);
+    connect(&session.document, &Document::progressed, this, &StatusLine::showProgress);
+    connect(&session.comparer, &Comparer::loadingChanged, this, &StatusLine::showWork);
+    connect(&session.comparer, &Comparer::progressed, this, &StatusLine::showProgress);
+    connect(&session.allRuns, &AllRuns::changed, this, &StatusLine::showWork);
+    connect(&session.allRuns, &AllRuns::progressed, this, &StatusLine::showProgress);
+    connect(&session.document, &Document::changed, this, &StatusLine::showWork);
     connect(m_cancel, &QToolButton::clicked, this, &StatusLine::cancelWork);
     connect(&session, &Session::exportsChanged, this, [this] {
         if (!isLoading())
@@ -56,7 +59,7 @@ StatusLine::StatusLine(Session &session)
 
 bool StatusLine::isLoading() const
 {
-    return m_session.document.isLoading() || m_session.comparer.other().isLoading();
+    return m_session.document.isLoading() || m_session.comparer.isLoading() || m_session.allRuns.isReading();
 }
 
 void StatusLine::showWork()
@@ -81,7 +84,8 @@ void StatusLine::cancelWork()
     if (!isLoading())
         return cancelExports(m_session);
     m_session.document.cancel();
-    m_session.comparer.other().cancel();
+    m_session.comparer.cancel();
+    m_session.allRuns.cancel();
 }
 
 void StatusLine::showRun()

@@ -1,6 +1,8 @@
 #include "ui/window/verdictstrip.h"
 
+#include "core/support/unicode.h"
 #include "ui/style/text.h"
+#include "ui/views/ranks/jobview.h"
 #include "ui/widgets/splitbar.h"
 #include "ui/widgets/statementbutton.h"
 
@@ -39,7 +41,7 @@ VerdictStrip::VerdictStrip(Session &session)
             [this](bool isOfBlocks) { emit evidenceWanted(isOfBlocks ? u"tree"_s : u"table"_s); });
     connect(&session.document, &Document::changed, this, &VerdictStrip::showRun);
     connect(&session.document, &Document::failed, this, [this] { showRun(false); });
-    connect(&session.comparer, &Comparer::changed, this,
+    connect(&session.runs, &RunList::changed, this,
             [this] { m_speed->setStatement(m_speed->statement(), speedHeading()); });
     hide();
 }
@@ -62,14 +64,13 @@ void VerdictStrip::showRun(bool isNewRun)
                       [this](CostSplit split) { m_split->setSplit(std::move(split)); });
 }
 
-/// Beside a comparison, it must say which of the two runs the strip is about.
+/// Beside other runs, it must say which one the strip is about.
 QString VerdictStrip::speedHeading() const
 {
-    const ComparisonPtr &comparison = m_session.comparer.comparison();
-    if (!comparison || !m_session.document.isOpen())
+    constexpr size_t longestLabel = 22;
+    if (!m_session.document.isOpen() || (!m_session.comparer.isComparing() && !hasOtherRanks(m_session)))
         return u"Speed"_s;
-    const bool isBase = comparison->runs[baseSide]->profile().id == m_session.document.profile().id;
-    return isBase ? u"Speed of the base"_s : u"Speed of the new run"_s;
+    return u"Speed of "_s + plain(elideMiddle(m_session.label(), longestLabel));
 }
 
 void VerdictStrip::showVerdict(const Verdict &verdict)

@@ -6,6 +6,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
+#include "ui/views/runs/runspanel.h"
 #include "ui/widgets/folderbrowser.h"
 #include "ui/window/samples.h"
 
@@ -17,7 +18,7 @@
 
 namespace layerscope {
 
-WelcomePage::WelcomePage() : m_text(new QTextBrowser)
+WelcomePage::WelcomePage(Session &session) : m_text(new QTextBrowser)
 {
     m_text->setOpenLinks(false);
     m_text->setAcceptDrops(false);
@@ -29,7 +30,15 @@ WelcomePage::WelcomePage() : m_text(new QTextBrowser)
     layout->setSpacing(12);
     layout->addWidget(makeDropZone(), 0, 0, 1, 2);
     layout->addWidget(bordered(m_text), 1, 0, 2, 1);
-    layout->addWidget(browser, 1, 1);
+    // A project none of whose runs can be opened still has to show them, so that they can be located.
+    auto *runs = new RunsPanel(session);
+    runs->hide();
+    connect(&session.runs, &RunList::changed, runs,
+            [runs, &session] { runs->setVisible(!session.runs.project().entries.empty()); });
+    auto *side = new QVBoxLayout;
+    side->addWidget(runs, 1);
+    side->addWidget(browser, 1);
+    layout->addLayout(side, 1, 1);
     layout->addWidget(makeNote(u"Double-click a profile folder. Those that hold runs are bold."_s), 2, 1);
     layout->setColumnStretch(0, 7);
     layout->setColumnStretch(1, 3);
@@ -112,11 +121,14 @@ void WelcomePage::render()
     const auto heading = [&html](const QString &text) {
         html += u"<p style='margin-top:14px; margin-bottom:6px; font-size:14px; font-weight:600'>"_s + text + u"</p>"_s;
     };
-    const QList<QStringList> recent = Settings().recentItems().mid(0, 4);
-    if (!recent.isEmpty())
-        heading(u"Recent"_s);
-    for (const QStringList &paths : recent)
-        html += u"<div>"_s + link(recentLabel(paths), [this, paths] { emit openRequested(paths); }) + u"</div>"_s;
+    const auto listRecent = [&](const QString &title, const QList<QStringList> &items) {
+        if (!items.isEmpty())
+            heading(title);
+        for (const QStringList &paths : items.mid(0, 4))
+            html += u"<div>"_s + link(recentLabel(paths), [this, paths] { emit openRequested(paths); }) + u"</div>"_s;
+    };
+    listRecent(u"Recent projects"_s, Settings().recentItems(Settings::Recent::Projects));
+    listRecent(u"Recent profiles"_s, Settings().recentItems());
     const std::vector<Sample> samples = installedSamples();
     if (!samples.empty())
         heading(u"Samples"_s);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/session/session.h"
+
 #include <QWidget>
 
 #include <functional>
@@ -14,7 +16,7 @@ class WelcomePage : public QWidget
 {
     Q_OBJECT
 public:
-    WelcomePage();
+    explicit WelcomePage(Session &session);
 
 signals:
     void openRequested(const QStringList &paths);

@@ -11,17 +11,6 @@ namespace layerscope {
 
 namespace {
 
-TableId suitableTable(const Analysis &base, const Analysis &next, Measure measure)
-{
-    const auto bothOffer = [&](TableId id) { return base.offers(id) && next.offers(id); };
-    if (bothOffer(tables::layers) && comparesByLayer(base) && comparesByLayer(next))
-        return tables::layers;
-    const bool itemsHaveMeasure = measure == Measure::OfTable || base.metric().ofItems;
-    if (bothOffer(tables::deviceItems) && itemsHaveMeasure)
-        return tables::deviceItems;
-    return tables::operators;
-}
-
 Number latencyOf(const Analysis &run)
 {
     if (run.scope().range)
@@ -114,18 +103,30 @@ void addWarnings(Comparison &comparison)
 
     for (const size_t side : {baseSide, newSide}) {
         const Profile &profile = comparison.runs[side]->profile();
+        const std::string &name = comparison.labels[side].empty() ? profile.info.name : comparison.labels[side];
         if (const double outside = comparison.costs[side].percentOutside; outside >= 1)
             comparison.diagnostics.warn(
                 {}, fmt::format("{} of the cost of “{}” lies outside its steps, and is not compared.",
-                                formatQuantity(outside, Unit::Percent), profile.info.name));
+                                formatQuantity(outside, Unit::Percent), name));
         if (const auto count = std::ranges::count_if(profile.network.layers, &Layer::unmeasured))
-            comparison.diagnostics.warn({},
-                                        fmt::format("“{}” has {} without a cost, which no total includes.",
-                                                    profile.info.name, counted(static_cast<size_t>(count), "layer")));
+            comparison.diagnostics.warn({}, fmt::format("“{}” has {} without a cost, which no total includes.", name,
+                                                        counted(static_cast<size_t>(count), "layer")));
     }
 }
 
 } // namespace
+
+TableId suitableTable(const std::vector<AnalysisPtr> &runs, Measure measure)
+{
+    const auto hasLayers = [](const AnalysisPtr &run) { return run->offers(tables::layers) && comparesByLayer(*run); };
+    if (std::ranges::all_of(runs, hasLayers))
+        return tables::layers;
+    const bool itemsHaveMeasure = measure == Measure::OfTable || runs.front()->metric().ofItems;
+    if (itemsHaveMeasure &&
+        std::ranges::all_of(runs, [](const AnalysisPtr &run) { return run->offers(tables::deviceItems); }))
+        return tables::deviceItems;
+    return tables::operators;
+}
 
 bool comparesByLayer(const Analysis &run)
 {
@@ -151,15 +152,17 @@ Sides<Number> Comparison::costsOf(const MatchedSet &set) const
 }
 
 ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table, Measure measure,
-                      const Task &task)
+                      const Task &task, const UsersInput &input)
 {
-    Comparison result{.runs = {base, next}, .rowsOf = table ? *table : suitableTable(*base, *next, measure)};
+    Comparison result{
+        .runs = {base, next}, .labels = input.labels, .rowsOf = table ? *table : suitableTable({base, next}, measure)};
     for (const size_t side : {baseSide, newSide}) {
         task.check();
         measureSide(result, side, measure);
     }
     result.unit = commonUnit(result);
     result.sets = matchRows(result.runs, result.rowsOf, task);
+    applyPairings(input.pairings, result.runs, result.rowsOf, result.sets, result.diagnostics);
     if (result.rowsOf == tables::blocks)
         leaveOutFusedBlocks(result);
     std::ranges::stable_sort(result.sets, std::greater(),

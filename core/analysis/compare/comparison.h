@@ -1,12 +1,20 @@
 #pragma once
 
-#include "core/analysis/compare/matching.h"
+#include "core/analysis/compare/pairing.h"
 #include "core/analysis/compare/stepcosts.h"
 
 namespace layerscope {
 
+/// What the user has said about two runs.
+struct UsersInput {
+    /// Empty for a run that goes by its own name.
+    Sides<std::string> labels = {};
+    std::vector<Pairing> pairings = {};
+};
+
 struct Comparison {
     Sides<AnalysisPtr> runs;
+    Sides<std::string> labels;
     /// Whose rows were matched.
     TableId rowsOf;
     Unit unit = Unit::Micros;
@@ -32,7 +40,10 @@ using ComparisonPtr = std::shared_ptr<const Comparison>;
 /// Without a table, takes the one that suits both runs. Throws FileError if they have no measure in common, and
 /// UsageError if the table lacks the chosen one. The task can cancel it.
 ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table = {},
-                      Measure measure = Measure::OfTable, const Task &task = {});
+                      Measure measure = Measure::OfTable, const Task &task = {}, const UsersInput &input = {});
+
+/// The table by which all these runs are best compared.
+TableId suitableTable(const std::vector<AnalysisPtr> &runs, Measure measure);
 
 /// Whether the run's costs are those of a device, rather than of the host that launches its work.
 bool hasDeviceTime(const Analysis &run);

@@ -1,6 +1,5 @@
 #include "core/analysis/compare/difftable.h"
 
-#include "core/analysis/blocks/blocknames.h"
 #include "core/model/names.h"
 #include "core/model/shortname.h"
 #include "core/support/containers.h"
@@ -14,7 +13,6 @@ namespace layerscope {
 
 namespace {
 
-constexpr ColumnSpec deltaPercent{"delta_percent", "Delta %", Unit::Percent, Aggregation::None, Shown::Main};
 constexpr ColumnSpec speedUp{"speedup", "Speed-up", Unit::Ratio, Aggregation::None, Shown::Main};
 constexpr ColumnSpec basePrecision{"base_precision", "Base precision"};
 constexpr ColumnSpec newPrecision{"new_precision", "New precision"};
@@ -50,10 +48,7 @@ SetSide describeSide(const Comparison &comparison, const MatchedSet &set, size_t
     for (const uint32_t row : set.rows[side]) {
         const Ref subject = table.subjectsOf(row).front();
         result.subjects.push_back(subject);
-        if (subject.block())
-            result.names.push_back(pathLabel(*table.value(col::path, row).names()));
-        else
-            result.names.push_back(table.text(col::name, row));
+        result.names.push_back(pairingNameOf(table, row));
         if (!subject.layer())
             continue;
         const Layer &layer = profile.network.layers[subject.layer()];
@@ -99,7 +94,7 @@ Names changesOf(Match match, const SetSide &base, const SetSide &next)
         changes.emplace_back(nameOf(Change::Precision));
     if (differ(base.tactics, next.tactics))
         changes.emplace_back(nameOf(Change::Tactic));
-    const bool isFusedOtherwise = match == Match::Position
+    const bool isFusedOtherwise = match == Match::Position || match == Match::User
                                       ? base.names.size() != next.names.size()
                                       : match == Match::Origins && differ(base.fusion, next.fusion);
     if (isFusedOtherwise)
@@ -109,11 +104,9 @@ Names changesOf(Match match, const SetSide &base, const SetSide &next)
 
 std::string nameOfSet(const Comparison &comparison, Match match, const Names &origins, const SetSide &side)
 {
-    if (match == Match::Origins && origins.size() > 1)
-        return fmt::format("{} +{}", origins.front(), origins.size() - 1);
-    if (match == Match::Origins)
-        return origins.front();
-    if (match == Match::Position && side.names.size() > 1)
+    if (match == Match::Origins && !origins.empty())
+        return nameOfOrigins(origins);
+    if ((match == Match::Position || match == Match::User) && side.names.size() > 1)
         return fmt::format("{} and {} more", shortName(side.names.front()), side.names.size() - 1);
     if (comparison.rowsOf == tables::layers)
         return shortName(side.names.front());
@@ -137,7 +130,7 @@ void setCosts(TableBuilder &builder, const Sides<Number> &costs, Unit unit)
     builder.set(col::baseCost.inUnit(unit), costs[baseSide]);
     builder.set(col::newCost.inUnit(unit), costs[newSide]);
     builder.set(col::delta.inUnit(unit), delta);
-    builder.set(deltaPercent, percentOf(delta, costs[baseSide]));
+    builder.set(col::deltaPercent, percentOf(delta, costs[baseSide]));
     builder.set(speedUp, quotient(costs[baseSide], costs[newSide]));
 }
 
@@ -173,6 +166,11 @@ std::string_view nameOf(Change change)
 {
     constexpr std::array names = {"precision", "tactic", "fusion"};
     return names[static_cast<size_t>(change)];
+}
+
+std::string nameOfOrigins(const Names &origins)
+{
+    return origins.size() > 1 ? fmt::format("{} +{}", origins.front(), origins.size() - 1) : origins.front();
 }
 
 Table diffTable(const Comparison &comparison, const Task &task)

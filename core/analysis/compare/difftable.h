@@ -10,6 +10,7 @@ namespace col {
 inline constexpr ColumnSpec baseCost{"base", "Base", Micros, Sum, Main};
 inline constexpr ColumnSpec newCost{"new", "New", Micros, Sum, Main};
 inline constexpr ColumnSpec delta{"delta", "Delta", Micros, Sum, Main};
+inline constexpr ColumnSpec deltaPercent{"delta_percent", "Delta %", Percent, None, Main};
 inline constexpr ColumnSpec match{"match", "Matched by", Text, None, Main};
 inline constexpr ColumnSpec changes{"changes", "Changed", Text, None, Main};
 inline constexpr ColumnSpec withinNoise{"within_noise", "Within noise", Text, None, Main};
@@ -18,6 +19,9 @@ inline constexpr ColumnSpec withinNoise{"within_noise", "Within noise", Text, No
 /// What `changes` can list.
 enum class Change : uint8_t { Precision, Tactic, Fusion };
 std::string_view nameOf(Change change);
+
+/// For a row that was matched through these origins: the first, and how many more.
+std::string nameOfOrigins(const Names &origins);
 
 /// A row for each of the comparison's sets.
 Table diffTable(const Comparison &comparison, const Task &task);

@@ -305,7 +305,8 @@ std::vector<MatchedSet> matchBlocks(const Sides<AnalysisPtr> &runs)
 
 std::string_view nameOf(Match match)
 {
-    return std::array{"origins", "name", "shape", "position", "base-only", "new-only"}[static_cast<size_t>(match)];
+    return std::array{
+        "origins", "name", "shape", "position", "base-only", "new-only", "user"}[static_cast<size_t>(match)];
 }
 
 std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id, const Task &task)

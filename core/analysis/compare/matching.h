@@ -6,7 +6,8 @@
 
 namespace layerscope {
 
-enum class Match : uint8_t { Origins, Name, Shape, Position, BaseOnly, NewOnly };
+/// The first four come by falling strength of evidence.
+enum class Match : uint8_t { Origins, Name, Shape, Position, BaseOnly, NewOnly, User };
 std::string_view nameOf(Match match);
 
 /// The base run, then the new one.

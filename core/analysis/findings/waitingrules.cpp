@@ -287,7 +287,7 @@ void findExposedCommunication(const Analysis &analysis, const DeviceUse &use, Fi
          .evidence = fmt::format("For {} of {}, {} communicates and computes nothing.", percentText(share), use.period,
                                  use.devices > 1 ? "the average device" : "the device"),
          .advice = "Overlap it with computation, or compress it. If other ranks show less of it, this one waits for a "
-                   "straggler: see the runs table.",
+                   "straggler: see the runs and collectives tables.",
          .subjects = subjectsOfGreatest(steps, col::communication)});
 }
 

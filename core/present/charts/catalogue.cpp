@@ -5,10 +5,13 @@
 #include "core/present/charts/comparisoncharts.h"
 #include "core/present/charts/controls.h"
 #include "core/present/charts/distributions.h"
+#include "core/present/charts/multicharts.h"
 #include "core/present/charts/rollup.h"
 #include "core/present/charts/roofline.h"
 #include "core/present/charts/whybars.h"
 #include "core/present/comparisontext.h"
+#include "core/present/multitext.h"
+#include "core/present/ranktext.h"
 #include "core/support/errors.h"
 
 // Each chart is declared here, and nowhere else.
@@ -333,6 +336,44 @@ ChartSpec runsChart()
             .fillsHeight = true};
 }
 
+ChartSpec ranksChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        return rankHeatmap(input.runs->jobOf(input.runOfJob), measureOf(options));
+    };
+    return {.name = "ranks",
+            .subject = ChartSubject::AllRuns,
+            .build = build,
+            .controls = rankControls,
+            .takesMeasure = true,
+            .isOfJob = true};
+}
+
+ChartData rankTimelineChart(const ChartInput &input, const ChartOptions &)
+{
+    return rankTimelineOf(input.runs, input.runOfJob, input.ranks, input.collective);
+}
+
+ChartSpec runsByBlockChart()
+{
+    const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
+        if (options.category)
+            return runsByCategory(input.multiComparison, options.category);
+        return runsByBlock(input.multiComparison);
+    };
+    return {.name = "blocks",
+            .subject = ChartSubject::MultiComparison,
+            .build = build,
+            .controls = stackControls,
+            .dock = {{.id = "diff-stacks", .title = "All runs", .place = DockPlace::LowerCentre}}};
+}
+
+template <const ColumnSpec &category>
+ChartData runsByCategoryChart(const ChartInput &input, const ChartOptions &)
+{
+    return runsByCategory(input.multiComparison, category);
+}
+
 ChartSpec changesChart()
 {
     const auto build = [](const ChartInput &input, const ChartOptions &options) -> ChartData {
@@ -352,7 +393,12 @@ ChartSpec comparedRollUpChart(std::string_view name, const ChartDock &dock)
         // Two bars a row need half as much room again.
         return rollUpBoth(*input.comparison, category, options.maxBars * 2 / 3);
     };
-    return {.name = name, .subject = ChartSubject::Comparison, .build = build, .fillsHeight = true, .dock = dock};
+    return {.name = name,
+            .subject = ChartSubject::Comparison,
+            .build = build,
+            .fillsHeight = true,
+            .isInHtmlReport = false,
+            .dock = dock};
 }
 
 bool comparesPrecisions(const Analysis &analysis)
@@ -392,6 +438,11 @@ const std::vector<ChartSpec> &allCharts()
         {.name = "timeline", .build = timelineChart},
         {.name = "graph", .build = graphChart, .takesSelection = true},
         runsChart(),
+        ranksChart(),
+        {.name = "rank-timeline", .subject = ChartSubject::AllRuns, .build = rankTimelineChart, .isOfJob = true},
+        runsByBlockChart(),
+        {.name = "types", .subject = ChartSubject::MultiComparison, .build = runsByCategoryChart<col::type>},
+        {.name = "precision", .subject = ChartSubject::MultiComparison, .build = runsByCategoryChart<col::precision>},
         changesChart(),
         comparedRollUpChart<col::type>(
             "types",
@@ -400,7 +451,7 @@ const std::vector<ChartSpec> &allCharts()
                                                           .title = "By precision",
                                                           .place = DockPlace::LowerRight,
                                                           .applies = comparesPrecisions}),
-        {.name = "fusion", .subject = ChartSubject::Comparison, .build = comparedFusionChart},
+        {.name = "fusion", .subject = ChartSubject::Comparison, .build = comparedFusionChart, .isInHtmlReport = false},
     };
     return charts;
 }
@@ -417,9 +468,14 @@ std::string subjectTitle(const ChartSpec &chart, const ChartInput &input)
 {
     if (chart.subject == ChartSubject::Comparison)
         return titleOf(*input.comparison);
-    if (chart.subject == ChartSubject::AllRuns)
+    if (chart.subject == ChartSubject::MultiComparison)
+        return titleOf(*input.multiComparison);
+    if (chart.subject == ChartSubject::Run)
+        return titleOf(*input.analysis, input.label);
+    if (!chart.isOfJob)
         return counted(input.runs->digests().size(), "run");
-    return titleOf(*input.analysis);
+    const RankJob &job = input.runs->jobOf(input.runOfJob);
+    return labelOfJob(job) + ": " + inSentence(verdictOn(job).title);
 }
 
 } // namespace layerscope

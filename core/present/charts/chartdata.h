@@ -35,6 +35,9 @@ inline constexpr std::string_view removed = "Only in base";
 inline constexpr std::string_view noise = "Within noise";
 } // namespace verdict
 
+/// The name of a series that holds all that the others leave. It is grey, however they are coloured.
+inline constexpr std::string_view restSeries = "All others";
+
 struct BarData {
     struct Category {
         std::string label;

@@ -1,15 +1,24 @@
 #pragma once
 
-#include "core/analysis/compare/comparison.h"
+#include "core/analysis/compare/multicomparison.h"
 #include "core/present/charts/heatmap.h"
 #include "core/present/charts/plots.h"
+#include "core/present/charts/rankcharts.h"
 #include "core/present/fusionmap.h"
 #include "core/runs/runset.h"
 
 namespace layerscope {
 
 /// What a chart is of.
-enum class ChartSubject : uint8_t { Run, Comparison, AllRuns };
+enum class ChartSubject : uint8_t {
+    Run,
+    /// A base, and one run that is compared with it.
+    Comparison,
+    /// All the runs that are compared.
+    MultiComparison,
+    /// The digests of all the runs that were opened together.
+    AllRuns,
+};
 
 /// The data to draw from. A chart uses the part that its subject names.
 struct ChartInput {
@@ -17,7 +26,15 @@ struct ChartInput {
     /// What the chart centres on, in that run; without any, the costliest layer.
     Refs chosen = {};
     ComparisonPtr comparison = {};
+    MultiComparisonPtr multiComparison = {};
     RunSetPtr runs = {};
+    /// For a chart of ranks: one of `runs` whose job is meant; which of its ranks to show, if not the usual ones; and
+    /// the collective to mark.
+    size_t runOfJob = 0;
+    std::vector<size_t> ranks = {};
+    std::optional<size_t> collective = {};
+    /// The user's, for the run of `analysis`.
+    std::string label = {};
 };
 
 /// All that options on the command line and controls in a dock can set. A chart ignores what it has no use for.
@@ -44,8 +61,8 @@ struct GraphChart {
     Refs centre;
 };
 
-using ChartData =
-    std::variant<BarData, PlotData, HeatmapData, TreemapData, IcicleData, FusionMap, TimelineChart, GraphChart>;
+using ChartData = std::variant<BarData, PlotData, HeatmapData, TreemapData, IcicleData, RankTimeline, FusionMap,
+                               TimelineChart, GraphChart>;
 
 /// A chooser above a chart.
 struct ChartControl {
@@ -81,7 +98,7 @@ struct ChartDock {
 
 /// The one declaration of a chart. `export`, `diff -o`, All Charts, the HTML report and the docks all go by it.
 struct ChartSpec {
-    /// As `--chart` takes it: of `diff` for a comparison, and otherwise of `export`.
+    /// As `--chart` takes it: of `diff` for a pair, of `compare` for several runs, and otherwise of `export`.
     std::string_view name;
     ChartSubject subject = ChartSubject::Run;
     /// Runs on any thread. Throws NothingToDraw.
@@ -91,6 +108,8 @@ struct ChartSpec {
     bool takesMeasure = false;
     bool takesSelection = false;
     bool takesPeaks = false;
+    /// Of all the runs, it shows only the ranks of one job.
+    bool isOfJob = false;
     /// It heeds `maxBars`, so it is built again when its height changes.
     bool fillsHeight = false;
     bool isInHtmlReport = true;

@@ -183,7 +183,7 @@ BarData runBars(const RunSet &runs, std::string_view measure, size_t maxBars)
     }
     for (const uint32_t row : rows) {
         data.categories.push_back(
-            {.label = runs.digests()[row].name + (runs.straggler() == row ? " (straggler)" : ""), .subjects = {}});
+            {.label = runs.digests()[row].name + (runs.isStraggler(row) ? " (straggler)" : ""), .subjects = {}});
         if (measure.empty())
             setComputeAndCommunication(data, table, row);
         else

@@ -171,6 +171,27 @@ ChartControls runControls(const ChartInput &input)
     return {control};
 }
 
+ChartControls rankControls(const ChartInput &input)
+{
+    ChartControl control{.name = "Measure of the heat map", .initial = 0};
+    for (const RankMeasure &measure : rankMeasuresOf(input.runs->jobOf(input.runOfJob)))
+        control.choices.push_back(measuring(measure.label, measure.key));
+    return {control};
+}
+
+ChartControls stackControls(const ChartInput &input)
+{
+    const auto stackingBy = [](std::string label, ColumnId category) -> ChartControl::Choice {
+        return {.label = std::move(label), .apply = [category](ChartOptions &options) { options.category = category; }};
+    };
+    ChartControl control{.name = "What the bars are stacked by",
+                         .choices = {stackingBy("By block", {}), stackingBy("By type", col::type),
+                                     stackingBy("By precision", col::precision)}};
+    if (!comparesByBlock(*input.multiComparison))
+        control.initial = 1;
+    return {control};
+}
+
 ChartOptions initialOptions(const ChartControls &controls)
 {
     ChartOptions options;

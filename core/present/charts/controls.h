@@ -20,6 +20,8 @@ ChartControls scatterControls(const ChartInput &input);
 ChartControls stepControls(const ChartInput &input);
 ChartControls distributionControls(const ChartInput &input);
 ChartControls runControls(const ChartInput &input);
+ChartControls rankControls(const ChartInput &input);
+ChartControls stackControls(const ChartInput &input);
 
 /// The options of a dock that the user has not touched.
 ChartOptions initialOptions(const ChartControls &controls);

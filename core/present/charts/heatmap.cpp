@@ -25,12 +25,15 @@ ColumnSpec chosenColumn(const Analysis &analysis, std::string_view measure)
 
 double greatestOf(const HeatmapData::Row &row)
 {
-    return std::ranges::max(row.values);
+    return std::ranges::max(row.values).value_or(0);
 }
 
 double meanOf(const HeatmapData::Row &row)
 {
-    return sumOf(row.values).value_or(0) / static_cast<double>(row.values.size());
+    Number sum;
+    for (const Number &value : row.values)
+        accumulate(sum, value);
+    return sum.value_or(0) / static_cast<double>(row.values.size());
 }
 
 } // namespace
@@ -58,7 +61,7 @@ HeatmapData coreHeatmap(const Analysis &analysis, std::string_view measure, size
             continue;
         HeatmapData::Row row{.label = labelOfRow(analysis, layers, i),
                              .subjects = layers.subjectsOf(i),
-                             .values = *value.numbers(),
+                             .values = {value.numbers()->begin(), value.numbers()->end()},
                              .remark = {}};
         row.remark = formatQuantity(percentOf(meanOf(row), greatestOf(row)), Unit::Percent);
         allGreatest += greatestOf(row);

@@ -10,9 +10,11 @@ struct HeatmapData {
         std::string label;
         Refs subjects;
         /// One for each column.
-        Numbers values;
+        std::vector<Number> values;
         /// It stands to the right of the cells.
         std::string remark;
+        /// Its label is bold, and drawn even where the rows are too many for labels.
+        bool standsOut = false;
     };
 
     std::string title;

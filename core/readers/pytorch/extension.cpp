@@ -4,6 +4,7 @@
 #include "core/analysis/memory.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/pytorch/backward.h"
+#include "core/readers/pytorch/collectives.h"
 #include "core/readers/pytorch/landmarks.h"
 #include "core/readers/pytorch/lateparts.h"
 #include "core/readers/pytorch/names.h"
@@ -59,7 +60,7 @@ public:
           m_allocations(std::move(recording.allocations)), m_hostBytes(m_allocations, false),
           m_deviceBytes(m_allocations, true), m_gpu(std::move(recording.gpu)),
           m_threadsOfFrames(std::move(recording.threadsOfFrames)), m_backwardLinks(std::move(recording.backwardLinks)),
-          m_sequenceNumbers(std::move(recording.sequenceNumbers))
+          m_sequenceNumbers(std::move(recording.sequenceNumbers)), m_rank(std::move(recording.rank))
     {}
 
     std::vector<Metric> metrics() const override { return metricsOfOperators(m_profile); }
@@ -145,6 +146,11 @@ public:
         return recordsAllocations() ? readMemoryLogs(m_allocations, m_arguments, task) : std::vector<MemoryLog>();
     }
 
+    RankRecord readRankRecord(const Analysis &analysis, const Task &task) const override
+    {
+        return withCollectives(m_rank, analysis, m_arguments, task);
+    }
+
     bool explainsGaps() const override { return true; }
     std::optional<SourcePosition> userCodeCovering(TrackId thread, Span span, OperatorCallId call) const override
     {
@@ -193,6 +199,7 @@ private:
     std::map<TrackId, TrackId> m_threadsOfFrames;
     std::vector<Recording::Link> m_backwardLinks;
     SequenceNumbers m_sequenceNumbers;
+    RankRecord m_rank;
     mutable Lazy<bool> m_countsWork;
     mutable Lazy<UserFrames> m_userFrames;
 };

@@ -8,6 +8,7 @@
 #include "core/readers/pytorch/ascend.h"
 #include "core/readers/pytorch/ranks.h"
 #include "core/support/containers.h"
+#include "core/support/limits.h"
 #include "core/support/quantities.h"
 #include "core/support/text.h"
 
@@ -78,6 +79,10 @@ public:
         Json value;
         if (text.size() < longestParsed)
             value = Json::parse(text).value_or(Json());
+        if (key == "host_name")
+            m_result.rank.hostName = value.string();
+        if (key == "baseTimeNanoseconds")
+            m_result.rank.baseTime = std::clamp<Nanos>(value.integer().value_or(0), 0, limits::timeNanos);
         if (isAnyOf(key, {"deviceProperties", "computeProperties"})) {
             for (const Json &device : value.elements()) {
                 m_devices[device["id"].text()] = device;
@@ -86,6 +91,7 @@ public:
             }
         } else if (key == "distributedInfo") {
             m_profile.info.rank = value["rank"].integer();
+            m_result.rank.worldSize = value["world_size"].integer();
             for (const char *fact : {"backend", "rank", "world_size"})
                 m_profile.addFact("Distributed", fact, value[fact].text());
         } else if (!value.isNull() && text.size() < longestFact) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/collectivepart.h"
 #include "core/analysis/work/work.h"
 #include "core/io/inputfile.h"
 #include "core/model/profile.h"
@@ -44,6 +45,8 @@ struct Recording {
     /// Where several ranks were merged into the file: each lane's, counted as they occur.
     IdVector<TrackId, size_t> ranks;
     size_t rankCount = 0;
+    /// Without its groups and parts, which are read only when they are asked for.
+    RankRecord rank;
     /// The profiler collected hardware counters, which it does in place of kernel times.
     bool hasOnlyCounters = false;
     /// Of operators; empty if there are links, which say the same for certain.

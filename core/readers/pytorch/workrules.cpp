@@ -24,18 +24,7 @@ struct Argument {
     double bytes() const { return extents.empty() ? 0 : elements() * elementBytes(); }
     bool isTrue() const { return value == "True"; }
 
-    double elementBytes() const
-    {
-        if (isAnyOf(type, {"double", "long", "long int"}))
-            return 8;
-        if (isAnyOf(type, {"float", "int"}))
-            return 4;
-        if (isAnyOf(type, {"c10::Half", "c10::BFloat16", "short int"}))
-            return 2;
-        if (isAnyOf(type, {"bool", "signed char", "unsigned char"}) || type.starts_with("c10::Float8"))
-            return 1;
-        return 0;
-    }
+    double elementBytes() const { return elementBytesOf(type); }
 
     Arithmetic arithmetic() const
     {
@@ -335,6 +324,19 @@ std::optional<WorkRule> workRuleOf(std::string_view name)
     if (const std::optional<Form> form = formOf(name))
         return WorkRule{.form = *form};
     return std::nullopt;
+}
+
+double elementBytesOf(std::string_view type)
+{
+    if (isAnyOf(type, {"double", "long", "long int"}))
+        return 8;
+    if (isAnyOf(type, {"float", "int"}))
+        return 4;
+    if (isAnyOf(type, {"c10::Half", "c10::BFloat16", "short int"}))
+        return 2;
+    if (isAnyOf(type, {"bool", "signed char", "unsigned char"}) || type.starts_with("c10::Float8"))
+        return 1;
+    return 0;
 }
 
 } // namespace layerscope::pytorch

@@ -43,4 +43,7 @@ struct WorkRule {
 /// None for an operator that is not counted.
 std::optional<WorkRule> workRuleOf(std::string_view name);
 
+/// For an entry of `Input type`; 0 for one that is no tensor's, or unknown.
+double elementBytesOf(std::string_view type);
+
 } // namespace layerscope::pytorch

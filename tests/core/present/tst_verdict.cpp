@@ -62,6 +62,12 @@ private slots:
         QCOMPARE(textOf(verdictOf(*trace.analysis()).speed), u"1.00 ms|per step (stub left out)|1,000 steps/s"_s);
     }
 
+    void aSliverOfTheTimeIsNoLimit()
+    {
+        QCOMPARE(textOf(verdictOf(*analysisAt(sample("pytorch-ranks"))).limit),
+                 u"No single cause|The costliest work takes|1.3% of host time"_s);
+    }
+
     void noLimitHoldsMoreThanAll_data() { addCaseRows(); }
 
     void noLimitHoldsMoreThanAll()

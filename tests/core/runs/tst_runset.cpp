@@ -1,5 +1,6 @@
 #include "core/runs/runset.h"
 #include "core/support/parallel.h"
+#include "tests/support/madejob.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
@@ -20,7 +21,7 @@ private slots:
         writeRanks(folder);
         const RunSet runs(discoverRuns(Names{folder.path()}), {});
         QCOMPARE(outline(runs.table(), {"name", "rank", "straggler", "comm_exposed_us"}),
-                 u"a|0|no|30\nb|1|yes|0\nc|-|-|-"_s);
+                 u"a|0|no|1200\nb|1|yes|100\nc|-|-|-"_s);
         QCOMPARE(runs.digests()[0].clockOrigin, 0);
         CHECK_CONTAINS(plain(runs.digests()[2].warnings.at(0).message), "no slice");
     }

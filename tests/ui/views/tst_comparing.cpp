@@ -1,5 +1,6 @@
 #include "core/present/comparisontext.h"
 #include "tests/support/driver.h"
+#include "tests/support/madejob.h"
 #include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/paint/figurewidget.h"
@@ -72,7 +73,7 @@ private slots:
         session.setRange(Span{0, 50'000});
         Driver::settle();
         QStringList notes;
-        for (const QLabel *label : app.named<QWidget>("diff-summary")->findChildren<QLabel *>())
+        for (const QLabel *label : app.named<QWidget>("standings")->findChildren<QLabel *>())
             notes << label->text();
         CHECK_CONTAINS(notes.join(u' '), "time range is left out");
 
@@ -107,7 +108,7 @@ private slots:
         QCOMPARE(titleOf(*session.comparer.comparison()), "b → a");
 
         session.document.setScope({.steps = StepRange{.first = 1}});
-        Driver::settle();
+        app.show("runs");
         QCOMPARE(session.allRuns.runs()->table().number(col::stepCount, 0), 1.0);
     }
 };

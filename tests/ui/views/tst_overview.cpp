@@ -105,7 +105,7 @@ private slots:
             QVERIFY2(app.window.findChild<View *>(plain(chart.dock->id)), chart.dock->id.data());
             ++docks;
         }
-        QCOMPARE(docks, 18U);
+        QCOMPARE(docks, 19U);
     }
 
     void aControlRebuildsItsChartInTheBackground()

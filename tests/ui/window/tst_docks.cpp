@@ -42,7 +42,7 @@ private slots:
             Driver::settle();
             QVERIFY2(std::abs(percentOfWidth(app, "diff-summary-dock") - 27) <= 1, qPrintable(QString::number(round)));
             QVERIFY(std::abs(app.named<QWidget>("diff-table-dock")->height() -
-                             app.named<QWidget>("diff-changes-dock")->height()) < 10);
+                             app.named<QWidget>("diff-stacks-dock")->height()) < 35); // The second has tabs.
             QVERIFY(app.in<QLineEdit>("diff-table")->text().isEmpty());
             app.type(app.in<QLineEdit>("diff-table"), u"nothing has this"_s);
             app.show("table");

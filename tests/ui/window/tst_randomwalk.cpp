@@ -119,12 +119,14 @@ void checkTable(Driver &app)
 
 void checkComparison(Session &session)
 {
-    const ComparisonPtr &comparison = session.comparer.comparison();
-    if (!comparison)
+    const Comparer &comparer = session.comparer;
+    if (!comparer.all())
         return;
-    const std::set<RunId> compared = {comparison->runs[baseSide]->profile().id,
-                                      comparison->runs[newSide]->profile().id};
-    QVERIFY(compared == std::set({session.document.profile().id, session.comparer.other().profile().id}));
+    QVERIFY(comparer.entries() == session.runs.project().compared());
+    for (size_t run = 0; run < comparer.entries().size(); ++run) {
+        QCOMPARE(comparer.all()->run(run).analysis->run(), session.runs.known(comparer.entries()[run]).run);
+        QCOMPARE(comparer.all()->run(run).label, session.runs.labelOf(comparer.entries()[run]));
+    }
 }
 
 /// Once no job is left, all that is on screen must be of the open run, in the scope that was asked for.
@@ -136,7 +138,9 @@ void checkInStep(Driver &app)
         QCOMPARE(app.window.windowTitle(), u"Layerscope"_s);
         return;
     }
-    QCOMPARE(app.window.windowTitle(), plain(labelOfRun(document.profile().info)) + u" – Layerscope"_s);
+    QCOMPARE(app.window.windowTitle(), plain(session.label()) + u" – Layerscope"_s);
+    QCOMPARE(findRunAt(*document.state().discovery, session.runs.project().find(session.runs.shown())->location),
+             document.state().run);
     QVERIFY(document.analysis()->scope() == document.scope());
     QCOMPARE(app.window.statusBar()->findChild<QLabel *>()->text().section(u"  ·"_s, 0, 0),
              plain(document.profile().info.formatTitle));

@@ -173,22 +173,13 @@ private slots:
         showEveryView(app);
         app.show("tree"); // Now most docks are hidden.
         const auto open = watch(session.document);
-        const auto second = watch(session.comparer.other());
+        const std::weak_ptr<const Run> second = session.runs.known(session.runs.project().compared().back()).run;
+        QVERIFY(!second.expired() && second.lock() != open.lock());
 
         session.comparer.stop();
         QTRY_VERIFY(second.expired());
         session.document.close();
         QTRY_VERIFY(open.expired());
-    }
-
-    void aReplacedRunGoesWithItsMessage()
-    {
-        Driver app(fixture("tensorrt"));
-        const auto first = watch(app.window.session().document);
-        app.drop({fixture("chrome")});
-        QVERIFY(!first.expired()); // The message bar offers to compare with it.
-        QTest::mouseClick(app.named<QWidget>("messageBar")->findChildren<QToolButton *>().back(), Qt::LeftButton);
-        QTRY_VERIFY(first.expired());
     }
 
     void browserMarksAndOpensProfileFolders()

@@ -31,12 +31,17 @@ public:
     bool hasPicture() const override { return true; }
     PictureMaker pictureMaker() const override
     {
-        return [map = m_canvas->drawing().map(), colours = document().state().colours](const Task &) {
+        return [map = m_canvas->drawing().map(), colours = colours()](const Task &) {
             return fusionPicture(map, colours, u"Base and new"_s);
         };
     }
 
 private:
+    std::shared_ptr<const Colours> colours() const
+    {
+        return session().comparer.all() ? session().comparer.colours() : document().state().colours;
+    }
+
     /// The first set that holds something selected, else the greatest change.
     size_t selectedSet(const Comparison &comparison) const
     {
@@ -62,7 +67,7 @@ private:
             map = fusionMapOf(*comparison, m_set);
         }
         m_note->setCaption(map.isEmpty() ? QString() : plain(map.note));
-        m_canvas->setMap(std::move(map), document().state().colours);
+        m_canvas->setMap(std::move(map), colours());
         m_canvas->setChosen(session().selection.refs());
     }
 
@@ -81,7 +86,7 @@ ViewKind diffFusionView()
             .place = DockPlace::Right,
             .create = createView<DiffFusionView>,
             .applies = [](const Session &session) {
-                return isComparing(session) && comparesByLayer(*session.document.analysis());
+                return isComparing(session) && comparesByLayer(comparedSample(session));
             }};
 }
 

@@ -1,3 +1,4 @@
+#include "core/present/ranktext.h"
 #include "ui/paint/labels.h"
 #include "ui/style/icons.h"
 #include "ui/style/text.h"
@@ -13,7 +14,7 @@ namespace {
 
 QString captionOf(const RunSet &runs)
 {
-    Names notes = {stragglerNote(runs).value_or("")};
+    Names notes = notesOnJobs(runs);
     if (const size_t warnings = runs.warnings().warningCount())
         notes.push_back(counted(warnings, "warning") + "; open a run to see its own.");
     return plain(joinNonEmpty(notes, " "));
@@ -56,7 +57,12 @@ private:
     void compareWithChosen()
     {
         const Document::State &state = document().state();
-        session().comparer.compareWith(state.paths, state.discovery->runs[m_chosen].name);
+        RunList &runs = session().runs;
+        const EntryId chosen = runs.add({.discovery = state.discovery, .index = m_chosen}, toPaths(state.paths));
+        if (chosen == runs.shown())
+            emit session().announced(u"Select another run than the open one"_s);
+        else
+            session().comparer.compareOnly({runs.shown(), chosen});
     }
 
     // The digests hold no run, and stay on show while the user goes from one of the runs to the next.
@@ -64,6 +70,8 @@ private:
 
     void showRun(bool) override
     {
+        if (session().allRuns.isCancelled())
+            session().allRuns.restart();
         session().allRuns.request();
         showRuns();
     }
@@ -102,11 +110,13 @@ private:
 ViewKind runsView()
 {
     return {.id = u"runs"_s,
-            .title = u"Runs"_s,
+            .title = u"All runs in the folder"_s,
             .workspace = Workspace::Compare,
             .place = DockPlace::Bottom,
             .create = createView<RunsView>,
-            .applies = [](const Session &session) { return session.document.state().discovery->runs.size() > 1; }};
+            .applies = [](const Session &session) {
+                return session.document.state().discovery->runs.size() > 1 && !isComparing(session);
+            }};
 }
 
 } // namespace layerscope

@@ -13,6 +13,10 @@ public:
     {
         addRow(m_pane, 1);
         connect(m_pane, &DetailsPane::chosen, this, [this](Ref subject) { select({subject}); });
+        connect(&session.runs, &RunList::changed, this, [this] {
+            if (isVisible() && document().isOpen() && noteText() != m_note)
+                showSelection(false);
+        });
     }
 
 private:
@@ -24,13 +28,32 @@ private:
 
     void showRun(bool) override { showSelection(true); }
 
-    void showSelection(bool) override
+    /// That on the selection, or without one on the run.
+    std::string noteText() const
     {
-        m_job.start([analysis = analysis(),
-                     refs = highlight().chosen()](const Task &task) { return describe(*analysis, refs, task); },
-                    [this](Details details) { m_pane->setDetails(std::move(details)); });
+        if (const std::optional<Note> note = session().noteOnSelection())
+            return note->text;
+        const Entry *entry = session().runs.project().find(session().runs.shown());
+        return entry ? entry->note : "";
     }
 
+    void showSelection(bool) override
+    {
+        m_note = noteText();
+        m_job.start([analysis = analysis(),
+                     refs = highlight().chosen()](const Task &task) { return describe(*analysis, refs, task); },
+                    [this](Details details) {
+                        if (!m_note.empty()) {
+                            details.parts.insert(details.parts.begin(),
+                                                 {.title = {}, .lines = {{.name = "Your note", .value = m_note}}});
+                            if (details.unfoldedParts != SIZE_MAX)
+                                ++details.unfoldedParts;
+                        }
+                        m_pane->setDetails(std::move(details));
+                    });
+    }
+
+    std::string m_note;
     DetailsPane *m_pane;
     Job m_job;
 };

@@ -64,6 +64,26 @@ private:
     QString csvName() const override { return plain(chosenKind().key()); }
     const TableKind &chosenKind() const { return analysis()->run()->tables[m_kind->currentData().toInt()]; }
 
+    Fields controls() const override
+    {
+        if (!document().isOpen() || m_kind->currentIndex() < 0)
+            return {};
+        return {{.name = "table", .value = std::string(chosenKind().id.key())},
+                {.name = "filter", .value = panel().filterBox()->text().toStdString()}};
+    }
+
+    void setControl(const Field &control) override
+    {
+        if (control.name == "filter")
+            return panel().filterBox()->setText(QString::fromStdString(control.value));
+        for (int i = 0; i < m_kind->count(); ++i) {
+            if (analysis()->run()->tables[m_kind->itemData(i).toInt()].id.key() == control.value) {
+                m_kind->setCurrentIndex(i);
+                showTable(true);
+            }
+        }
+    }
+
     void forgetRun() override
     {
         m_job.cancel();

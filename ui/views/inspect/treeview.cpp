@@ -25,18 +25,20 @@ namespace layerscope {
 namespace {
 
 struct Arrangement {
+    /// Projects hold it, so it must never change.
+    const char *key;
     const char *label;
     Grouping grouping;
     TreeLayout layout;
 };
 
 constexpr Arrangement arrangements[] = {
-    {.label = "Model", .grouping = Grouping::None, .layout = TreeLayout::Blocks},
-    {.label = "Calls", .grouping = Grouping::None, .layout = TreeLayout::TopDown},
-    {.label = "By name scope", .grouping = Grouping::Scope, .layout = TreeLayout::TopDown},
-    {.label = "By type", .grouping = Grouping::Type, .layout = TreeLayout::TopDown},
-    {.label = "By input shape", .grouping = Grouping::None, .layout = TreeLayout::ByShape},
-    {.label = "Bottom-up", .grouping = Grouping::None, .layout = TreeLayout::BottomUp},
+    {.key = "model", .label = "Model", .grouping = Grouping::None, .layout = TreeLayout::Blocks},
+    {.key = "calls", .label = "Calls", .grouping = Grouping::None, .layout = TreeLayout::TopDown},
+    {.key = "scope", .label = "By name scope", .grouping = Grouping::Scope, .layout = TreeLayout::TopDown},
+    {.key = "type", .label = "By type", .grouping = Grouping::Type, .layout = TreeLayout::TopDown},
+    {.key = "shape", .label = "By input shape", .grouping = Grouping::None, .layout = TreeLayout::ByShape},
+    {.key = "bottom-up", .label = "Bottom-up", .grouping = Grouping::None, .layout = TreeLayout::BottomUp},
 };
 
 /// How the tree is arranged and sorted.
@@ -140,6 +142,25 @@ public:
     }
 
 private:
+    Fields controls() const override
+    {
+        if (m_arrangement->currentIndex() < 0)
+            return {};
+        return {{.name = "arrangement", .value = arrangements[m_arrangement->currentData().toInt()].key}};
+    }
+
+    void setControl(const Field &control) override
+    {
+        for (int i = 0; i < m_arrangement->count(); ++i) {
+            if (arrangements[m_arrangement->itemData(i).toInt()].key == control.value &&
+                i != m_arrangement->currentIndex()) {
+                m_arrangement->setCurrentIndex(i);
+                m_columns->setSort(plain(col::entryCost.id.key()), true);
+                rebuild(true);
+            }
+        }
+    }
+
     void forgetRun() override
     {
         m_job.cancel();

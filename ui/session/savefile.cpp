@@ -1,5 +1,6 @@
-#include "ui/export/savefile.h"
+#include "ui/session/savefile.h"
 
+#include "core/runs/projectfile.h"
 #include "core/support/errors.h"
 #include "ui/style/text.h"
 
@@ -35,6 +36,19 @@ void saveFile(const QString &file, const QByteArray &bytes, const Names &inputs)
     if (!target.dir().exists())
         throw FileError(toPath(file), "cannot be written: its folder does not exist");
     throw FileError(toPath(file), "cannot be written: " + cause);
+}
+
+void saveProject(const Project &project, const QString &file)
+{
+    if (isOfLaterVersion(toPath(file)))
+        throw FileError(toPath(file),
+                        "is a project from a later Layerscope, so it is not written over. Choose another name.");
+    Names inputs;
+    for (const Entry &entry : project.entries) {
+        inputs.push_back(entry.location.file);
+        appendAll(inputs, entry.location.paths);
+    }
+    saveFile(file, QByteArray::fromStdString(projectText(project, toPath(file))), inputs);
 }
 
 Names filesOf(const Discovery &discovery)

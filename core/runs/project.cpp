@@ -1,0 +1,109 @@
+#include "core/runs/project.h"
+
+#include "core/analysis/labels.h"
+#include "core/support/unicode.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace layerscope {
+
+Entry Entry::of(const RunSource &run, const Names &paths)
+{
+    // The search puts folders in front of names that clash, but only of those that it found together.
+    const std::string name(afterLast(run.name, "/"));
+    return {.location = locationOf(run, paths), .name = labelOfRun(name, run.files.front().file.path())};
+}
+
+const Entry *Project::find(EntryId id) const
+{
+    const auto entry = std::ranges::find(entries, id, &Entry::id);
+    return entry == entries.end() ? nullptr : &*entry;
+}
+
+Entry *Project::find(EntryId id)
+{
+    return const_cast<Entry *>(std::as_const(*this).find(id));
+}
+
+std::vector<EntryId> Project::compared() const
+{
+    std::vector<EntryId> ids = {baseline};
+    for (const Entry &entry : entries) {
+        if (entry.isCompared && entry.id != baseline)
+            ids.push_back(entry.id);
+    }
+    if (!find(baseline) || ids.size() < 2)
+        return {};
+    return ids;
+}
+
+bool Project::hasUsersWork() const
+{
+    return !groups.empty() || !corrections.empty() || std::ranges::any_of(entries, &Entry::hasUsersWords);
+}
+
+Names labelsOf(const std::vector<Entry> &entries)
+{
+    const auto folderOf = [](const Entry &entry) { return validUtf8(folderName(owningFolder(entry.location.file))); };
+    std::multiset<std::string> names;
+    std::multiset<std::string> folders;
+    for (const Entry &entry : entries) {
+        names.insert(entry.name);
+        folders.insert(folderOf(entry));
+    }
+    const bool namesClash = std::ranges::adjacent_find(names) != names.end();
+    Names labels;
+    std::set<std::string> used;
+    for (const Entry &entry : entries) {
+        std::string label = entry.name;
+        if (!entry.label.empty())
+            label = entry.label;
+        else if (namesClash && folders.count(folderOf(entry)) == 1)
+            label = folderOf(entry);
+        else if (names.count(entry.name) > 1 && folderOf(entry) != entry.name)
+            label = folderOf(entry) + "/" + entry.name;
+        std::string unique = label;
+        for (int twin = 2; used.contains(unique); ++twin)
+            unique = fmt::format("{} ({})", label, twin);
+        used.insert(unique);
+        labels.push_back(std::move(unique));
+    }
+    return labels;
+}
+
+ComparisonRequest requestOf(const Project &project, const std::vector<AnalysedEntry> &runs)
+{
+    const Names labels = labelsOf(project.entries);
+    ComparisonRequest request;
+    for (const auto &[id, analysis, diagnostics] : runs) {
+        const Entry *entry = project.find(id);
+        ComparedRun run{.analysis = analysis,
+                        .label = labels[entry - project.entries.data()],
+                        .note = entry->note,
+                        .diagnostics = diagnostics};
+        for (const Note &note : entry->notes)
+            run.notes.push_back({.name = note.label, .value = note.text});
+        request.runs.push_back(std::move(run));
+    }
+    const auto placeOf = [&](EntryId id) {
+        return static_cast<size_t>(std::ranges::find(runs, id, &AnalysedEntry::id) - runs.begin());
+    };
+    for (const auto &[ids, pairing] : project.corrections) {
+        const Sides<size_t> places = {placeOf(ids[baseSide]), placeOf(ids[newSide])};
+        if (std::ranges::max(places) < runs.size())
+            request.corrections.push_back({.runs = places, .pairing = pairing});
+    }
+    return request;
+}
+
+Diagnostic changeWarning(const Entry &entry)
+{
+    return {.severity = Severity::Warning,
+            .file = entry.location.file,
+            .message =
+                "Its files have changed since it was added to the project, so its label and notes may be out of date."};
+}
+
+} // namespace layerscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+namespace layerscope {
+
+/// What a rank did when, coarsely enough that the outlines of a thousand ranks fit in memory.
+struct RankOutline {
+    /// Of host calls, and of stretches of computation.
+    static constexpr size_t mostSlices = 1000;
+
+    struct StepFigures {
+        /// Its place among the run's steps, and what it calls itself.
+        size_t index;
+        int64_t number;
+        Span span;
+        Number wall;
+        /// The time in which the device communicated and computed nothing.
+        Number exposed;
+    };
+    struct Call {
+        Span span;
+        /// In `names`.
+        uint32_t name;
+    };
+
+    std::vector<StepFigures> steps;
+    /// The longest of the outermost host calls, in order of start.
+    std::vector<Call> calls;
+    Names names;
+    /// When any device computed.
+    Spans computation;
+    /// Calls were left out, or the shortest pauses closed.
+    bool isThinned = false;
+};
+
+RankOutline outlineOf(const Analysis &analysis);
+
+} // namespace layerscope

@@ -1,0 +1,77 @@
+#include "tests/support/support.h"
+#include "ui/style/text.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace layerscope::test {
+
+class CompareCommandTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void jsonListsTheCostsInTheOrderGiven()
+    {
+        const std::string fused = sample("onnxruntime-fused");
+        const Outcome outcome = run({"compare", sample("onnxruntime-plain"), fused, fused, "--format", "json"});
+        const QJsonObject result = QJsonDocument::fromJson(outcome.out.toUtf8()).object();
+        QCOMPARE(result[u"table"].toString(), u"compare"_s);
+        QCOMPARE(result[u"totals"][u"costs"].toArray(), QJsonArray({427, 221.5, 221.5}));
+        std::array<double, 3> sums{};
+        int absent = 0;
+        for (const auto &row : result[u"rows"].toArray()) {
+            const QJsonArray costs = row.toObject()[u"costs"].toArray();
+            QCOMPARE(costs.size(), 3);
+            for (int i = 0; i < 3; ++i) {
+                sums[i] += costs[i].toDouble();
+                absent += costs[i].isNull();
+            }
+        }
+        QCOMPARE(sums, (std::array{427.0, 221.5, 221.5}));
+        QVERIFY(absent > 0);
+    }
+
+    void thePageHoldsLabelsAsTextAndNoPaths()
+    {
+        const Scratch folder;
+        const Outcome outcome = run({"compare", sample("onnxruntime-plain"), sample("onnxruntime-fused"), "--label",
+                                     "<b>Plain</b>", "--label", "Fused", "-o", folder.path("r.html")});
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(outcome.out.isEmpty());
+        const QString page = QString::fromStdString(contentsOf(folder.path("r.html")));
+        for (const char *part : {"faster than &lt;b&gt;Plain&lt;/b&gt;", "<h2>By block</h2>", "<h2>By layer</h2>",
+                                 "Runs by precision", "Top changes", "n better"})
+            CHECK_CONTAINS(page, part);
+        QVERIFY(!page.contains(u"<b>Plain"_s) && !page.contains(fromPath(sample(""))));
+    }
+
+    void oneFolderIsAllItsRuns()
+    {
+        const Outcome outcome = run({"compare", sample("pytorch-ranks"), "--top", "1"});
+        CHECK_CONTAINS(outcome.out, "  4  rank3: ");
+        CHECK_CONTAINS(outcome.out, "delta_percent_4");
+    }
+
+    void whatCannotBeDoneIsRefused()
+    {
+        const Scratch folder;
+        const std::string fused = sample("onnxruntime-fused");
+        QCOMPARE(run({"compare"}).status, 2);
+        QCOMPARE(run({"compare", fused}).status, 2);
+        QCOMPARE(run({"compare", fused, fused, "--label", "one"}).status, 2);
+        QCOMPARE(run({"compare", fused, fused, sample("npu-synthetic")}).status, 3);
+        const std::string trace = contentsOf(fixture("chrome/trace.json"));
+        const std::string input = folder.write("t.json", trace);
+        QCOMPARE(run({"compare", input, input, "-o", input}).status, 3);
+        QCOMPARE(contentsOf(input), trace);
+        CHECK_CONTAINS(run({"report", folder.write("p.layerscope", "{}")}).err, "it is a project");
+    }
+};
+
+LAYERSCOPE_SUITE("app/comparecommand", CompareCommandTest)
+
+} // namespace layerscope::test
+
+#include "tst_comparecommand.moc"
