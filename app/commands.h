@@ -50,7 +50,7 @@ struct DigestedRuns {
 /// Every run in the paths, in the steps that the options give.
 DigestedRuns digestRuns(const Arguments &arguments);
 /// The job of the first run in the paths; or with --run, that run alone.
-DigestedRuns digestJob(const Arguments &arguments);
+DigestedRuns digestJob(const Arguments &arguments, OutlineDetail detail);
 /// Adds a note for each of these options that was given. `why` ends the sentence "--top is ignored: ".
 void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics);
 void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err);

@@ -55,7 +55,8 @@ ExitStatus exportChart(const Arguments &arguments, Streams streams)
     arguments.size();
 
     if (chart.subject == ChartSubject::AllRuns) {
-        auto [discovery, runs, diagnostics, first] = chart.isOfJob ? digestJob(arguments) : digestRuns(arguments);
+        auto [discovery, runs, diagnostics, first] =
+            chart.isOfJob ? digestJob(arguments, OutlineDetail::All) : digestRuns(arguments);
         noteWhatChartIgnores(chart, arguments, diagnostics);
         printDiagnostics(diagnostics, streams.err);
         saveChart(chart,

@@ -141,7 +141,7 @@ void noteIgnored(const Arguments &arguments, TextList options, std::string_view 
     }
 }
 
-DigestedRuns digestJob(const Arguments &arguments)
+DigestedRuns digestJob(const Arguments &arguments, OutlineDetail detail)
 {
     const std::optional<StepRange> steps = arguments.steps();
     const Discovery all = discover(arguments.paths());
@@ -152,7 +152,7 @@ DigestedRuns digestJob(const Arguments &arguments)
         if (i == first || (!name && all.runs[i].folder == all.runs[first].folder))
             chosen.runs.push_back(all.runs[i]);
     }
-    const RunSetPtr runs = std::make_shared<const RunSet>(chosen, steps);
+    const RunSetPtr runs = std::make_shared<const RunSet>(chosen, steps, Task(), detail);
     const auto read =
         std::ranges::find_if(runs->digests(), [](const RunDigest &digest) { return !digest.summary.empty(); });
     if (read == runs->digests().end()) {
@@ -176,7 +176,7 @@ DigestedRuns digestJob(const Arguments &arguments)
 DigestedRuns digestRuns(const Arguments &arguments)
 {
     Discovery discovery = discover(arguments.paths());
-    const RunSetPtr runs = std::make_shared<const RunSet>(discovery, arguments.steps());
+    const RunSetPtr runs = std::make_shared<const RunSet>(discovery, arguments.steps(), Task(), OutlineDetail::Steps);
     Diagnostics diagnostics = discovery.diagnostics;
     appendAll(diagnostics, runs->warnings());
     noteIgnored(arguments, {"--run", "--range", "--by", "--block"},

@@ -48,7 +48,7 @@ void reportRuns(const Arguments &arguments, Streams streams)
 
 void reportCollectives(const Arguments &arguments, Streams streams)
 {
-    auto [discovery, runs, diagnostics, firstRun] = digestJob(arguments);
+    auto [discovery, runs, diagnostics, firstRun] = digestJob(arguments, OutlineDetail::Steps);
     noteIgnored(arguments, {"--by-shape", "--unfold", "--group"}, "it is for another table", diagnostics);
     const RankJob &job = runs->jobOf(firstRun);
     for (const std::string &note : notesOnCollectives(job))

@@ -155,8 +155,14 @@ Diagnostics allDiagnosticsOf(const MultiComparison &comparison)
     Diagnostics all = comparison.diagnostics;
     for (const ComparedRun &run : comparison.request.runs) {
         for (Diagnostic diagnostic : run.diagnostics) {
-            diagnostic.message = fmt::format("“{}”: {}", run.label, diagnostic.message);
-            all.push_back(std::move(diagnostic));
+            const bool isOfAll = std::ranges::all_of(comparison.request.runs, [&](const ComparedRun &other) {
+                return std::ranges::count(other.diagnostics, diagnostic.message, &Diagnostic::message) > 0;
+            });
+            diagnostic.message =
+                fmt::format("{}: {}", isOfAll ? "Every run" : "“" + run.label + "”", diagnostic.message);
+            if (isOfAll)
+                diagnostic.file.clear();
+            appendUnique(all, diagnostic);
         }
     }
     return all;

@@ -13,7 +13,7 @@ Number RunDigest::figure(ColumnId id) const
     return found->value.number();
 }
 
-RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, const Task &task)
+RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, const Task &task, OutlineDetail detail)
 {
     RunDigest digest;
     digest.name = source.name;
@@ -29,7 +29,7 @@ RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, cons
             digest.summary.push_back({.spec = column.spec, .value = column.value(0)});
         digest.record = analysis.format().readRankRecord(analysis, task);
         if (digest.rank || !digest.record.parts.empty())
-            digest.outline = outlineOf(analysis);
+            digest.outline = outlineOf(analysis, detail);
         std::ranges::copy_if(profile.diagnostics, std::back_inserter(digest.warnings),
                              [](const Diagnostic &diagnostic) { return diagnostic.severity == Severity::Warning; });
     } catch (const FileError &failure) {

@@ -33,6 +33,7 @@ struct RunDigest {
 };
 
 /// Reads the run, and lets it go again. Throws only Cancelled.
-RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, const Task &task = {});
+RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, const Task &task = {},
+                   OutlineDetail detail = OutlineDetail::All);
 
 } // namespace layerscope

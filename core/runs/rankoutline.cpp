@@ -96,12 +96,14 @@ void addComputation(const Analysis &analysis, RankOutline &outline)
 
 } // namespace
 
-RankOutline outlineOf(const Analysis &analysis)
+RankOutline outlineOf(const Analysis &analysis, OutlineDetail detail)
 {
     RankOutline outline;
     addSteps(analysis, outline);
-    addCalls(analysis, outline);
-    addComputation(analysis, outline);
+    if (detail == OutlineDetail::All) {
+        addCalls(analysis, outline);
+        addComputation(analysis, outline);
+    }
     return outline;
 }
 

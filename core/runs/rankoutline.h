@@ -34,6 +34,8 @@ struct RankOutline {
     bool isThinned = false;
 };
 
-RankOutline outlineOf(const Analysis &analysis);
+/// Tables need only the steps. The rest is for drawing, and takes a pass over the calls.
+enum class OutlineDetail : uint8_t { Steps, All };
+RankOutline outlineOf(const Analysis &analysis, OutlineDetail detail = OutlineDetail::All);
 
 } // namespace layerscope

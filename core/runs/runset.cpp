@@ -54,14 +54,14 @@ Table tableOf(const std::vector<RunDigest> &digests, const std::vector<RankJob> 
 
 } // namespace
 
-RunSet::RunSet(const Discovery &discovery, std::optional<StepRange> steps, const Task &task)
+RunSet::RunSet(const Discovery &discovery, std::optional<StepRange> steps, const Task &task, OutlineDetail detail)
     : m_digests(discovery.runs.size())
 {
     // Progress is counted in runs: that of several at once would jump back and forth.
     const Task withoutProgress{.stop = task.stop};
     std::atomic<size_t> done = 0;
     const auto digestRun = [&](size_t i) {
-        m_digests[i] = digestOf(discovery.runs[i], steps, withoutProgress);
+        m_digests[i] = digestOf(discovery.runs[i], steps, withoutProgress, detail);
         task.report(static_cast<double>(++done) / static_cast<double>(m_digests.size()));
     };
     parallelFor(m_digests.size(), digestRun, runsAtOnce(discovery));

@@ -16,7 +16,8 @@ class RunSet
 {
 public:
     /// Reads the runs a few at a time and drops them, which bounds the memory.
-    RunSet(const Discovery &discovery, std::optional<StepRange> steps, const Task &task = {});
+    RunSet(const Discovery &discovery, std::optional<StepRange> steps, const Task &task = {},
+           OutlineDetail detail = OutlineDetail::All);
     /// The jobs point into it.
     RunSet(const RunSet &) = delete;
     RunSet &operator=(const RunSet &) = delete;

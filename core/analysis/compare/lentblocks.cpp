@@ -17,7 +17,7 @@ BlockId blockOf(const Rows &layers, const Table &table, const BlockMap &map)
     std::optional<Place> common;
     for (const uint32_t row : layers) {
         const PlaceId place = map.ofLayers[table.subjectsOf(row).front().layer()];
-        if (place != map.unplaced)
+        if (map.places[place].folded != map.places[map.unplaced].folded)
             common = common ? map.blocks.shared(*common, map.places[place]) : map.places[place];
     }
     return common && common->folded ? common->folded : map.places[map.unplaced].folded;

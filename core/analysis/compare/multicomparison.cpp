@@ -216,6 +216,15 @@ Refs MultiComparison::subjectsOf(const Row &row) const
     return subjects;
 }
 
+void MultiComparison::sortAsInModel(Rows &places) const
+{
+    std::ranges::stable_sort(places, {}, [this](uint32_t place) {
+        const std::vector<Rows> &ofRuns = rows[place].rows;
+        const auto first = std::ranges::find_if_not(ofRuns, &Rows::empty);
+        return std::pair(first - ofRuns.begin(), first == ofRuns.end() ? 0 : first->front());
+    });
+}
+
 MultiComparisonPtr compareAll(ComparisonRequest request, const Task &task)
 {
     LAYERSCOPE_ASSERT(request.runs.size() > 1);

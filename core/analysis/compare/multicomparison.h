@@ -65,6 +65,8 @@ struct MultiComparison {
     Number totalOf(size_t index) const { return pairOf(index).totals[sideOf(index)]; }
     Number latencyOf(size_t index) const { return pairOf(index).latencies[sideOf(index)]; }
     Refs subjectsOf(const Row &row) const;
+    /// Sorts places in `rows` as the runs' own tables have them, which for blocks is each under its parent.
+    void sortAsInModel(Rows &places) const;
 
 private:
     const Comparison &pairOf(size_t index) const { return *pairs[std::max<size_t>(index, 1) - 1]; }

@@ -22,7 +22,7 @@ double greatestOf(const BarData::Series &series)
     return std::ranges::max(series.values).value_or(0);
 }
 
-/// Takes the greatest of the series. What they leave of each run's total becomes one more.
+/// Takes the greatest of the series, in their order. What they leave of each run's total becomes one more.
 BarData stacked(const MultiComparison &comparison, std::string_view by, std::vector<BarData::Series> series)
 {
     const Comparison &pair = *comparison.pairs.front();
@@ -30,8 +30,8 @@ BarData stacked(const MultiComparison &comparison, std::string_view by, std::vec
                  .subtitle = fmt::format("{}, by {}.", join(headlinesOf(comparison), "; "), basisOf(comparison)),
                  .valueLabel = costLabelOf(pair),
                  .unit = comparison.unit()};
-    std::ranges::stable_sort(series, std::greater(), greatestOf);
-    series.resize(std::min(series.size(), mostSeries));
+    while (series.size() > mostSeries)
+        series.erase(std::ranges::min_element(series, {}, greatestOf));
     BarData::Series rest{.name = std::string(restSeries), .values = {}};
     for (size_t run = 0; run < comparison.runCount(); ++run) {
         data.categories.push_back({.label = comparison.run(run).label, .subjects = {}});
@@ -56,7 +56,7 @@ public:
 
     std::vector<BarData::Series> series() const
     {
-        std::vector<size_t> level = rowsUnder(nullptr);
+        Rows level = rowsUnder(nullptr);
         if (level.empty())
             return {};
         constexpr double mostOfAll = 66;
@@ -65,13 +65,17 @@ public:
             const auto greatest =
                 std::ranges::max_element(level, {}, [&](size_t row) { return m_all.rows[row].costs[0]; });
             const MultiComparison::Row &outer = m_all.rows[*greatest];
-            const std::vector<size_t> inner = rowsUnder(&outer);
+            const Rows inner = rowsUnder(&outer);
             if (percentOf(outer.costs[0], m_all.totalOf(0)) < mostOfAll || inner.empty())
                 break;
             level.erase(greatest);
-            for (const size_t row : inner)
-                appendUnique(level, row);
+            appendAll(level, inner);
+            sortUnique(level);
         }
+        // The rows come by the size of their change, so a great many can be cut here.
+        constexpr size_t mostBlocks = 500;
+        level.resize(std::min(level.size(), mostBlocks));
+        m_all.sortAsInModel(level);
         return seriesOf(level);
     }
 
@@ -80,7 +84,7 @@ private:
     BlockId blockOf(size_t run, uint32_t row) const { return m_all.tableOf(run).subjectsOf(row).front().block(); }
 
     /// Those that, in some run, lie directly in the row; without one, at the top.
-    std::vector<size_t> rowsUnder(const MultiComparison::Row *outer) const
+    Rows rowsUnder(const MultiComparison::Row *outer) const
     {
         const auto liesUnder = [&](size_t run, uint32_t own) {
             const BlockId parent = blocksOf(run)[blockOf(run, own)].parent;
@@ -88,8 +92,8 @@ private:
                 return !parent;
             return std::ranges::any_of(outer->rows[run], [&](uint32_t row) { return blockOf(run, row) == parent; });
         };
-        std::vector<size_t> rows;
-        for (size_t row = 0; row < m_all.rows.size(); ++row) {
+        Rows rows;
+        for (uint32_t row = 0; row < m_all.rows.size(); ++row) {
             for (size_t run = 0; run < m_all.runCount(); ++run) {
                 if (std::ranges::any_of(m_all.rows[row].rows[run], [&](uint32_t own) { return liesUnder(run, own); })) {
                     rows.push_back(row);
@@ -100,7 +104,7 @@ private:
         return rows;
     }
 
-    std::vector<BarData::Series> seriesOf(const std::vector<size_t> &level) const
+    std::vector<BarData::Series> seriesOf(const Rows &level) const
     {
         std::vector<BarData::Series> series;
         series.reserve(level.size());
@@ -168,6 +172,8 @@ BarData runsByCategory(const MultiComparisonPtr &comparison, ColumnId category)
     series.reserve(byName.size());
     for (auto &[name, values] : byName)
         series.push_back({.name = name, .values = std::move(values)});
+    std::ranges::stable_sort(series, std::greater(), greatestOf);
+    series.resize(std::min(series.size(), mostSeries));
     BarData data = stacked(*byRow, category.key(), std::move(series));
     data.colourBy = category == col::precision.id ? ColourBy::Precision : ColourBy::Type;
     return data;

@@ -37,8 +37,9 @@ private slots:
     {
         Driver app(sample("onnxruntime-plain"));
         Session &session = app.window.session();
+        const Names others = {sample("onnxruntime-fused"), fixture("onnxruntime-gpu"), fixture("tensorrt")};
         for (int round = 0; round < 3; ++round) {
-            session.comparer.compareWith({fromPath(sample("onnxruntime-fused"))});
+            session.comparer.compareWith({fromPath(others[round])});
             Driver::settle();
             QVERIFY2(std::abs(percentOfWidth(app, "diff-summary-dock") - 27) <= 1, qPrintable(QString::number(round)));
             QVERIFY(std::abs(app.named<QWidget>("diff-table-dock")->height() -
