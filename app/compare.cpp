@@ -39,8 +39,10 @@ Gathered gatherPaths(const Arguments &arguments)
     for (const std::string &path : arguments.paths()) {
         const auto discovery = shared(discover({path}));
         if (arguments.paths().size() == 1) {
-            for (size_t i = 0; i < discovery->runs.size(); ++i)
-                add({.discovery = discovery, .index = i}, path);
+            for (size_t i = 0; i < discovery->runs.size(); ++i) {
+                if (!discovery->runs[i].servesAnother)
+                    add({.discovery = discovery, .index = i}, path);
+            }
             continue;
         }
         OpenedRun opened = name ? openRun(*discovery, findRun(*discovery, *name)) : openRun(*discovery);

@@ -11,6 +11,28 @@ namespace layerscope {
 
 namespace {
 
+/// Merged, and with the shortest pauses closed until they are few enough.
+Spans thinned(Spans spans, RankOutline &outline)
+{
+    spans = merged(std::move(spans));
+    if (spans.size() <= RankOutline::mostSlices)
+        return {spans.begin(), spans.end()}; // A copy, without the room that the unmerged ones took.
+    std::vector<Nanos> pauses;
+    for (size_t i = 1; i < spans.size(); ++i)
+        pauses.push_back(spans[i].start - spans[i - 1].end);
+    const auto longestClosed = pauses.begin() + RankOutline::mostSlices - 1;
+    std::ranges::nth_element(pauses, longestClosed, std::greater());
+    Spans kept;
+    for (const Span span : spans) {
+        if (!kept.empty() && span.start - kept.back().end <= *longestClosed)
+            kept.back().end = span.end;
+        else
+            kept.push_back(span);
+    }
+    outline.isThinned = true;
+    return kept;
+}
+
 void addSteps(const Analysis &analysis, RankOutline &outline)
 {
     const Profile &profile = analysis.profile();
@@ -51,6 +73,9 @@ void addCalls(const Analysis &analysis, RankOutline &outline)
             outermost.push_back(event);
     }
     if (outermost.size() > RankOutline::mostSlices) {
+        Spans spans(outermost.size());
+        std::ranges::transform(outermost, spans.begin(), [&](EventId event) { return events.span(event); });
+        outline.hostActivity = thinned(std::move(spans), outline);
         std::ranges::nth_element(outermost, outermost.begin() + RankOutline::mostSlices, std::greater(),
                                  [&](EventId event) { return events.duration[event]; });
         outermost.resize(RankOutline::mostSlices);
@@ -75,23 +100,7 @@ void addComputation(const Analysis &analysis, RankOutline &outline)
         if (classifier.workOf(item.event) == ItemClassifier::Work::Computation)
             spans.push_back(profile.timeline.events.span(item.event));
     }
-    spans = merged(std::move(spans));
-    Nanos longestClosed = 0;
-    if (spans.size() > RankOutline::mostSlices) {
-        std::vector<Nanos> pauses;
-        for (size_t i = 1; i < spans.size(); ++i)
-            pauses.push_back(spans[i].start - spans[i - 1].end);
-        const auto limit = pauses.begin() + RankOutline::mostSlices - 1;
-        std::ranges::nth_element(pauses, limit, std::greater());
-        longestClosed = *limit;
-        outline.isThinned = true;
-    }
-    for (const Span span : spans) {
-        if (!outline.computation.empty() && span.start - outline.computation.back().end <= longestClosed)
-            outline.computation.back().end = span.end;
-        else
-            outline.computation.push_back(span);
-    }
+    outline.computation = thinned(std::move(spans), outline);
 }
 
 } // namespace

@@ -28,6 +28,8 @@ struct RankOutline {
     /// The longest of the outermost host calls, in order of start.
     std::vector<Call> calls;
     Names names;
+    /// Where calls were left out: when any of them ran, so that the host does not seem idle there.
+    Spans hostActivity;
     /// When any device computed.
     Spans computation;
     /// Calls were left out, or the shortest pauses closed.

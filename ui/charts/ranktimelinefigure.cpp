@@ -205,6 +205,10 @@ void RankTimelineFigure::paintRuler(QPainter &painter, const Theme &theme) const
 void RankTimelineFigure::paintWork(QPainter &painter, size_t row, const Theme &theme) const
 {
     const RankOutline &outline = outlineOf(row);
+    for (const Span span : outline.hostActivity) {
+        if (const QRectF box = boxOf(row, Lane::Host, onJobClock(row, span)); !box.isNull())
+            painter.fillRect(box, Colours::neutral());
+    }
     for (const RankOutline::Call &call : outline.calls) {
         QRectF box = boxOf(row, Lane::Host, onJobClock(row, call.span));
         if (box.isNull())

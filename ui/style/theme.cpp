@@ -85,6 +85,7 @@ QString styleSheetOf(const Theme &theme)
         QTreeView#folders { border: 1px solid %3; }
         QHeaderView::section { background: %2; color: %5; border: none; border-bottom: 1px solid %3; padding: 3px 6px; }
         QTreeView, QTableView, QListView, QTextBrowser, QGraphicsView { border: none; }
+        QAbstractItemView::indicator:unchecked { border: 1px solid %5; border-radius: 2px; margin: 1px; }
         QScrollBar { background: %2; width: 11px; height: 11px; }
         QScrollBar::handle { background: %3; border-radius: 3px; margin: 2px; min-width: 24px; min-height: 24px; }
         QScrollBar::handle:horizontal { min-height: 0; } QScrollBar::handle:vertical { min-width: 0; }

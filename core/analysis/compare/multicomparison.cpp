@@ -54,8 +54,10 @@ public:
             for (const MatchedSet &set : m_all.pairs[run - 1]->sets)
                 join(membersOf(set, {0, run}));
         }
+        // Matches carry on from run to run, so hundreds of runs need not each meet all the others.
+        constexpr size_t reach = 12;
         for (size_t first = 1; first < m_all.runCount(); ++first) {
-            for (size_t second = first + 1; second < m_all.runCount(); ++second)
+            for (size_t second = first + 1; second < std::min(m_all.runCount(), first + reach); ++second)
                 matchOthers({first, second});
         }
         return gather();

@@ -176,7 +176,7 @@ std::string captionOf(const RankTimeline &timeline)
         sentences.emplace_back("Some ranks share no host or collective with the first, and stand on their own clocks.");
     if (std::ranges::any_of(timeline.ranks, [&](size_t rank) { return job.ranks[rank].digest->outline.isThinned; }))
         sentences.push_back(
-            fmt::format("Only the {} longest host calls and pauses of a rank are drawn: open it for all.",
+            fmt::format("Only the {} longest host calls and pauses of a rank are told apart: open it for all.",
                         withThousands(RankOutline::mostSlices)));
     return join(sentences, " ");
 }

@@ -163,6 +163,7 @@ private slots:
         const RankOutline outline = outlineOf(*trace.analysis());
         QVERIFY(outline.isThinned && hasElement(outline.names, "longest"));
         QCOMPARE(outline.calls.size(), RankOutline::mostSlices);
+        QCOMPARE_GE(lengthOf(outline.hostActivity), 30'080'000); // No call is missing from it.
         QCOMPARE_LE(outline.computation.size(), RankOutline::mostSlices);
         QCOMPARE(outline.computation.back().end - outline.computation.front().start, 299'959'000);
     }
