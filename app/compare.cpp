@@ -30,7 +30,7 @@ Gathered gatherPaths(const Arguments &arguments)
     Gathered all;
     const std::optional<std::string> name = arguments.value("--run");
     const auto add = [&](const FoundRun &found, const std::string &path) {
-        Entry entry = Entry::of(found.source(), {path});
+        Entry entry = Entry::of(found, {path});
         entry.id = EntryId(all.project.entries.size());
         entry.isCompared = true;
         all.found[entry.id] = found;

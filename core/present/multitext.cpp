@@ -15,21 +15,30 @@ namespace {
 
 constexpr ColumnSpec costList{"costs", "Costs"};
 
-bool goesByLatency(const MultiComparison &comparison)
+/// What the runs are judged by: the first of these that all have.
+enum class Basis : uint8_t { OwnWork, Latency, Cost };
+
+Basis basisFor(const MultiComparison &comparison)
 {
-    return std::ranges::all_of(comparison.pairs, [](const ComparisonPtr &pair) {
-        return pair->latencies[baseSide] && pair->latencies[newSide];
-    });
+    const auto allHave = [&](Sides<Number> Comparison::*figures) {
+        return std::ranges::all_of(comparison.pairs, [&](const ComparisonPtr &pair) {
+            return (*pair.*figures)[baseSide] && (*pair.*figures)[newSide];
+        });
+    };
+    if (allHave(&Comparison::ownWork))
+        return Basis::OwnWork;
+    return allHave(&Comparison::latencies) ? Basis::Latency : Basis::Cost;
 }
 
 Number figureOf(const MultiComparison &comparison, size_t run)
 {
-    return goesByLatency(comparison) ? comparison.latencyOf(run) : comparison.totalOf(run);
+    const std::array figures = {comparison.ownWorkOf(run), comparison.latencyOf(run), comparison.totalOf(run)};
+    return figures[static_cast<size_t>(basisFor(comparison))];
 }
 
 Unit unitOfFigures(const MultiComparison &comparison)
 {
-    return goesByLatency(comparison) ? Unit::Micros : comparison.unit();
+    return basisFor(comparison) == Basis::Cost ? comparison.unit() : Unit::Micros;
 }
 
 /// `ratio` is the base's figure over the run's.
@@ -103,7 +112,9 @@ std::vector<Standing> standingsOf(const MultiComparison &comparison)
 
 std::string basisOf(const MultiComparison &comparison)
 {
-    if (goesByLatency(comparison))
+    if (basisFor(comparison) == Basis::OwnWork)
+        return "the work of one step outside collectives";
+    if (basisFor(comparison) == Basis::Latency)
         return "median latency, as recorded";
     const Comparison &pair = *comparison.pairs.front();
     return fmt::format("{}, summed over the {}s", inSentence(costLabelOf(pair)), pair.noun());
@@ -168,10 +179,12 @@ Diagnostics allDiagnosticsOf(const MultiComparison &comparison)
     return all;
 }
 
-Names notesOf(const MultiComparison &comparison)
+Names notesOf(const MultiComparison &comparison, const Comparison *pair)
 {
     Names lines;
     for (const ComparedRun &run : comparison.request.runs) {
+        if (pair && !hasElement(pair->labels, run.label))
+            continue;
         if (!run.note.empty())
             lines.push_back(fmt::format("{}: {}", run.label, run.note));
         for (const auto &[subject, text] : run.notes)
@@ -257,7 +270,8 @@ Table totalsTable(const MultiComparison &comparison)
     TableBuilder builder;
     builder.addRow().set({"runs", "Runs"}, labels).set(costList, withGaps(costs));
     builder.set({"latencies_us", "Latencies"}, withGaps(latencies)).set({"speedups", "Speed-ups"}, withGaps(speedUps));
-    builder.set({"speedups_by", "Speed-ups by"}, goesByLatency(comparison) ? "latency" : "cost");
+    builder.set({"speedups_by", "Speed-ups by"},
+                std::array{"own-work", "latency", "cost"}[static_cast<size_t>(basisFor(comparison))]);
     const Table ofPair = totalsTable(*comparison.pairs.front());
     Table table = builder.finish();
     for (const std::string_view key : {"rows_of", "measure", "per"})

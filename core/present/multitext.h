@@ -16,7 +16,8 @@ struct Standing {
     int trend = 0;
 };
 
-/// One for each run. They go by the recorded latency if every run has it, and otherwise by the sum of the rows.
+/// One for each run. They go by the recorded latency if every run has it, and otherwise by the sum of the rows. The
+/// ranks of a job go by their work outside collectives.
 std::vector<Standing> standingsOf(const MultiComparison &comparison);
 /// What the standings go by: "median latency, as recorded".
 std::string basisOf(const MultiComparison &comparison);
@@ -32,7 +33,8 @@ std::string scopeNoteOf(const MultiComparison &comparison);
 /// Those of comparing, then each run's own, with its label in front.
 Diagnostics allDiagnosticsOf(const MultiComparison &comparison);
 /// A line for each of the user's notes.
-Names notesOf(const MultiComparison &comparison);
+/// With a pair, only those on its two runs.
+Names notesOf(const MultiComparison &comparison, const Comparison *pair = nullptr);
 
 /// The short name of a row: that of the costliest of what it holds in the base, or failing that in another run.
 std::string labelOfRow(const MultiComparison &comparison, size_t row);

@@ -172,7 +172,10 @@ Table withShortNames(const Comparison &comparison)
     table.columns.front().brief = [&comparison](size_t row) { return labelOfSet(comparison, row); };
     table.find(col::match)->brief = [&comparison](size_t row) { return labelOfMatch(comparison.sets[row].match); };
     for (const ColumnId change : {col::delta.id, col::deltaPercent.id}) {
-        table.find(change)->trend = [&diff = comparison.table](size_t row) {
+        table.find(change)->trend = [&comparison](size_t row) {
+            const Table &diff = comparison.table;
+            if (comparison.isWaiting(comparison.sets[row]))
+                return Value();
             return diff.value(col::withinNoise, row) == Value(true) ? Value() : diff.value(col::delta, row);
         };
     }

@@ -1,6 +1,7 @@
 #include "core/runs/project.h"
 
 #include "core/analysis/labels.h"
+#include "core/support/pattern.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
@@ -9,11 +10,29 @@
 
 namespace layerscope {
 
-Entry Entry::of(const RunSource &run, const Names &paths)
+namespace {
+
+std::string folderOf(const Entry &entry)
 {
+    return validUtf8(folderName(owningFolder(entry.location.file)));
+}
+
+} // namespace
+
+Entry Entry::of(const FoundRun &found, const Names &paths)
+{
+    const RunSource &run = found.source();
     // The search puts folders in front of names that clash, but only of those that it found together.
     const std::string name(afterLast(run.name, "/"));
-    return {.location = locationOf(run, paths), .name = labelOfRun(name, run.files.front().file.path())};
+    Entry entry{.location = locationOf(run, paths), .name = labelOfRun(name, run.files.front().file.path())};
+    // A file that was named by itself may lie among any others.
+    entry.isAlone = !hasElement(entry.location.paths, entry.location.file) && !entry.location.isPiped() &&
+                    std::ranges::count(found.discovery->runs, run.folder, &RunSource::folder) == 1;
+    // A date says less than the folder that the user chose for it.
+    static const Pattern dated(R"(.*_\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d.*)");
+    if (entry.isAlone && dated.matchWhole(name))
+        entry.name = folderOf(entry);
+    return entry;
 }
 
 const Entry *Project::find(EntryId id) const
@@ -46,7 +65,6 @@ bool Project::hasUsersWork() const
 
 Names labelsOf(const std::vector<Entry> &entries)
 {
-    const auto folderOf = [](const Entry &entry) { return validUtf8(folderName(owningFolder(entry.location.file))); };
     std::multiset<std::string> names;
     std::multiset<std::string> folders;
     for (const Entry &entry : entries) {
@@ -60,7 +78,7 @@ Names labelsOf(const std::vector<Entry> &entries)
         std::string label = entry.name;
         if (!entry.label.empty())
             label = entry.label;
-        else if (namesClash && folders.count(folderOf(entry)) == 1)
+        else if (namesClash && entry.isAlone && folders.count(folderOf(entry)) == 1)
             label = folderOf(entry);
         else if (names.count(entry.name) > 1 && folderOf(entry) != entry.name)
             label = folderOf(entry) + "/" + entry.name;

@@ -34,6 +34,8 @@ struct Entry {
     RunLocation location;
     /// What it is called without a label.
     std::string name;
+    /// Its folder holds no other run, so that can stand for it.
+    bool isAlone = false;
     /// As fingerprintOf() gave it when the run was added. Empty until that is known.
     std::string fingerprint = {};
     std::string label = {};
@@ -43,7 +45,7 @@ struct Entry {
     bool isCompared = false;
     StoredScope scope = {};
 
-    static Entry of(const RunSource &run, const Names &paths);
+    static Entry of(const FoundRun &run, const Names &paths);
     bool hasUsersWords() const { return !label.empty() || !note.empty() || !notes.empty(); }
     bool operator==(const Entry &) const = default;
 };

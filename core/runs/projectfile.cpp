@@ -64,6 +64,7 @@ private:
     {
         Document run = {{"id", idOf(entry.id)},
                         {"name", entry.name},
+                        {"alone", entry.isAlone},
                         {"label", entry.label},
                         {"note", entry.note},
                         {"compared", entry.isCompared},
@@ -137,8 +138,9 @@ public:
         for (const auto &device : member(document, "devices").items())
             project.devices[device.key()] = deviceOf(device.value());
         for (const Document &pairing : member(document, "pairings"))
-            project.corrections.push_back({.runs = {idOf(pairing.at("runs").at(0)), idOf(pairing.at("runs").at(1))},
-                                           .pairing = {.table = pairing.at("table"), .rows = pairing.at("rows")}});
+            project.corrections.push_back(
+                {.runs = {idOf(pairing.at("runs").at(0)), idOf(pairing.at("runs").at(1))},
+                 .pairing = Pairing{.table = pairing.at("table"), .rows = pairing.at("rows")}});
         if (document.contains("view"))
             project.view = viewOf(document["view"]);
         return project;
@@ -178,17 +180,19 @@ private:
 
     Entry entryOf(const Document &run) const
     {
+        // The inner types are named, or GCC 12 would destroy them twice when a later value throws.
         Entry entry{.id = idOf(run.at("id")),
-                    .location = {.paths = {},
-                                 .file = pathOf(run.at("file")),
-                                 .part = run.value("part", size_t(0)),
-                                 .isJoined = run.value("joined", false)},
+                    .location = RunLocation{.paths = {},
+                                            .file = pathOf(run.at("file")),
+                                            .part = run.value("part", size_t(0)),
+                                            .isJoined = run.value("joined", false)},
                     .name = run.at("name"),
+                    .isAlone = run.value("alone", false),
                     .fingerprint = run.value("fingerprint", ""),
                     .label = run.value("label", ""),
                     .note = run.value("note", ""),
                     .isCompared = run.value("compared", false),
-                    .scope = {.metric = run.value("metric", "")}};
+                    .scope = StoredScope{.metric = run.value("metric", "")}};
         for (const Document &path : run.at("paths"))
             entry.location.paths.push_back(pathOf(path));
         for (const Document &note : member(run, "notes"))

@@ -139,27 +139,31 @@ std::string fingerprintOf(const RunSource &run, const Task &task)
     return fmt::format("{}:{:08x}", size, checksum);
 }
 
-RunLocation locateIn(const std::string &path, const RunLocation &old, const std::string &fingerprint, const Task &task)
+RunLocation locateIn(const std::string &path, const RunLocation &old, const std::string &fingerprint,
+                     const std::vector<RunLocation> &others, const Task &task)
 {
     const Discovery discovery = discoverRuns(Names{path}, task);
-    std::vector<const RunSource *> namesakes;
+    const fs::path oldName = fs::path(old.file).filename();
+    std::vector<const RunSource *> candidates;
     const RunSource *found = nullptr;
     for (const RunSource &run : discovery.runs) {
-        if (run.part != old.part)
-            continue;
-        if (fs::path(run.files.front().file.path()).filename() == fs::path(old.file).filename())
-            namesakes.push_back(&run);
-        if (!found && fingerprintOf(run, task) == fingerprint)
+        const RunLocation location = locationOf(run, {path});
+        const bool isTaken =
+            std::ranges::any_of(others, [&](const RunLocation &other) { return other.isSameRun(location); });
+        if (run.part == old.part && (!found || !isTaken) && fingerprintOf(run, task) == fingerprint)
             found = &run;
+        if (!isTaken &&
+            (discovery.runs.size() == 1 || (run.part == old.part && fs::path(location.file).filename() == oldName)))
+            candidates.push_back(&run);
     }
-    if (!found && namesakes.size() == 1)
-        found = namesakes.front();
-    if (!found && discovery.runs.size() == 1)
-        found = &discovery.runs.front();
+    if (!found && candidates.size() == 1)
+        found = candidates.front();
     if (!found)
         throw FileError(
-            path, fmt::format("it holds {}, and it is not clear which is “{}”. Choose that run's own folder or file.",
-                              counted(discovery.runs.size(), "run"), fs::path(old.file).filename().string()));
+            path,
+            fmt::format(
+                "it holds {}, but none that is clearly “{}” and not in the list already. Choose that run's own folder.",
+                counted(discovery.runs.size(), "run"), oldName.string()));
     const RunLocation location = locationOf(*found, {path});
     // The user may have named a folder far above the run's own.
     const std::optional<RunLocation> moved = movedAlong(old, old.file, location.file);

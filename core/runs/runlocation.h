@@ -47,8 +47,9 @@ FoundRun loadAt(const RunLocation &location, const Task &task, FoundRun known = 
 std::string fingerprintOf(const RunSource &run, const Task &task);
 
 /// Finds a run that has moved, in the folder or file that the user has named: by its fingerprint, else by its file's
-/// name, else as the only run there. Throws FileError.
-RunLocation locateIn(const std::string &path, const RunLocation &old, const std::string &fingerprint, const Task &task);
+/// name, else as the only run there. Only the fingerprint can make it one of `others`. Throws FileError.
+RunLocation locateIn(const std::string &path, const RunLocation &old, const std::string &fingerprint,
+                     const std::vector<RunLocation> &others, const Task &task);
 /// Where a run would be that has moved along with another. None if the move does not concern it.
 std::optional<RunLocation> movedAlong(const RunLocation &run, const std::string &oldFile, const std::string &newFile);
 

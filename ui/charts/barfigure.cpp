@@ -20,6 +20,7 @@ QColor verdictColour(std::string_view name)
     // None of these is a colour of a kind of work, and the first two differ in lightness as well as in hue.
     static const std::map<std::string_view, QRgb> colours = {{verdict::faster, 0xFF2E9E7A},
                                                              {verdict::slower, 0xFFC2402F},
+                                                             {verdict::waiting, 0xFFF2C14E},
                                                              {verdict::added, 0xFFE8A090},
                                                              {verdict::removed, 0xFF9AD4BE}};
     return lookUp(colours, name).value_or(Colours::neutral().rgb());
@@ -35,7 +36,10 @@ public:
         for (size_t i = 0; i < m_data.series.size(); ++i) {
             BarData::Series &series = m_data.series[i];
             series.values.resize(count());
-            m_colours.push_back(colourOfSeries(i, colours));
+            QColor colour = colourOfSeries(i, colours);
+            if (m_data.tellsSeriesApart && hasElement(m_colours, colour))
+                colour = colour.darker(130);
+            m_colours.push_back(colour);
             if (m_data.hasLegend && (!series.name.empty() || m_data.series.size() > 1))
                 legend.push_back({series.name.empty() ? u"unknown"_s : plainShort(series.name), m_colours.back()});
         }

@@ -170,7 +170,10 @@ void RankTimelineFigure::paint(QPainter &painter, const QRect &area, const Theme
         font.setBold(m_data.job->straggler == m_data.ranks[row]);
         painter.setFont(font);
         painter.setPen(theme.text);
-        if (band.height() >= line - 4 || font.bold())
+        // Where not all labels fit, they stand at even distances, counted from the straggler.
+        const auto pitch = static_cast<ptrdiff_t>(std::ceil((line - 3) / band.height()));
+        const ptrdiff_t anchor = std::ranges::find(m_data.ranks, m_data.job->straggler) - m_data.ranks.begin();
+        if ((static_cast<ptrdiff_t>(row) - anchor) % pitch == 0)
             painter.drawText(QRectF(area.left(), band.center().y() - line, labelWidth, 2 * line), Qt::AlignVCenter,
                              painter.fontMetrics().elidedText(plain(labelOfRank(*m_data.job, m_data.ranks[row])),
                                                               Qt::ElideMiddle, labelWidth - 2));
@@ -209,12 +212,16 @@ void RankTimelineFigure::paintWork(QPainter &painter, size_t row, const Theme &t
         if (const QRectF box = boxOf(row, Lane::Host, onJobClock(row, span)); !box.isNull())
             painter.fillRect(box, Colours::neutral());
     }
-    for (const RankOutline::Call &call : outline.calls) {
+    for (size_t i = 0; i < outline.calls.size(); ++i) {
+        const RankOutline::Call &call = outline.calls[i];
         QRectF box = boxOf(row, Lane::Host, onJobClock(row, call.span));
         if (box.isNull())
             continue;
         box.setWidth(std::max(1.0, box.width() - 1));
         painter.fillRect(box, Colours::neutral());
+        // A call on another thread may be drawn over it.
+        if (i + 1 < outline.calls.size())
+            box.setRight(std::min(box.right(), xOf(onJobClock(row, outline.calls[i + 1].span).start)));
         drawLabelIn(painter, box, outline.names[call.name], Colours::neutral());
     }
     for (const Span span : outline.computation) {

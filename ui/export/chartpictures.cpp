@@ -72,9 +72,9 @@ QString linesOf(Names lines, std::string_view noun)
 }
 
 /// A picture may be passed on by itself, so it says all that a reader of the comparison must know.
-void addRemarks(const MultiComparison &comparison, Picture &picture)
+void addRemarks(const MultiComparison &comparison, const Comparison *pair, Picture &picture)
 {
-    Names notes = notesOf(comparison);
+    Names notes = notesOf(comparison, pair);
     for (std::string &note : notes)
         note = "Note on " + note;
     if (const std::string scope = scopeNoteOf(comparison); !scope.empty())
@@ -114,7 +114,8 @@ Picture pictureOf(const ChartSpec &chart, const ChartRequest &request, const Tas
     else if (chart.subject == ChartSubject::AllRuns)
         picture.warning = plain(warningsOf(request.input.runs->warnings()));
     else if (request.input.multiComparison)
-        addRemarks(*request.input.multiComparison, picture);
+        addRemarks(*request.input.multiComparison,
+                   chart.subject == ChartSubject::Comparison ? request.input.comparison.get() : nullptr, picture);
     else
         picture.warning = plain(warningsOf(request.input.comparison->diagnostics));
     return picture;

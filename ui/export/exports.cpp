@@ -177,9 +177,16 @@ private:
 
 /// All that a report or All Charts holds.
 struct Contents {
-    ComparedRun run;
-    /// Null if no runs are compared.
-    MultiComparisonPtr comparison = {};
+    /// What the page is written from.
+    struct Subjects {
+        ComparedRun run;
+        /// Null unless the ranks of its job have been read.
+        std::shared_ptr<const RankJob> job;
+        /// Null if no runs are compared.
+        MultiComparisonPtr comparison = {};
+    };
+
+    Subjects subjects;
     /// Why the runs that are marked could not be compared.
     std::string failure = {};
     std::vector<NamedPicture> charts = {};
@@ -202,25 +209,30 @@ auto contentsOf(const Session &session, ChartChoice choice)
                                          .collective = session.allRuns.choice().collective,
                                          .label = run.label},
                                .colours = state.colours};
-    return [run, request, choice, compareRuns = session.comparer.work()](const Task &task) {
+    const Contents::Subjects open{.run = run, .job = {session.allRuns.runs(), session.allRuns.job()}};
+    return [open, request, choice, compareRuns = session.comparer.work()](const Task &task) {
         const Comparer::Result compared = compareRuns(task);
-        Contents contents{.run = run,
-                          .comparison = compared.comparison,
-                          .failure = compared.failure,
-                          .charts = drawableCharts(request, choice, task)};
+        Contents contents{
+            .subjects = open, .failure = compared.failure, .charts = drawableCharts(request, choice, task)};
+        contents.subjects.comparison = compared.comparison;
         if (compared.comparison)
             appendAll(contents.charts, comparisonCharts(compared.comparison, compared.colours, choice, task));
         return contents;
     };
 }
 
-QByteArray pageOf(const ComparedRun &open, const MultiComparisonPtr &comparison, const std::vector<ReportChart> &charts,
-                  const Task &task)
+/// The comparison leads, if the open run is a part of it.
+QByteArray pageOf(const Contents::Subjects &subjects, const std::vector<ReportChart> &charts, const Task &task)
 {
+    const auto &[open, job, comparison] = subjects;
+    const std::string title = titleOf(*open.analysis, open.label);
+    const QString ofRun = runHtml(open, charts, job.get(), task);
     if (!comparison)
-        return htmlPage(titleOf(*open.analysis, open.label), runHtml(open, charts, task));
-    return htmlPage(titleOf(*comparison),
-                    comparisonHtml(comparison, charts, task) + u"<hr/>"_s + runHtml(open, charts, task));
+        return htmlPage(title, ofRun);
+    const QString ofComparison = comparisonHtml(comparison, charts, task);
+    if (std::ranges::count(comparison->request.runs, open.label, &ComparedRun::label) == 0)
+        return htmlPage(title, ofRun + u"<hr/>"_s + ofComparison);
+    return htmlPage(titleOf(*comparison), ofComparison + u"<hr/>"_s + ofRun);
 }
 
 QList<Export *> exportsAtWork(const Session &session)
@@ -291,13 +303,11 @@ void exportHtmlReport(Session &session, QWidget *parent)
     work->step(makeContents, [work, file](Contents contents) {
         if (!contents.failure.empty()) {
             work->sayComparisonIsLeftOut(contents.failure);
-            contents.run.diagnostics.warn(
+            contents.subjects.run.diagnostics.warn(
                 {}, "The runs that were to be compared could not be, so this page holds only one.");
         }
-        const auto savePage = [work, file, run = contents.run,
-                               comparison = contents.comparison](const std::vector<ReportChart> &charts) {
-            work->save(file,
-                       [run, comparison, charts](const Task &task) { return pageOf(run, comparison, charts, task); });
+        const auto savePage = [work, file, subjects = contents.subjects](const std::vector<ReportChart> &charts) {
+            work->save(file, [subjects, charts](const Task &task) { return pageOf(subjects, charts, task); });
         };
         work->paintForReport(std::move(contents.charts), savePage);
     });

@@ -3,6 +3,7 @@
 #include "core/present/advice.h"
 #include "core/present/captions.h"
 #include "core/present/details.h"
+#include "core/present/ranktext.h"
 #include "core/present/showntables.h"
 #include "core/present/whytext.h"
 #include "core/support/unicode.h"
@@ -54,6 +55,23 @@ QString adviceHtml(std::string_view heading, const Advice &advice)
     return html;
 }
 
+QString greatestFirstHtml(const Table &table, ColumnId by)
+{
+    Rows rows = table.allRows();
+    if (const Column *column = table.find(by))
+        sortRows(rows, column->value, true);
+    return rows.empty() ? QString() : tableHtml(table.select(std::move(rows)));
+}
+
+QString jobHtml(const RankJob &job)
+{
+    const JobVerdict verdict = verdictOn(job);
+    return tag(u"h2"_s, labelOfJob(job) + ": " + inSentence(verdict.title)) +
+           tag(u"p"_s, joinNonEmpty({verdict.evidence, missingRanksNote(job)}, " ")) +
+           greatestFirstHtml(shownRanks(job), col::late) + tag(u"h3"_s, "Collectives, the longest wait first") +
+           mutedTag(u"p"_s, join(notesOnCollectives(job), " ")) + greatestFirstHtml(shownCollectives(job), col::waited);
+}
+
 QString factsHtml(const Details &facts, Details::Part::Kind kind)
 {
     QString html;
@@ -70,12 +88,14 @@ QString factsHtml(const Details &facts, Details::Part::Kind kind)
 
 } // namespace
 
-QString runHtml(const ComparedRun &run, const std::vector<ReportChart> &charts, const Task &task)
+QString runHtml(const ComparedRun &run, const std::vector<ReportChart> &charts, const RankJob *job, const Task &task)
 {
     const Analysis &analysis = *run.analysis;
     QString html = tag(u"h1"_s, titleOf(analysis, run.label)) +
                    mutedTag(u"p"_s, analysis.profile().info.formatTitle + " profile, read by Layerscope.");
     html += tag(u"h2"_s, "Verdict") + verdictHtml(analysis) + diagnosticsHtml(run.diagnostics) + notesHtml({run});
+    if (job && job->ranks.size() > 1)
+        html += jobHtml(*job);
     const auto blocksChart = std::ranges::find(charts, tables::blocks.key(), &ReportChart::name);
     if (blocksChart != charts.end())
         html += costliestRowsHtml(analysis, analysis.kindOf(tables::blocks), chartHtml(*blocksChart));

@@ -5,6 +5,8 @@
 namespace layerscope {
 
 /// The body of a run's page: the verdict, the user's notes, blocks, findings, the top of each table, and charts.
-QString runHtml(const ComparedRun &run, const std::vector<ReportChart> &charts, const Task &task = {});
+/// With a job, the straggler, the ranks and the collectives come after the verdict.
+QString runHtml(const ComparedRun &run, const std::vector<ReportChart> &charts, const RankJob *job = nullptr,
+                const Task &task = {});
 
 } // namespace layerscope

@@ -25,6 +25,7 @@ void AllRuns::followDocument()
         m_steps != m_document.analysis()->scope().steps) {
         m_job.cancel();
         m_discovery.reset();
+        m_choice = {};
         releaseInBackground(std::exchange(m_runs, nullptr));
     }
     resetChoice();
@@ -76,10 +77,27 @@ void AllRuns::chooseCollective(size_t collective, const QObject *source)
     chooseRanks(std::move(ranks), source);
 }
 
+void AllRuns::chooseOnceRead(Choice choice)
+{
+    if (!job())
+        m_choice = std::move(choice);
+}
+
 void AllRuns::resetChoice()
 {
-    if (std::exchange(m_chosenIn, job()) != job())
-        m_choice = job() ? Choice{.ranks = ranksToStartWith(*job())} : Choice();
+    const RankJob *before = std::exchange(m_chosenIn, job());
+    if (before == job())
+        return;
+    if (before)
+        m_choice = {};
+    if (!job())
+        return;
+    sortUnique(m_choice.ranks);
+    std::erase_if(m_choice.ranks, [this](size_t rank) { return rank >= job()->ranks.size(); });
+    if (m_choice.collective >= job()->matched.collectives.size())
+        m_choice.collective.reset();
+    if (m_choice.ranks.empty())
+        m_choice.ranks = ranksToStartWith(*job());
 }
 
 void AllRuns::publish(RunSetPtr runs, const QString &status)

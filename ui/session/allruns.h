@@ -37,6 +37,8 @@ public:
     void chooseRanks(std::vector<size_t> ranks, const QObject *source);
     /// Also brings the rank that came last among the chosen ones.
     void chooseCollective(size_t collective, const QObject *source);
+    /// While the runs are being read: what to choose then, as far as the job has it.
+    void chooseOnceRead(Choice choice);
 
 signals:
     /// The runs, or how far they have been read.

@@ -103,7 +103,7 @@ void RunList::replace(Project project)
 
 EntryId RunList::add(const FoundRun &run, const Names &paths, EntryId besides)
 {
-    Entry entry = Entry::of(run.source(), paths);
+    Entry entry = Entry::of(run, paths);
     const auto same = std::ranges::find_if(m_project.entries, [&](const Entry &other) {
         return other.id != besides && other.location.isSameRun(entry.location) && !entry.location.isPiped();
     });
@@ -213,6 +213,13 @@ void RunList::show(EntryId id)
         m_document.openListed({{.entry = *entry, .known = known(id)}});
 }
 
+void RunList::showInSameSteps(EntryId id)
+{
+    if (Entry *entry = m_project.find(id); entry && m_document.isOpen())
+        entry->scope.steps = m_document.scope().steps;
+    show(id);
+}
+
 void RunList::showAny(EntryId preferred)
 {
     std::vector<Document::Listed> candidates;
@@ -312,8 +319,13 @@ void RunList::locate(EntryId id, const QString &path)
     const Entry *entry = m_project.find(id);
     if (!entry)
         return;
-    m_locating.start([entry = *entry, path = toPath(path)](
-                         const Task &task) { return locateIn(path, entry.location, entry.fingerprint, task); },
+    std::vector<RunLocation> others;
+    for (const Entry &other : m_project.entries) {
+        if (other.id != id)
+            others.push_back(other.location);
+    }
+    m_locating.start([entry = *entry, path = toPath(path), others](
+                         const Task &task) { return locateIn(path, entry.location, entry.fingerprint, others, task); },
                      [this, id](const RunLocation &location) { applyMove(id, location); });
 }
 
@@ -335,8 +347,12 @@ void RunList::applyMove(EntryId id, const RunLocation &location)
         m_conditions.erase(entry.id);
         check(entry.id);
     }
+    // What is in memory came from the place of before.
+    m_held.erase(id);
     publish();
-    if (!m_document.isOpen())
+    if (id == shown())
+        m_document.openListed({{.entry = *located, .known = {}}});
+    else if (!m_document.isOpen())
         showAny(m_project.view.shown);
 }
 

@@ -38,6 +38,8 @@ public:
     /// With its notes and pairings. If it is open, another is shown.
     void remove(EntryId id);
     void show(EntryId id);
+    /// For another rank of the open run's job.
+    void showInSameSteps(EntryId id);
     /// Shows that one, or failing that any other.
     void showAny(EntryId preferred);
     /// Keeps the runs that are compared in memory, and lets go of those that it held before.

@@ -19,6 +19,7 @@ constexpr auto geometryKey = "window/geometry"_L1;
 constexpr std::array recentKeys = {"recent"_L1, "project/recent"_L1};
 constexpr auto projectFileKey = "project/file"_L1;
 constexpr auto projectUnsavedKey = "project/unsaved"_L1;
+constexpr auto projectChecksumKey = "project/checksum"_L1;
 constexpr auto browserFolderKey = "browser/folder"_L1;
 constexpr auto exportFolderKey = "export/folder"_L1;
 constexpr auto relocationsKey = "source/moves"_L1;
@@ -205,13 +206,15 @@ QString Settings::resumeFile() const
 Settings::OpenProject Settings::openProject() const
 {
     return {.file = m_file.value(projectFileKey).toString(),
-            .hasUnsavedWork = m_file.value(projectUnsavedKey).toBool()};
+            .hasUnsavedWork = m_file.value(projectUnsavedKey).toBool(),
+            .checksum = m_file.value(projectChecksumKey).toByteArray()};
 }
 
 void Settings::setOpenProject(const OpenProject &project)
 {
     m_file.setValue(projectFileKey, project.file);
     m_file.setValue(projectUnsavedKey, project.hasUnsavedWork);
+    m_file.setValue(projectChecksumKey, project.checksum);
 }
 
 QString Settings::browserFolder() const

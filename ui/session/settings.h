@@ -79,6 +79,8 @@ public:
     struct OpenProject {
         QString file;
         bool hasUnsavedWork = false;
+        /// Of what the file held when it was last read or written.
+        QByteArray checksum;
     };
     OpenProject openProject() const;
     void setOpenProject(const OpenProject &project);

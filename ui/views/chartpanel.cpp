@@ -44,6 +44,29 @@ void ChartPanel::offerControls(const ChartInput &input)
     }
 }
 
+Fields ChartPanel::choices() const
+{
+    if (!m_wanted.empty())
+        return m_wanted;
+    Fields choices;
+    for (const auto &[spec, chooser] : m_controls)
+        choices.push_back({.name = spec.name, .value = chooser->currentText().toStdString()});
+    return choices;
+}
+
+void ChartPanel::choose(const Field &choice)
+{
+    const auto control = std::ranges::find(m_controls, choice.name, [](const Control &any) { return any.spec.name; });
+    if (!m_request)
+        m_wanted.push_back(choice);
+    if (!m_request || control == m_controls.end())
+        return;
+    if (const int index = control->chooser->findText(QString::fromStdString(choice.value)); index >= 0) {
+        control->chooser->setCurrentIndex(index);
+        rebuild();
+    }
+}
+
 QComboBox *ChartPanel::addChoices(const ChartControl &spec, int chosen)
 {
     QStringList labels;
@@ -73,6 +96,8 @@ size_t ChartPanel::barsThatFitHere() const
 void ChartPanel::showChart(ChartInput input, std::shared_ptr<const Colours> colours)
 {
     m_request = {.input = std::move(input), .colours = std::move(colours)};
+    for (const Field &choice : std::exchange(m_wanted, {}))
+        choose(choice);
     rebuild();
 }
 

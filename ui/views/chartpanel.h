@@ -24,6 +24,11 @@ public:
     /// Lets go of the data, and shows the text in place of the chart.
     void clear(const QString &text = {});
 
+    /// What its controls are set to, by their names.
+    Fields choices() const;
+    /// Sets a control: now, or when a chart is next shown.
+    void choose(const Field &choice);
+
     /// The chart as it is set now, with at most so many bars.
     PictureMaker pictureMaker(size_t maxBars) const;
 
@@ -45,6 +50,8 @@ private:
     QToolBar *m_bar;
     QAction *m_before;
     std::vector<Control> m_controls;
+    /// Choices that wait for their control.
+    Fields m_wanted;
     std::optional<ChartRequest> m_request;
     QString m_whyEmpty;
     Job m_job;

@@ -48,6 +48,9 @@ private:
         return {.analysis = analysis(), .chosen = highlight().chosen(), .label = session().label()};
     }
 
+    Fields controls() const override { return m_panel->choices(); }
+    void setControl(const Field &control) override { m_panel->choose(control); }
+
     void forgetRun() override { m_panel->clear(); }
 
     void showRun(bool isNewRun) override

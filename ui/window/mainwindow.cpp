@@ -117,7 +117,8 @@ void MainWindow::restoreSize()
     if (!restoreGeometry(Settings().windowGeometry()))
         resize(1500, 940);
     // It may have been stored on a larger screen.
-    const QRect room = screen()->availableGeometry();
+    constexpr int titleBar = 32; // Its true height is not known until the window is shown.
+    const QRect room = screen()->availableGeometry().adjusted(0, 0, 0, -titleBar);
     if (width() > room.width() || height() > room.height()) {
         resize(size().boundedTo(room.size()));
         move(room.topLeft());

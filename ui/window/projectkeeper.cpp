@@ -6,10 +6,12 @@
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
 
+#include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 #include <ranges>
 
 namespace layerscope {
@@ -65,17 +67,21 @@ void ProjectKeeper::resume(Showing showing)
     }
     const Settings::OpenProject last = Settings().openProject();
     m_file = last.file;
+    m_checksum = last.checksum;
     try {
         if (!m_file.isEmpty()) {
-            // Someone else may have saved it since.
             Project saved = readProject(toPath(m_file));
             m_saved = essenceOf(saved);
-            saved.view = project.view;
-            if (!last.hasUnsavedWork && m_saved != essenceOf(project))
+            // Someone else may have saved it since.
+            if (const QByteArray now = checksumOf(saved, m_file); !last.hasUnsavedWork && now != m_checksum) {
+                m_checksum = now;
                 project = std::move(saved);
+            }
         }
     } catch (const FileError &) {
-        m_file.clear(); // The list itself is whole, and can be saved anew.
+        // It has moved. The list itself is whole, and can be saved anew.
+        m_file.clear();
+        m_saved = last.hasUnsavedWork ? Project() : essenceOf(project);
     }
     take(std::move(project), showing);
 }
@@ -90,6 +96,7 @@ void ProjectKeeper::open(const QString &file)
         Project project = readProject(toPath(file));
         m_file = QFileInfo(file).absoluteFilePath();
         m_saved = essenceOf(project);
+        m_checksum = checksumOf(project, m_file);
         Settings().addRecentItem({m_file}, Settings::Recent::Projects);
         take(std::move(project), Showing::LastView);
     } catch (const FileError &failure) {
@@ -122,7 +129,9 @@ void ProjectKeeper::take(Project project, Showing showing)
 
 bool ProjectKeeper::save()
 {
-    return m_file.isEmpty() ? saveAs() : saveTo(m_file);
+    if (m_file.isEmpty())
+        return saveAs();
+    return mayOverwrite() && saveTo(m_file);
 }
 
 bool ProjectKeeper::saveAs()
@@ -167,6 +176,7 @@ bool ProjectKeeper::saveTo(const QString &file)
     }
     m_file = QFileInfo(file).absoluteFilePath();
     m_saved = essenceOf(project);
+    m_checksum = checksumOf(project, m_file);
     Settings().addRecentItem({m_file}, Settings::Recent::Projects);
     keep();
     emit changed();
@@ -178,7 +188,13 @@ bool ProjectKeeper::saveTo(const QString &file)
 
 bool ProjectKeeper::finish()
 {
-    return keep() || mayDiscard();
+    if (!keep())
+        return mayDiscard();
+    // The changes would come back here, but whoever is sent the file would lack them.
+    return m_file.isEmpty() || !isModified() ||
+           offerToSave(
+               u"Save the changes to “%1”? Otherwise they wait for the next start."_s.arg(QFileInfo(m_file).fileName()),
+               u"Later"_s);
 }
 
 bool ProjectKeeper::isModified() const
@@ -210,19 +226,49 @@ Project ProjectKeeper::withView() const
     return project;
 }
 
-bool ProjectKeeper::mayDiscard()
+QByteArray ProjectKeeper::checksumOf(const Project &project, const QString &file)
 {
-    if (!isModified() || (m_file.isEmpty() && !m_session.runs.project().hasUsersWork()))
-        return true;
-    const QString text = m_file.isEmpty()
-                             ? u"The Runs list has labels, notes or blocks that are in no project. Save it as one?"_s
-                             : u"Save the changes to “%1”?"_s.arg(QFileInfo(m_file).fileName());
+    const std::string text = projectText(essenceOf(project), toPath(file));
+    return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256).toHex();
+}
+
+bool ProjectKeeper::offerToSave(const QString &text, const QString &refusal)
+{
     QMessageBox question(QMessageBox::Question, u"Layerscope"_s, text,
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     question.setTextFormat(Qt::PlainText);
     question.setDefaultButton(QMessageBox::Save);
+    question.button(QMessageBox::Discard)->setText(refusal);
     const int answer = question.exec();
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+bool ProjectKeeper::mayDiscard()
+{
+    if (!isModified() || (m_file.isEmpty() && !m_session.runs.project().hasUsersWork()))
+        return true;
+    return offerToSave(m_file.isEmpty()
+                           ? u"The Runs list has labels, notes or blocks that are in no project. Save it as one?"_s
+                           : u"Save the changes to “%1”?"_s.arg(QFileInfo(m_file).fileName()),
+                       u"Discard"_s);
+}
+
+bool ProjectKeeper::mayOverwrite()
+{
+    try {
+        if (checksumOf(readProject(toPath(m_file)), m_file) == m_checksum)
+            return true;
+    } catch (const FileError &) {
+        return true; // It is gone or damaged; or of a later version, which saving refuses.
+    }
+    QMessageBox question(
+        QMessageBox::Warning, u"Layerscope"_s,
+        u"“%1” has been changed since you opened it. Write over those changes? Save Project As keeps both."_s.arg(
+            QFileInfo(m_file).fileName()),
+        QMessageBox::Yes | QMessageBox::No, &m_window);
+    question.setTextFormat(Qt::PlainText);
+    question.setDefaultButton(QMessageBox::No);
+    return question.exec() == QMessageBox::Yes;
 }
 
 bool ProjectKeeper::keep()
@@ -236,7 +282,7 @@ bool ProjectKeeper::keep()
         emit m_session.failed(u"The Runs list cannot be kept for the next start. "_s + plainLines(failure.what()));
         return false;
     }
-    Settings().setOpenProject({.file = m_file, .hasUnsavedWork = isModified()});
+    Settings().setOpenProject({.file = m_file, .hasUnsavedWork = isModified(), .checksum = m_checksum});
     return true;
 }
 

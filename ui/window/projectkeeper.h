@@ -48,7 +48,12 @@ private:
     static Project essenceOf(Project project);
     Project withView() const;
     void take(Project project, Showing showing);
+    static QByteArray checksumOf(const Project &project, const QString &file);
+    /// Asks whether to save. False if the user cancels, or saving fails.
+    bool offerToSave(const QString &text, const QString &refusal);
     bool mayDiscard();
+    /// Asks first, if someone else has saved other work into the file since.
+    bool mayOverwrite();
     bool keep();
 
     Session &m_session;
@@ -57,6 +62,8 @@ private:
     QString m_file;
     /// The essence of what the file holds.
     Project m_saved;
+    /// Of the file as this list last knew it.
+    QByteArray m_checksum;
     /// Until a run of the project has been shown.
     std::optional<ProjectView> m_viewToRestore;
     /// Held by the one window that keeps its list.

@@ -2,9 +2,11 @@
 
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/compare/difftable.h"
+#include "core/analysis/deviceactivity.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 
+#include <filesystem>
 #include <fmt/format.h>
 
 namespace layerscope {
@@ -57,6 +59,38 @@ void leaveOutFusedBlocks(Comparison &comparison)
                                                     counted(count, "block")));
 }
 
+bool areRanksOfOneJob(const Sides<AnalysisPtr> &runs)
+{
+    const RunInfo &base = runs[baseSide]->profile().info;
+    const RunInfo &next = runs[newSide]->profile().info;
+    return base.rank && next.rank && base.rank != next.rank &&
+           std::filesystem::path(base.files.front()).parent_path() ==
+               std::filesystem::path(next.files.front()).parent_path();
+}
+
+/// A host that waits for a collective does so in the step's own time.
+bool holdsWaiting(const Table &table, TableId id, size_t row)
+{
+    const std::string name = table.text(col::name, row);
+    if (id == tables::deviceItems)
+        return isCollective(name);
+    return id == tables::operators && startsWithAny(name, {"gloo:", "nccl:", "c10d::", "ProfilerStep"});
+}
+
+void measureOwnWork(Comparison &comparison)
+{
+    const TableId id = suitableTable({comparison.runs[baseSide], comparison.runs[newSide]}, Measure::OfTable);
+    for (const size_t side : {baseSide, newSide}) {
+        const Table &table = comparison.runs[side]->table(id);
+        Rows rows = table.allRows();
+        std::erase_if(rows, [&](uint32_t row) { return holdsWaiting(table, id, row); });
+        comparison.ownWork[side] = stepCostsOf(*comparison.runs[side], id, Measure::OfTable).costOf(rows);
+    }
+    comparison.diagnostics.note({},
+                                "These are ranks of one job. The one that comes late waits less, so it shows less time "
+                                "in collectives and in the step itself. That is no gain: look at what grew.");
+}
+
 Unit commonUnit(const Comparison &comparison)
 {
     const Unit unit = comparison.costs[baseSide].measure.unit;
@@ -65,6 +99,21 @@ Unit commonUnit(const Comparison &comparison)
     const size_t inCycles = unit == Unit::Micros ? newSide : baseSide;
     throw FileError(comparison.runs[inCycles]->profile().info.files.front(),
                     "it holds cycles and no clock rate, so it cannot be compared with times.");
+}
+
+/// Work that one run traces to a block and the other does not looks like a change of cost.
+void warnIfUnevenlyPlaced(Comparison &comparison)
+{
+    constexpr double leastDifference = 15;
+    Sides<Number> placed;
+    for (const size_t side : {baseSide, newSide})
+        placed[side] = percentOf(comparison.runs[side]->blockCosts().inBlocks, comparison.runs[side]->runCost());
+    if (placed[baseSide] && placed[newSide] && std::abs(*placed[baseSide] - *placed[newSide]) >= leastDifference)
+        comparison.diagnostics.warn(
+            {}, fmt::format("{} of the base's cost could be traced to a block, and {} of the other's. A block may "
+                            "seem to change only because its work is unplaced: compare the layers too.",
+                            formatQuantity(placed[baseSide], Unit::Percent),
+                            formatQuantity(placed[newSide], Unit::Percent)));
 }
 
 void addWarnings(Comparison &comparison)
@@ -81,6 +130,8 @@ void addWarnings(Comparison &comparison)
     if (comparison.rowsOf == tables::blocks && matchedBy(Match::Name) * 2 < comparison.sets.size())
         comparison.diagnostics.warn(
             {}, "Most blocks are in only one of the runs: they were recorded in different ways, or the models differ.");
+    if (comparison.rowsOf == tables::blocks)
+        warnIfUnevenlyPlaced(comparison);
     if (hasDeviceTime(*comparison.runs[baseSide]) != hasDeviceTime(*comparison.runs[newSide]))
         comparison.diagnostics.warn(
             {},
@@ -151,16 +202,25 @@ Sides<Number> Comparison::costsOf(const MatchedSet &set) const
     return {costs[baseSide].costOf(set.rows[baseSide]), costs[newSide].costOf(set.rows[newSide])};
 }
 
+bool Comparison::isWaiting(const MatchedSet &set) const
+{
+    const size_t side = set.rows[baseSide].empty() ? newSide : baseSide;
+    return ownWork[side] && holdsWaiting(runs[side]->table(rowsOf), rowsOf, set.rows[side].front());
+}
+
 ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::optional<TableId> table, Measure measure,
                       const Task &task, const UsersInput &input)
 {
-    Comparison result{
-        .runs = {base, next}, .labels = input.labels, .rowsOf = table ? *table : suitableTable({base, next}, measure)};
+    Comparison result{.runs = Sides<AnalysisPtr>{base, next},
+                      .labels = input.labels,
+                      .rowsOf = table ? *table : suitableTable({base, next}, measure)};
     for (const size_t side : {baseSide, newSide}) {
         task.check();
         measureSide(result, side, measure);
     }
     result.unit = commonUnit(result);
+    if (areRanksOfOneJob(result.runs))
+        measureOwnWork(result);
     result.sets = matchRows(result.runs, result.rowsOf, task);
     applyPairings(input.pairings, result.runs, result.rowsOf, result.sets, result.diagnostics);
     if (result.rowsOf == tables::blocks)

@@ -25,6 +25,8 @@ struct Comparison {
     /// The sum of each side's rows, and the recorded latency of a step, which that sum need not equal.
     Sides<Number> totals = {};
     Sides<Number> latencies = {};
+    /// Only for two ranks of one job, whose collectives make their steps equally long: the totals less the waiting.
+    Sides<Number> ownWork = {};
     Diagnostics diagnostics = {};
     /// Too little says that the runs are of one model. Every picture and report must say so.
     bool modelsMayDiffer = false;
@@ -33,6 +35,8 @@ struct Comparison {
     std::string_view noun() const { return runs[baseSide]->kindOf(rowsOf).noun; }
     const Metric &measure() const { return costs[baseSide].measure; }
     Sides<Number> costsOf(const MatchedSet &set) const;
+    /// Whether it is where one rank waits for the other, so that less of it is no gain.
+    bool isWaiting(const MatchedSet &set) const;
 };
 
 using ComparisonPtr = std::shared_ptr<const Comparison>;

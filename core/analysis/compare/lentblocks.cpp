@@ -47,13 +47,12 @@ void lendBlocks(const MultiComparison &byLayer, size_t lender, MultiComparison &
              block = map.blocks[block].parent) {
             if (!rows.contains(block))
                 rows[block] = {.name = pathLabel(map.blocks.pathOf(block)),
-                               .match = Match::Origins,
+                               .match = Match::NewOnly,
                                .rows = std::vector<Rows>(count),
                                .costs = std::vector<Number>(count),
                                .isNoise = std::vector<bool>(count)};
             MultiComparison::Row &row = rows[block];
-            if (layers.match <= Match::Position)
-                row.match = std::max(row.match, layers.match);
+            row.match = weakerOf(row.match, layers.match);
             for (size_t run = 0; run < count; ++run)
                 accumulate(row.costs[run], layers.costs[run]);
         }

@@ -309,6 +309,14 @@ std::string_view nameOf(Match match)
         "origins", "name", "shape", "position", "base-only", "new-only", "user"}[static_cast<size_t>(match)];
 }
 
+Match weakerOf(Match a, Match b)
+{
+    const auto isNone = [](Match match) { return match == Match::BaseOnly || match == Match::NewOnly; };
+    if (isNone(a) || isNone(b))
+        return isNone(b) ? a : b;
+    return std::max(a, b);
+}
+
 std::vector<MatchedSet> matchRows(const Sides<AnalysisPtr> &runs, TableId id, const Task &task)
 {
     if (id == tables::blocks)

@@ -9,6 +9,8 @@ namespace layerscope {
 /// The first four come by falling strength of evidence.
 enum class Match : uint8_t { Origins, Name, Shape, Position, BaseOnly, NewOnly, User };
 std::string_view nameOf(Match match);
+/// For what rests on both. Any match goes ahead of none, and the user's ahead of all.
+Match weakerOf(Match a, Match b);
 
 /// The base run, then the new one.
 template <class T>

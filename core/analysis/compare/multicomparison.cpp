@@ -114,17 +114,6 @@ private:
         }
     }
 
-    static void takeMatch(MultiComparison::Row &row, Match match, const std::string &name)
-    {
-        const auto isMatch = [](Match any) { return any != Match::BaseOnly && any != Match::NewOnly; };
-        if (row.name.empty() || (isMatch(match) && !isMatch(row.match))) {
-            row.name = name;
-            row.match = match;
-        } else if (isMatch(match)) {
-            row.match = std::max(row.match, match);
-        }
-    }
-
     std::vector<MultiComparison::Row> gather()
     {
         const size_t count = m_all.runCount();
@@ -139,15 +128,15 @@ private:
                 const auto [place, isNew] =
                     places.try_emplace(m_joined.find(membersOf(set, {0, run}).front()), rows.size());
                 if (isNew)
-                    rows.push_back({.name = {},
+                    rows.push_back({.name = pair.table.text(col::name, i),
                                     .match = set.match,
                                     .rows = std::vector<Rows>(count),
                                     .isNoise = std::vector<bool>(count, true)});
                 MultiComparison::Row &row = rows[place->second];
                 appendAll(row.rows[0], set.rows[baseSide]);
                 appendAll(row.rows[run], set.rows[newSide]);
-                takeMatch(row, set.match, pair.table.text(col::name, i));
-                if (pair.table.value(col::withinNoise, i) != Value(true))
+                row.match = weakerOf(row.match, set.match);
+                if (pair.table.value(col::withinNoise, i) != Value(true) && !pair.isWaiting(set))
                     row.isNoise[run] = false;
                 const Value origins = pair.table.value(col::origins, i);
                 for (const std::string &origin : *origins.names()) {

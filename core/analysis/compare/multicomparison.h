@@ -41,7 +41,7 @@ struct MultiComparison {
         Match match;
         std::vector<Rows> rows;
         std::vector<Number> costs = {};
-        /// Whether the change from the base is known to be within noise.
+        /// Whether the change from the base says nothing: it is within noise, or only a rank's waiting.
         std::vector<bool> isNoise = {};
         Names origins = {};
     };
@@ -64,6 +64,7 @@ struct MultiComparison {
     const StepCosts &costsOf(size_t index) const { return pairOf(index).costs[sideOf(index)]; }
     Number totalOf(size_t index) const { return pairOf(index).totals[sideOf(index)]; }
     Number latencyOf(size_t index) const { return pairOf(index).latencies[sideOf(index)]; }
+    Number ownWorkOf(size_t index) const { return pairOf(index).ownWork[sideOf(index)]; }
     Refs subjectsOf(const Row &row) const;
     /// Sorts places in `rows` as the runs' own tables have them, which for blocks is each under its parent.
     void sortAsInModel(Rows &places) const;

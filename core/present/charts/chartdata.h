@@ -32,6 +32,7 @@ inline constexpr std::string_view faster = "Faster";
 inline constexpr std::string_view slower = "Slower";
 inline constexpr std::string_view added = "Only in new";
 inline constexpr std::string_view removed = "Only in base";
+inline constexpr std::string_view waiting = "Waiting for other ranks";
 inline constexpr std::string_view noise = "Within noise";
 } // namespace verdict
 
@@ -63,6 +64,8 @@ struct BarData {
     std::vector<Series> series = {};
     /// False where the series only repeat the categories.
     bool hasLegend = true;
+    /// Several series lie in one bar, so two that would have one colour get shades of it.
+    bool tellsSeriesApart = false;
 
     /// Sets the last category's value in the series of that name.
     void set(const std::string &seriesName, Number value);

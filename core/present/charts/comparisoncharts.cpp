@@ -16,6 +16,8 @@ namespace {
 std::string_view verdictOn(const Comparison &comparison, size_t row)
 {
     const Table &diff = comparison.table;
+    if (comparison.isWaiting(comparison.sets[row]))
+        return verdict::waiting;
     if (comparison.sets[row].match == Match::BaseOnly)
         return verdict::removed;
     if (comparison.sets[row].match == Match::NewOnly)

@@ -29,7 +29,8 @@ BarData stacked(const MultiComparison &comparison, std::string_view by, std::vec
     BarData data{.title = fmt::format("Runs by {}", by),
                  .subtitle = fmt::format("{}, by {}.", join(headlinesOf(comparison), "; "), basisOf(comparison)),
                  .valueLabel = costLabelOf(pair),
-                 .unit = comparison.unit()};
+                 .unit = comparison.unit(),
+                 .tellsSeriesApart = true};
     while (series.size() > mostSeries)
         series.erase(std::ranges::min_element(series, {}, greatestOf));
     BarData::Series rest{.name = std::string(restSeries), .values = {}};
@@ -144,6 +145,12 @@ BarData runsByBlock(const MultiComparisonPtr &comparison)
         throw NothingToDraw("Not all of these runs have blocks.");
     const MultiComparisonPtr byBlock = comparedBy(comparison, tables::blocks);
     BarData data = stacked(*byBlock, "block", BlockLevel(*byBlock).series());
+    const auto differs = [&](size_t run) {
+        return formatQuantity(byBlock->totalOf(run), data.unit) != formatQuantity(comparison->totalOf(run), data.unit);
+    };
+    if (differs(0) || differs(1))
+        data.subtitle = fmt::format("Sums of each block's median, so not quite those by {}. {}",
+                                    comparison->pairs.front()->noun(), data.subtitle);
     for (const Diagnostic &diagnostic : byBlock->diagnostics) {
         if (!hasElement(comparison->diagnostics, diagnostic))
             data.subtitle += " " + diagnostic.message;

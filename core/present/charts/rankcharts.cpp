@@ -59,8 +59,8 @@ Cells cellsOfSteps(const RankJob &job, bool leavesOutCommunication)
 std::string_view meaningOf(const RankMeasure &measure)
 {
     if (measure.key == lateness.key)
-        return "How long after the median of the others each rank began the blocking collectives of a step. The total "
-               "includes its worst time, which the verdict leaves out.";
+        return "Unlike the Late column, this includes each rank's worst time. It is how long after the median of the "
+               "others a rank began the blocking collectives of a step.";
     if (measure.key == waiting.key)
         return "How long each rank waited for the last in the blocking collectives of a step.";
     if (measure.key == ownWork.key)

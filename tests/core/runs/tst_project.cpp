@@ -55,8 +55,9 @@ private slots:
         QTest::addColumn<std::string>("text");
         addRow("version 2, from a later Layerscope", json("{'layerscope_project': 2, 'runs': 'anything'}"));
         addRow("no Layerscope project", json("{'traceEvents': []}"));
-        addRow("damaged project: parse error at line 20", version1().substr(0, version1().find("\"on\"") + 9));
+        addRow("damaged project: parse error at line 21", version1().substr(0, version1().find("\"on\"") + 9));
         addRow("key 'file' not found", replaced(version1(), "\"file\"", "\"flie\""));
+        addRow("type must be string, but is null", replaced(version1(), "\"Unoptimised\"", "null"));
         addRow("an id of its own", replaced(version1(), "\"id\": 4", "\"id\": 1"));
         addRow("end before they start", replaced(version1(), "\"last_step\": 4", "\"last_step\": 0"));
         addRow("the block", replaced(version1(), "^/stem", "(stem"));
@@ -109,11 +110,13 @@ private slots:
     void runsOfOneNameGoByTheirFolders()
     {
         const auto entry = [](const std::string &file, const std::string &name, const std::string &label = {}) {
-            return Entry{.location = {.paths = {}, .file = file}, .name = name, .label = label};
+            return Entry{
+                .location = {.paths = {}, .file = file}, .name = name, .isAlone = name != "rank0", .label = label};
         };
         QCOMPARE(labelsOf({entry("/w/fp32/a", "net"), entry("/w/int8/a", "qat")}), (Names{"net", "qat"}));
         QCOMPARE(labelsOf({entry("/w/fp32/a", "net"), entry("/w/fp16/a", "net"), entry("/w/int8/a", "qat")}),
                  (Names{"fp32", "fp16", "int8"}));
+        QCOMPARE(labelsOf({entry("/w/one/a", "rank0"), entry("/w/two/a", "rank0")}), (Names{"one/rank0", "two/rank0"}));
         QCOMPARE(labelsOf({entry("/w/a", "x", "Mine"), entry("/w/b", "y", "Mine")}), (Names{"Mine", "Mine (2)"}));
     }
 
@@ -130,9 +133,12 @@ private slots:
         folder.write("new/a/t.json", trace("else"));
         std::filesystem::rename(folder.path("old/a"), folder.path("new/b"));
         QVERIFY_THROWS_EXCEPTION(FileError, searchAt(old, {}));
-        QCOMPARE(locateIn(folder.path("new"), old, fingerprint, {}).paths, Names{folder.path("new/b/t.json")});
+        QCOMPARE(locateIn(folder.path("new"), old, fingerprint, {}, {}).paths, Names{folder.path("new/b/t.json")});
         // Two have its name, and neither its content.
-        QVERIFY_THROWS_EXCEPTION(FileError, locateIn(folder.path("new"), old, "other", {}));
+        QVERIFY_THROWS_EXCEPTION(FileError, locateIn(folder.path("new"), old, "other", {}, {}));
+        // The only namesake there is another run of the project.
+        const RunLocation taken{.paths = {}, .file = folder.path("new/a/t.json")};
+        QVERIFY_THROWS_EXCEPTION(FileError, locateIn(folder.path("new/a"), old, fingerprint, {taken}, {}));
     }
 
     void bookmarksHoldInAnotherReading_data() { addFixtureRows({"tensorrt", "pytorch", "paddle"}); }

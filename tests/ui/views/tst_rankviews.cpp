@@ -67,6 +67,9 @@ private slots:
         QTest::mouseClick(app.named<QToolButton>("compareRanks"), Qt::LeftButton);
         Driver::settle();
         QCOMPARE(titleOf(*app.window.session().comparer.all()), "Rank 1 (typical) → Rank 2 (straggler)");
+        QCOMPARE(headlinesOf(*app.window.session().comparer.all()),
+                 Names{"Rank 2 (straggler) is 2.4 times slower than Rank 1 (typical)"});
+        QCOMPARE(app.window.session().label(), "Rank 2 (straggler)");
         const auto *table = app.in<QTableView>("diff-table");
         QVERIFY(table->isVisible());
         QCOMPARE(Driver::column(table, 3).at(Driver::column(table).indexOf(u"gemm"_s)), u"400 µs"_s);
@@ -85,6 +88,24 @@ private slots:
         app.choose(app.in<QComboBox>("job"), u"cycle2"_s);
         QCOMPARE(headlineOf(app), u"Rank 2 is the straggler"_s);
         QCOMPARE(app.window.session().allRuns.runs(), digests);
+    }
+
+    void aProjectKeepsWhatWasChosen()
+    {
+        const Scratch folder;
+        {
+            Driver app(MadeJob::withStraggler().writeInto(folder));
+            app.show("collectives");
+            app.clickRow(app.in<QTableView>("rank-table"), 1);
+            app.clickRow(app.in<QTableView>("collectives"), 3);
+            app.choose(app.in<QComboBox>("rank-heatmap"), u"Own work"_s);
+            QVERIFY(app.window.projects().saveTo(fromPath(folder.path("p.layerscope"))));
+        }
+        Driver app;
+        app.drop({folder.path("p.layerscope")});
+        QCOMPARE(timelineOf(app).data().ranks, (std::vector<size_t>{1, 2}));
+        QCOMPARE(timelineOf(app).data().collective, 3U);
+        QCOMPARE(app.in<FigureWidget>("rank-heatmap")->figure()->title, u"Own work by rank and step"_s);
     }
 
     void readingCanBeCancelledAndStartedAgain()

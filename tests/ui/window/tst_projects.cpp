@@ -254,6 +254,20 @@ private slots:
         }
     }
 
+    void aColleaguesChangesAreNotWrittenOverUnasked()
+    {
+        const Scratch folder;
+        const std::string file = folder.path("p.layerscope");
+        Driver app(fixture("tensorrt"));
+        app.window.session().runs.setNote(app.window.session().runs.shown(), "mine");
+        QVERIFY(app.window.projects().saveTo(fromPath(file)) && app.window.projects().save());
+        const std::string theirs = replaced(contentsOf(file), "mine", "theirs");
+        folder.write("p.layerscope", theirs);
+        QTimer::singleShot(0, [&] { app.window.findChild<QMessageBox *>()->button(QMessageBox::No)->click(); });
+        QVERIFY(!app.window.projects().save());
+        QCOMPARE(contentsOf(file), theirs);
+    }
+
     void theReportAndAllChartsHoldTheComparison()
     {
         const Scratch folder;

@@ -128,9 +128,12 @@ private:
         }
     }
 
-    static QString captionOf(const MultiComparison &comparison)
+    QString captionOf(const MultiComparison &comparison) const
     {
         Names sentences = {"By " + basisOf(comparison) + ".", scopeNoteOf(comparison)};
+        if (!hasElement(session().comparer.entries(), session().runs.shown()))
+            sentences.push_back("The toolbar and the strip above are of “" + session().label() +
+                                "”, which is not compared.");
         for (const Diagnostic &diagnostic : allDiagnosticsOf(comparison)) {
             if (diagnostic.severity == Severity::Warning || hasElement(comparison.diagnostics, diagnostic))
                 sentences.push_back("⚠\u00A0" + diagnostic.message);

@@ -35,7 +35,9 @@ TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const
         fullBar = std::max(fullBar, share);
     const TableKind &kind = analysis->kindOf(id);
     return {
-        .source = {.owner = analysis, .colours = std::move(colours), .table = std::move(table), .fullBar = fullBar},
+        .source =
+            TableSource{
+                .owner = analysis, .colours = std::move(colours), .table = std::move(table), .fullBar = fullBar},
         .key = keyOf(*analysis, kind),
         .noun = std::string(kind.noun),
         .totalOf = ranking.column ? ranking.column->spec.id : ColumnId(),

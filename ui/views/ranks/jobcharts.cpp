@@ -31,6 +31,9 @@ public:
     PictureMaker pictureMaker() const override { return m_panel->pictureMaker(0); }
 
 private:
+    Fields controls() const override { return m_panel->choices(); }
+    void setControl(const Field &control) override { m_panel->choose(control); }
+
     void showJob(const RankJob *job) override
     {
         m_panel->clear(allRuns().status());

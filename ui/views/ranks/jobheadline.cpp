@@ -53,6 +53,31 @@ public:
     }
 
 private:
+    // It is always on show with the docks, so it keeps what is chosen in them.
+    Fields controls() const override
+    {
+        const AllRuns::Choice &choice = allRuns().choice();
+        Names ranks;
+        for (const size_t rank : choice.ranks)
+            ranks.push_back(std::to_string(rank));
+        if (ranks.empty())
+            return {};
+        return {{.name = "ranks", .value = join(ranks, " ")},
+                {.name = "collective", .value = choice.collective ? std::to_string(*choice.collective) : ""}};
+    }
+
+    void setControl(const Field &control) override
+    {
+        AllRuns::Choice choice = allRuns().choice();
+        if (control.name == "collective") {
+            choice.collective = parseInteger(control.value);
+        } else {
+            for (const std::string_view word : splitWords(control.value))
+                choice.ranks.push_back(parseInteger(word).value_or(0));
+        }
+        allRuns().chooseOnceRead(std::move(choice));
+    }
+
     void showJob(const RankJob *job) override
     {
         offerJobs(job);
@@ -102,7 +127,10 @@ private:
             return id;
         };
         const EntryId typical = listed(job->typicalRankBeside(*job->straggler), " (typical)");
-        session().comparer.compareOnly({typical, listed(*job->straggler, " (straggler)")});
+        const EntryId straggler = listed(*job->straggler, " (straggler)");
+        // The toolbar's steps count only while the run on show is one of the two.
+        runs.showInSameSteps(straggler);
+        session().comparer.compareOnly({typical, straggler});
     }
 
     QComboBox *m_jobs;

@@ -94,9 +94,6 @@ void RunsPanel::makeActions(QToolBar &bar)
         m_actions << action;
         return action;
     };
-    m_locate = add(u"Locate…"_s, u"Say where the run is now"_s, [this](const Line &line) { askWhereItIs(line.run); });
-    m_accept = add(u"Accept"_s, u"Take the run's changed files for the right ones"_s,
-                   [this](const Line &line) { m_session.runs.acceptChange(line.run); });
     add(u"Baseline"_s, u"Compare the others with this run"_s,
         [this](const Line &line) { m_session.runs.setBaseline(line.run); });
     QAction *label = add(u"Label"_s, u"Give the run a name of your own (F2)"_s, [this](const Line &) {
@@ -113,6 +110,10 @@ void RunsPanel::makeActions(QToolBar &bar)
         else
             removeRun(m_session, this, line.run);
     });
+    // Last, so that the others do not move when these come and go.
+    m_locate = add(u"Locate…"_s, u"Say where the run is now"_s, [this](const Line &line) { askWhereItIs(line.run); });
+    m_accept = add(u"Accept"_s, u"Take the run's changed files for the right ones"_s,
+                   [this](const Line &line) { m_session.runs.acceptChange(line.run); });
     for (const auto &[action, key] : {std::pair(label, Qt::Key_F2), {remove, Qt::Key_Delete}}) {
         action->setShortcut(key);
         action->setShortcutContext(Qt::WidgetShortcut);
@@ -169,7 +170,8 @@ void RunsPanel::refresh()
     // Or a label that is being typed would be lost.
     if (lines == m_lines)
         return;
-    const EntryId current = currentLine() ? currentLine()->run : m_session.runs.shown();
+    const bool showsAnother = std::exchange(m_shown, m_session.runs.shown()) != m_session.runs.shown();
+    const EntryId current = currentLine() && !showsAnother ? currentLine()->run : m_shown;
     const QSignalBlocker notByUser(m_tree);
     m_tree->clear();
     m_lines = std::move(lines);
@@ -259,6 +261,8 @@ void RunsPanel::activate(const Line &line)
 
 void RunsPanel::askWhereItIs(EntryId run)
 {
+    if (!m_session.runs.project().find(run))
+        return;
     auto *dialog = new QFileDialog(this, u"Folder That Now Holds “%1”"_s.arg(plainShort(m_session.runs.labelOf(run))));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::Directory);
@@ -281,6 +285,8 @@ void RunsPanel::showMenu(const QPoint &point)
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(u"Show"_s, this, [this, run = line->run] { m_session.runs.show(run); });
     menu->addActions(m_actions);
+    if (!m_locate->isVisible())
+        menu->addAction(m_locate->text(), this, [this, run = line->run] { askWhereItIs(run); });
     menu->addSeparator();
     menu->addActions({&m_session.compareWithFolder, &m_session.compareWithFiles, &m_session.swapSides});
     menu->popup(m_tree->viewport()->mapToGlobal(point));
@@ -289,11 +295,12 @@ void RunsPanel::showMenu(const QPoint &point)
 void removeRun(Session &session, QWidget *parent, EntryId run)
 {
     const Entry *entry = session.runs.project().find(run);
-    if (!entry || (entry->note.empty() && entry->notes.empty()))
+    const auto isOfRun = [run](const Project::Correction &correction) { return hasElement(correction.runs, run); };
+    if (!entry || (!entry->hasUsersWords() && std::ranges::none_of(session.runs.project().corrections, isOfRun)))
         return session.runs.remove(run);
     auto *question = new QMessageBox(
         QMessageBox::Question, u"Remove Run"_s,
-        u"Remove “%1” from the list, and your notes on it?"_s.arg(plainShort(session.runs.labelOf(run))),
+        u"Remove “%1” from the list, with its label, notes and pairings?"_s.arg(plainShort(session.runs.labelOf(run))),
         QMessageBox::Yes | QMessageBox::No, parent);
     question->setAttribute(Qt::WA_DeleteOnClose);
     question->setTextFormat(Qt::PlainText);

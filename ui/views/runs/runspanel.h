@@ -53,13 +53,14 @@ private:
     Session &m_session;
     QTreeWidget *m_tree;
     std::vector<Line> m_lines;
+    EntryId m_shown;
     /// Those that need a current run.
     QList<QAction *> m_actions;
     QAction *m_locate = nullptr;
     QAction *m_accept = nullptr;
 };
 
-/// Takes the run out of the list, after asking if a note would go with it.
+/// Takes the run out of the list, after asking if a label, a note or a pairing would go with it.
 void removeRun(Session &session, QWidget *parent, EntryId run);
 
 } // namespace layerscope
