@@ -184,7 +184,7 @@ Verdict::Statement costliestKind(const Analysis &analysis)
         exceedsCost ? formatQuantity(percent, Unit::Percent) + " of all layers' time" : shareOfCost(analysis, percent);
     constexpr double leastToBlame = 5;
     if (percent < leastToBlame)
-        return {.figure = "No single cause", .lines = {"The costliest work takes", share}, .dock = "layers-chart"};
+        return {.figure = "No single cause", .lines = {"No operator has over", share}, .dock = "layers-chart"};
     return {.figure = greatest->first,
             .lines = {share},
             .note = joinNonEmpty(

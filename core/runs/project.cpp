@@ -1,6 +1,7 @@
 #include "core/runs/project.h"
 
 #include "core/analysis/labels.h"
+#include "core/support/errors.h"
 #include "core/support/pattern.h"
 #include "core/support/unicode.h"
 
@@ -122,6 +123,27 @@ Diagnostic changeWarning(const Entry &entry)
             .file = entry.location.file,
             .message =
                 "Its files have changed since it was added to the project, so its label and notes may be out of date."};
+}
+
+std::vector<CheckedEntry> checkAll(const std::vector<Entry> &entries, const Task &task)
+{
+    std::vector<CheckedEntry> results;
+    // The ranks of a job lie in the same paths, which are then searched once.
+    std::map<Names, FoundRun> searched;
+    for (const Entry &entry : entries) {
+        CheckedEntry &result =
+            results.emplace_back(CheckedEntry{.id = entry.id, .location = entry.location, .fingerprint = {}});
+        try {
+            FoundRun &found = searched[entry.location.paths];
+            const auto index = found.discovery ? findRunAt(*found.discovery, entry.location) : std::nullopt;
+            found = searchAt(entry.location, task,
+                             index ? FoundRun{.discovery = found.discovery, .index = *index} : FoundRun());
+            result.fingerprint = fingerprintOf(found.source(), task);
+        } catch (const FileError &) {
+            continue; // Opening it will say why.
+        }
+    }
+    return results;
 }
 
 } // namespace layerscope

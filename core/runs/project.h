@@ -106,4 +106,14 @@ ComparisonRequest requestOf(const Project &project, const std::vector<AnalysedEn
 /// The warning for a run whose files are not what they were.
 Diagnostic changeWarning(const Entry &entry);
 
+struct CheckedEntry {
+    EntryId id;
+    RunLocation location;
+    /// None if the run is not there.
+    std::optional<std::string> fingerprint;
+};
+
+/// Looks at the runs' files as they are now, without reading the runs.
+std::vector<CheckedEntry> checkAll(const std::vector<Entry> &entries, const Task &task);
+
 } // namespace layerscope

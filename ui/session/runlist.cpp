@@ -1,7 +1,6 @@
 #include "ui/session/runlist.h"
 
 #include "core/present/whytext.h"
-#include "core/support/errors.h"
 #include "ui/style/text.h"
 
 #include <QFileInfo>
@@ -9,33 +8,6 @@
 namespace layerscope {
 
 namespace {
-
-struct Checked {
-    EntryId id;
-    RunLocation location;
-    /// None if the run is not there.
-    std::optional<std::string> fingerprint;
-};
-
-std::vector<Checked> checkAll(const std::vector<Entry> &entries, const Task &task)
-{
-    std::vector<Checked> results;
-    // The ranks of a job lie in the same paths, which are then searched once.
-    std::map<Names, FoundRun> searched;
-    for (const Entry &entry : entries) {
-        Checked &result = results.emplace_back(Checked{.id = entry.id, .location = entry.location, .fingerprint = {}});
-        try {
-            FoundRun &found = searched[entry.location.paths];
-            const auto index = found.discovery ? findRunAt(*found.discovery, entry.location) : std::nullopt;
-            found = searchAt(entry.location, task,
-                             index ? FoundRun{.discovery = found.discovery, .index = *index} : FoundRun());
-            result.fingerprint = fingerprintOf(found.source(), task);
-        } catch (const FileError &) {
-            continue; // Opening it will say why.
-        }
-    }
-    return results;
-}
 
 bool isAsOnDisk(const RunSource &run)
 {
@@ -379,7 +351,7 @@ void RunList::checkNext()
     }
     if (entries.empty())
         return;
-    const auto takeResults = [this](const std::vector<Checked> &results) {
+    const auto takeResults = [this](const std::vector<CheckedEntry> &results) {
         for (const auto &[id, location, fingerprint] : results) {
             Entry *entry = m_project.find(id);
             if (!entry || entry->location != location)

@@ -65,7 +65,7 @@ private slots:
     void aSliverOfTheTimeIsNoLimit()
     {
         QCOMPARE(textOf(verdictOf(*analysisAt(sample("pytorch-ranks"))).limit),
-                 u"No single cause|The costliest work takes|1.3% of host time"_s);
+                 u"No single cause|No operator has over|1.3% of host time"_s);
     }
 
     void noLimitHoldsMoreThanAll_data() { addCaseRows(); }
