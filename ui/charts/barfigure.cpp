@@ -1,6 +1,5 @@
 #include "ui/charts/barfigure.h"
 
-#include "core/analysis/blocks/hierarchy.h"
 #include "ui/charts/chartcanvas.h"
 #include "ui/style/text.h"
 
@@ -243,10 +242,8 @@ size_t barsThatFit(int height)
 
 QColor seriesColour(const std::string &name, size_t index, ColourBy colourBy, const Colours &colours)
 {
-    if (name == nameOf(BlockSource::Unplaced))
-        return Colours::neutral();
     if (name == restSeries)
-        return blend(Colours::neutral(), Qt::white, 0.45F);
+        return Colours::neutral();
     if (colourBy == ColourBy::Verdict)
         return verdictColour(name);
     if (colourBy == ColourBy::Cause)

@@ -1,13 +1,20 @@
 #include "ui/models/tablemodel.h"
 
 #include "ui/models/cells.h"
+#include "ui/session/job.h"
 
 namespace layerscope {
+
+void letGoOf(TableSource source)
+{
+    if (Job::forRows(source.table.rowCount) == Job::Where::Background)
+        releaseInBackground(shared(std::move(source)));
+}
 
 void TableModel::setTable(TableSource source, std::shared_ptr<const Rows> rows)
 {
     beginResetModel();
-    m_source = std::move(source);
+    letGoOf(std::exchange(m_source, std::move(source)));
     m_rows = std::move(rows);
     endResetModel();
 }

@@ -17,6 +17,9 @@ struct TableSource {
     double fullBar = 100;
 };
 
+/// It may be the last to hold its cells, and freeing those of a large table would stall the window.
+void letGoOf(TableSource source);
+
 /// Shows the given rows of a table in the given order. Sorting and filtering make such a list, off this thread.
 class TableModel : public QAbstractTableModel
 {

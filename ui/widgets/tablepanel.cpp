@@ -89,7 +89,7 @@ TablePanel::TablePanel()
 void TablePanel::setContent(Content content)
 {
     const bool isOtherData = content.source.owner != m_content.source.owner || content.key != m_content.key;
-    m_content = std::move(content);
+    letGoOf(std::exchange(m_content, std::move(content)).source);
     if (isOtherData) // Or a click during a slow sort would select in the old table.
         m_model->setTable({}, shared(Rows()));
     arrange();

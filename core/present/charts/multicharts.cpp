@@ -73,6 +73,8 @@ public:
             appendAll(level, inner);
             sortUnique(level);
         }
+        // What one run fuses across blocks is unplaced there and left out in the other, so both go into the rest.
+        std::erase_if(level, [this](uint32_t row) { return m_all.rows[row].name == nameOf(BlockSource::Unplaced); });
         // The rows come by the size of their change, so a great many can be cut here.
         constexpr size_t mostBlocks = 500;
         level.resize(std::min(level.size(), mostBlocks));
