@@ -54,7 +54,7 @@ private:
     /// JSON holds only Unicode, so a path in another encoding is a list of its bytes.
     Document pathOf(const std::string &path) const
     {
-        const std::string relative = fs::path(path).lexically_relative(m_folder).generic_string();
+        std::string relative = fs::path(path).lexically_relative(m_folder).generic_string();
         if (validUtf8(relative) == relative)
             return relative;
         return std::vector<unsigned char>(relative.begin(), relative.end());

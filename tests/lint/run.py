@@ -18,6 +18,8 @@ import layers
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "layerscope-lint"
 INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
+# clang-tidy walks a large tree many times, which is faster in huge pages. Other C libraries ignore the setting.
+TIDY_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
 
 
 def sources(pattern: str) -> list[Path]:
@@ -45,7 +47,7 @@ def tidy(file: Path, flags: list[str], tool_version: bytes) -> str:
     passed = CACHE / digest.hexdigest()
     if passed.exists():
         return ""
-    done = subprocess.run(["clang-tidy-19", "--quiet", str(file), "--", *flags], capture_output=True, text=True)
+    done = subprocess.run(["clang-tidy-19", "--quiet", str(file), "--", *flags], capture_output=True, text=True, env=TIDY_ENVIRONMENT)
     if done.returncode != 0:
         return done.stdout or done.stderr or f"{file}: clang-tidy failed\n"
     passed.touch()

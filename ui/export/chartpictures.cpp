@@ -76,7 +76,7 @@ void addRemarks(const MultiComparison &comparison, const Comparison *pair, Pictu
 {
     Names notes = notesOf(comparison, pair);
     for (std::string &note : notes)
-        note = "Note on " + note;
+        note.insert(0, "Note on ");
     if (const std::string scope = scopeNoteOf(comparison); !scope.empty())
         notes.insert(notes.begin(), scope);
     if (!notes.empty())

@@ -137,6 +137,7 @@ void Document::open(const QStringList &paths, const std::string &runName)
 
 void Document::openListed(std::vector<Listed> candidates)
 {
+    LAYERSCOPE_ASSERT(!candidates.empty());
     load([candidates = std::move(candidates), wanted = preferences()](const Task &task) {
         std::exception_ptr firstFailure;
         for (const Listed &candidate : candidates) {
@@ -147,7 +148,6 @@ void Document::openListed(std::vector<Listed> candidates)
                     firstFailure = std::current_exception();
             }
         }
-        LAYERSCOPE_ASSERT(firstFailure);
         std::rethrow_exception(firstFailure);
     });
 }

@@ -145,7 +145,7 @@ bool ProjectKeeper::saveAs()
             return entry.location.isPiped() || liesIn(entry.location.file, folder);
         };
         while (folder != "/" && (!std::ranges::all_of(entries, liesInside) || !QFileInfo(fromPath(folder)).isDir()))
-            folder = absolutePath(folder + "/..");
+            folder = absolutePath(folder.append("/.."));
         suggestion =
             QDir(folder == "/" ? QDir::homePath() : fromPath(folder)).filePath(u"runs"_s + plain(projectSuffix));
     }

@@ -307,7 +307,9 @@ bool blocksSuit(const Analysis &analysis)
         return false;
     constexpr double leastPercent = 20;
     const bool hasFamilies = analysis.blockMap().isOfTrace && analysis.metric().ofItems;
-    return hasFamilies || !analysis.scope().groups.empty() ||
+    // A project's blocks may all have been made for another model.
+    const bool hasUsersBlocks = analysis.scope().groups.size() > analysis.blockMap().unmatchedGroups.size();
+    return hasFamilies || hasUsersBlocks ||
            percentOf(analysis.blockCosts().inBlocks, analysis.runCost()) >= leastPercent;
 }
 

@@ -1,5 +1,6 @@
 #include "core/present/costsplit.h"
 #include "core/present/verdict.h"
+#include "tests/support/madeengine.h"
 #include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
@@ -60,6 +61,17 @@ private slots:
         MadeTrace trace;
         trace.step({0, 1000}).call("op", {0, 900}).step({1000, 5});
         QCOMPARE(textOf(verdictOf(*trace.analysis()).speed), u"1.00 ms|per step (stub left out)|1,000 steps/s"_s);
+    }
+
+    void blocksMadeForAnotherModelChangeNothing()
+    {
+        const auto splitWith = [](const std::string &pattern) {
+            const MadeEngine engine =
+                MadeEngine({8, "FP32"}).convolution("Conv_0", {8, "FP32"}, 90).convolution("Conv_1", {8, "FP32"}, 10);
+            return costSplitOf(*engine.analysis({.groups = {{.name = "mine", .pattern = pattern}}}));
+        };
+        QVERIFY(splitWith("Conv_1").isOfBlocks);
+        QVERIFY(!splitWith("attention").isOfBlocks);
     }
 
     void aSliverOfTheTimeIsNoLimit()

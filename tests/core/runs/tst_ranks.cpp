@@ -124,9 +124,9 @@ private slots:
                 R"("name":"ncclDevKernel_Generic","args":{{"Collective name":"_reduce_scatter_base","Process Group Name":"tp","Process Group Ranks":"{}",)"
                 R"("Group size":2,"In msg nelems":{},"Out msg nelems":50,"dtype":"BFloat16",)",
                 rank < 2 ? "[0, 1]" : "[2, 3]", rank < 2 ? 100 : 300);
-            std::string trace = job.traceOf(rank);
-            trace = replaced(trace, R"("name":"ncclDevKernel_Generic","pid":0,"tid":7,"ts":300,"dur":600,"args":{)",
-                             R"("pid":0,"tid":7,"ts":300,"dur":600,)" + arguments);
+            const std::string trace = replaced(
+                job.traceOf(rank), R"("name":"ncclDevKernel_Generic","pid":0,"tid":7,"ts":300,"dur":600,"args":{)",
+                R"("pid":0,"tid":7,"ts":300,"dur":600,)" + arguments);
             files.push_back(InputFile::inMemory(fmt::format("rank{}.json", rank), trace));
         }
         const RunSet runs(discoverRuns(files), StepRange{.first = 0, .last = 0});
