@@ -175,8 +175,7 @@ void RunList::remove(EntryId id)
     if (!wasShown)
         return publish();
     m_document.close();
-    if (!m_project.entries.empty())
-        showAny(m_project.baseline);
+    showAny(m_project.baseline);
 }
 
 void RunList::show(EntryId id)

@@ -113,10 +113,13 @@ private:
         series.reserve(level.size());
         for (const size_t row : level)
             series.push_back({.name = m_all.rows[row].name, .values = std::vector<Number>(m_all.runCount())});
-        // Lent blocks are of one hierarchy, so none of a level lies in another.
-        for (size_t i = 0; m_all.lender && i < level.size(); ++i)
-            series[i].values = m_all.rows[level[i]].costs;
-        for (size_t run = 0; !m_all.lender && run < m_all.runCount(); ++run) {
+        if (m_all.lender) {
+            // Lent blocks are of one hierarchy, so none of a level lies in another.
+            for (size_t i = 0; i < level.size(); ++i)
+                series[i].values = m_all.rows[level[i]].costs;
+            return series;
+        }
+        for (size_t run = 0; run < m_all.runCount(); ++run) {
             std::set<BlockId> chosen;
             for (const size_t row : level) {
                 for (const uint32_t own : m_all.rows[row].rows[run])

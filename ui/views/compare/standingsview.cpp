@@ -48,7 +48,9 @@ private:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setBrush(theme.base);
-        painter.setPen(QPen(isChecked() || hasFocus() ? theme.accent : theme.border, hasFocus() ? 2 : 1));
+        painter.setPen(QPen(isChecked() ? theme.accent : theme.border, 1));
+        if (hasFocus())
+            painter.setPen(QPen(theme.accent, 2));
         painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
         const QRect area = rect().adjusted(10, 4, -10, -3);
         const QString figure = plain(m_standing.figure);
