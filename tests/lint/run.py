@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,6 +21,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "layers
 INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
 # clang-tidy walks a large tree many times, which is faster in huge pages. Other C libraries ignore the setting.
 TIDY_ENVIRONMENT = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
+PLUGIN_SOURCE = ROOT / "tests/lint/owncode.cpp"
+PLUGIN_FLAGS = ["-std=c++17", "-isystem", "/usr/lib/llvm-19/include"]
 
 
 def sources(pattern: str) -> list[Path]:
@@ -40,14 +43,39 @@ def clang_flags(command: str) -> list[str]:
     return [word for word in words if word.startswith(("-I", "-isystem", "-D", "-std", "-fPI", "/"))]
 
 
-def tidy(file: Path, flags: list[str], tool_version: bytes) -> str:
-    digest = hashlib.sha256(tool_version + (ROOT / ".clang-tidy").read_bytes() + " ".join(flags).replace(str(ROOT), "").encode())
+def built_plugin(tool_version: bytes) -> Path:
+    plugin = CACHE / f"{hashlib.sha256(tool_version + PLUGIN_SOURCE.read_bytes()).hexdigest()}.so"
+    if not plugin.exists():
+        unfinished = plugin.with_suffix(f".{os.getpid()}")
+        subprocess.run(["g++", *PLUGIN_FLAGS, "-shared", "-fPIC", PLUGIN_SOURCE, "-o", unfinished], check=True)
+        unfinished.replace(plugin)
+    return plugin
+
+
+def run_tidy(file: Path, flags: list[str], plugin: Path) -> subprocess.CompletedProcess[str]:
+    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--load={plugin}", str(file), "--", *flags]
+    return subprocess.run(command, capture_output=True, text=True, env=TIDY_ENVIRONMENT)
+
+
+def finds_planted_faults(plugin: Path) -> bool:
+    """The plug-in narrows what is checked, so make sure that a source and its header still are."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "core")
+        folder.mkdir()
+        (folder / "planted.h").write_text("#include <string>\ninline bool isEmpty(std::string text) { return text.empty(); }\n")
+        (folder / "planted.cpp").write_text('#include "planted.h"\nint __half;\ndouble half(int a) { return a / 2 * 1.0; }\n')
+        report = run_tidy(folder / "planted.cpp", [], plugin).stdout
+    return all(check in report for check in ("unnecessary-value-param", "reserved-identifier", "integer-division"))
+
+
+def tidy(file: Path, flags: list[str], plugin: Path) -> str:
+    digest = hashlib.sha256(plugin.name.encode() + (ROOT / ".clang-tidy").read_bytes() + " ".join(flags).replace(str(ROOT), "").encode())
     for path in sorted(with_headers(file, set())):
         digest.update(path.read_bytes())
     passed = CACHE / digest.hexdigest()
     if passed.exists():
         return ""
-    done = subprocess.run(["clang-tidy-19", "--quiet", str(file), "--", *flags], capture_output=True, text=True, env=TIDY_ENVIRONMENT)
+    done = run_tidy(file, flags, plugin)
     if done.returncode != 0:
         return done.stdout or done.stderr or f"{file}: clang-tidy failed\n"
     passed.touch()
@@ -68,13 +96,17 @@ def main() -> int:
         return 1
     database = json.loads((Path(sys.argv[1]) / "compile_commands.json").read_text(encoding="utf-8"))
     flags = {Path(entry["file"]).resolve(): clang_flags(entry["command"]) for entry in database}
+    flags[PLUGIN_SOURCE] = PLUGIN_FLAGS
     files = sources("*.cpp")
     formatted = subprocess.run(["clang-format-19", "--dry-run", "--Werror", *files, *sources("*.h")]).returncode == 0
     CACHE.mkdir(parents=True, exist_ok=True)
-    version = subprocess.run(["clang-tidy-19", "--version"], capture_output=True, check=True).stdout
+    plugin = built_plugin(subprocess.run(["clang-tidy-19", "--version"], capture_output=True, check=True).stdout)
+    if not finds_planted_faults(plugin):
+        print("lint: clang-tidy misses faults that were planted for it")
+        return 1
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         faults = 0
-        for report in pool.map(lambda file: tidy(file, flags[file], version), files):
+        for report in pool.map(lambda file: tidy(file, flags[file], plugin), files):
             print(report, end="", flush=True)
             faults += bool(report)
     print(f"lint: format {'clean' if formatted else 'differs'}; clang-tidy found faults in {faults} of {len(files)} files")
