@@ -24,6 +24,12 @@ public:
     }
 
     double progress() const override { return static_cast<double>(m_at) / static_cast<double>(m_bytes->size() + 1); }
+    bool canReadAhead() const override { return true; }
+
+    size_t readAhead(int64_t distance, char *buffer, size_t size) const override
+    {
+        return m_bytes->copy(buffer, size, std::min<size_t>(m_at + distance, m_bytes->size()));
+    }
 
 private:
     std::shared_ptr<const std::string> m_bytes;
@@ -104,6 +110,12 @@ uint64_t BufferedSource::skip(uint64_t count)
         skipped += m_source->skip(count - skipped);
     m_position += skipped;
     return skipped;
+}
+
+size_t BufferedSource::readAhead(int64_t distance, char *buffer, size_t size) const
+{
+    // The source is further on than this, by what is buffered.
+    return m_source->readAhead(distance - static_cast<int64_t>(m_buffer.size() - m_consumed), buffer, size);
 }
 
 void skipInSteps(ByteSource &source, uint64_t count, const Task &task)

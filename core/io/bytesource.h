@@ -25,6 +25,12 @@ public:
     /// Compressed data stopped, or turned to garbage, before its proper end.
     virtual bool endedEarly() const { return false; }
 
+    /// Whether readAhead() works, as it does for bytes that lie on disk or in memory as they are.
+    virtual bool canReadAhead() const { return false; }
+    /// Reads from `distance` bytes after the next one, without moving on, so several threads may do it at once. Gives
+    /// less than `size` only at the end. Throws FileError.
+    virtual size_t readAhead(int64_t /*distance*/, char * /*buffer*/, size_t /*size*/) const { return 0; }
+
     /// Gives less than `size` only at the end.
     size_t read(char *buffer, size_t size);
     /// Appends up to `size` bytes, and gives their number.
@@ -47,6 +53,8 @@ public:
     uint64_t skip(uint64_t count) override;
     double progress() const override { return m_source->progress(); }
     bool endedEarly() const override { return m_source->endedEarly(); }
+    bool canReadAhead() const override { return m_source->canReadAhead(); }
+    size_t readAhead(int64_t distance, char *buffer, size_t size) const override;
 
 private:
     ByteSourcePtr m_source;

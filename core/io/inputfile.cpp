@@ -6,11 +6,13 @@
 #include "core/support/text.h"
 #include "core/support/unicode.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
+#include <streambuf>
 
 namespace layerscope {
 namespace {
@@ -25,30 +27,46 @@ public:
         std::error_code error;
         m_size = fs::file_size(m_path, error); // Also fails for a pipe, which would block below.
         if (!error) {
-            m_file.open(fs::path(m_path), std::ios::in | std::ios::binary);
-            if (!m_file.is_open())
+            m_descriptor = ::open(m_path.c_str(), O_RDONLY | O_CLOEXEC);
+            if (m_descriptor < 0)
                 error = {errno, std::generic_category()};
         }
         if (error)
             throw FileError(m_path, "cannot be opened: " + error.message());
     }
+    FileSource(const FileSource &) = delete;
+    FileSource &operator=(const FileSource &) = delete;
+    ~FileSource() override { ::close(m_descriptor); }
 
     size_t readSome(char *buffer, size_t size) override
     {
-        try {
-            const auto count = static_cast<size_t>(m_file.sgetn(buffer, static_cast<std::streamsize>(size)));
-            m_at += count;
-            return count;
-        } catch (const std::ios::failure &failure) {
-            throw FileError(m_path, "cannot be read: " + failure.code().message());
+        const size_t count = readAhead(0, buffer, size);
+        m_at += count;
+        return count;
+    }
+
+    bool canReadAhead() const override { return true; }
+
+    size_t readAhead(int64_t distance, char *buffer, size_t size) const override
+    {
+        size_t filled = 0;
+        while (filled < size) {
+            const ssize_t count =
+                ::pread(m_descriptor, buffer + filled, size - filled, static_cast<off_t>(m_at + distance + filled));
+            if (count == 0)
+                break;
+            if (count > 0)
+                filled += static_cast<size_t>(count);
+            else if (errno != EINTR)
+                throw FileError(m_path, "cannot be read: " + std::generic_category().message(errno));
         }
+        return filled;
     }
 
     uint64_t skip(uint64_t count) override
     {
         count = std::min(count, m_size - std::min(m_size, m_at));
         m_at += count;
-        m_file.pubseekpos(static_cast<std::streamoff>(m_at), std::ios::in);
         return count;
     }
 
@@ -59,7 +77,7 @@ public:
 
 private:
     std::string m_path;
-    std::filebuf m_file;
+    int m_descriptor = -1;
     uint64_t m_size = 0;
     uint64_t m_at = 0;
 };

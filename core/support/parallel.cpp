@@ -1,5 +1,7 @@
 #include "core/support/parallel.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <mutex>
@@ -11,6 +13,11 @@ namespace layerscope {
 
 size_t coreCount()
 {
+#ifdef __linux__
+    // A cluster's scheduler gives a task only some of the host's cores.
+    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return static_cast<size_t>(CPU_COUNT(&allowed));
+#endif
     return std::max(1U, std::thread::hardware_concurrency());
 }
 

@@ -5,6 +5,7 @@
 
 namespace layerscope {
 
+/// Those that this process may use.
 size_t coreCount();
 
 /// Calls work(0) to work(count - 1) on up to `threads` threads, this one included, and rethrows the first exception.

@@ -1,21 +1,14 @@
 #include "core/io/trace/traceparser.h"
 
-#include "core/io/json/jsonrepair.h"
 #include "core/support/errors.h"
 #include "core/support/limits.h"
-#include "core/support/text.h"
 
-#include <cstring>
 #include <deque>
 #include <limits>
-#include <simdjson.h>
 
 namespace layerscope {
 
 namespace {
-
-namespace ondemand = simdjson::ondemand;
-static_assert(TraceParser::padding >= simdjson::SIMDJSON_PADDING);
 
 // How deep a value lies: as a field of an event, or inside such a field.
 constexpr size_t fieldDepth = 1;
@@ -28,23 +21,31 @@ bool isKey(const char *key, const char (&name)[size])
     return std::memcmp(key, name, size - 1) == 0 && key[size - 1] == '"';
 }
 
-std::string_view withoutTrailingSpace(std::string_view token)
+/// A key that is only known at run time. Its first 16 bytes are compared as two numbers.
+class WantedKey
 {
-    while (!token.empty() && static_cast<unsigned char>(token.back()) <= ' ' && isSpace(token.back()))
-        token.remove_suffix(1);
-    return token;
-}
+public:
+    explicit WantedKey(std::string_view name) : m_quoted(std::string(name) + '"')
+    {
+        for (size_t i = 0; i < std::min(m_quoted.size(), headBytes); ++i) {
+            m_head[i / 8] |= uint64_t(static_cast<uint8_t>(m_quoted[i])) << i % 8 * 8;
+            m_mask[i / 8] |= uint64_t(0xFF) << i % 8 * 8;
+        }
+    }
 
-bool isPlainNumber(std::string_view token)
-{
-    size_t at = 0;
-    while (at < token.size() && isDigit(token[at]))
-        ++at;
-    // Most numbers are whole and positive, and need no further look.
-    if (at == token.size() && at > 0 && (at == 1 || token[0] != '0'))
-        return true;
-    return isJsonNumber(token);
-}
+    bool isAt(const char *key) const
+    {
+        if ((eightBytesAt(key) & m_mask[0]) != m_head[0] || (eightBytesAt(key + 8) & m_mask[1]) != m_head[1])
+            return false;
+        return m_quoted.size() <= headBytes || std::memcmp(key, m_quoted.data(), m_quoted.size()) == 0;
+    }
+
+private:
+    static constexpr size_t headBytes = 16;
+    std::array<uint64_t, 2> m_head = {};
+    std::array<uint64_t, 2> m_mask = {};
+    std::string m_quoted;
+};
 
 bool escapesAreValid(std::string_view text)
 {
@@ -57,13 +58,96 @@ bool escapesAreValid(std::string_view text)
     return true;
 }
 
+/// Gives a string's contents, still escaped, or another value's JSON. Null leaves `text` as it is.
+bool readRaw(JsonCursor &at, std::string_view &text, size_t depth = fieldDepth)
+{
+    const char *start = at.here();
+    if (!at.skipValue(depth))
+        return false;
+    const std::string_view value = at.textSince(start);
+    if (*start == '"')
+        text = {value.data() + 1, value.size() - 2};
+    else if (*start != 'n')
+        text = value;
+    return true;
+}
+
+/// Nearly every time is up to 16 digits and up to 3 decimals. Anything else is left where it is.
+bool takeUsualMicros(JsonCursor &at, uint64_t &nanos)
+{
+    constexpr size_t mostDigits = 16;
+    constexpr size_t nanoDecimals = 3;
+    const char *start = at.here();
+    const char *end = afterDigits(start);
+    const auto digits = static_cast<size_t>(end - start);
+    if (digits == 0 || digits > mostDigits || (*start == '0' && digits > 1))
+        return false;
+    nanos = valueOfDigitsAt(start, digits) * powersOfTen[nanoDecimals];
+    if (*end == '.') {
+        const uint64_t fraction = eightBytesAt(end + 1);
+        const size_t decimals = leadingDigits(fraction);
+        if (decimals == 0 || decimals > nanoDecimals)
+            return false;
+        nanos += valueOfDigits(fraction, decimals) * powersOfTen[nanoDecimals - decimals];
+        end += 1 + decimals;
+    }
+    return nanos < limits::timeNanos && at.takeScalarUpTo(end);
+}
+
+/// `time` is left empty if the value is no time.
+bool readMicros(JsonCursor &at, std::optional<Nanos> &time)
+{
+    if (uint64_t nanos = 0; takeUsualMicros(at, nanos)) {
+        time = static_cast<Nanos>(nanos);
+        return true;
+    }
+    std::string_view text;
+    const bool isValid = readRaw(at, text);
+    time = parseMicros(text);
+    return isValid;
+}
+
+bool readStart(JsonCursor &at, TraceEvent &event)
+{
+    const bool isValid = readMicros(at, event.time);
+    if (!event.time)
+        event.badTime = true;
+    return isValid;
+}
+
+bool readDuration(JsonCursor &at, TraceEvent &event)
+{
+    std::optional<Nanos> length;
+    const bool isValid = readMicros(at, length);
+    if (!length || *length < 0 || *length > limits::durationNanos)
+        event.badTime = true;
+    event.duration = length.value_or(0);
+    return isValid;
+}
+
+bool readFlag(JsonCursor &at, std::string_view meaningTrue, bool &result)
+{
+    std::string_view text;
+    const bool isValid = readRaw(at, text);
+    result = text == meaningTrue;
+    return isValid;
+}
+
+bool readPhase(JsonCursor &at, TraceEvent &event)
+{
+    const char *value = at.here();
+    const bool isOneCharacter = value[0] == '"' && value[1] != '"' && value[1] != '\\' && value[2] == '"';
+    event.phase = isOneCharacter ? value[1] : '\0';
+    return at.skipValue(fieldDepth);
+}
+
 } // namespace
 
-/// Its functions give false for invalid JSON. Those of simdjson give an error code, which is true for a failure.
+/// Its functions give false for invalid JSON.
 class TraceParser::Walker
 {
 public:
-    explicit Walker(std::span<const std::string_view> wanted) : m_wanted(wanted)
+    explicit Walker(std::span<const std::string_view> wanted) : m_wanted(wanted.begin(), wanted.end())
     {
         LAYERSCOPE_ASSERT(wanted.size() <= std::numeric_limits<uint32_t>::digits);
         for (size_t i = 0; i < wanted.size(); ++i)
@@ -79,25 +163,19 @@ public:
         m_hasEscapes = text.find('\\') != std::string_view::npos;
         if (m_hasEscapes && !escapesAreValid(text))
             return false;
-        if (m_parser.iterate(text.data(), text.size(), text.size() + padding).get(m_document))
+        const std::optional<JsonCursor> start = m_tokens.scan(text);
+        if (!start)
             return false;
-        ondemand::array list;
-        if (m_document.get_array().get(list))
+        JsonCursor at = *start;
+        const auto readElement = [&] {
+            if (*at.here() != '{')
+                return at.skipValue(0);
+            return readEvent(at, offset + static_cast<uint64_t>(at.here() - text.data()));
+        };
+        if (!at.forEachElement(readElement))
             return false;
-        for (auto element : list) {
-            ondemand::value value;
-            if (element.get(value))
-                return false;
-            const char *start = value.raw_json_token().data();
-            if (*start == '{') {
-                if (!readEvent(value, offset + static_cast<uint64_t>(start - text.data())))
-                    return false;
-            } else if (!check(value, 0)) {
-                return false;
-            }
-        }
         attachArguments();
-        return m_document.current_location().error() == simdjson::OUT_OF_BOUNDS; // Nothing follows the array.
+        return m_tokens.isAtEnd(at);
     }
 
     std::vector<TraceEvent> events;
@@ -113,71 +191,11 @@ private:
         }
     }
 
-    template <class Visit>
-    static bool forEachField(ondemand::value &value, Visit visit)
-    {
-        ondemand::object object;
-        if (value.get_object().get(object))
-            return false;
-        for (auto entry : object) {
-            ondemand::field field;
-            if (std::move(entry).get(field) || !visit(field.key().raw(), field.value()))
-                return false;
-        }
-        return true;
-    }
-
-    [[gnu::noinline, gnu::flatten]] bool checkContainer(ondemand::value &value, bool isObject, size_t depth)
-    {
-        if (depth >= limits::jsonDepth)
-            return false;
-        if (isObject)
-            return forEachField(value, [&](const char *, ondemand::value &inner) { return check(inner, depth + 1); });
-        ondemand::array list;
-        if (value.get_array().get(list))
-            return false;
-        for (auto element : list) {
-            ondemand::value inner;
-            if (element.get(inner) || !check(inner, depth + 1))
-                return false;
-        }
-        return true;
-    }
-
-    bool check(ondemand::value &value, size_t depth)
-    {
-        const std::string_view token = value.raw_json_token();
-        const char first = *token.data();
-        if (first == '"')
-            return !value.get_raw_json_string().error();
-        if (first == '{' || first == '[')
-            return checkContainer(value, first == '{', depth);
-        const std::string_view word = withoutTrailingSpace(token);
-        if (first <= '9') // A digit or a minus sign, if it is valid.
-            return isPlainNumber(word);
-        return word == "true" || word == "false" || word == "null";
-    }
-
-    /// Gives a string's contents, still escaped, or another value's JSON. Null leaves `text` as it is.
-    bool readRaw(ondemand::value &value, std::string_view &text, size_t depth = fieldDepth)
-    {
-        const std::string_view token = withoutTrailingSpace(value.raw_json_token());
-        if (!check(value, depth))
-            return false;
-        if (token[0] == '"')
-            text = token.substr(1, token.size() - 2);
-        else if (token[0] == '{' || token[0] == '[')
-            return textUpToHere(token.data(), text);
-        else if (token[0] != 'n')
-            text = token;
-        return true;
-    }
-
     /// As readRaw(), but resolves a string's escapes.
-    bool readDecoded(ondemand::value &value, std::string_view &text, size_t depth = fieldDepth)
+    bool readDecoded(JsonCursor &at, std::string_view &text, size_t depth = fieldDepth)
     {
-        const bool mayHaveEscapes = m_hasEscapes && *value.raw_json_token().data() == '"';
-        if (!readRaw(value, text, depth))
+        const bool mayHaveEscapes = m_hasEscapes && *at.here() == '"';
+        if (!readRaw(at, text, depth))
             return false;
         if (mayHaveEscapes)
             unescape(text);
@@ -192,131 +210,89 @@ private:
         }
     }
 
-    bool textUpToHere(const char *start, std::string_view &text)
+    bool readArgument(const char *key, JsonCursor &at)
     {
-        const char *end = nullptr;
-        if (m_document.current_location().get(end))
-            return false;
-        text = {start, end};
-        return true;
-    }
-
-    bool readArguments(ondemand::value &value, TraceEvent &event)
-    {
-        const char *start = value.raw_json_token().data();
-        if (*start != '{')
-            return readRaw(value, event.argumentText);
-        const auto visit = [&](const char *key, ondemand::value &inner) {
-            for (uint32_t left = m_wantedByInitial[static_cast<uint8_t>(*key)]; left; left &= left - 1) {
-                const auto i = static_cast<uint8_t>(std::countr_zero(left));
-                if (key[m_wanted[i].size()] == '"' && std::memcmp(key, m_wanted[i].data(), m_wanted[i].size()) == 0) {
-                    m_arguments.push_back({.key = i, .value = {}});
-                    return readDecoded(inner, m_arguments.back().value, argumentDepth);
-                }
+        for (uint32_t left = m_wantedByInitial[static_cast<uint8_t>(*key)]; left; left &= left - 1) {
+            const auto i = static_cast<uint8_t>(std::countr_zero(left));
+            if (m_wanted[i].isAt(key)) {
+                TraceEvent::Argument &argument = m_arguments.emplace_back();
+                argument.key = i;
+                return readDecoded(at, argument.value, argumentDepth);
             }
-            return check(inner, argumentDepth);
-        };
-        return forEachField(value, visit) && textUpToHere(start, event.argumentText);
+        }
+        return at.skipValue(argumentDepth);
     }
 
-    bool readTime(ondemand::value &value, TraceEvent &event, bool isDuration)
+    bool readArguments(JsonCursor &at, TraceEvent &event)
     {
-        std::string_view text;
-        if (!readRaw(value, text))
+        const char *start = at.here();
+        if (*start != '{')
+            return readRaw(at, event.argumentText);
+        if (!at.forEachField([&](const char *key) { return readArgument(key, at); }))
             return false;
-        const std::optional<Nanos> nanos = parseMicros(text);
-        if (!nanos || (isDuration && (*nanos < 0 || *nanos > limits::durationNanos)))
-            event.badTime = true;
-        if (isDuration)
-            event.duration = nanos.value_or(0);
-        else
-            event.time = nanos;
+        event.argumentText = at.textSince(start);
         return true;
     }
 
-    bool readFlag(ondemand::value &value, std::string_view meaningTrue, bool &result)
+    bool readName(JsonCursor &at, TraceEvent &event)
     {
-        std::string_view text;
-        const bool valid = readRaw(value, text);
-        result = text == meaningTrue;
-        return valid;
-    }
-
-    bool readPhase(ondemand::value &value, TraceEvent &event)
-    {
-        std::string_view text;
-        const bool isString = *value.raw_json_token().data() == '"';
-        const bool valid = readRaw(value, text);
-        event.phase = isString && text.size() == 1 ? text[0] : '\0';
-        return valid;
-    }
-
-    bool readName(ondemand::value &value, TraceEvent &event)
-    {
-        const bool valid = readRaw(value, event.name);
+        const bool isValid = readRaw(at, event.name);
         if (m_hasEscapes && contains(event.name, "\\")) {
             event.literalName = event.name;
             unescape(event.name);
         }
-        return valid;
+        return isValid;
     }
 
-    /// Where the event keeps this key's value, if that is plain text.
-    static std::string_view *textFieldOf(TraceEvent &event, const char *key)
-    {
-        if (isKey(key, "cat"))
-            return &event.category;
-        if (isKey(key, "pid"))
-            return &event.pid;
-        if (isKey(key, "tid"))
-            return &event.tid;
-        if (isKey(key, "id") || isKey(key, "bind_id"))
-            return &event.id;
-        if (isKey(key, "scope"))
-            return &event.scope;
-        return nullptr;
-    }
-
-    bool readField(const char *key, ondemand::value &value, TraceEvent &event)
+    bool readField(const char *key, JsonCursor &at, TraceEvent &event)
     {
         if (isKey(key, "ph"))
-            return readPhase(value, event);
+            return readPhase(at, event);
+        if (isKey(key, "cat"))
+            return readDecoded(at, event.category);
         if (isKey(key, "name"))
-            return readName(value, event);
-        if (isKey(key, "ts") || isKey(key, "dur"))
-            return readTime(value, event, isKey(key, "dur"));
+            return readName(at, event);
+        if (isKey(key, "pid"))
+            return readDecoded(at, event.pid);
+        if (isKey(key, "tid"))
+            return readDecoded(at, event.tid);
+        if (isKey(key, "ts"))
+            return readStart(at, event);
+        if (isKey(key, "dur"))
+            return readDuration(at, event);
         if (isKey(key, "args"))
-            return readArguments(value, event);
-        if (std::string_view *text = textFieldOf(event, key))
-            return readDecoded(value, *text);
-        return readRareField(key, value, event);
+            return readArguments(at, event);
+        return readRareField(key, at, event);
     }
 
-    [[gnu::noinline]] bool readRareField(const char *key, ondemand::value &value, TraceEvent &event)
+    bool readRareField(const char *key, JsonCursor &at, TraceEvent &event)
     {
+        if (isKey(key, "id") || isKey(key, "bind_id"))
+            return readDecoded(at, event.id);
         if (isKey(key, "bp"))
-            return readFlag(value, "e", event.bindsToEnclosing);
+            return readFlag(at, "e", event.bindsToEnclosing);
+        if (isKey(key, "scope"))
+            return readDecoded(at, event.scope);
         if (isKey(key, "flow_in"))
-            return readFlag(value, "true", event.flowIn);
+            return readFlag(at, "true", event.flowIn);
         if (isKey(key, "flow_out"))
-            return readFlag(value, "true", event.flowOut);
-        if (!isKey(key, "id2") || *value.raw_json_token().data() != '{')
-            return check(value, fieldDepth);
-        return forEachField(value, [&](const char *reach, ondemand::value &id) {
+            return readFlag(at, "true", event.flowOut);
+        if (!isKey(key, "id2") || *at.here() != '{')
+            return at.skipValue(fieldDepth);
+        return at.forEachField([&](const char *reach) {
             event.hasGlobalId = isKey(reach, "global");
             event.hasLocalId = isKey(reach, "local");
-            return readDecoded(id, event.id, argumentDepth);
+            return readDecoded(at, event.id, argumentDepth);
         });
     }
 
-    bool readEvent(ondemand::value &value, uint64_t offset)
+    bool readEvent(JsonCursor &at, uint64_t offset)
     {
-        TraceEvent &result = events.emplace_back();
-        result.offset = offset;
-        const auto visit = [&](const char *key, ondemand::value &inner) { return readField(key, inner, result); };
-        if (!forEachField(value, visit))
+        TraceEvent &event = events.emplace_back(m_blank);
+        event.offset = offset;
+        if (!at.forEachField([&](const char *key) { return readField(key, at, event); }))
             return false;
-        if (result.phase) {
+        if (event.phase) {
             m_argumentEnds.push_back(m_arguments.size());
         } else {
             events.pop_back();
@@ -325,11 +301,12 @@ private:
         return true;
     }
 
-    std::span<const std::string_view> m_wanted;
+    std::vector<WantedKey> m_wanted;
     /// For each first character, one bit for every key in m_wanted that starts with it.
     std::array<uint32_t, 256> m_wantedByInitial = {};
-    ondemand::parser m_parser;
-    ondemand::document m_document;
+    /// Copying it is faster than the way in which GCC clears a new event.
+    TraceEvent m_blank;
+    JsonTokens m_tokens;
     std::vector<TraceEvent::Argument> m_arguments;
     std::vector<size_t> m_argumentEnds;
     std::deque<std::string> m_decoded;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/json/tokens.h"
 #include "core/io/trace/traceevent.h"
 
 #include <memory>
@@ -13,7 +14,7 @@ class TraceParser
 {
 public:
     /// Room that the text must have after its end.
-    static constexpr size_t padding = 128;
+    static constexpr size_t padding = JsonTokens::padding;
 
     explicit TraceParser(std::span<const std::string_view> wantedArguments);
     ~TraceParser();

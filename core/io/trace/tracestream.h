@@ -5,8 +5,6 @@
 #include "core/io/trace/traceevent.h"
 #include "core/support/parallel.h"
 
-#include <algorithm>
-
 namespace layerscope {
 
 /// How one producer writes its traces.
@@ -20,6 +18,18 @@ struct TraceDialect {
     bool closesItsList = false;
 };
 
+/// Takes windows' events in two steps, so that a sink can do most of its work on all threads. It gets one window after
+/// another, but not every one, and a window may be prepared and then never stored.
+class TraceBatch
+{
+public:
+    virtual ~TraceBatch() = default;
+    /// Runs beside everything else, so it must not touch the sink.
+    virtual void prepare(std::span<const TraceEvent> events) = 0;
+    /// In place of TraceSink::take(), for the events that were prepared last.
+    virtual void store(double progress) = 0;
+};
+
 /// Gets a trace's contents in file order, on one thread at a time.
 class TraceSink
 {
@@ -29,12 +39,14 @@ public:
     virtual void take(std::span<const TraceEvent> events, double progress) = 0;
     /// A top-level key other than `traceEvents`, with its value as valid JSON.
     virtual void takeMember(std::string_view, std::string_view) {}
+    /// Null for a sink that has nothing to prepare. Any thread may ask, at any time.
+    virtual std::unique_ptr<TraceBatch> newBatch() { return nullptr; }
 };
 
 struct StreamOptions {
     /// Small enough for a window and its index to stay in a core's cache.
     size_t windowBytes = size_t(256) << 10;
-    size_t threads = std::min<size_t>(coreCount(), 8);
+    size_t threads = coreCount();
 };
 
 /// Reads a JSON trace in windows, on several threads. A window is cut at a guessed boundary between events and parsed

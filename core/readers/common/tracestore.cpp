@@ -73,6 +73,13 @@ TraceArguments TraceStore::takeArguments()
 
 void TraceStore::take(std::span<const TraceEvent> events, double progress)
 {
+    for (const TraceEvent &event : events)
+        handle(event);
+    noteProgress(progress);
+}
+
+void TraceStore::noteProgress(double progress)
+{
     constexpr size_t enoughToGuess = 20'000;
     constexpr double headroom = 1.25;
     constexpr double mostReserved = 2e7;
@@ -81,8 +88,6 @@ void TraceStore::take(std::span<const TraceEvent> events, double progress)
         const double guess = headroom * static_cast<double>(m_events.size()) / progress;
         reserve(static_cast<size_t>(std::min(guess, mostReserved)));
     }
-    for (const TraceEvent &event : events)
-        handle(event);
     if (m_events.size() > limits::eventCount)
         throw FileError(m_file.path(), "it holds more than the limit of " + counted(limits::eventCount, "event") + ".");
 }
@@ -128,14 +133,18 @@ bool TraceStore::hasTime(const TraceEvent &event)
     return event.time.has_value();
 }
 
-EventId TraceStore::add(const TraceEvent &event, TrackId track, Role role, std::string_view name)
+StringId TraceStore::internName(std::string_view name, uint64_t offset)
 {
     if (name.size() > limits::recordBytes)
         throw FileError(m_file.path(),
-                        fmt::format("the event at byte {} has a name longer than the limit of 64 MB.", event.offset));
-    m_offsets.push_back(event.offset);
-    return m_events.add(track, m_profile.strings.intern(name), role, event.time.value_or(0),
-                        event.phase == 'X' ? event.duration : 0);
+                        fmt::format("the event at byte {} has a name longer than the limit of 64 MB.", offset));
+    return m_profile.strings.intern(name);
+}
+
+EventId TraceStore::add(const TraceEvent &event, TrackId track, Role role, std::string_view name)
+{
+    return add(event.offset, track, role, internName(name, event.offset), event.time.value_or(0),
+               event.phase == 'X' ? event.duration : 0);
 }
 
 void TraceStore::addDecoration(const TraceEvent &event)

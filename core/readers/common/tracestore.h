@@ -43,12 +43,22 @@ protected:
     /// Called once the number of events can be guessed, so that columns need not be copied as they grow.
     virtual void reserve(size_t count);
 
+    /// What take() does after it has handled its events. A TraceBatch calls it likewise.
+    void noteProgress(double progress);
+
     TrackId lane(std::string_view pid, std::string_view tid);
     std::string_view pidOf(TrackId lane) const;
     std::string_view tidOf(TrackId lane) const;
     /// Whether the event can be placed; those with a bad time are counted for a warning.
     bool hasTime(const TraceEvent &event);
     EventId add(const TraceEvent &event, TrackId track, Role role, std::string_view name);
+    /// `offset` is the event's, in the file.
+    EventId add(uint64_t offset, TrackId track, Role role, StringId name, Nanos start, Nanos length)
+    {
+        m_offsets.push_back(offset);
+        return m_events.add(track, name, role, start, length);
+    }
+    StringId internName(std::string_view name, uint64_t offset);
     /// Takes metadata, instants and counters; ignores other phases.
     void addDecoration(const TraceEvent &event);
     /// Gives tracks their titles and order, and moves time 0 to the first event. Gives the time taken off.

@@ -6,6 +6,7 @@
 #include "core/readers/common/nesting.h"
 #include "core/readers/common/tracestore.h"
 #include "core/readers/pytorch/ascend.h"
+#include "core/readers/pytorch/entries.h"
 #include "core/readers/pytorch/ranks.h"
 #include "core/support/containers.h"
 #include "core/support/limits.h"
@@ -20,46 +21,6 @@ namespace layerscope::pytorch {
 
 namespace {
 
-enum class Key : uint8_t {
-    Correlation,
-    ExternalId,
-    Dims,
-    OldDims,
-    CallStack,
-    ModuleId,
-    Bytes,
-    DeviceType,
-    DeviceId,
-    Allocated,
-    Reserved,
-    SequenceNumber,
-    Kernel,
-    TaskType
-};
-constexpr std::array<std::string_view, 14> keyNames = {
-    "correlation",      "External id",     "Input Dims",  "Input dims", "Call stack",
-    "Python module id", "Bytes",           "Device Type", "Device Id",  "Total Allocated",
-    "Total Reserved",   "Sequence number", "kernel",      "Task Type"};
-
-Role roleOfCategory(const std::string &category)
-{
-    if (isAnyOf(category, {"cpu_op", "operator"}))
-        return Role::Operator;
-    if (category == "user_annotation")
-        return Role::Annotation;
-    if (category == "runtime" || endsWithAny(category, {"_runtime", "_driver"}))
-        return Role::Call;
-    if (category == "kernel")
-        return Role::Kernel;
-    if (isAnyOf(category, {"gpu_memcpy", "memcpy"}))
-        return Role::Memcpy;
-    if (isAnyOf(category, {"gpu_memset", "memset"}))
-        return Role::Memset;
-    if (category == "python_function")
-        return Role::Frame;
-    return Role::Other;
-}
-
 RecordedGpu gpuIn(const Json &properties)
 {
     return {.name = properties["name"].string(),
@@ -71,6 +32,8 @@ class Trace : public TraceStore
 {
 public:
     Trace(const InputFile &file, Profile &profile) : TraceStore(file, {.arguments = keyNames}, profile) {}
+
+    std::unique_ptr<TraceBatch> newBatch() override { return std::make_unique<Batch>(*this); }
 
     void takeMember(std::string_view key, std::string_view text) override
     {
@@ -133,6 +96,81 @@ public:
     }
 
 private:
+    /// An EntryReader, with the profile's ids for those of its own that have been stored so far.
+    class Batch : public TraceBatch
+    {
+    public:
+        explicit Batch(Trace &trace) : m_trace(trace) {}
+
+        void prepare(std::span<const TraceEvent> events) override
+        {
+            // Where every name is new, each thread would otherwise keep them all.
+            constexpr size_t mostTexts = 20'000;
+            if (m_reader.nameCount() + m_reader.shapesCount() > mostTexts) {
+                m_reader = {};
+                m_names.clear();
+                m_shapes.clear();
+                m_tracks.clear();
+            }
+            m_entries = &m_reader.read(events);
+            m_names.resize(m_reader.nameCount());
+            m_shapes.resize(m_reader.shapesCount());
+            m_tracks.resize(m_reader.laneCount());
+        }
+
+        void store(double progress) override
+        {
+            storeEntries();
+            m_trace.noteProgress(progress);
+        }
+
+        void storeEntries()
+        {
+            for (const Entry &entry : *m_entries) {
+                if (const auto *slice = std::get_if<SliceEntry>(&entry))
+                    m_trace.addSlice(*slice, *this);
+                else if (const auto *allocation = std::get_if<AllocationEntry>(&entry))
+                    m_trace.addAllocation(*allocation, trackOf(allocation->lane));
+                else
+                    m_trace.addOtherEvent(*std::get<const TraceEvent *>(entry));
+            }
+        }
+
+        TrackId trackOf(LocalId lane)
+        {
+            if (!m_tracks[lane])
+                m_tracks[lane] = m_trace.addLane(m_reader.lane(lane).first, m_reader.lane(lane).second);
+            return m_tracks[lane];
+        }
+
+        StringId nameOf(const SliceEntry &slice)
+        {
+            if (!m_names[slice.name])
+                m_names[slice.name] = m_trace.internName(m_reader.name(slice.name), slice.offset);
+            return m_names[slice.name];
+        }
+
+        StringId shapesOf(const SliceEntry &slice)
+        {
+            if (!slice.shapes)
+                return {};
+            if (!m_shapes[slice.shapes]) {
+                std::string compact(m_reader.shapes(slice.shapes));
+                std::erase_if(compact, isSpace);
+                m_shapes[slice.shapes] = m_trace.m_profile.strings.intern(compact);
+            }
+            return m_shapes[slice.shapes];
+        }
+
+    private:
+        Trace &m_trace;
+        EntryReader m_reader;
+        const std::vector<Entry> *m_entries = nullptr;
+        IdVector<LocalId, StringId> m_names;
+        IdVector<LocalId, StringId> m_shapes;
+        IdVector<LocalId, TrackId> m_tracks;
+    };
+
     void shiftMoments(Nanos shift)
     {
         for (Recording::Allocation &allocation : m_result.allocations)
@@ -167,6 +205,14 @@ private:
             for (const TrackId track : work.tracks)
                 m_profile.timeline.tracks[track].isAccountedFor = true;
         }
+    }
+
+    /// As lane(), for one that gets slices.
+    TrackId addLane(std::string_view pid, std::string_view tid)
+    {
+        const TrackId track = lane(pid, tid);
+        m_isDevice.resize(m_profile.timeline.tracks.size());
+        return track;
     }
 
     size_t rankOf(TrackId track)
@@ -209,75 +255,63 @@ private:
         m_result.shapes.reserve(count);
     }
 
+    /// Only for events that had to be repaired, and those near them.
     void handle(const TraceEvent &event) override
     {
-        if (event.name == "[memory]") { // PyTorch's Python exporter writes these as slices.
+        m_repaired.prepare({&event, 1});
+        m_repaired.storeEntries();
+    }
+
+    void addOtherEvent(const TraceEvent &event)
+    {
+        if (event.name == "[memory]" || event.phase == 'X') {
+            hasTime(event); // It has none, and this counts it.
+        } else if (isBackwardLink(event)) {
+            if (!hasTime(event))
+                return;
+            if (!m_result.sequenceNumbers.empty())
+                release(m_result.sequenceNumbers);
+            addLink(event, m_backwardIds, m_result.backwardLinks);
+        } else if (isLaunchLink(event)) {
             if (hasTime(event))
-                addAllocation(event);
-        } else if (event.phase == 'X') {
-            if (hasTime(event))
-                addSlice(event);
-        } else if (event.phase == 's' || event.phase == 'f') {
-            if ((event.category == "fwdbwd" || event.category == "forward_backward") && hasTime(event)) {
-                if (!m_result.sequenceNumbers.empty())
-                    release(m_result.sequenceNumbers);
-                addLink(event, m_backwardIds, m_result.backwardLinks);
-            } else if (event.category == "async_npu" && hasTime(event)) {
                 addLink(event, m_launchIds, m_result.launchLinks);
-            }
         } else if (event.name != "Record Window End") { // That instant can lie far beyond the work.
             addDecoration(event);
         }
     }
 
-    Role roleOf(const TraceEvent &event)
+    void addSlice(const SliceEntry &slice, Batch &batch)
     {
-        if (event.category.empty())
-            return event.pid == "CPU functions" ? Role::Operator : Role::Other;
-        const StringId category = m_categories.intern(event.category);
-        if (category.index() == m_roles.size())
-            m_roles.add(roleOfCategory(lowerCase(event.category)));
-        return m_roles[category];
-    }
-
-    void addSlice(const TraceEvent &event)
-    {
-        Role role = roleOf(event);
         // Kineto writes this when the device's tracer gave it no timestamps. It would stretch the run back to 1970.
-        if (isDeviceItem(role) && *event.time == 0 && event.duration == 0) {
+        if (isDeviceItem(slice.role) && slice.start == 0 && slice.length == 0) {
             ++m_untimedItems;
             return;
         }
-        const TrackId track = lane(event.pid, event.tid);
-        if (role == Role::Frame && event.name.starts_with("nn.Module: "))
-            return addModule(event, track);
-        if (role == Role::Operator && event.name.starts_with("ProfilerStep#"))
-            role = Role::Annotation;
-        if (role == Role::Kernel)
-            role = roleOfFiledKernel(event.name);
-        const EventId id = add(event, track, role, event.name);
-        if (role == Role::Other)
-            noteOtherSlice(event, id);
-        const bool isOperator = role == Role::Operator || role == Role::Annotation;
-        if (isDeviceItem(role) || (role == Role::Other && event.category == "gpu_user_annotation")) {
-            m_isDevice.resize(m_profile.timeline.tracks.size());
+        const TrackId track = batch.trackOf(slice.lane);
+        if (slice.role == Role::Layer)
+            return addModule(*slice.event, track);
+        const EventId id = add(slice.offset, track, slice.role, batch.nameOf(slice), slice.start, slice.length);
+        if (isDeviceItem(slice.role))
             m_isDevice[track] = true;
-        }
         // Markers and modules leave gaps in these columns.
-        m_result.key.resize(id.index());
-        m_result.shapes.resize(id.index());
-        const Key keyArgument = isOperator ? Key::ExternalId : Key::Correlation;
-        m_result.key.push_back(Correlator::ofRank(rankOf(track), event.integer(keyArgument).value_or(0)));
-        m_result.shapes.push_back(isOperator ? shapesOf(event) : StringId());
-        if (const std::string_view stack = event.text(Key::CallStack); !stack.empty())
-            m_result.callStacks[id] = m_profile.strings.intern(stack);
-        noteClues(event, id, role);
+        if (m_result.key.size() < id.index()) {
+            m_result.key.resize(id.index());
+            m_result.shapes.resize(id.index());
+        }
+        m_result.key.push_back(Correlator::ofRank(rankOf(track), slice.key));
+        m_result.shapes.push_back(batch.shapesOf(slice));
+        if (slice.sequenceNumber && m_result.backwardLinks.empty())
+            m_result.sequenceNumbers.emplace_back(id, *slice.sequenceNumber);
+        if (slice.hasMore)
+            noteRestOfSlice(*slice.event, id, slice.role);
     }
 
     void noteOtherSlice(const TraceEvent &event, EventId id)
     {
         if (isIdleAscendTask(event.text(Key::TaskType)))
             m_idleTasks.push_back(id);
+        if (event.category == "gpu_user_annotation")
+            m_isDevice[m_events.track[id]] = true;
         if (event.category == "cuda_profiler_range") {
             m_result.hasOnlyCounters = true;
         } else if (event.category == "cuda_sync" || event.category == "overhead") {
@@ -289,37 +323,22 @@ private:
         }
     }
 
-    /// What leads from a slice to a module: its own name, its forward operator, or its kernel in a replay.
-    void noteClues(const TraceEvent &event, EventId id, Role role)
+    /// Mostly what leads from a slice to a module: its stack, its own name, or its kernel in a replay.
+    void noteRestOfSlice(const TraceEvent &event, EventId id, Role role)
     {
-        if (role == Role::Annotation) {
+        if (const std::string_view stack = event.text(Key::CallStack); !stack.empty())
+            m_result.callStacks[id] = m_profile.strings.intern(stack);
+        if (role == Role::Other) {
+            noteOtherSlice(event, id);
+        } else if (role == Role::Annotation) {
             if (std::optional<ModuleKey> module = annotatedModule(event.name)) {
                 m_result.moduleCalls.push_back(id);
                 m_result.modules.try_emplace(m_events.name[id], std::move(*module));
             }
-        } else if (role == Role::Operator && m_result.backwardLinks.empty()) {
-            if (const auto number = event.integer(Key::SequenceNumber); number >= 0)
-                m_result.sequenceNumbers.emplace_back(id, static_cast<uint32_t>(*number));
         } else if (role == Role::Call) {
             if (const std::string_view kernel = event.text(Key::Kernel); !kernel.empty())
                 m_result.launchedKernels.emplace_back(id, m_result.kernelNames.intern(kernel));
         }
-    }
-
-    StringId shapesOf(const TraceEvent &event)
-    {
-        std::string_view dims = event.text(Key::Dims);
-        if (dims.empty())
-            dims = event.text(Key::OldDims); // As PyTorch 1.8 spells it.
-        if (dims.empty())
-            return {};
-        const StringId spelling = m_spellings.intern(dims);
-        if (spelling.index() == m_shapes.size()) {
-            std::string compact(dims);
-            std::erase_if(compact, isSpace);
-            m_shapes.add(m_profile.strings.intern(compact));
-        }
-        return m_shapes[spelling];
     }
 
     void addModule(const TraceEvent &event, TrackId track)
@@ -354,39 +373,46 @@ private:
             links[link].to = momentOf(event);
     }
 
-    void addAllocation(const TraceEvent &event)
+    void addAllocation(const AllocationEntry &entry, TrackId track)
     {
-        constexpr int64_t mostBytes = int64_t(1) << 48;
-        const bool onDevice = event.integer(Key::DeviceType).value_or(0) != 0;
-        const int64_t bytes = std::clamp(event.integer(Key::Bytes).value_or(0), -mostBytes, mostBytes);
-        m_result.allocations.push_back(
-            {.at = momentOf(event), .bytes = bytes, .onDevice = onDevice, .offset = event.offset});
-        const Number allocated = parseNumber(event.text(Key::Allocated));
-
-        std::string place = onDevice ? fmt::format("GPU {}", event.integer(Key::DeviceId).value_or(0)) : "Host";
-        if (const std::string_view rank = rankLabelOf(event.pid); !rank.empty())
-            place = fmt::format("{} {}", rank, place);
-        if (allocated) {
-            Counter &totals = counter(place + " allocated");
-            totals.allocatedIn = onDevice ? MemoryPlace::Device : MemoryPlace::Host;
-            totals.samples.push_back({.time = *event.time, .value = *allocated});
+        m_result.allocations.push_back({.at = {.track = track, .time = entry.time},
+                                        .bytes = entry.bytes,
+                                        .onDevice = entry.device.has_value(),
+                                        .offset = entry.offset});
+        if (entry.allocated) {
+            samplesOf(Level::Allocated, entry, track).push_back({.time = entry.time, .value = *entry.allocated});
         } else {
             // PyTorch 1.9 writes no totals, so the changes are summed.
-            auto &samples = counter(place + " allocated since recording began").samples;
+            std::vector<Counter::Sample> &samples = samplesOf(Level::Summed, entry, track);
             const double previous = samples.empty() ? 0 : samples.back().value;
-            samples.push_back({.time = *event.time, .value = previous + static_cast<double>(bytes)});
+            samples.push_back({.time = entry.time, .value = previous + static_cast<double>(entry.bytes)});
         }
-        if (const Number reserved = parseNumber(event.text(Key::Reserved)); reserved > 0.0)
-            counter(place + " reserved", true).samples.push_back({.time = *event.time, .value = *reserved});
+        if (entry.reserved > 0.0)
+            samplesOf(Level::Reserved, entry, track).push_back({.time = entry.time, .value = *entry.reserved});
     }
 
-    Counter &counter(const std::string &name, bool isReserve = false)
+    enum class Level : uint8_t { Allocated, Summed, Reserved };
+
+    /// Those of the counter for this memory, which is added if it is new.
+    std::vector<Counter::Sample> &samplesOf(Level level, const AllocationEntry &entry, TrackId track)
     {
-        const auto [entry, isNew] = m_memoryCounters.try_emplace(name, m_profile.timeline.counters.size());
-        if (isNew)
-            m_profile.timeline.counters.push_back(
-                {.name = name, .group = "Memory", .unit = Unit::Bytes, .isReserve = isReserve});
-        return m_profile.timeline.counters[entry->second];
+        std::vector<Counter> &counters = m_profile.timeline.counters;
+        const auto [known, isNew] = m_countersOfTracks.try_emplace({track, entry.device, level});
+        if (!isNew)
+            return counters[known->second].samples;
+        constexpr std::array levels = {"allocated", "allocated since recording began", "reserved"};
+        const std::string name = joinNonEmpty({std::string(rankLabelOf(pidOf(track))),
+                                               entry.device ? fmt::format("GPU {}", *entry.device) : "Host",
+                                               levels[static_cast<size_t>(level)]},
+                                              " ");
+        known->second = m_memoryCounters.try_emplace(name, counters.size()).first->second;
+        if (known->second == counters.size()) {
+            counters.push_back(
+                {.name = name, .group = "Memory", .unit = Unit::Bytes, .isReserve = level == Level::Reserved});
+            if (level == Level::Allocated)
+                counters.back().allocatedIn = entry.device ? MemoryPlace::Device : MemoryPlace::Host;
+        }
+        return counters[known->second].samples;
     }
 
     struct UnknownWork {
@@ -396,10 +422,7 @@ private:
 
     Recording m_result;
     size_t m_untimedItems = 0;
-    StringPool m_categories;
-    IdVector<StringId, Role> m_roles;
-    StringPool m_spellings;
-    IdVector<StringId, StringId> m_shapes;
+    Batch m_repaired{*this};
     StringPool m_backwardIds;
     StringPool m_launchIds;
     StringPool m_rankLabels;
@@ -409,7 +432,9 @@ private:
     IdVector<TrackId, bool> m_isDevice;
     std::map<std::string, Json> m_devices;
     std::set<std::string> m_describedDevices;
+    /// Places in the timeline's counters: by name, and by what a name is made of.
     std::map<std::string, size_t> m_memoryCounters;
+    std::map<std::tuple<TrackId, std::optional<int64_t>, Level>, size_t> m_countersOfTracks;
 };
 
 } // namespace
