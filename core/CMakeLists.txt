@@ -6,9 +6,10 @@ add_layer(core/io ABOVE core/model PRIVATE nlohmann_json::nlohmann_json simdjson
     LibArchive::LibArchive Iconv::Iconv PkgConfig::ISAL PkgConfig::ZSTD)
 add_layer(core/analysis ABOVE core/table)
 add_layer(core/readers ABOVE core/io core/analysis PRIVATE protobuf::libprotobuf)
-add_layer(core/runs ABOVE core/readers PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISAL)
+add_layer(core/runs ABOVE core/readers PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISAL SQLite::SQLite3)
 add_layer(core/present ABOVE core/runs)
 
+target_include_directories(layerscope_core_model SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_include_directories(layerscope_core_io SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 
 set(generated ${PROJECT_BINARY_DIR}/generated)

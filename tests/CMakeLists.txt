@@ -6,18 +6,20 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 add_executable(layerscope_tests support/main.cpp support/support.cpp support/driver.cpp support/madeengine.cpp
     support/madejob.cpp support/madetrace.cpp ${suites})
 set_target_properties(layerscope_tests PROPERTIES AUTOMOC ON)
-target_link_libraries(layerscope_tests PRIVATE layerscope_app Qt6::Test rapidcheck)
+target_link_libraries(layerscope_tests PRIVATE layerscope_app_desktop Qt6::Test rapidcheck)
 target_compile_options(layerscope_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(layerscope_tests PRIVATE
     LAYERSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LAYERSCOPE_PROGRAM="$<TARGET_FILE:layerscope>")
 target_precompile_headers(layerscope_tests PRIVATE <QTest> <QApplication> <fmt/format.h> <functional> <map> <stop_token> <variant>)
-add_dependencies(layerscope_tests layerscope)
+add_dependencies(layerscope_tests layerscope layerscope-cli)
 
 foreach(suite IN LISTS suites)
     string(REGEX REPLACE "tst_(.*)\\.cpp" "\\1" name ${suite})
     add_test(NAME ${name} COMMAND layerscope_tests ${name})
 endforeach()
 
+add_test(NAME app/without-qt COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/app/without_qt.py ${PROJECT_SOURCE_DIR}
+    $<TARGET_FILE:layerscope-cli> $<TARGET_FILE:layerscope>)
 add_test(NAME lint/layers COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/lint/test_layers.py)
 
 file(GLOB entries ${PROJECT_SOURCE_DIR}/packaging/*.desktop)
@@ -32,7 +34,7 @@ add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(layerscope_bench bench/bench.cpp)
-target_link_libraries(layerscope_bench PRIVATE layerscope_app nlohmann_json::nlohmann_json)
+target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json)
 
 # Always compiled, so that it cannot rot; only the asan preset links it to libFuzzer.
 add_library(layerscope_fuzz_entry OBJECT fuzz/readers.cpp)

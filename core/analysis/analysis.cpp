@@ -136,6 +136,16 @@ const Table &Analysis::nodeCosts() const
     return m_nodeCosts.get([&] { return nodeCostTable(*this); });
 }
 
+const std::vector<EventId> &Analysis::listedEvents() const
+{
+    return m_listedEvents.get([&] {
+        std::vector<EventId> events = eventsInScope(*this);
+        std::ranges::stable_sort(events, {},
+                                 [&starts = profile().timeline.events.start](EventId event) { return starts[event]; });
+        return events;
+    });
+}
+
 const Findings &Analysis::findings() const
 {
     return m_findings.get([&] { return gatherFindings(*this); });

@@ -58,6 +58,8 @@ public:
     void amend(const TableKind &kind, Table &table) const;
     /// Row n has the columns of node n of the profile's tree.
     const Table &nodeCosts() const;
+    /// The rows of `events`: in order of start, and then of id.
+    const std::vector<EventId> &listedEvents() const;
 
     // analyse() has these ready only at Depth::Full. They may read the file again, and throw FileError.
     /// Most pressing first, with those of one group together.
@@ -93,6 +95,7 @@ private:
     mutable Lazy<Number> m_runCost;
     mutable Lazy<Table> m_layerCosts;
     mutable Lazy<Table> m_nodeCosts;
+    mutable Lazy<std::vector<EventId>> m_listedEvents;
     mutable Lazy<Findings> m_findings;
     mutable Lazy<WorkSums> m_work;
     mutable Lazy<IdVector<BlockId, WorkSum>> m_workOfBlocks;

@@ -21,6 +21,14 @@ struct Tally {
         greatest = std::max(greatest, length);
     }
 
+    void add(const Tally &more)
+    {
+        count += more.count;
+        addTime(sum, more.sum);
+        least = std::min(least, more.least);
+        greatest = std::max(greatest, more.greatest);
+    }
+
     /// `time` in microseconds, if anything was counted and the sum did not overflow.
     Number ifAny(Nanos time) const { return count && time != INT64_MAX ? Number(toMicros(time)) : std::nullopt; }
     Number total() const { return ifAny(sum); }

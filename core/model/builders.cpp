@@ -36,36 +36,35 @@ void addEdgesInto(OriginId origin, const Holders &holders, const IdVector<Origin
 
 } // namespace
 
-NodeId NodeMerger::child(NodeId parent, NodeKind kind, StringId name)
+NodeId NodeMerger::addChild(NodeId parent, NodeKind kind, StringId name)
 {
     LAYERSCOPE_ASSERT(kind == NodeKind::Operator || kind == NodeKind::DeviceItem);
     const LayerId layer = parent ? m_profile.calls.nodes[parent].layer : LayerId();
-    return add(pairKey(parent, name), {.parent = parent, .kind = kind, .name = name, .layer = layer});
+    return add({.parent = parent, .kind = kind, .name = name, .layer = layer});
 }
 
 NodeId NodeMerger::layer(NodeId parent, LayerId layer)
 {
-    const uint64_t key = pairKey(parent, layer);
-    if (const auto known = lookUp(m_known[static_cast<size_t>(NodeKind::Layer)], key))
-        return *known;
-    const StringId name = m_profile.strings.intern(m_profile.network.layers[layer].name);
-    return add(key, {.parent = parent, .kind = NodeKind::Layer, .name = name, .layer = layer});
+    Known &known = m_known[static_cast<size_t>(NodeKind::Layer)];
+    const uint32_t index = known.keys.indexOf(pairKey(parent, layer));
+    if (index == known.nodes.size()) {
+        const StringId name = m_profile.strings.intern(m_profile.network.layers[layer].name);
+        known.nodes.push_back(add({.parent = parent, .kind = NodeKind::Layer, .name = name, .layer = layer}));
+    }
+    return known.nodes[index];
 }
 
-NodeId NodeMerger::add(uint64_t key, const Node &node)
+NodeId NodeMerger::add(const Node &node)
 {
     const size_t depthAbove = node.parent ? m_depth[node.parent] : 0;
     if (node.kind != NodeKind::DeviceItem && depthAbove >= limits::treeDepth) {
         warnAboutDepth();
         return {};
     }
-    const auto [entry, isNew] = m_known[static_cast<size_t>(node.kind)].try_emplace(key);
-    if (isNew) {
-        entry->second = m_profile.calls.nodes.add(node);
-        m_depth.resize(m_profile.calls.nodes.size());
-        m_depth[entry->second] = static_cast<uint16_t>(depthAbove + 1);
-    }
-    return entry->second;
+    const NodeId id = m_profile.calls.nodes.add(node);
+    m_depth.resize(m_profile.calls.nodes.size());
+    m_depth[id] = static_cast<uint16_t>(depthAbove + 1);
+    return id;
 }
 
 void NodeMerger::warnAboutDepth()

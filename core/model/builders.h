@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/profile.h"
+#include "core/support/keyindex.h"
 
 #include <array>
 #include <map>
@@ -18,16 +19,30 @@ public:
 
     /// Past limits::treeDepth this warns, once, and gives no node. A device item is a leaf, so it gets one at any
     /// depth.
-    NodeId child(NodeId parent, NodeKind kind, StringId name);
+    NodeId child(NodeId parent, NodeKind kind, StringId name)
+    {
+        Known &known = m_known[static_cast<size_t>(kind)];
+        const uint32_t index = known.keys.indexOf(pairKey(parent, name));
+        if (index == known.nodes.size())
+            known.nodes.push_back(addChild(parent, kind, name));
+        return known.nodes[index];
+    }
     NodeId layer(NodeId parent, LayerId layer);
 
 private:
-    NodeId add(uint64_t key, const Node &node);
+    /// A node for each key; none where the tree was too deep for it.
+    struct Known {
+        KeyIndex keys;
+        std::vector<NodeId> nodes;
+    };
+
+    NodeId addChild(NodeId parent, NodeKind kind, StringId name);
+    NodeId add(const Node &node);
     void warnAboutDepth();
 
     Profile &m_profile;
-    /// One map for each of the kinds layer, operator and device item.
-    std::array<std::unordered_map<uint64_t, NodeId>, 3> m_known;
+    /// One for each of the kinds layer, operator and device item.
+    std::array<Known, 3> m_known;
     IdVector<NodeId, uint16_t> m_depth;
     bool m_warned = false;
 };

@@ -21,7 +21,8 @@ void charge(Call &call, Nanos length)
 // Both go backwards, so that a call is complete when it is added to its parent. Until a call is reached, its `hostSelf`
 // gathers the time of its children, which spares a second list as long as the calls.
 
-void rollUp(std::vector<LayerCall> &calls, const CallNesting &nesting, const CountedLengths &lengths)
+template <class Lengths>
+void rollUp(std::vector<LayerCall> &calls, const CallNesting &nesting, const Lengths &lengths)
 {
     for (size_t remaining = calls.size(); remaining > 0; --remaining) {
         const LayerCallId id(remaining - 1);
@@ -37,7 +38,8 @@ void rollUp(std::vector<LayerCall> &calls, const CallNesting &nesting, const Cou
     }
 }
 
-void rollUp(std::vector<OperatorCall> &calls, const CallNesting &nesting, const CountedLengths &lengths)
+template <class Lengths>
+void rollUp(std::vector<OperatorCall> &calls, const CallNesting &nesting, const Lengths &lengths)
 {
     for (size_t remaining = calls.size(); remaining > 0; --remaining) {
         const OperatorCallId id(remaining - 1);
@@ -59,19 +61,13 @@ void rollUp(std::vector<OperatorCall> &calls, const CallNesting &nesting, const 
     }
 }
 
-} // namespace
-
-void workOutTimes(const Profile &profile, const CountedLengths &lengths, std::vector<LayerCall> &layers,
-                  std::vector<OperatorCall> &operators)
+template <class Lengths>
+void addUp(const Profile &profile, const Lengths &lengths, std::vector<LayerCall> &layers,
+           std::vector<OperatorCall> &operators)
 {
     const CallNesting &nesting = profile.calls.nesting;
     LAYERSCOPE_ASSERT(layers.size() == nesting.layerParents.size() &&
                       operators.size() == nesting.operatorParents.size());
-    for (LayerCall &call : layers)
-        call = {.event = call.event, .layer = call.layer, .node = call.node};
-    for (OperatorCall &call : operators)
-        call = {.event = call.event, .name = call.name, .node = call.node, .shapes = call.shapes};
-
     for (const ItemCall &item : profile.calls.items) {
         const Nanos length = lengths.ofItem(item);
         if (item.layer)
@@ -85,6 +81,30 @@ void workOutTimes(const Profile &profile, const CountedLengths &lengths, std::ve
     }
     rollUp(layers, nesting, lengths);
     rollUp(operators, nesting, lengths);
+}
+
+struct WholeLengths {
+    const Events &events;
+
+    Nanos ofCall(EventId event) const { return events.duration[event]; }
+    Nanos ofItem(const ItemCall &item) const { return events.duration[item.event]; }
+};
+
+} // namespace
+
+void workOutWholeTimes(Profile &profile)
+{
+    addUp(profile, WholeLengths{profile.timeline.events}, profile.calls.layers, profile.calls.operators);
+}
+
+void workOutTimes(const Profile &profile, const CountedLengths &lengths, std::vector<LayerCall> &layers,
+                  std::vector<OperatorCall> &operators)
+{
+    for (LayerCall &call : layers)
+        call = {.event = call.event, .layer = call.layer, .node = call.node};
+    for (OperatorCall &call : operators)
+        call = {.event = call.event, .name = call.name, .node = call.node, .shapes = call.shapes};
+    addUp(profile, lengths, layers, operators);
 }
 
 } // namespace layerscope

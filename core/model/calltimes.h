@@ -10,8 +10,11 @@ struct CountedLengths {
     std::function<Nanos(const ItemCall &)> ofItem;
 };
 
-/// Sets every self and total time of `layers` and `operators`, which are the profile's own lists or copies of them.
-/// Linear in the number of calls.
+// These set every self and total time of the layer and operator calls. They are linear in the number of calls.
+
+/// For calls whose times are all still 0.
+void workOutWholeTimes(Profile &profile);
+/// `layers` and `operators` are copies of the profile's lists.
 void workOutTimes(const Profile &profile, const CountedLengths &lengths, std::vector<LayerCall> &layers,
                   std::vector<OperatorCall> &operators);
 

@@ -27,8 +27,10 @@ void Profile::finish()
 {
     network.link();
     std::ranges::stable_sort(timeline.steps, {}, [](const Step &step) { return step.span.start; });
-    for (Counter &counter : timeline.counters)
-        std::ranges::stable_sort(counter.samples, {}, &Counter::Sample::time);
+    for (Counter &counter : timeline.counters) {
+        if (!std::ranges::is_sorted(counter.samples, {}, &Counter::Sample::time))
+            std::ranges::stable_sort(counter.samples, {}, &Counter::Sample::time);
+    }
 }
 
 void Profile::addFact(std::string_view section, std::string key, std::string value)

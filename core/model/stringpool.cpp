@@ -1,5 +1,9 @@
 #include "core/model/stringpool.h"
 
+// Most names are short, and a call into the library would take as long as hashing one.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -8,7 +12,7 @@ namespace {
 
 uint32_t hashOf(std::string_view text)
 {
-    return static_cast<uint32_t>(std::hash<std::string_view>()(text));
+    return static_cast<uint32_t>(XXH3_64bits(text.data(), text.size()));
 }
 
 } // namespace

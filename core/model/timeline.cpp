@@ -2,8 +2,11 @@
 
 #include "core/model/timeline.h"
 
+#include "core/support/parts.h"
+
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace layerscope {
 
@@ -37,7 +40,10 @@ Nanos Axis::positionOf(Nanos reading) const
 Nanos Timeline::startAtZero()
 {
     Nanos first = INT64_MAX;
-    for (const Nanos start : events.start)
+    const auto startsIn = [this](Part part) {
+        return std::span(events.start).subspan(part.begin, part.end - part.begin);
+    };
+    for (const Nanos start : mapParts(events.size(), [&](Part part) { return std::ranges::min(startsIn(part)); }))
         first = std::min(first, start);
     for (const Counter &counter : counters) {
         for (const Counter::Sample &sample : counter.samples)
@@ -46,8 +52,10 @@ Nanos Timeline::startAtZero()
     if (first == INT64_MAX)
         return 0;
 
-    for (Nanos &start : events.start)
-        start -= first;
+    forEachPart(events.size(), [&, first](Part part) {
+        for (Nanos &start : startsIn(part))
+            start -= first;
+    });
     for (Counter &counter : counters) {
         for (Counter::Sample &sample : counter.samples)
             sample.time -= first;

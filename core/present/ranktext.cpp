@@ -106,6 +106,16 @@ std::string missingRanksNote(const RankJob &job)
                        elideMiddle(rangesText(missing), longestList));
 }
 
+std::string traceNoteOf(const RankJob &job, std::optional<size_t> rank)
+{
+    if (!rank || job.ranks[*rank].digest->trace.empty())
+        return {};
+    const RunDigest &digest = *job.ranks[*rank].digest;
+    const std::string &host = digest.record.hostName;
+    return fmt::format("Only the digest of {} is here. Its trace{} is {}.", inSentence(labelOfRank(job, *rank)),
+                       host.empty() ? "" : ", recorded on " + host + ",", digest.trace);
+}
+
 Names notesOnJobs(const RunSet &runs)
 {
     const auto isOfSeveral = [](const RankJob &job) { return job.ranks.size() > 1; };

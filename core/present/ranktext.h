@@ -18,6 +18,8 @@ JobVerdict verdictOn(const RankJob &job);
 
 /// Which ranks are missing. Empty if none is, or if the traces do not say how many there were.
 std::string missingRanksNote(const RankJob &job);
+/// Where a rank's trace lay, if only its digest is here. Otherwise empty.
+std::string traceNoteOf(const RankJob &job, std::optional<size_t> rank);
 /// For the `runs` table: each job's straggler and missing ranks.
 Names notesOnJobs(const RunSet &runs);
 /// For the `collectives` table: where its figures are only bounds or estimates, or why it has no rows.

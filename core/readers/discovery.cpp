@@ -3,6 +3,7 @@
 #include "core/io/archive.h"
 #include "core/io/folderscan.h"
 #include "core/io/standardinput.h"
+#include "core/readers/digesthead.h"
 #include "core/readers/neighbours.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
@@ -55,8 +56,10 @@ std::vector<Claim> claimsOn(const Probe &probe)
 std::string supportedFormats()
 {
     Names titles;
-    for (const Reader *reader : allReaders())
-        titles.emplace_back(reader->info().title);
+    for (const Reader *reader : allReaders()) {
+        if (reader->info().id != digestFormat)
+            titles.emplace_back(reader->info().title);
+    }
     return "Layerscope reads profiles from: " + join(titles, ", ") +
            ". `layerscope formats` and the welcome page say how to record one.";
 }
@@ -135,6 +138,7 @@ private:
         m_neighbourhood.lendTo(m_result.runs);
         for (const auto &[reader, strays] : m_strays)
             reader->adoptStrays(strays, m_result.runs, m_result.diagnostics);
+        dropDigestsOfPresentTraces(m_result.runs, m_result.diagnostics);
         if (m_result.runs.size() > 1)
             separateNames();
         std::ranges::stable_sort(m_result.runs, naturalLess, &RunSource::name);
@@ -290,7 +294,6 @@ private:
                 run.folder = folder;
                 run.name = validUtf8(run.name);
                 m_result.runs.push_back(std::move(run));
-                m_runFolders.emplace_back(folder);
             }
         }
     }
@@ -298,21 +301,16 @@ private:
     /// Runs of one name are told apart by their folders, and failing that by a number.
     void separateNames()
     {
-        LAYERSCOPE_ASSERT(m_runFolders.size() == m_result.runs.size());
         std::map<std::string, std::vector<size_t>> byName;
         for (size_t i = 0; i < m_result.runs.size(); ++i)
             byName[m_result.runs[i].name].push_back(i);
-        std::error_code error;
-        for (fs::path &folder : m_runFolders)
-            folder = fs::absolute(folder, error).lexically_normal();
-        const fs::path top = commonAncestor(m_runFolders);
+        const Names folders = relativeFoldersOf(m_result.runs);
         std::set<std::string> used;
         for (const auto &[name, runs] : byName) {
             for (const size_t i : runs) {
-                const std::string relative = m_runFolders[i].lexically_relative(top).generic_string();
                 std::string base = name;
-                if (runs.size() > 1 && relative != ".")
-                    base = fmt::format("{}/{}", validUtf8(relative), name);
+                if (runs.size() > 1 && folders[i] != ".")
+                    base = fmt::format("{}/{}", validUtf8(folders[i]), name);
                 m_result.runs[i].name = unusedName(base, used);
                 used.insert(m_result.runs[i].name);
             }
@@ -336,7 +334,6 @@ private:
 
     const Task &m_task;
     Discovery m_result;
-    std::vector<fs::path> m_runFolders;
     std::set<fs::path> m_foldersDone;
     std::vector<InputFile> m_named;
     Neighbourhood m_neighbourhood;
@@ -445,6 +442,32 @@ Names formatsInFolder(const std::string &folder, const Task &task)
         }
     }
     return titles;
+}
+
+Names relativeFoldersOf(const std::vector<RunSource> &runs)
+{
+    std::vector<fs::path> folders;
+    for (const RunSource &run : runs) {
+        std::error_code error;
+        folders.push_back(fs::absolute(run.folder, error).lexically_normal());
+    }
+    const fs::path top = commonAncestor(folders);
+    Names relative;
+    for (const fs::path &folder : folders)
+        relative.push_back(folder.lexically_relative(top).generic_string());
+    return relative;
+}
+
+Names filesOf(const Discovery &discovery)
+{
+    Names files;
+    std::set<const SharedFiles *> listed = {nullptr};
+    for (const RunSource &run : discovery.runs) {
+        const bool hasNewShared = listed.insert(run.shared.get()).second;
+        for (const RunFile &entry : hasNewShared ? run.withSharedFiles() : run.files)
+            files.push_back(entry.file.pathOnDisk());
+    }
+    return files;
 }
 
 size_t findRun(const Discovery &discovery, std::string_view name)

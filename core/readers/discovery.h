@@ -24,6 +24,11 @@ std::optional<RunSource> joinedRun(const RunSource &run, const Profile &open, co
 /// The formats of the profile files directly in a folder, judged by the heads of its first files.
 Names formatsInFolder(const std::string &folder, const Task &task);
 
+/// Each run's folder, from the deepest one that holds them all; that itself is ".". There must be a run.
+Names relativeFoldersOf(const std::vector<RunSource> &runs);
+/// The files of all the runs that were found, which must not be written over.
+Names filesOf(const Discovery &discovery);
+
 /// An exact name wins, else a part of a name that is unique. Throws UsageError.
 size_t findRun(const Discovery &discovery, std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "core/readers/plausibility.h"
 
 #include "core/analysis/statistics.h"
+#include "core/support/parts.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
@@ -29,9 +30,8 @@ template <class IsChosen>
 Nanos timeCovered(const Timeline &timeline, IsChosen isChosen)
 {
     IdVector<TrackId, Spans> spans(timeline.tracks.size());
-    for (const EventId event : timeline.events.ids()) {
-        if (isChosen(event))
-            spans[timeline.events.track[event]].push_back(timeline.events.span(event));
+    for (const EventId event : idsWhere<EventId>(timeline.events.size(), isChosen)) {
+        spans[timeline.events.track[event]].push_back(timeline.events.span(event));
     }
     Nanos sum = 0;
     for (Spans &ofTrack : spans)
@@ -112,16 +112,28 @@ void warnOfDoubtfulTimes(Profile &profile)
     if (!profile.calls.hasCalls())
         return;
     const Events &events = profile.timeline.events;
-    IdVector<TrackId, uint8_t> seen(profile.timeline.tracks.size());
-    Nanos sum = 0;
-    for (const EventId event : events.ids()) {
-        if (isExecution(events.role[event])) {
-            seen[events.track[event]] = 1;
-            addTime(sum, events.duration[event]);
+    struct Executions {
+        IdVector<TrackId, uint8_t> areOnTrack;
+        Nanos sum = 0;
+    };
+    const auto lookThrough = [&](Part part) {
+        Executions found{.areOnTrack = IdVector<TrackId, uint8_t>(profile.timeline.tracks.size())};
+        for (size_t i = part.begin; i < part.end; ++i) {
+            const EventId event(i);
+            if (!isExecution(events.role[event]))
+                continue;
+            addTime(found.sum, events.duration[event]);
+            found.areOnTrack[events.track[event]] = 1;
         }
+        return found;
+    };
+    IdVector<TrackId, bool> hasExecutions(profile.timeline.tracks.size());
+    Nanos sum = 0;
+    for (const Executions &part : mapParts(events.size(), lookThrough)) {
+        addTime(sum, part.sum);
+        for (const TrackId track : hasExecutions.ids())
+            hasExecutions[track] = hasExecutions[track] || part.areOnTrack[track];
     }
-    IdVector<TrackId, bool> hasExecutions;
-    hasExecutions.assign(seen.begin(), seen.end());
 
     if (sum == INT64_MAX)
         warn(profile,

@@ -5,6 +5,7 @@ namespace layerscope {
 // A format is one folder that defines its function, and one line here. The order decides between formats.
 // clang-format off
 #define LAYERSCOPE_READERS(READER) \
+    READER(digest) \
     READER(tensorrt) \
     READER(netrans) \
     READER(paddle) \

@@ -1,6 +1,8 @@
 #include "core/runs/digest.h"
 
 #include "core/analysis/analysis.h"
+#include "core/readers/digesthead.h"
+#include "core/runs/digestfile.h"
 #include "core/support/errors.h"
 
 namespace layerscope {
@@ -20,6 +22,8 @@ RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, cons
     digest.folder = source.folder;
     digest.format = source.reader->info().id;
     try {
+        if (isDigest(source))
+            return readDigest(source, steps, task);
         const Analysis analysis(loadRun(source, task), {.steps = steps}, Depth::Quick);
         const Profile &profile = analysis.profile();
         digest.format = profile.info.format; // A trace may turn out to be another reader's.

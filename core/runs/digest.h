@@ -18,6 +18,8 @@ struct RunDigest {
     std::string format;
     /// As RunSource::folder.
     std::string folder;
+    /// Set if it was read from a digest's file: where the trace lay that this was made of.
+    std::string trace;
     std::optional<int64_t> rank;
     /// As Timeline::clockOrigin.
     std::optional<Nanos> clockOrigin;
@@ -32,7 +34,7 @@ struct RunDigest {
     Number figure(ColumnId id) const;
 };
 
-/// Reads the run, and lets it go again. Throws only Cancelled.
+/// Reads the run, or the file of its digest, and lets it go again. Throws only Cancelled.
 RunDigest digestOf(const RunSource &source, std::optional<StepRange> steps, const Task &task = {},
                    OutlineDetail detail = OutlineDetail::All);
 

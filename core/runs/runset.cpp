@@ -11,19 +11,6 @@ namespace layerscope {
 
 namespace {
 
-size_t runsAtOnce(const Discovery &discovery)
-{
-    constexpr uint64_t budget = 1024 * limits::mebibyte;
-    constexpr uint64_t usualCompression = 15;
-    uint64_t largest = 1;
-    for (const RunSource &run : discovery.runs) {
-        const InputFile &file = run.files.front().file;
-        const bool isPacked = withoutCompressionSuffix(file.path()) != file.path();
-        largest = std::max(largest, file.storedSize() * (isPacked ? usualCompression : 1));
-    }
-    return std::clamp<size_t>(budget / largest, 1, coreCount());
-}
-
 Table tableOf(const std::vector<RunDigest> &digests, const std::vector<RankJob> &jobs)
 {
     TableBuilder builder;
@@ -53,6 +40,19 @@ Table tableOf(const std::vector<RunDigest> &digests, const std::vector<RankJob> 
 }
 
 } // namespace
+
+size_t runsAtOnce(const Discovery &discovery)
+{
+    constexpr uint64_t budget = 1024 * limits::mebibyte;
+    constexpr uint64_t usualCompression = 15;
+    uint64_t largest = 1;
+    for (const RunSource &run : discovery.runs) {
+        const InputFile &file = run.files.front().file;
+        const bool isPacked = withoutCompressionSuffix(file.path()) != file.path();
+        largest = std::max(largest, file.storedSize() * (isPacked ? usualCompression : 1));
+    }
+    return std::clamp<size_t>(budget / largest, 1, coreCount());
+}
 
 RunSet::RunSet(const Discovery &discovery, std::optional<StepRange> steps, const Task &task, OutlineDetail detail)
     : m_digests(discovery.runs.size())

@@ -7,9 +7,13 @@
 namespace layerscope {
 
 namespace col {
+inline constexpr ColumnSpec run{"run", "Run", Text, None, Main};
 inline constexpr ColumnSpec format{"format", "Format", Text, None, Main};
 inline constexpr ColumnSpec straggler{"straggler", "Straggler", Text, None, Main};
 } // namespace col
+
+/// How many of these runs may be read at the same time, as cores and memory allow.
+size_t runsAtOnce(const Discovery &discovery);
 
 /// The digests of all the runs that were opened together, such as the ranks of one job.
 class RunSet

@@ -79,6 +79,14 @@ inline constexpr ColumnSpec maxCoreCycles{"max_core_cycles", "Busiest-core cycle
 inline constexpr ColumnSpec readBytes{"read_bytes", "DDR read", Bytes, Cost, Main};
 inline constexpr ColumnSpec writeBytes{"write_bytes", "DDR written", Bytes, Cost, Main};
 
+// What joins `events` to itself and to other tables.
+inline constexpr ColumnSpec eventId{"id", "Id", Label};
+inline constexpr ColumnSpec parentId{"parent_id", "Id of parent", Label};
+inline constexpr ColumnSpec launchId{"launch_id", "Id of launch", Label};
+inline constexpr ColumnSpec stepIndex{"step", "Step, from 0", Label};
+inline constexpr ColumnSpec operatorName{"operator", "Operator"};
+inline constexpr ColumnSpec block{"block", "Block"};
+
 inline constexpr ColumnSpec track{"track", "Track", Text, None, Main};
 inline constexpr ColumnSpec start{"start_us", "Start", Micros, None, Main};
 inline constexpr ColumnSpec duration{"duration_us", "Duration", Micros, None, Main};

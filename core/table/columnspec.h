@@ -91,4 +91,7 @@ public:
     }
 };
 
+/// For the key or label of a column that is only known at run time. Each text is kept once, until the program ends.
+const char *lastingText(std::string_view text);
+
 } // namespace layerscope

@@ -17,6 +17,8 @@ struct Column {
     CellReader brief = {};
     /// For a change: above 0 where it is for the worse, below for the better, and null where it may be noise.
     CellReader trend = {};
+    /// For a column of ids: finds the one row that has this id, without reading the others.
+    std::function<std::optional<size_t>(int64_t id)> rowOf = {};
 
     Value shown(size_t row) const { return brief ? brief(row) : value(row); }
     Number number(size_t row) const { return value(row).number(); }

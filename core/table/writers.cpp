@@ -39,30 +39,21 @@ std::string jsonQuoted(std::string_view text)
         nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
-std::string toJson(const Value &value)
+/// A query names its own columns, so a key can be any text.
+Names quotedKeys(const Table &table)
 {
-    if (value.isNull())
-        return "null";
-    if (const Number number = value.number())
-        return exactNumber(*number);
-    if (const std::string *text = value.text())
-        return jsonQuoted(*text);
-    if (const bool *flag = value.flag())
-        return *flag ? "true" : "false";
-    Names elements;
-    if (const Names *names = value.names())
-        std::ranges::transform(*names, std::back_inserter(elements), jsonQuoted);
-    else
-        std::ranges::transform(*value.numbers(), std::back_inserter(elements), toJson);
-    return "[" + join(elements, ", ") + "]";
+    Names keys;
+    for (const Column &column : table.columns)
+        keys.push_back(jsonQuoted(column.spec.id.key()));
+    return keys;
 }
 
-void writeJsonRow(std::ostream &out, const Table &table, size_t row)
+void writeJsonRow(std::ostream &out, const Table &table, const Names &keys, size_t row)
 {
     std::string_view separator;
     out << '{';
-    for (const Column &column : table.columns) {
-        out << separator << '"' << column.spec.id.key() << "\": " << toJson(column.value(row));
+    for (size_t i = 0; i < keys.size(); ++i) {
+        out << separator << keys[i] << ": " << toJson(table.columns[i].value(row));
         separator = ", ";
     }
     out << '}';
@@ -118,6 +109,9 @@ std::string textHeading(const ColumnSpec &spec, TimeUnit unit)
     std::string_view key = spec.id.key();
     if (stripSuffix(key, "_us"))
         return fmt::format("{}_{}", key, nameOf(unit));
+    // Such as `sum(avg_us)`, of a query.
+    if (spec.unit == Unit::Micros && unit != TimeUnit::Micros && contains(key, "_us"))
+        return replaced(key, "_us", fmt::format("_{}", nameOf(unit)));
     return std::string(key);
 }
 
@@ -167,6 +161,24 @@ void writeRecord(std::ostream &out, const std::vector<Names> &columns)
 
 } // namespace
 
+std::string toJson(const Value &value)
+{
+    if (value.isNull())
+        return "null";
+    if (const Number number = value.number())
+        return exactNumber(*number);
+    if (const std::string *text = value.text())
+        return jsonQuoted(*text);
+    if (const bool *flag = value.flag())
+        return *flag ? "true" : "false";
+    Names elements;
+    if (const Names *names = value.names())
+        std::ranges::transform(*names, std::back_inserter(elements), jsonQuoted);
+    else
+        std::ranges::transform(*value.numbers(), std::back_inserter(elements), toJson);
+    return "[" + join(elements, ", ") + "]";
+}
+
 std::string_view nameOf(TimeUnit unit)
 {
     constexpr std::array names = {"us", "ms", "s"};
@@ -196,7 +208,7 @@ void writeText(std::ostream &out, const Table &source, const TextOptions &option
     std::vector<Names> columns;
     std::vector<bool> alignRight;
     for (const Column &column : table.columns) {
-        Names &cells = columns.emplace_back(Names{textHeading(column.spec, options.unit)});
+        Names &cells = columns.emplace_back(Names{printable(textHeading(column.spec, options.unit))});
         for (size_t row = 0; row < table.rowCount; ++row)
             cells.push_back(textCell(column, row, options));
         alignRight.push_back(column.spec.unit != Unit::Text);
@@ -221,7 +233,7 @@ void writeCsv(std::ostream &out, const Table &table, char separator, const Task 
 {
     const auto endOf = [&](const Column &column) { return &column == &table.columns.back() ? '\n' : separator; };
     for (const Column &column : table.columns)
-        out << column.spec.id.key() << endOf(column);
+        out << csvCell(column.spec.id.key(), separator) << endOf(column);
     for (size_t row = 0; row < table.rowCount && out; ++row) {
         task.check();
         for (const Column &column : table.columns)
@@ -235,19 +247,19 @@ void writeJson(std::ostream &out, const Table &table, const Envelope &envelope)
         << ", \"table\": " << jsonQuoted(envelope.table) << ",\n";
     for (const auto &[key, record] : envelope.records) {
         out << ' ' << jsonQuoted(key) << ": ";
-        writeJsonRow(out, record, 0);
+        writeJsonRow(out, record, quotedKeys(record), 0);
         out << ",\n";
     }
+    const Names keys = quotedKeys(table);
     Names parts;
-    for (const Column &column : table.columns)
-        parts.push_back(
-            fmt::format(R"({{"id": "{}", "unit": "{}"}})", column.spec.id.key(), jsonUnit(column.spec.unit)));
+    for (size_t i = 0; i < keys.size(); ++i)
+        parts.push_back(fmt::format(R"({{"id": {}, "unit": "{}"}})", keys[i], jsonUnit(table.columns[i].spec.unit)));
     out << " \"columns\": [" << join(parts, ", ") << "],\n \"rows\": [";
     for (size_t row = 0; row < table.rowCount && out; ++row) {
         if (row > 0)
             out << ',';
         out << "\n  ";
-        writeJsonRow(out, table, row);
+        writeJsonRow(out, table, keys, row);
     }
     parts.clear();
     for (const Diagnostic &diagnostic : envelope.diagnostics) {

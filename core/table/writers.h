@@ -29,6 +29,9 @@ std::string spreadsheetSafe(std::string_view text);
 /// With a tab as the separator, this is what spreadsheets take from the clipboard.
 void writeCsv(std::ostream &out, const Table &table, char separator = ',', const Task &task = {});
 
+/// One cell.
+std::string toJson(const Value &value);
+
 struct Envelope {
     std::string format;
     std::string run;

@@ -1,5 +1,5 @@
 // The parts of the benchmark that run inside a process. run.py calls them; each prints one line of JSON.
-#include "app/commands.h"
+#include "app/desktop/desktop.h"
 #include "core/analysis/ranking.h"
 #include "ui/export/exports.h"
 #include "ui/style/text.h"

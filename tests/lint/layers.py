@@ -26,8 +26,8 @@ def layer_of(path: str, layers: Mapping[str, set[str]]) -> str | None:
 def fault_of(path: str, header: str, layers: Mapping[str, set[str]]) -> str | None:
     if ".." in header.split("/"):
         return "which is not named from the project's root"
-    if path.startswith("core/") and re.match(r"Q[A-Zt]", header):
-        return "but core has no Qt"
+    if path.startswith(("core/", "app/cli/")) and re.match(r"Q[A-Zt]", header):
+        return f"but {'core' if path.startswith('core/') else 'layerscope-cli'} has no Qt"
     if not header.startswith(PROJECT_FOLDERS):
         return None
     own = layer_of(path, layers)

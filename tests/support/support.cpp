@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "app/commands.h"
+#include "app/desktop/desktop.h"
 #include "core/model/validate.h"
 #include "core/support/errors.h"
 #include "core/support/quantities.h"
@@ -158,7 +158,7 @@ Outcome run(const Names &words)
 {
     std::ostringstream out;
     std::ostringstream err;
-    const ExitStatus status = runCommandLine(words, {out, err});
+    const ExitStatus status = runProgram(desktopProgram(), words, {out, err});
     return {static_cast<int>(status), QString::fromStdString(out.str()), QString::fromStdString(err.str())};
 }
 

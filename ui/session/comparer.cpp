@@ -1,5 +1,6 @@
 #include "ui/session/comparer.h"
 
+#include "core/readers/digesthead.h"
 #include "core/support/errors.h"
 #include "ui/style/text.h"
 
@@ -85,6 +86,7 @@ struct ComparingWork {
             try {
                 result.runs[ids[i]] =
                     loadAt(entry->location, {.stop = task.stop, .progress = report}, known.at(ids[i]));
+                refuseDigest(result.runs[ids[i]].run->profile);
                 result.entries.push_back(ids[i]);
             } catch (const FileError &failure) {
                 if (i == 0 || (i + 1 == ids.size() && result.entries.size() < 2))

@@ -3,6 +3,7 @@
 #include "ui/session/allruns.h"
 #include "ui/session/comparer.h"
 #include "ui/session/document.h"
+#include "ui/session/queries.h"
 #include "ui/session/selection.h"
 
 #include <QAction>
@@ -21,6 +22,7 @@ public:
     RunList runs{document};
     Comparer comparer{document, runs};
     AllRuns allRuns{document};
+    Queries queries{document, allRuns};
 
     QAction back;
     QAction forward;

@@ -22,6 +22,7 @@ constexpr auto projectUnsavedKey = "project/unsaved"_L1;
 constexpr auto projectChecksumKey = "project/checksum"_L1;
 constexpr auto browserFolderKey = "browser/folder"_L1;
 constexpr auto exportFolderKey = "export/folder"_L1;
+constexpr auto queriesKey = "query/history"_L1;
 constexpr auto relocationsKey = "source/moves"_L1;
 constexpr auto devicesKey = "devices/"_L1;
 constexpr auto gpuKey = "/gpu"_L1;
@@ -190,6 +191,25 @@ void Settings::addRecentItem(const QStringList &paths, Recent list)
             entries.append(QVariant(item));
     }
     m_file.setValue(recentKeys[static_cast<size_t>(list)], entries);
+}
+
+QStringList Settings::queries() const
+{
+    return m_file.value(queriesKey).toStringList();
+}
+
+void Settings::addQuery(const QString &query)
+{
+    constexpr int remembered = 100;
+    QStringList all = queries();
+    all.removeAll(query);
+    all.prepend(query);
+    m_file.setValue(queriesKey, all.mid(0, remembered));
+}
+
+void Settings::clearQueries()
+{
+    m_file.remove(queriesKey);
 }
 
 void Settings::clearRecentItems()

@@ -73,6 +73,11 @@ public:
     void addRecentItem(const QStringList &paths, Recent list = Recent::Profiles);
     void clearRecentItems();
 
+    /// The queries that were run, the newest first.
+    QStringList queries() const;
+    void addQuery(const QString &query);
+    void clearQueries();
+
     /// The file in which the Runs list waits for the next start.
     QString resumeFile() const;
     /// The project that the Runs list belongs to, if it has been saved as one.

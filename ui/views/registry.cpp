@@ -27,7 +27,14 @@ namespace layerscope {
     VIEW(rankTableView) \
     VIEW(rankHeatmapView) \
     VIEW(collectivesView) \
-    VIEW(rankTimelineView)
+    VIEW(rankTimelineView) \
+    VIEW(schemaView) \
+    VIEW(queryExamplesView) \
+    VIEW(queryHistoryView) \
+    VIEW(queryEditorView) \
+    VIEW(queryResultView) \
+    VIEW(queryChartView) \
+    VIEW(queryDetailsView)
 // clang-format on
 
 #define LAYERSCOPE_DECLARE(view) ViewKind view();

@@ -5,7 +5,7 @@
 
 namespace layerscope {
 
-enum class Workspace : uint8_t { Overview, Inspect, Graph, Compare, Ranks };
+enum class Workspace : uint8_t { Overview, Inspect, Graph, Compare, Ranks, Query };
 
 /// How a view joins the window.
 struct ViewKind {

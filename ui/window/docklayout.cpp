@@ -46,6 +46,10 @@ Arrangement arrangementOf(Workspace workspace, bool isWide)
         return {.top = {{.width = 24, .upper = Left}, {.width = 32, .upper = Centre}, {.width = 44, .upper = Right}},
                 .bottom = {{.width = 100, .upper = Bottom}},
                 .bottomHeight = 50};
+    case Workspace::Query:
+        return {.top = {{.width = isWide ? 19 : 22, .upper = Left, .lower = LowerLeft},
+                        {.width = isWide ? 49 : 46, .upper = Centre, .lower = LowerCentre},
+                        {.width = 32, .upper = Right, .lower = LowerRight}}};
     case Workspace::Compare:
         break;
     }

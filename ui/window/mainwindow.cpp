@@ -1,5 +1,6 @@
 #include "ui/window/mainwindow.h"
 
+#include "core/readers/digesthead.h"
 #include "core/runs/projectfile.h"
 #include "core/support/containers.h"
 #include "ui/session/settings.h"
@@ -34,7 +35,7 @@ QStringList localPaths(const QMimeData &data)
 }
 
 /// Settings and projects name the workspaces by these, in the order of Workspace.
-constexpr std::array<std::string_view, 5> workspaceKeys = {"overview", "inspect", "graph", "compare", "ranks"};
+constexpr std::array<std::string_view, 6> workspaceKeys = {"overview", "inspect", "graph", "compare", "ranks", "query"};
 
 bool holdsProject(const QStringList &paths)
 {
@@ -169,11 +170,7 @@ void MainWindow::showDocument(bool isNewRun)
     const Document &document = m_session.document;
     for (QAction *action : std::as_const(m_needRun))
         action->setEnabled(document.isOpen());
-    // Only a rank of a job has anything to show there.
-    QAction *ranks = m_workspaceActions[static_cast<int>(Workspace::Ranks)];
-    ranks->setVisible(hasRank(m_session));
-    if (document.isOpen() && !ranks->isVisible() && m_workspace == Workspace::Ranks)
-        m_workspace = Workspace::Inspect;
+    offerWorkspaces();
     if (document.isOpen() || m_session.runs.project().entries.empty())
         m_message->dismiss();
     if (document.isOpen() && (!document.state().entry || document.state().isJoined) &&
@@ -183,6 +180,22 @@ void MainWindow::showDocument(bool isNewRun)
     m_beforeDrop = {};
     showTitle();
     showWorkspace(m_workspace);
+}
+
+void MainWindow::offerWorkspaces()
+{
+    const bool isOfDigest = m_session.document.isOpen() && isDigest(m_session.document.profile());
+    const auto actionOf = [this](Workspace workspace) { return m_workspaceActions[static_cast<int>(workspace)]; };
+    // A digest has no events, and only a rank of a job has anything to show in Ranks.
+    for (const Workspace workspace : {Workspace::Overview, Workspace::Inspect, Workspace::Graph, Workspace::Compare})
+        actionOf(workspace)->setVisible(!isOfDigest);
+    actionOf(Workspace::Ranks)->setVisible(hasRank(m_session));
+    if (!m_session.document.isOpen() || actionOf(m_workspace)->isVisible())
+        return;
+    if (isOfDigest)
+        m_workspace = hasRank(m_session) ? Workspace::Ranks : Workspace::Query;
+    else
+        m_workspace = Workspace::Inspect;
 }
 
 void MainWindow::showTitle()
@@ -198,7 +211,7 @@ void MainWindow::offerToCompare()
 {
     const RunList &runs = m_session.runs;
     // A dropped companion has joined the run, which is then the same.
-    if (!runs.shown() || runs.shown() == m_beforeDrop)
+    if (!runs.shown() || runs.shown() == m_beforeDrop || isDigest(m_session.document.profile()))
         return;
     std::vector<EntryId> ids = runs.addedLast();
     QString text = u"%1 were added to the Runs list."_s.arg(plain(counted(ids.size(), "run")));

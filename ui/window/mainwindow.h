@@ -59,6 +59,7 @@ private:
     QStringList askForFolder(const QString &title);
     void openProject();
     void offerToCompare();
+    void offerWorkspaces();
     void showTitle();
     bool addsDropsToComparison() const;
     void saveView(ProjectView &view) const;

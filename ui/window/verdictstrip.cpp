@@ -1,5 +1,6 @@
 #include "ui/window/verdictstrip.h"
 
+#include "core/readers/digesthead.h"
 #include "core/support/unicode.h"
 #include "ui/style/text.h"
 #include "ui/views/ranks/jobview.h"
@@ -49,7 +50,7 @@ VerdictStrip::VerdictStrip(Session &session)
 void VerdictStrip::showRun(bool isNewRun)
 {
     const AnalysisPtr &analysis = m_session.document.analysis();
-    setVisible(analysis != nullptr);
+    setVisible(analysis && !isDigest(analysis->profile()));
     if (isNewRun) {
         m_judging.cancel();
         m_splitting.cancel();

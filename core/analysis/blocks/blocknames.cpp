@@ -59,6 +59,11 @@ std::string pathLabel(const Names &path)
     return join(path, " › ");
 }
 
+std::string blockKey(const Hierarchy &blocks, BlockId id)
+{
+    return join(blocks.pathOf(id), "/");
+}
+
 std::optional<size_t> instanceCount(const Analysis &analysis, BlockId id)
 {
     const Block &block = analysis.blockMap().blocks[id];

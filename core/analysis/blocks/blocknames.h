@@ -8,6 +8,9 @@ namespace layerscope {
 /// "pixel_encoder › blocks.* › attn".
 std::string pathLabel(const Names &path);
 
+/// "pixel_encoder/blocks.*/attn": what the `block` column holds.
+std::string blockKey(const Hierarchy &blocks, BlockId id);
+
 /// How many distinct blocks this one stands for in the scope. None where that is unknown or means nothing.
 std::optional<size_t> instanceCount(const Analysis &analysis, BlockId id);
 

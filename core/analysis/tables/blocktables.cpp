@@ -146,11 +146,15 @@ Table tableOfBlocks(const Analysis &analysis, std::vector<BlockId> rows)
 void deepenBlocks(const Analysis &analysis, Table &blocks)
 {
     addWorkOfBlocks(analysis, blocks);
-    if (!analysis.format().recordsAllocations())
-        return;
-    const ColumnSpec held("held_bytes", "Held at the memory peak", Unit::Bytes, Aggregation::Inclusive);
-    blocks.add(held, [&analysis, subjects = blocks.subjects](size_t row) {
-        return analysis.memoryOfBlocks()[subjects(row).front().block()];
+    if (analysis.format().recordsAllocations()) {
+        const ColumnSpec held("held_bytes", "Held at the memory peak", Unit::Bytes, Aggregation::Inclusive);
+        blocks.add(held, [&analysis, subjects = blocks.subjects](size_t row) {
+            return analysis.memoryOfBlocks()[subjects(row).front().block()];
+        });
+    }
+    blocks.add(col::block, [&hierarchy = analysis.blockMap().blocks, subjects = blocks.subjects](size_t row) {
+        const Refs refs = subjects(row);
+        return refs.empty() ? Value() : Value(blockKey(hierarchy, refs.front().block()));
     });
 }
 

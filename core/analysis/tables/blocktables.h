@@ -17,7 +17,7 @@ inline constexpr ColumnSpec blockCoverage{"block_coverage_percent", "Cost inside
 
 /// A row for each of these blocks. No block gives a row of nulls.
 Table tableOfBlocks(const Analysis &analysis, std::vector<BlockId> rows);
-/// Adds their work, and the memory that they hold at its peak.
+/// Adds their work, the memory that they hold at its peak, and `block`, by which `events` names them.
 void deepenBlocks(const Analysis &analysis, Table &blocks);
 
 template <Folding folding>

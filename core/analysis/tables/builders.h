@@ -17,6 +17,10 @@ Table stepTable(const Analysis &analysis);
 Table stageTable(const Analysis &analysis);
 Table eventTable(const Analysis &analysis);
 
+// The columns that join `events` to itself and to `steps`. They come last, so the released ones keep their places.
+void addEventLinks(const Analysis &analysis, Table &table);
+void addStepIndexes(const Analysis &analysis, Table &steps);
+
 Table layerCostTable(const Analysis &analysis);
 Table nodeCostTable(const Analysis &analysis);
 

@@ -9,24 +9,44 @@ CallTotals::CallTotals(const Analysis &analysis, size_t rowCount)
       m_hasItems(!analysis.profile().calls.items.empty()), m_rows(std::make_shared<std::vector<Row>>(rowCount))
 {}
 
-void CallTotals::MeasureSums::add(size_t row, size_t call)
+void CallTotals::addMeasures(const std::vector<CallMeasure> &measures, size_t call, std::span<Sum> sums)
 {
-    const Number value = measure.value(call);
-    if (!value)
-        return;
-    rows.resize(std::max(rows.size(), row + 1));
-    accumulate(rows[row].value, value);
-    ++rows[row].count;
+    for (size_t i = 0; i < measures.size(); ++i) {
+        if (const Number value = measures[i].value(call)) {
+            sums[i].value += *value;
+            ++sums[i].count;
+        }
+    }
 }
 
-CallTotals::Row &CallTotals::rowAt(size_t row, size_t call)
+void CallTotals::Row::add(const Row &later)
 {
-    if (row >= m_rows->size())
-        m_rows->resize(row + 1);
-    Row &found = (*m_rows)[row];
-    if (found.calls() == 0)
-        found.firstCall = call;
-    return found;
+    if (calls() == 0)
+        firstCall = later.firstCall;
+    for (const auto tally : {&Row::own, &Row::host, &Row::device, &Row::kernel, &Row::launched})
+        (this->*tally).add(later.*tally);
+    addTime(hostSelf, later.hostSelf);
+    addTime(deviceSelf, later.deviceSelf);
+}
+
+void CallTotals::merge(const std::vector<PartSums> &parts, const std::vector<CallMeasure> &measures,
+                       const std::function<size_t(uint64_t key)> &rowOf)
+{
+    for (const CallMeasure &measure : measures)
+        m_measures.push_back({.measure = measure, .rows = {}});
+    const std::span<MeasureSums> sums = std::span(m_measures).last(measures.size());
+    for (const PartSums &part : parts) {
+        for (size_t own = 0; own < part.rows.size(); ++own) {
+            const size_t row = rowOf(part.keys.keyAt(own));
+            m_rows->resize(std::max(m_rows->size(), row + 1));
+            (*m_rows)[row].add(part.rows[own]);
+            for (size_t i = 0; i < sums.size(); ++i) {
+                sums[i].rows.resize(m_rows->size());
+                sums[i].rows[row].value += part.measures[own * sums.size() + i].value;
+                sums[i].rows[row].count += part.measures[own * sums.size() + i].count;
+            }
+        }
+    }
 }
 
 template <class Call>
@@ -109,9 +129,11 @@ void CallTotals::addMeasureColumns(Table &table) const
 {
     for (const auto &[measure, rows] : m_measures) {
         std::vector<Value> values;
-        for (const MeasureSums::Sum &sum : rows) {
-            if (measure.combine == CallMeasure::Combine::Mean)
-                values.emplace_back(quotient(sum.value, static_cast<double>(sum.count)));
+        for (const Sum &sum : rows) {
+            if (sum.count == 0)
+                values.emplace_back();
+            else if (measure.combine == CallMeasure::Combine::Mean)
+                values.emplace_back(sum.value / static_cast<double>(sum.count));
             else
                 values.emplace_back(sum.value);
         }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
+#include "core/support/keyindex.h"
+#include "core/support/parts.h"
 
 #include <span>
 
@@ -10,32 +12,26 @@ namespace layerscope {
 class CallTotals
 {
 public:
-    /// What `rowOf` gives for a call that belongs to no row. It is the index of the id that names nothing.
+    /// The row or key of a call that belongs to no row. It is the index of the id that names nothing.
     static constexpr size_t noRow = UINT32_MAX;
 
     /// There will be more rows if a call asks for one.
     explicit CallTotals(const Analysis &analysis, size_t rowCount = 0);
 
-    /// Adds each call in scope to the row that rowOf(call) gives, with the format's further measures of it.
+    /// Adds each call in scope to the row that rowOf(call) gives, with the format's further measures of it. Several
+    /// threads ask at once.
     template <class Call, class RowOf>
     void add(const Counted<Call> &counted, const std::vector<CallMeasure> &measures, RowOf rowOf)
     {
-        for (const CallMeasure &measure : measures)
-            m_measures.push_back({.measure = measure, .rows = {}});
-        const std::span<MeasureSums> sums = std::span(m_measures).last(measures.size());
+        merge(sumParts(counted, measures, rowOf), measures, [](uint64_t row) { return row; });
+    }
 
-        for (size_t place = 0; place < counted.calls().size(); ++place) {
-            const Call &call = counted.calls()[place];
-            const size_t row = rowOf(call);
-            if (row == noRow)
-                continue;
-            const size_t index = counted.indexInProfile(place);
-            addCall(rowAt(row, index), call);
-            if (sums.empty() || !startsInScope(call))
-                continue;
-            for (MeasureSums &sum : sums)
-                sum.add(row, index);
-        }
+    /// The same with a row for each key that keyOf(call) gives, in order of first use.
+    template <class Call, class KeyOf>
+    void addByKey(const Counted<Call> &counted, const std::vector<CallMeasure> &measures, KeyOf keyOf)
+    {
+        KeyIndex rows;
+        merge(sumParts(counted, measures, keyOf), measures, [&rows](uint64_t key) { return rows.indexOf(key); });
     }
 
     size_t rowCount() const { return m_rows->size(); }
@@ -65,17 +61,25 @@ private:
         size_t firstCall = 0;
 
         size_t calls() const { return std::max({own.count, host.count, device.count}); }
+        void add(const Row &later);
+    };
+
+    struct Sum {
+        double value = 0;
+        size_t count = 0;
     };
 
     struct MeasureSums {
-        struct Sum {
-            Number value;
-            size_t count = 0;
-        };
         CallMeasure measure;
         std::vector<Sum> rows;
+    };
 
-        void add(size_t row, size_t call);
+    /// The sums of some calls, with a row for each key among them.
+    struct PartSums {
+        KeyIndex keys;
+        std::vector<Row> rows;
+        /// For each row, one for each measure.
+        std::vector<Sum> measures;
     };
 
     struct TallyColumns {
@@ -89,7 +93,34 @@ private:
     bool startsInScope(const OperatorCall &call) const { return m_analysis.filter().hasStartOf(call.event); }
     bool startsInScope(const ItemCall &call) const { return m_analysis.filter().hasStartOf(call); }
 
-    Row &rowAt(size_t row, size_t call);
+    template <class Call, class KeyOf>
+    std::vector<PartSums> sumParts(const Counted<Call> &counted, const std::vector<CallMeasure> &measures,
+                                   KeyOf keyOf) const
+    {
+        return mapParts(counted.calls().size(), [&](Part part) {
+            PartSums sums;
+            for (size_t place = part.begin; place < part.end; ++place) {
+                const Call &call = counted.calls()[place];
+                const uint64_t key = keyOf(call);
+                if (key == noRow)
+                    continue;
+                const size_t index = counted.indexInProfile(place);
+                const size_t row = sums.keys.indexOf(key);
+                if (row == sums.rows.size()) {
+                    sums.rows.emplace_back().firstCall = index;
+                    sums.measures.resize(sums.rows.size() * measures.size());
+                }
+                addCall(sums.rows[row], call);
+                if (!measures.empty() && startsInScope(call))
+                    addMeasures(measures, index, std::span(sums.measures).subspan(row * measures.size()));
+            }
+            return sums;
+        });
+    }
+
+    static void addMeasures(const std::vector<CallMeasure> &measures, size_t call, std::span<Sum> sums);
+    void merge(const std::vector<PartSums> &parts, const std::vector<CallMeasure> &measures,
+               const std::function<size_t(uint64_t key)> &rowOf);
     void addCall(Row &row, const LayerCall &call) const;
     void addCall(Row &row, const OperatorCall &call) const;
     void addCall(Row &row, const ItemCall &call) const;

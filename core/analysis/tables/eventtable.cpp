@@ -1,6 +1,7 @@
+#include "core/analysis/tables/blocktables.h"
 #include "core/analysis/tables/builders.h"
+#include "core/analysis/tables/eventlinks.h"
 #include "core/model/names.h"
-#include "core/support/containers.h"
 
 namespace layerscope {
 
@@ -21,6 +22,23 @@ std::string trackOf(const Profile &profile, EventId event)
     if (track.group.empty())
         return track.name;
     return track.group + " / " + track.name;
+}
+
+constexpr ColumnSpec streamColumn{"stream", "Stream", Unit::Label};
+constexpr ColumnSpec passColumn{"pass", "Pass"};
+
+std::optional<size_t> rowOfEvent(const Analysis &analysis, int64_t id)
+{
+    const Events &all = analysis.profile().timeline.events;
+    if (id < 0 || std::cmp_greater_equal(id, all.size()))
+        return std::nullopt;
+    const EventId wanted(static_cast<size_t>(id));
+    const std::vector<EventId> &events = analysis.listedEvents();
+    const auto placeOf = [&all](EventId event) { return std::pair(all.start[event], event); };
+    const auto found = std::ranges::lower_bound(events, placeOf(wanted), {}, placeOf);
+    if (found == events.end() || *found != wanted)
+        return std::nullopt;
+    return found - events.begin();
 }
 
 } // namespace
@@ -48,15 +66,13 @@ Table eventTable(const Analysis &analysis)
 {
     const Profile &profile = analysis.profile();
     const Events &all = profile.timeline.events;
-    std::vector<EventId> list = eventsInScope(analysis);
-    std::ranges::stable_sort(list, {}, [&](EventId event) { return all.start[event]; });
-    const auto events = shared(std::move(list));
+    const std::vector<EventId> &events = analysis.listedEvents();
     const auto ofEvent = [&events](auto read) -> CellReader {
-        return [events, read](size_t row) { return read((*events)[row]); };
+        return [&events, read](size_t row) { return read(events[row]); };
     };
 
-    Table table{.rowCount = events->size(),
-                .subjects = [run = profile.id, events](size_t row) { return Refs{Ref(run, (*events)[row])}; }};
+    Table table{.rowCount = events.size(),
+                .subjects = [run = profile.id, &events](size_t row) { return Refs{Ref(run, events[row])}; }};
     table.add(col::name, ofEvent([&](EventId event) { return profile.strings[all.name[event]]; })).brief =
         ofEvent([&](EventId event) { return labelOf(profile, Ref(profile.id, event)); });
     table.add(col::type, ofEvent([&](EventId event) { return typeOf(profile, event); }));
@@ -64,6 +80,28 @@ Table eventTable(const Analysis &analysis)
     table.add(col::start, ofEvent([&](EventId event) { return toMicros(all.start[event]); }));
     table.add(col::duration, ofEvent([&](EventId event) { return toMicros(all.duration[event]); }));
     return table;
+}
+
+void addEventLinks(const Analysis &analysis, Table &table)
+{
+    const auto links = std::make_shared<const EventLinks>(analysis);
+    const auto reader = [&](Value (EventLinks::*cell)(EventId) const) -> CellReader {
+        return [links, cell, &events = analysis.listedEvents()](size_t row) { return ((*links).*cell)(events[row]); };
+    };
+    table.add(col::eventId, reader(&EventLinks::id)).rowOf = [&analysis](int64_t id) {
+        return rowOfEvent(analysis, id);
+    };
+    table.add(col::parentId, reader(&EventLinks::parent));
+    table.add(col::launchId, reader(&EventLinks::launch));
+    table.add(col::kind.onRequest(), reader(&EventLinks::kind));
+    table.add(col::stepIndex, reader(&EventLinks::step));
+    table.add(streamColumn, reader(&EventLinks::stream));
+    table.add(col::operatorName, reader(&EventLinks::operatorName));
+    table.add(col::layer.onRequest(), reader(&EventLinks::layer));
+    table.add(col::block, reader(&EventLinks::block));
+    table.add(passColumn, reader(&EventLinks::pass));
+    table.add(col::family.onRequest(), reader(&EventLinks::family));
+    table.add(col::inputShapes.onRequest(), reader(&EventLinks::inputShapes));
 }
 
 } // namespace layerscope

@@ -26,10 +26,10 @@ void addCallColumns(const Analysis &analysis, Table &table)
 {
     std::vector<Numbers> costs(table.rowCount);
     CallTotals totals(analysis, table.rowCount);
-    totals.add(analysis.counted().layers, analysis.format().callMeasures(CallList::Layers), [&](const LayerCall &call) {
+    totals.add(analysis.counted().layers, analysis.format().callMeasures(CallList::Layers),
+               [](const LayerCall &call) { return call.layer.index(); });
+    for (const LayerCall &call : analysis.counted().layers)
         costs[call.layer.index()].push_back(toMicros(call.cost));
-        return call.layer.index();
-    });
     std::vector<Value> medians;
     medians.reserve(costs.size());
     for (Numbers &list : costs)

@@ -12,29 +12,10 @@ namespace layerscope {
 
 namespace {
 
-/// Gives out rows in order of first use, and remembers the name of each.
-struct NamedRows {
-    /// A place where a caller keeps the row of one key.
-    struct Slot {
-        uint32_t row = CallTotals::noRow;
-    };
-
-    size_t rowIn(Slot &slot, StringId name)
-    {
-        if (slot.row == CallTotals::noRow) {
-            slot.row = static_cast<uint32_t>(names.size());
-            names.push_back(name);
-        }
-        return slot.row;
-    }
-
-    std::vector<StringId> names;
-};
-
 /// A table with the `name` column and its subjects.
-Table tableOfNames(const Profile &profile, NamedRows rows, Ref (*refTo)(RunId, StringId))
+Table tableOfNames(const Profile &profile, std::vector<StringId> rows, Ref (*refTo)(RunId, StringId))
 {
-    const auto names = shared(std::move(rows.names));
+    const auto names = shared(std::move(rows));
     const auto nameAt = [&profile, names](size_t row) { return profile.strings[(*names)[row]]; };
     Table table{.rowCount = names->size()};
     table.add(col::name, nameAt).brief = [nameAt](size_t row) { return shortName(nameAt(row)); };
@@ -56,24 +37,21 @@ enum class ShapeRows : uint8_t { Merged, Apart };
 Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
 {
     const Profile &profile = analysis.profile();
-    NamedRows rows;
-    IdVector<StringId, NamedRows::Slot> byName(profile.strings.size());
-    std::unordered_map<uint64_t, NamedRows::Slot> byNameAndShapes;
     CallTotals totals(analysis);
-    totals.add(analysis.counted().operators, analysis.format().callMeasures(CallList::Operators),
-               [&](const OperatorCall &call) {
-                   if (!call.name)
-                       return CallTotals::noRow;
-                   if (shapes == ShapeRows::Apart)
-                       return rows.rowIn(byNameAndShapes[pairKey(call.name, call.shapes)], call.name);
-                   return rows.rowIn(byName[call.name], call.name);
-               });
+    totals.addByKey(analysis.counted().operators, analysis.format().callMeasures(CallList::Operators),
+                    [shapes](const OperatorCall &call) -> uint64_t {
+                        if (!call.name)
+                            return CallTotals::noRow;
+                        return pairKey(shapes == ShapeRows::Apart ? call.shapes : StringId(), call.name);
+                    });
 
+    std::vector<StringId> rows;
     std::vector<Value> inputShapes;
     std::vector<Value> categories;
     Refs firstCalls;
     for (size_t row = 0; row < totals.rowCount(); ++row) {
         const OperatorCall &first = profile.calls.operators[totals.firstCallOf(row)];
+        rows.push_back(first.name);
         if (shapes == ShapeRows::Apart) {
             inputShapes.push_back(Value::unlessEmpty(profile.strings[first.shapes]));
             firstCalls.push_back(Ref::toShapesOf(profile.id, OperatorCallId(totals.firstCallOf(row))));
@@ -114,19 +92,19 @@ Table itemTable(const Analysis &analysis)
     const Profile &profile = analysis.profile();
     const Events &events = profile.timeline.events;
     // A kernel and a copy of the same name are two rows.
-    constexpr auto firstRole = static_cast<size_t>(Role::Kernel);
-    constexpr size_t roleCount = static_cast<size_t>(Role::NpuNode) - firstRole + 1;
-    IdVector<StringId, std::array<NamedRows::Slot, roleCount>> byNameAndRole(profile.strings.size());
-    NamedRows rows;
     CallTotals totals(analysis);
-    totals.add(analysis.counted().items, analysis.format().callMeasures(CallList::Items), [&](const ItemCall &call) {
-        const StringId name = events.name[call.event];
-        return rows.rowIn(byNameAndRole[name][static_cast<size_t>(events.role[call.event]) - firstRole], name);
-    });
+    totals.addByKey(analysis.counted().items, analysis.format().callMeasures(CallList::Items),
+                    [&](const ItemCall &call) {
+                        return static_cast<uint64_t>(events.role[call.event]) << 32 | events.name[call.event].index();
+                    });
 
-    std::vector<Value> kinds(totals.rowCount());
-    for (size_t row = 0; row < kinds.size(); ++row)
-        kinds[row] = nameOf(events.role[profile.calls.items[totals.firstCallOf(row)].event]);
+    std::vector<StringId> rows;
+    std::vector<Value> kinds;
+    for (size_t row = 0; row < totals.rowCount(); ++row) {
+        const EventId first = profile.calls.items[totals.firstCallOf(row)].event;
+        rows.push_back(events.name[first]);
+        kinds.emplace_back(nameOf(events.role[first]));
+    }
 
     Table table = tableOfNames(profile, std::move(rows), Ref::toItem);
     table.rankedBy = col::total;

@@ -93,4 +93,16 @@ Table stageTable(const Analysis &analysis)
     return table;
 }
 
+void addStepIndexes(const Analysis &analysis, Table &steps)
+{
+    std::vector<Value> indexes;
+    for (size_t step = 0; step < analysis.profile().timeline.steps.size(); ++step) {
+        if (analysis.showsStep(step))
+            indexes.emplace_back(step);
+    }
+    // A format may list steps of which the timeline knows nothing.
+    if (indexes.size() == steps.rowCount)
+        steps.add(col::stepIndex, std::move(indexes));
+}
+
 } // namespace layerscope

@@ -57,7 +57,18 @@ struct TraceEvent {
     template <class Key>
     std::optional<int64_t> integer(Key key) const
     {
-        return parseWholeNumber(text(key));
+        // Nearly every one is a few digits, and this is asked for most events.
+        constexpr size_t safeDigits = 18;
+        const std::string_view digits = text(key);
+        if (digits.empty())
+            return std::nullopt;
+        int64_t value = 0;
+        for (const char digit : digits) {
+            if (!isDigit(digit) || digits.size() > safeDigits)
+                return parseWholeNumber(digits);
+            value = value * 10 + (digit - '0');
+        }
+        return value;
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "core/model/calltimes.h"
 #include "core/support/errors.h"
+#include "core/support/parts.h"
 
 #include <algorithm>
 
@@ -15,8 +16,8 @@ void CallTreeBuilder::reserveLayerCalls(size_t count)
 
 void CallTreeBuilder::reserveOperatorCalls(size_t count)
 {
-    m_calls.operators.reserve(count);
-    m_calls.nesting.operatorParents.reserve(count);
+    reserveTouched(m_calls.operators, count);
+    reserveTouched(m_calls.nesting.operatorParents, count);
     m_calls.nesting.isPhase.reserve(count);
 }
 
@@ -31,29 +32,9 @@ LayerCallId CallTreeBuilder::addLayerCall(EventId event, LayerId layer, LayerCal
     return m_calls.nesting.layerParents.add(parent);
 }
 
-OperatorCallId CallTreeBuilder::addOperatorCall(const NewOperatorCall &call)
-{
-    LAYERSCOPE_ASSERT(!call.parent || m_calls.nesting.operatorParents.has(call.parent));
-    m_calls.operators.push_back({.event = call.event, .name = call.name, .node = call.node, .shapes = call.shapes});
-    m_calls.nesting.isPhase.push_back(call.isPhase);
-    return m_calls.nesting.operatorParents.add(call.parent);
-}
-
 void CallTreeBuilder::noteLayerWithin(OperatorCallId around, LayerCallId layer)
 {
     m_calls.nesting.layersWithinOperators.emplace_back(layer, (*this)[around].node);
-}
-
-NodeId CallTreeBuilder::placeOperator(EventId event, StringId name, NodeId above)
-{
-    const NodeId node = m_nodes.child(above, NodeKind::Operator, name);
-    m_events.node[event] = node ? node : above;
-    return node;
-}
-
-void CallTreeBuilder::placeItem(EventId item, NodeId above)
-{
-    m_events.node[item] = m_nodes.child(above, NodeKind::DeviceItem, m_events.name[item]);
 }
 
 void CallTreeBuilder::addOperatorOfLayer(LayerCallId call, StringId name, StringId shapes)
@@ -80,9 +61,7 @@ void CallTreeBuilder::addItemOfLayer(EventId item, LayerCallId call)
 
 void CallTreeBuilder::finish()
 {
-    const CountedLengths whole{.ofCall = [this](EventId event) { return m_events.duration[event]; },
-                               .ofItem = [this](const ItemCall &item) { return m_events.duration[item.event]; }};
-    workOutTimes(m_profile, whole, m_calls.layers, m_calls.operators);
+    workOutWholeTimes(m_profile);
 }
 
 } // namespace layerscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/builders.h"
+#include "core/support/errors.h"
 
 namespace layerscope {
 
@@ -66,5 +67,27 @@ private:
     Events &m_events;
     NodeMerger m_nodes;
 };
+
+// These run once for every call of a trace.
+
+inline OperatorCallId CallTreeBuilder::addOperatorCall(const NewOperatorCall &call)
+{
+    LAYERSCOPE_ASSERT(!call.parent || m_calls.nesting.operatorParents.has(call.parent));
+    m_calls.operators.push_back({.event = call.event, .name = call.name, .node = call.node, .shapes = call.shapes});
+    m_calls.nesting.isPhase.push_back(call.isPhase);
+    return m_calls.nesting.operatorParents.add(call.parent);
+}
+
+inline NodeId CallTreeBuilder::placeOperator(EventId event, StringId name, NodeId above)
+{
+    const NodeId node = m_nodes.child(above, NodeKind::Operator, name);
+    m_events.node[event] = node ? node : above;
+    return node;
+}
+
+inline void CallTreeBuilder::placeItem(EventId item, NodeId above)
+{
+    m_events.node[item] = m_nodes.child(above, NodeKind::DeviceItem, m_events.name[item]);
+}
 
 } // namespace layerscope

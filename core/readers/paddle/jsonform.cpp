@@ -151,7 +151,7 @@ private:
         if (isHost(category))
             m_latestHost[track] = id;
         else if (correlation && category == Category::Runtime)
-            m_correlator.addCall(*correlation, id);
+            m_launches.push_back({.correlation = *correlation, .event = id});
         else if (correlation)
             m_items.emplace_back(id, *correlation);
         if (category == Category::Kernel)
@@ -243,12 +243,14 @@ private:
             if (owner && !liesIn(span, owner))
                 m_result.parent[event] = nesting.innermostAt(m_events.track[event], span.start + span.length() / 2);
         }
+        const Correlator correlator(std::move(m_launches));
+        size_t hint = 0;
         for (const auto &[item, correlation] : m_items)
-            m_result.parent[item] = m_correlator.callOf(correlation);
+            m_result.parent[item] = correlator.callOf(correlation, hint);
     }
 
     Recording m_result;
-    Correlator m_correlator;
+    std::vector<Correlator::Call> m_launches;
     std::vector<std::pair<EventId, int64_t>> m_items;
     std::vector<std::pair<EventId, StringId>> m_literalNames;
     std::vector<EventId> m_goByTs;

@@ -8,6 +8,7 @@
 #include "core/readers/pytorch/landmarks.h"
 #include "core/readers/pytorch/lateparts.h"
 #include "core/readers/pytorch/names.h"
+#include "core/readers/pytorch/sourcelines.h"
 #include "core/readers/pytorch/stages.h"
 #include "core/table/query.h"
 
@@ -25,6 +26,10 @@ public:
     /// The allocations must be in order of thread and time.
     NetBytes(const std::vector<Recording::Allocation> &allocations, bool onDevice)
     {
+        const auto count =
+            static_cast<size_t>(std::ranges::count(allocations, onDevice, &Recording::Allocation::onDevice));
+        m_moments.reserve(count);
+        m_sums.reserve(count + 1);
         for (const Recording::Allocation &allocation : allocations) {
             if (allocation.onDevice != onDevice)
                 continue;
@@ -35,18 +40,26 @@ public:
 
     double during(TrackId track, Span span) const
     {
-        const auto first = std::ranges::lower_bound(m_moments, Recording::Moment{.track = track, .time = span.start});
-        // Most calls allocate a few times at most, so the end is looked for nearby first.
-        constexpr ptrdiff_t nearby = 8;
-        const Recording::Moment end{.track = track, .time = span.end};
-        const auto nearEnd = first + std::min(nearby, m_moments.end() - first);
-        auto last = std::lower_bound(first, nearEnd, end);
-        if (last == nearEnd)
-            last = std::lower_bound(nearEnd, m_moments.end(), end);
-        return m_sums[last - m_moments.begin()] - m_sums[first - m_moments.begin()];
+        // Calls are asked about in order of start, and most allocate a few times at most.
+        static thread_local size_t hint = 0;
+        hint = placeOf({.track = track, .time = span.start}, hint);
+        return m_sums[placeOf({.track = track, .time = span.end}, hint)] - m_sums[hint];
     }
 
 private:
+    /// That of the first allocation from this moment on. It is looked for just after `hint` first.
+    size_t placeOf(Recording::Moment moment, size_t hint) const
+    {
+        constexpr size_t nearby = 8;
+        if (hint <= m_moments.size() && (hint == 0 || m_moments[hint - 1] < moment)) {
+            for (size_t place = hint; place < hint + nearby; ++place) {
+                if (place == m_moments.size() || m_moments[place] >= moment)
+                    return place;
+            }
+        }
+        return std::ranges::lower_bound(m_moments, moment) - m_moments.begin();
+    }
+
     std::vector<Recording::Moment> m_moments;
     Numbers m_sums = {0};
 };
@@ -56,7 +69,7 @@ class Extension : public FormatExtension
 public:
     Extension(const Profile &profile, Recording recording, Attribution attribution)
         : FormatExtension(profile), m_arguments(std::move(recording.arguments.value())),
-          m_attribution(std::move(attribution)), m_stages(stagesOfSteps(profile)),
+          m_attribution(std::move(attribution)), m_callStacks(std::move(recording.callStacks)),
           m_allocations(std::move(recording.allocations)), m_hostBytes(m_allocations, false),
           m_deviceBytes(m_allocations, true), m_gpu(std::move(recording.gpu)),
           m_threadsOfFrames(std::move(recording.threadsOfFrames)), m_backwardLinks(std::move(recording.backwardLinks)),
@@ -68,7 +81,7 @@ public:
     std::optional<Table> buildTable(TableId id, const Analysis &analysis) const override
     {
         if (id == tables::sourceLines)
-            return sourceTable(analysis, m_attribution.sourceCharges);
+            return sourceTable(analysis, sourceCharges());
         return std::nullopt;
     }
 
@@ -78,7 +91,7 @@ public:
             table.add(col::peakHostBytes, std::vector<Value>{peakMemory(analysis, MemoryPlace::Host)});
             table.add(col::peakDeviceBytes, std::vector<Value>{peakMemory(analysis, MemoryPlace::Device)});
         } else if (id == tables::steps) {
-            table.addAll(m_stages.select(filterRows(m_stages, [&](size_t step) { return analysis.showsStep(step); })));
+            table.addAll(stages().select(filterRows(stages(), [&](size_t step) { return analysis.showsStep(step); })));
         }
     }
 
@@ -94,8 +107,8 @@ public:
 
     std::vector<ColumnId> stageColumns() const override
     {
-        std::vector<ColumnId> ids(m_stages.columns.size());
-        std::ranges::transform(m_stages.columns, ids.begin(), [](const Column &column) { return column.spec.id; });
+        std::vector<ColumnId> ids(stages().columns.size());
+        std::ranges::transform(stages().columns, ids.begin(), [](const Column &column) { return column.spec.id; });
         return ids;
     }
 
@@ -156,7 +169,7 @@ public:
     {
         // Older versions record no frames, but a stack for each operator.
         if (m_threadsOfFrames.empty())
-            return lineOfCall(m_attribution.sourceCharges, call, m_profile);
+            return lineOfCall(sourceCharges(), call, m_profile);
         return m_userFrames.get([this] { return UserFrames(m_profile, m_threadsOfFrames); }).covering(thread, span);
     }
 
@@ -177,6 +190,16 @@ public:
     std::optional<Names> fusedOperators(std::string_view name) const override { return pytorch::fusedOperators(name); }
 
 private:
+    const Table &stages() const
+    {
+        return m_stages.get([this] { return stagesOfSteps(m_profile); });
+    }
+
+    const SourceCharges &sourceCharges() const
+    {
+        return m_sourceCharges.get([this] { return chargeSourceLines(m_profile, m_callStacks, m_threadsOfFrames); });
+    }
+
     CallMeasure memoryMeasure(const ColumnSpec &spec, const NetBytes &bytes) const
     {
         const auto netBytesOf = [this, &bytes](size_t call) -> Number {
@@ -191,7 +214,7 @@ private:
 
     TraceArguments m_arguments;
     Attribution m_attribution;
-    Table m_stages;
+    std::unordered_map<EventId, StringId> m_callStacks;
     std::vector<Recording::Allocation> m_allocations;
     NetBytes m_hostBytes;
     NetBytes m_deviceBytes;
@@ -200,6 +223,8 @@ private:
     std::vector<Recording::Link> m_backwardLinks;
     SequenceNumbers m_sequenceNumbers;
     RankRecord m_rank;
+    mutable Lazy<Table> m_stages;
+    mutable Lazy<SourceCharges> m_sourceCharges;
     mutable Lazy<bool> m_countsWork;
     mutable Lazy<UserFrames> m_userFrames;
 };
@@ -208,7 +233,8 @@ private:
 
 FormatExtensionPtr makeExtension(const Profile &profile, Recording recording, Attribution attribution)
 {
-    std::ranges::stable_sort(recording.allocations, {}, &Recording::Allocation::at);
+    if (!std::ranges::is_sorted(recording.allocations, {}, &Recording::Allocation::at))
+        std::ranges::stable_sort(recording.allocations, {}, &Recording::Allocation::at);
     return std::make_unique<Extension>(profile, std::move(recording), std::move(attribution));
 }
 

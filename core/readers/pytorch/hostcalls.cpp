@@ -2,6 +2,7 @@
 
 #include "core/readers/pytorch/names.h"
 #include "core/support/containers.h"
+#include "core/support/parts.h"
 
 namespace layerscope::pytorch {
 
@@ -10,12 +11,7 @@ namespace {
 template <Role... roles>
 std::vector<EventId> eventsIn(const Events &events)
 {
-    std::vector<EventId> found;
-    for (const EventId event : events.ids()) {
-        if (((events.role[event] == roles) || ...))
-            found.push_back(event);
-    }
-    return found;
+    return idsWhere<EventId>(events.size(), [&](EventId event) { return ((events.role[event] == roles) || ...); });
 }
 
 /// With annotations and with_stack both, each module call is there twice. The annotation has the better name.
@@ -71,10 +67,14 @@ HostCalls::HostCalls(Recording &recording, Profile &profile, SiteFinder &sites, 
                   [&recording](EventId event) { return recording.key[event]; }),
       m_runtimeCalls(m_events, eventsIn<Role::Call>(m_events), m_parents), m_operatorCalls(m_events.size())
 {
-    for (const EventId call : m_runtimeCalls.order()) {
-        if (!m_parents[call])
-            m_parents[call] = m_operators.innermostAt(m_events.track[call], m_events.start[call]);
-    }
+    const std::vector<EventId> &calls = m_runtimeCalls.order();
+    forEachPart(calls.size(), [&](Part part) {
+        Nesting::Cursors cursors;
+        for (const EventId call : std::span(calls).subspan(part.begin, part.end - part.begin)) {
+            if (!m_parents[call])
+                m_parents[call] = m_operators.innermostAt(m_events.track[call], m_events.start[call], cursors);
+        }
+    });
     addLayers(sites.find(profile, m_operators, m_parents));
     task.check();
     addOperators();
@@ -119,12 +119,12 @@ void HostCalls::addLayers(const std::map<EventId, SiteRef> &sites)
         m_layerCalls[event] = m_builder.addLayerCall(event, layerOf(event), layerCallOf(m_layerParents[event]), cost);
 }
 
-void HostCalls::addOperators()
+[[gnu::flatten]] void HostCalls::addOperators()
 {
     const IdVector<EventId, uint8_t> children = childCounts(m_parents);
     const StringId anyStep = m_profile.strings.intern("ProfilerStep*");
     m_builder.reserveOperatorCalls(m_operators.order().size() + m_runtimeCalls.order().size());
-    m_contexts.reserve(m_operators.order().size());
+    reserveTouched(m_contexts, m_operators.order().size());
 
     for (const EventId event : m_operators.order()) {
         StringId name = m_events.name[event];
@@ -151,7 +151,8 @@ void HostCalls::addOperators()
 void HostCalls::addOperator(EventId event, StringId name)
 {
     const OperatorCallId parent = operatorCallOf(m_parents[event]);
-    Context context{.nearestOperator = nearestOperatorOf(parent), .layer = layerCallAround(event), .node = {}};
+    Context context{
+        .nearestOperator = nearestOperatorOf(parent), .layer = layerCallAround(event, m_layerCursors), .node = {}};
     // An annotation has a row in the tables, but no node: it would split the tree by step and by label.
     const bool isAnnotation = m_events.role[event] == Role::Annotation;
     NodeId node;
@@ -235,9 +236,11 @@ LayerCallId HostCalls::layerCallAt(Recording::Moment moment)
     return m_layers ? layerCallOf(m_layers->innermostAt(moment.track, moment.time)) : LayerCallId();
 }
 
-LayerCallId HostCalls::layerCallAround(EventId event)
+LayerCallId HostCalls::layerCallAround(EventId event, Nesting::Cursors &cursors) const
 {
-    LayerCallId call = layerCallAt({.track = m_events.track[event], .time = m_events.start[event]});
+    if (!m_layers)
+        return {};
+    LayerCallId call = layerCallOf(m_layers->innermostAt(m_events.track[event], m_events.start[event], cursors));
     // An operator that starts together with a layer, but outlasts it, is around it.
     const auto isOutlasted = [&](EventId layer) {
         return m_events.start[layer] == m_events.start[event] && m_events.end(layer) < m_events.end(event);
@@ -252,10 +255,10 @@ OperatorCallId HostCalls::operatorCallAt(Recording::Moment moment)
     return operatorCallOf(m_operators.innermostAt(moment.track, moment.time));
 }
 
-HostCalls::Surroundings HostCalls::around(EventId runtimeCall)
+HostCalls::Surroundings HostCalls::around(EventId runtimeCall, Nesting::Cursors &cursors) const
 {
     const OperatorCallId owner = ownerOf(runtimeCall);
-    const LayerCallId layer = layerCallAround(runtimeCall);
+    const LayerCallId layer = layerCallAround(runtimeCall, cursors);
     return {
         .owner = owner, .layer = layer, .operatorInLayer = operatorIn(layer, owner), .node = nodeAbove(owner, layer)};
 }

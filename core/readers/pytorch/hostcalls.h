@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/readers/common/calltreebuilder.h"
+#include "core/readers/common/nesting.h"
 #include "core/readers/pytorch/layerindex.h"
 #include "core/readers/pytorch/recording.h"
 
@@ -27,7 +28,9 @@ public:
 
     HostCalls(Recording &recording, Profile &profile, SiteFinder &sites, const Task &task);
 
-    Surroundings around(EventId runtimeCall);
+    Surroundings around(EventId runtimeCall) { return around(runtimeCall, m_layerCursors); }
+    /// The same for several threads at once.
+    Surroundings around(EventId runtimeCall, Nesting::Cursors &cursors) const;
     /// For an operator or annotation that launches work itself.
     Surroundings within(OperatorCallId call) const;
     LayerCallId layerCallAt(Recording::Moment moment);
@@ -41,8 +44,6 @@ public:
 
     CallTreeBuilder &builder() { return m_builder; }
     LayerIndex &layers() { return m_layerIndex; }
-    /// Has room for nesting the Python frames too.
-    Parents &parents() { return m_parents; }
 
 private:
     /// Where an operator or annotation stands.
@@ -54,7 +55,7 @@ private:
 
     OperatorCallId operatorCallOf(EventId event) const { return event ? m_operatorCalls[event] : OperatorCallId(); }
     LayerCallId layerCallOf(EventId event) const { return event ? m_layerCalls[event] : LayerCallId(); }
-    LayerCallId layerCallAround(EventId event);
+    LayerCallId layerCallAround(EventId event, Nesting::Cursors &cursors) const;
     OperatorCallId operatorIn(LayerCallId layer, OperatorCallId around) const;
     NodeId nodeAbove(OperatorCallId around, LayerCallId layer) const;
     OperatorCallId ownerOf(EventId runtimeCall) const;
@@ -84,6 +85,7 @@ private:
     // These stay empty in a trace without layers.
     Parents m_layerParents;
     std::optional<Nesting> m_layers;
+    Nesting::Cursors m_layerCursors;
     IdVector<EventId, LayerCallId> m_layerCalls;
 };
 

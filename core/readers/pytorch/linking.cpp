@@ -4,6 +4,7 @@
 #include "core/readers/pytorch/replay.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
+#include "core/support/parts.h"
 
 #include <fmt/format.h>
 
@@ -81,47 +82,72 @@ std::map<Recording::Moment, OperatorCallId> launchersByFlow(const Recording &rec
     return launchers;
 }
 
-/// Ties the device items to their launches, by correlation or else by flow. If `holdsBackGraphs`, those of graph
-/// launches are not placed in the tree, but returned.
-std::vector<GraphLaunch> addItems(const Recording &recording, Profile &profile, HostCalls &host, bool holdsBackGraphs)
+Correlator correlatorOf(const Recording &recording, const Events &events)
 {
-    const Events &events = profile.timeline.events;
-    Correlator correlator;
-    for (const EventId event : events.ids()) {
-        if (events.role[event] == Role::Call && recording.key[event] != 0)
-            correlator.addCall(recording.key[event], event);
-    }
+    const std::vector<EventId> launches = idsWhere<EventId>(
+        events.size(), [&](EventId event) { return events.role[event] == Role::Call && recording.key[event] != 0; });
+    std::vector<Correlator::Call> calls(launches.size());
+    forEachPart(calls.size(), [&](Part part) {
+        for (size_t i = part.begin; i < part.end; ++i)
+            calls[i] = {.correlation = recording.key[launches[i]], .event = launches[i]};
+    });
+    return Correlator(std::move(calls));
+}
+
+/// Lists the device items, each tied to its launch: by correlation, or else by flow. Until an item is placed in the
+/// tree, its event has the node that it belongs under.
+void listItems(const Recording &recording, Profile &profile, HostCalls &host)
+{
+    Events &events = profile.timeline.events;
+    const std::vector<EventId> items =
+        idsWhere<EventId>(events.size(), [&](EventId event) { return isDeviceItem(events.role[event]); });
+    const Correlator correlator = correlatorOf(recording, events);
     const auto launchers = launchersByFlow(recording, host);
+    profile.calls.items.resize(items.size());
+    forEachPart(items.size(), [&, &host = std::as_const(host)](Part part) {
+        Nesting::Cursors cursors;
+        size_t hint = 0;
+        for (size_t i = part.begin; i < part.end; ++i) {
+            const EventId item = items[i];
+            EventId launch = correlator.callOf(recording.key[item], hint);
+            HostCalls::Surroundings around;
+            if (launch) {
+                around = host.around(launch, cursors);
+            } else if (const auto launcher = lookUp(
+                           launchers, Recording::Moment{.track = events.track[item], .time = events.start[item]})) {
+                launch = profile.calls.operators[launcher->index()].event;
+                around = host.within(*launcher);
+            }
+            events.node[item] = around.node;
+            profile.calls.items[i] = {.event = item,
+                                      .launch = launch,
+                                      .owner = around.owner,
+                                      .layer = around.layer,
+                                      .isEarlier = !launch && correlator.precedesAllCalls(recording.key[item])};
+        }
+    });
+    warnOfLostLaunches(recording, correlator, profile);
+}
+
+/// If `holdsBackGraphs`, the items of graph launches are not placed in the tree, but returned.
+std::vector<GraphLaunch> placeItems(Profile &profile, CallTreeBuilder &builder, bool holdsBackGraphs)
+{
+    Events &events = profile.timeline.events;
     std::vector<GraphLaunch> graphLaunches;
     std::unordered_map<EventId, size_t> places;
-    profile.calls.items.reserve(static_cast<size_t>(std::ranges::count_if(events.role, isDeviceItem)));
-    for (const EventId item : events.ids()) {
-        if (!isDeviceItem(events.role[item]))
-            continue;
-        EventId launch = correlator.callOf(recording.key[item]);
-        HostCalls::Surroundings around;
-        if (launch) {
-            around = host.around(launch);
-        } else if (const auto launcher =
-                       lookUp(launchers, Recording::Moment{.track = events.track[item], .time = events.start[item]})) {
-            launch = host.builder()[*launcher].event;
-            around = host.within(*launcher);
-        }
+    for (uint32_t i = 0; i < profile.calls.items.size(); ++i) {
+        const EventId item = profile.calls.items[i].event;
+        const EventId launch = profile.calls.items[i].launch;
+        const NodeId above = std::exchange(events.node[item], NodeId());
         if (holdsBackGraphs && launch && contains(profile.strings[events.name[launch]], graphLaunchMark)) {
             const auto [place, isNew] = places.try_emplace(launch, graphLaunches.size());
             if (isNew)
                 graphLaunches.push_back({.launch = launch});
-            graphLaunches[place->second].items.push_back(static_cast<uint32_t>(profile.calls.items.size()));
+            graphLaunches[place->second].items.push_back(i);
         } else {
-            host.builder().placeItem(item, around.node);
+            builder.placeItem(item, above);
         }
-        host.builder().addItem({.event = item,
-                                .launch = launch,
-                                .owner = around.owner,
-                                .layer = around.layer,
-                                .isEarlier = !launch && correlator.precedesAllCalls(recording.key[item])});
     }
-    warnOfLostLaunches(recording, correlator, profile);
     return graphLaunches;
 }
 
@@ -141,13 +167,13 @@ Attribution link(Recording &recording, const Companions &companions, Profile &pr
         for (const InputFile &file : companions.captures)
             appendAll(captures, readCaptures(file, sites, profile, withoutProgress));
     }
-    std::vector<GraphLaunch> graphLaunches = addItems(recording, profile, host, !captures.empty());
+    listItems(recording, profile, host);
     release(recording.key);
+    std::vector<GraphLaunch> graphLaunches = placeItems(profile, host.builder(), !captures.empty());
     attribution.replayed = replayGraphs(std::move(graphLaunches), captures, profile, host);
     host.builder().finish();
     sites.reportLeftovers(profile.info.files.front(), profile.diagnostics);
 
-    attribution.sourceCharges = chargeSourceLines(recording, host.builder(), host.parents(), profile);
     attribution.backwardTimes = backwardTimes(attribution.forwardCalls, profile, host);
     return attribution;
 }

@@ -2,7 +2,6 @@
 
 #include "core/analysis/blocks/landmarks.h"
 #include "core/readers/pytorch/backward.h"
-#include "core/readers/pytorch/sourcelines.h"
 
 namespace layerscope::pytorch {
 
@@ -15,7 +14,6 @@ struct Companions {
 
 /// What linking finds beside the profile's calls.
 struct Attribution {
-    SourceCharges sourceCharges;
     ForwardCalls forwardCalls;
     /// For each layer call. Empty where the trace does not link the passes.
     std::vector<Nanos> backwardTimes;

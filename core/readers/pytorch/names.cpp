@@ -134,9 +134,11 @@ std::optional<int64_t> rankInName(std::string_view fileName)
 
 bool launchesKernels(const Profile &profile)
 {
-    return std::ranges::any_of(profile.calls.operators, [&](const OperatorCall &call) {
-        return profile.timeline.events.role[call.event] == Role::Call && contains(profile.strings[call.name], "Launch");
-    });
+    return hasNameWith(profile, "Launch") &&
+           std::ranges::any_of(profile.calls.operators, [&](const OperatorCall &call) {
+               return profile.timeline.events.role[call.event] == Role::Call &&
+                      contains(profile.strings[call.name], "Launch");
+           });
 }
 
 bool hasNameWith(const Profile &profile, std::string_view part)

@@ -7,6 +7,7 @@
 #include "core/readers/pytorch/names.h"
 #include "core/readers/pytorch/ranks.h"
 #include "core/support/containers.h"
+#include "core/support/parts.h"
 #include "core/support/text.h"
 
 #include <set>
@@ -32,13 +33,27 @@ bool isNamedAsCapture(std::string_view relativePath)
 void measureRun(Profile &profile)
 {
     const Events &events = profile.timeline.events;
+    struct Executions {
+        size_t count = 0;
+        Span extent = {.start = INT64_MAX, .end = INT64_MIN};
+    };
+    const auto measure = [&](Part part) {
+        Executions found;
+        for (size_t i = part.begin; i < part.end; ++i) {
+            if (const EventId event(i); isExecution(events.role[event])) {
+                ++found.count;
+                found.extent = {.start = std::min(found.extent.start, events.start[event]),
+                                .end = std::max(found.extent.end, events.end(event))};
+            }
+        }
+        return found;
+    };
     std::optional<Span> extent;
     size_t count = 0;
-    for (const EventId event : events.ids()) {
-        if (isExecution(events.role[event])) {
-            ++count;
-            extend(extent, events.span(event));
-        }
+    for (const Executions &part : mapParts(events.size(), measure)) {
+        count += part.count;
+        if (part.count > 0)
+            extend(extent, part.extent);
     }
     profile.info.eventCount = count;
     profile.info.duration = lengthOf(extent);
@@ -63,9 +78,8 @@ std::map<TrackId, TrackId> moveFramesAside(Timeline &timeline)
 {
     std::map<TrackId, TrackId> threads;
     IdVector<TrackId, TrackId> frameTracks(timeline.tracks.size());
-    for (const EventId event : timeline.events.ids()) {
-        if (timeline.events.role[event] != Role::Frame)
-            continue;
+    const auto isFrame = [&](EventId event) { return timeline.events.role[event] == Role::Frame; };
+    for (const EventId event : idsWhere<EventId>(timeline.events.size(), isFrame)) {
         TrackId &frames = frameTracks[timeline.events.track[event]];
         if (!frames) {
             Track track = timeline.tracks[timeline.events.track[event]];

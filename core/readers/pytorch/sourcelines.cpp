@@ -1,5 +1,6 @@
 #include "core/readers/pytorch/sourcelines.h"
 
+#include "core/readers/common/nesting.h"
 #include "core/readers/pytorch/names.h"
 #include "core/support/containers.h"
 
@@ -40,10 +41,14 @@ std::optional<SourcePosition> userFrameInStack(std::string_view stack)
 class Charger
 {
 public:
-    Charger(const Recording &recording, const CallTreeBuilder &calls, Parents &parents, const Profile &profile)
-        : m_recording(recording), m_calls(calls), m_profile(profile), m_events(profile.timeline.events),
-          m_userFrames(m_events, userFramesOf(profile), parents)
-    {}
+    Charger(const Profile &profile, const std::unordered_map<EventId, StringId> &callStacks,
+            const std::map<TrackId, TrackId> &threadsOfFrames)
+        : m_callStacks(callStacks), m_profile(profile), m_events(profile.timeline.events), m_parents(m_events.size()),
+          m_userFrames(m_events, userFramesOf(profile), m_parents), m_framesOfThreads(profile.timeline.tracks.size())
+    {
+        for (const auto &[frames, thread] : threadsOfFrames)
+            m_framesOfThreads[thread] = frames;
+    }
 
     SourceCharges run()
     {
@@ -55,13 +60,13 @@ public:
         // For each call, the outermost real operator that it is or lies in: the call that the user's code made itself.
         IdVector<OperatorCallId, OperatorCallId> outermost(m_profile.calls.operators.size());
         for (const OperatorCallId id : outermost.ids()) {
-            const OperatorCall &call = m_calls[id];
-            if (const OperatorCallId parent = m_calls.parentOf(id))
+            const OperatorCall &call = m_profile.calls.operators[id.index()];
+            if (const OperatorCallId parent = m_profile.calls.nesting.operatorParents[id])
                 outermost[id] = outermost[parent];
             if (const Layer *site = callSiteOf(call); site && site->position) {
                 charge(id, lineAt(*site->position));
                 if (outermost[id])
-                    charge(id, lineAround(m_calls[outermost[id]].event), true);
+                    charge(id, lineAround(m_profile.calls.operators[outermost[id].index()].event), true);
                 outermost[id] = id;
             } else if (!outermost[id] && isOperatorName[call.name] && m_events.role[call.event] == Role::Operator) {
                 charge(id, lineAround(call.event));
@@ -93,8 +98,8 @@ private:
 
     std::optional<uint32_t> lineAround(EventId call)
     {
-        const EventId frame = m_userFrames.innermostAt(m_events.track[call], m_events.start[call]);
-        const StringId text = frame ? m_events.name[frame] : lookUp(m_recording.callStacks, call).value_or(StringId());
+        const EventId frame = m_userFrames.innermostAt(m_framesOfThreads[m_events.track[call]], m_events.start[call]);
+        const StringId text = frame ? m_events.name[frame] : lookUp(m_callStacks, call).value_or(StringId());
         if (!text)
             return std::nullopt;
         // Reading a frame's text is slow, so each is read once.
@@ -113,11 +118,12 @@ private:
             m_result.charges.push_back({.call = call, .line = *line, .isTakenOut = isTakenOut});
     }
 
-    const Recording &m_recording;
-    const CallTreeBuilder &m_calls;
+    const std::unordered_map<EventId, StringId> &m_callStacks;
     const Profile &m_profile;
     const Events &m_events;
+    Parents m_parents;
     Nesting m_userFrames;
+    IdVector<TrackId, TrackId> m_framesOfThreads;
     SourceCharges m_result;
     std::map<SourcePosition, uint32_t> m_lines;
     std::unordered_map<StringId, std::optional<uint32_t>> m_linesOfTexts;
@@ -125,13 +131,12 @@ private:
 
 } // namespace
 
-SourceCharges chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
-                                const Profile &profile)
+SourceCharges chargeSourceLines(const Profile &profile, const std::unordered_map<EventId, StringId> &callStacks,
+                                const std::map<TrackId, TrackId> &threadsOfFrames)
 {
-    if (!hasElement(profile.timeline.events.role, Role::Frame) && recording.callStacks.empty() &&
-        profile.network.origins.empty())
+    if (threadsOfFrames.empty() && callStacks.empty() && profile.network.origins.empty())
         return {};
-    return Charger(recording, calls, parents, profile).run();
+    return Charger(profile, callStacks, threadsOfFrames).run();
 }
 
 std::optional<SourcePosition> lineOfCall(const SourceCharges &charges, OperatorCallId call, const Profile &profile)

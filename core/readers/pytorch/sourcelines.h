@@ -1,9 +1,6 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
-#include "core/readers/common/calltreebuilder.h"
-#include "core/readers/common/nesting.h"
-#include "core/readers/pytorch/recording.h"
 
 namespace layerscope::pytorch {
 
@@ -20,9 +17,9 @@ struct SourceCharges {
     std::vector<Charge> charges;
 };
 
-/// `parents` is room for nesting the Python frames.
-SourceCharges chargeSourceLines(const Recording &recording, const CallTreeBuilder &calls, Parents &parents,
-                                const Profile &profile);
+/// The two maps are those of the Recording. It takes a pass over the calls.
+SourceCharges chargeSourceLines(const Profile &profile, const std::unordered_map<EventId, StringId> &callStacks,
+                                const std::map<TrackId, TrackId> &threadsOfFrames);
 
 /// The line that made this call, or one around it.
 std::optional<SourcePosition> lineOfCall(const SourceCharges &charges, OperatorCallId call, const Profile &profile);

@@ -1,3 +1,4 @@
+#include "core/readers/digesthead.h"
 #include "ui/style/text.h"
 #include "ui/views/view.h"
 #include "ui/views/viewkind.h"
@@ -76,6 +77,16 @@ ViewKind graphDetailsView()
             .workspace = Workspace::Graph,
             .place = DockPlace::Right,
             .create = createView<DetailsView>};
+}
+
+ViewKind queryDetailsView()
+{
+    return {.id = u"query-details"_s,
+            .title = u"Details"_s,
+            .workspace = Workspace::Query,
+            .place = DockPlace::LowerRight,
+            .create = createView<DetailsView>,
+            .applies = [](const Session &session) { return !isDigest(session.document.profile()); }};
 }
 
 } // namespace layerscope

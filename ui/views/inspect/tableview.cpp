@@ -30,6 +30,12 @@ TablePanel::Content contentOf(const AnalysisPtr &analysis, std::shared_ptr<const
     const Ranking ranking = rankingOf(*analysis, id);
     Table table = withShares(*analysis, id);
 
+    // The first cell of some columns takes a pass over the run, which must not fall to the GUI thread.
+    if (id == tables::events && table.rowCount > 0) {
+        for (const Column &column : table.columns)
+            column.value(0);
+    }
+
     double fullBar = 1e-9;
     for (const double share : table.numbers(col::share))
         fullBar = std::max(fullBar, share);

@@ -82,7 +82,7 @@ private:
     {
         offerJobs(job);
         m_again->setVisible(allRuns().isCancelled());
-        m_compare->setVisible(job && job->straggler);
+        m_compare->setVisible(job && job->straggler && job->ranks[*job->straggler].digest->trace.empty());
         m_compare->setText(u"Compare With a Typical Rank"_s);
         if (!job) {
             m_title->setText(allRuns().status());
@@ -90,7 +90,7 @@ private:
             return;
         }
         const JobVerdict verdict = verdictOn(*job);
-        Names sentences = {verdict.evidence, missingRanksNote(*job)};
+        Names sentences = {verdict.evidence, missingRanksNote(*job), traceNoteOf(*job, job->straggler)};
         if (const Diagnostics warnings = allRuns().runs()->warnings(); !warnings.empty())
             sentences.push_back("⚠\u00A0" + std::string(afterLast(warnings.front().file, "/")) + ": " +
                                 warningsOf(warnings));

@@ -4,6 +4,7 @@
 #include "ui/views/ranks/jobview.h"
 #include "ui/widgets/tablepanel.h"
 
+#include <QFileInfo>
 #include <QLineEdit>
 #include <QToolBar>
 
@@ -52,8 +53,16 @@ public:
         connect(&panel(), &TablePanel::rowsChosen, this,
                 [this](const Rows &rows) { allRuns().chooseRanks({rows.begin(), rows.end()}, this); });
         connect(&panel(), &TablePanel::rowActivated, this, [this](size_t row) {
-            if (const RankJob *job = allRuns().job())
+            const RankJob *job = allRuns().job();
+            if (!job)
+                return;
+            const std::string &trace = job->ranks[row].digest->trace;
+            if (trace.empty())
                 document().chooseRun(job->ranks[row].run);
+            else if (QFileInfo::exists(fromPath(trace)))
+                document().open({fromPath(trace)});
+            else
+                emit this->session().failed(plain(traceNoteOf(*job, row) + " Copy it here to look inside."));
         });
     }
 

@@ -1,13 +1,13 @@
-#include "app/commands.h"
+#include "app/cli/commands.h"
 #include "core/analysis/blocks/blockmap.h"
 #include "core/present/captions.h"
 #include "core/present/ranktext.h"
+#include "core/readers/digesthead.h"
 #include "core/runs/projectfile.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/unicode.h"
 #include "core/table/query.h"
-#include "ui/session/savefile.h"
 
 #include <fmt/format.h>
 
@@ -118,6 +118,7 @@ Scope scopeOf(const Arguments &arguments)
 
 AnalysisPtr analyseIn(const RunPtr &run, Scope scope, const Arguments &arguments, Diagnostics &diagnostics)
 {
+    refuseDigest(run->profile);
     Names metrics;
     for (const Metric &metric : run->metrics)
         metrics.emplace_back(metric.key);
@@ -131,6 +132,21 @@ AnalysisPtr analyseIn(const RunPtr &run, Scope scope, const Arguments &arguments
     }
     checkDeviceOptions(arguments, *analysis, diagnostics);
     return analysis;
+}
+
+std::unique_ptr<RunLibrary> libraryOf(const Arguments &arguments)
+{
+    const Scope scope = scopeOf(arguments);
+    Discovery discovery = discover(arguments.paths());
+    if (const auto name = arguments.value("--run"))
+        discovery.runs = {discovery.runs[findRun(discovery, *name)]};
+    std::vector<size_t> runs(discovery.runs.size());
+    std::iota(runs.begin(), runs.end(), 0);
+    const auto analyser = [scope, &arguments](const RunPtr &run, Diagnostics &diagnostics) {
+        return analyseIn(run, scope, arguments, diagnostics);
+    };
+    return std::make_unique<RunLibrary>(shared(std::move(discovery)),
+                                        RunLibrary::Options{.runs = runs, .analyse = analyser, .steps = scope.steps});
 }
 
 void noteIgnored(const Arguments &arguments, TextList options, std::string_view why, Diagnostics &diagnostics)
@@ -218,8 +234,9 @@ void writeTable(const Table &table, Envelope envelope, const Arguments &argument
                       .sort = arguments.value("--sort"),
                       .top = arguments.count("--top"),
                       .columns = arguments.value("--columns")};
-    const TextOptions options{
-        .unit = timeUnitOf(arguments), .compact = arguments.has("--compact"), .verbatim = query.columns.has_value()};
+    const TextOptions options{.unit = timeUnitOf(arguments),
+                              .compact = arguments.has("--compact"),
+                              .verbatim = query.columns || envelope.table == sqlKey};
     // Text shows the column that it is sorted by, even if that is no main one.
     Table source = table;
     for (Column &column : source.columns) {
@@ -237,6 +254,26 @@ void writeTable(const Table &table, Envelope envelope, const Arguments &argument
         writeCsv(streams.out, result);
     else
         writeText(streams.out, result, options);
+}
+
+Names chartNames(const std::vector<ChartSubject> &subjects)
+{
+    Names names;
+    for (const ChartSpec &chart : allCharts()) {
+        if (hasElement(subjects, chart.subject))
+            names.emplace_back(chart.name);
+    }
+    return names;
+}
+
+const ChartSpec *chosenChart(const Arguments &arguments, const std::vector<ChartSubject> &subjects)
+{
+    std::vector<std::pair<std::string, const ChartSpec *>> choices;
+    for (const ChartSpec &chart : allCharts()) {
+        if (hasElement(subjects, chart.subject))
+            choices.emplace_back(chart.name, &chart);
+    }
+    return arguments.chosen("--chart", choices).value_or(nullptr);
 }
 
 } // namespace layerscope

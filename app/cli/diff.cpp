@@ -1,4 +1,4 @@
-#include "app/commands.h"
+#include "app/cli/commands.h"
 #include "core/analysis/compare/comparison.h"
 #include "core/analysis/compare/difftable.h"
 #include "core/analysis/compare/gate.h"
@@ -8,8 +8,6 @@
 #include "core/support/quantities.h"
 #include "core/support/text.h"
 #include "core/support/unicode.h"
-#include "ui/export/picturefile.h"
-#include "ui/style/text.h"
 
 #include <fmt/format.h>
 
@@ -59,7 +57,7 @@ std::optional<std::string> judge(const Comparison &comparison, Gate gate, double
     return std::nullopt;
 }
 
-ExitStatus diff(const Arguments &arguments, Streams streams)
+ExitStatus diff(const Drawing &drawing, const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
     if (arguments.paths().size() != 2)
@@ -71,7 +69,7 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
         arguments.chosen<Gate>("--gate", {{"cost", Gate::Cost}, {"latency", Gate::Latency}, {"memory", Gate::Memory}});
     const ChartSpec *chart = chosenChart(arguments, {ChartSubject::Comparison});
     if (chart || arguments.has("-o"))
-        pictureFormatOf(fromPath(arguments.required("-o")));
+        drawing.checkPicture(arguments.required("-o"));
 
     auto [base, diagnostics, inputs] = openSide(arguments, baseSide);
     const AnalysedRun next = openSide(arguments, newSide);
@@ -89,9 +87,8 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
         noteIgnored(arguments, {"--gate"}, "it needs --fail-above", diagnostics);
 
     if (arguments.has("-o"))
-        saveChart(chart ? *chart : chartCalled("changes", ChartSubject::Comparison),
-                  {.input = {.comparison = comparison}, .colours = std::make_shared<Colours>(base->profile())},
-                  arguments, inputs);
+        drawing.saveChart(chart ? *chart : chartCalled("changes", ChartSubject::Comparison), {.comparison = comparison},
+                          arguments, inputs);
     if (isText)
         streams.out << printable(titleOf(*comparison)) << '\n'
                     << withCaveat(*comparison, join(headlinesOf(*comparison), "\n")) << "\n\n";
@@ -111,7 +108,7 @@ ExitStatus diff(const Arguments &arguments, Streams streams)
 
 } // namespace
 
-Command diffCommand()
+Command diffCommand(const Drawing &drawing)
 {
     std::vector<OptionSpec> options = {
         {"--table", "TABLE", "blocks, layers, operators or device-items; by default what suits both runs"},
@@ -128,7 +125,7 @@ Command diffCommand()
             .operands = "BASE NEW",
             .summary = "Compare two runs through their original layers.",
             .options = withRunOptions(std::move(options)),
-            .run = diff};
+            .run = std::bind_front(diff, std::cref(drawing))};
 }
 
 } // namespace layerscope

@@ -1,4 +1,4 @@
-#include "app/arguments.h"
+#include "app/cli/arguments.h"
 
 #include "core/analysis/blocks/usergroups.h"
 #include "core/support/containers.h"
@@ -6,9 +6,9 @@
 #include "core/support/limits.h"
 
 #include <CLI/CLI.hpp>
-#include <QFile>
-#include <QUrl>
 #include <fmt/format.h>
+#include <uriparser/Uri.h>
+
 #include <span>
 
 namespace layerscope {
@@ -16,8 +16,12 @@ namespace {
 
 std::string asPath(const std::string &word)
 {
-    const QUrl url = word.starts_with("file://") ? QUrl::fromEncoded(QByteArray::fromStdString(word)) : QUrl();
-    return url.isLocalFile() ? QFile::encodeName(url.toLocalFile()).toStdString() : word;
+    if (!word.starts_with("file://"))
+        return word;
+    std::string path(word.size() + 1, '\0');
+    uriUriStringToUnixFilenameA(word.c_str(), path.data());
+    path.resize(path.find('\0'));
+    return path;
 }
 
 /// Scripts may write `-o=FILE` and `--run=`. CLI11 would keep the sign in the first, and take the next word for the
@@ -64,8 +68,16 @@ Names pathsAmong(const Names &rest)
 
 } // namespace
 
-Arguments::Arguments(const Names &words, const std::vector<OptionSpec> &known)
+Arguments::Arguments(Names words, const std::vector<OptionSpec> &known, FirstOperand first)
 {
+    // A text that opens with an SQL comment would be taken for an option.
+    const auto commented = std::ranges::find_if(
+        words, [](const std::string &word) { return word.starts_with("--") && contains(word, "\n"); });
+    if (first == FirstOperand::Text && commented != words.end()) {
+        m_text = *commented;
+        words.erase(commented);
+    }
+
     CLI::App parser;
     parser.set_help_flag(); // The commands print their own.
     parser.allow_extras();
@@ -85,6 +97,10 @@ Arguments::Arguments(const Names &words, const std::vector<OptionSpec> &known)
     }
 
     m_paths = pathsAmong(parser.remaining());
+    if (first == FirstOperand::Text && m_text.empty() && !m_paths.empty()) {
+        m_text = m_paths.front();
+        m_paths.erase(m_paths.begin());
+    }
     for (const OptionSpec &option : known) {
         const std::string name(option.name);
         const Names &values = parser.get_option(name)->results();
@@ -195,7 +211,7 @@ DeviceSettings Arguments::device(DeviceSettings known) const
     return known;
 }
 
-std::optional<QSize> Arguments::size() const
+std::optional<PixelSize> Arguments::size() const
 {
     const auto text = value("--size");
     if (!text)
@@ -206,7 +222,7 @@ std::optional<QSize> Arguments::size() const
     if (std::min(width, height) < least || std::max(width, height) > limits::pictureSide)
         throw UsageError(
             fmt::format("--size takes WIDTHxHEIGHT, each from {} to {}, not “{}”", least, limits::pictureSide, *text));
-    return QSize(static_cast<int>(width), static_cast<int>(height));
+    return PixelSize{.width = static_cast<int>(width), .height = static_cast<int>(height)};
 }
 
 } // namespace layerscope

@@ -1,22 +1,35 @@
 #pragma once
 
-#include "app/arguments.h"
+#include "app/cli/drawing.h"
 #include "core/analysis/analysis.h"
 #include "core/readers/discovery.h"
+#include "core/runs/runlibrary.h"
 #include "core/table/writers.h"
-#include "ui/export/chartpictures.h"
 
 namespace layerscope {
 
-/// Runs a command line, less the program's name. Throws nothing.
-ExitStatus runCommandLine(const Names &words, Streams streams);
+struct Program {
+    std::string_view name;
+    /// One without a name comes first, and takes the words that name no command.
+    std::vector<Command> commands;
+};
 
-Command windowCommand();
-Command reportCommand();
-Command exportCommand();
+/// Runs a command line, less the program's name. Throws nothing.
+ExitStatus runProgram(const Program &program, const Names &words, Streams streams);
+/// The same for a process.
+int runMain(const Program &program, const Names &words);
+
+/// `layerscope-cli`: every command that draws nothing.
+Program programWithoutQt();
+/// Those that both programs have. `drawing` must outlive them.
+std::vector<Command> sharedCommands(const Drawing &drawing);
+
+Command reportCommand(const Drawing &drawing);
+Command sqlCommand();
 Command sourceCommand();
-Command diffCommand();
-Command compareCommand();
+Command diffCommand(const Drawing &drawing);
+Command compareCommand(const Drawing &drawing);
+Command digestCommand();
 
 // What the commands share.
 
@@ -39,6 +52,9 @@ Scope scopeOf(const Arguments &arguments);
 /// In that scope, ranked as --by says. Warns of options that do not suit the run.
 AnalysisPtr analyseIn(const RunPtr &run, Scope scope, const Arguments &arguments, Diagnostics &diagnostics);
 
+/// Every run in the paths, or with --run that one, in the scope that the options give. `arguments` must outlive it.
+std::unique_ptr<RunLibrary> libraryOf(const Arguments &arguments);
+
 struct DigestedRuns {
     Discovery discovery;
     RunSetPtr runs;
@@ -57,6 +73,8 @@ void printDiagnostics(const Diagnostics &diagnostics, std::ostream &err);
 
 /// What --table names, for a comparison.
 std::optional<TableId> comparedTableOf(const Arguments &arguments);
+/// The `table` of a query's JSON. Text shows all its columns.
+inline constexpr std::string_view sqlKey = "sql";
 TimeUnit timeUnitOf(const Arguments &arguments);
 /// Filters, sorts and writes a table as --format and the query options say, and prints the diagnostics.
 void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams,
@@ -68,11 +86,5 @@ std::string inTwoLines(const Names &choices);
 /// The chart that --chart names, of those with one of these subjects.
 const ChartSpec *chosenChart(const Arguments &arguments, const std::vector<ChartSubject> &subjects);
 Names chartNames(const std::vector<ChartSubject> &subjects);
-/// Draws the chart into the file that -o names, at the size that --size gives. Throws FileError.
-void saveChart(const ChartSpec &chart, ChartRequest request, const Arguments &arguments, const Names &inputs);
-
-enum class Display : uint8_t { Needed, Never };
-/// Makes sure that a QApplication exists for as long as the result is kept.
-std::shared_ptr<void> startQt(Display display);
 
 } // namespace layerscope

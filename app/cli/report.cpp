@@ -1,10 +1,13 @@
-#include "app/commands.h"
+#include "app/cli/commands.h"
 #include "core/present/blocktext.h"
 #include "core/present/captions.h"
 #include "core/present/ranktext.h"
 #include "core/present/whytext.h"
+#include "core/runs/tablestack.h"
+#include "core/support/containers.h"
 #include "core/support/errors.h"
-#include "ui/export/htmlreport.h"
+
+#include <ostream>
 
 namespace layerscope {
 namespace {
@@ -41,7 +44,10 @@ void reportRuns(const Arguments &arguments, Streams streams)
     auto [discovery, runs, diagnostics, firstRun] = digestRuns(arguments);
     noteIgnored(arguments, {"--by-shape", "--unfold", "--group"}, "it is for another table", diagnostics);
     const RunDigest &first = runs->digests()[firstRun];
-    writeTable(runs->table(),
+    Table table = runs->table();
+    if (arguments.has("--all-runs"))
+        table.add(col::run, table.at(col::name).value);
+    writeTable(table,
                {.format = first.format, .run = first.name, .table = std::string(runsKey), .diagnostics = diagnostics},
                arguments, streams);
 }
@@ -62,28 +68,34 @@ void reportCollectives(const Arguments &arguments, Streams streams)
         arguments, streams);
 }
 
-void reportHtml(const Arguments &arguments, Streams streams)
+/// Those of every job, each under the name of its first rank's run.
+void reportAllCollectives(const Arguments &arguments, Streams streams)
 {
+    const auto [discovery, runs, diagnostics, firstRun] = digestRuns(arguments);
+    TableStack stack;
+    for (const RankJob &job : runs->jobs())
+        stack.add(collectivesTable(job), job.ranks.front().digest->name, std::nullopt, runs);
+    const RunDigest &first = runs->digests()[firstRun];
+    writeTable(
+        stack.finish(),
+        {.format = first.format, .run = first.name, .table = std::string(collectivesKey), .diagnostics = diagnostics},
+        arguments, streams);
+}
+
+void reportHtml(const Drawing &drawing, const Arguments &arguments, Streams streams)
+{
+    drawing.checkPage();
     const auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
     Diagnostics printed = diagnostics;
     noteIgnored(arguments,
                 {"--by-shape", "--unfold", "--group", "--columns", "--where", "--sort", "--top", "--compact", "--unit"},
                 "the page has its own tables", printed);
     printDiagnostics(printed, streams.err);
-    const auto qt = startQt(Display::Never);
-    const ChartRequest request{.input = {.analysis = analysis},
-                               .colours = std::make_shared<Colours>(analysis->profile())};
-    std::vector<ReportChart> charts;
-    for (const NamedPicture &chart : drawableCharts(request, ChartChoice::ForHtmlReport))
-        charts.push_back(toReportChart(chart));
-    streams.out << htmlPage(titleOf(*analysis), runHtml({.analysis = analysis, .diagnostics = diagnostics}, charts))
-                       .toStdString();
+    streams.out << drawing.pageOf(analysis, diagnostics);
 }
 
-void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
+void noteWhatTableIgnores(const TableKind &kind, const Arguments &arguments, Diagnostics &diagnostics)
 {
-    auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
-    const TableKind kind = chosenTable(arguments, *analysis);
     if (kind.id != tables::operatorsByShape)
         noteIgnored(arguments, {"--by-shape"}, "it is for --table operators", diagnostics);
     if (kind.id != tables::tree)
@@ -94,8 +106,46 @@ void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
         noteIgnored(arguments, {"--block"}, "it is for --table blocks", diagnostics);
     if (kind.id != tables::summary && !kind.dividesRunCost)
         noteIgnored(arguments, {"--by"}, "this table has every measure as a column, and --sort orders it", diagnostics);
-    const Table table =
-        kind.id == tables::tree ? buildTree(*analysis, {.grouping = grouping}).table : analysis->table(kind.id);
+}
+
+Table tableOf(const Analysis &analysis, const TableKind &kind, Grouping grouping)
+{
+    return kind.id == tables::tree ? buildTree(analysis, {.grouping = grouping}).table : analysis.table(kind.id);
+}
+
+void reportAllRuns(const Arguments &arguments, Grouping grouping, Streams streams)
+{
+    const std::unique_ptr<RunLibrary> runs = libraryOf(arguments);
+    std::optional<TableKind> kind;
+    Envelope envelope;
+    Diagnostics notes;
+    const Table table = stackedTable(*runs, [&](const Analysis &analysis) {
+        const RunInfo &info = analysis.profile().info;
+        // Without --table, the first run chooses for all.
+        if (!kind) {
+            kind = chosenTable(arguments, analysis);
+            envelope = {.format = info.format, .run = info.name, .table = std::string(kind->key()), .diagnostics = {}};
+        }
+        Table own = tableOf(analysis, *kind, grouping);
+        if (own.rowCount == 0)
+            notes.note(info.files.front(), whyEmpty(analysis, *kind));
+        else if (const std::string method = noteOnMethod(analysis, kind->id); !method.empty())
+            appendUnique<Diagnostic>(notes, {.severity = Severity::Note, .file = {}, .message = method});
+        return own;
+    });
+    LAYERSCOPE_ASSERT(kind);
+    envelope.diagnostics = runs->diagnostics();
+    appendAll(envelope.diagnostics, notes);
+    noteWhatTableIgnores(*kind, arguments, envelope.diagnostics);
+    writeTable(table, envelope, arguments, streams);
+}
+
+void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
+{
+    auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
+    const TableKind kind = chosenTable(arguments, *analysis);
+    noteWhatTableIgnores(kind, arguments, diagnostics);
+    const Table table = tableOf(*analysis, kind, grouping);
     if (table.rowCount == 0)
         diagnostics.note({}, whyEmpty(*analysis, kind));
     else if (const std::string note = noteOnBlocks(*analysis, kind.id); !note.empty())
@@ -108,7 +158,7 @@ void reportTable(const Arguments &arguments, Grouping grouping, Streams streams)
                arguments, streams);
 }
 
-ExitStatus report(const Arguments &arguments, Streams streams)
+ExitStatus report(const Drawing &drawing, const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
     arguments.choice("--table", tableKeys());
@@ -116,17 +166,23 @@ ExitStatus report(const Arguments &arguments, Streams streams)
     const bool isHtml = arguments.value("--format") == "html";
     if (isHtml && arguments.has("--table"))
         throw UsageError("--format html writes all tables, so it takes no --table");
+    if (arguments.has("--all-runs") && (isHtml || arguments.has("--run")))
+        throw UsageError("--all-runs stacks one table over every run, so it takes neither --run nor --format html");
     arguments.count("--top");
     timeUnitOf(arguments);
     const auto grouping = arguments.chosen<Grouping>(
         "--group", {{"none", Grouping::None}, {"scope", Grouping::Scope}, {"type", Grouping::Type}});
 
     if (isHtml)
-        reportHtml(arguments, streams);
+        reportHtml(drawing, arguments, streams);
     else if (arguments.value("--table") == runsKey)
         reportRuns(arguments, streams);
+    else if (arguments.value("--table") == collectivesKey && arguments.has("--all-runs"))
+        reportAllCollectives(arguments, streams);
     else if (arguments.value("--table") == collectivesKey)
         reportCollectives(arguments, streams);
+    else if (arguments.has("--all-runs"))
+        reportAllRuns(arguments, grouping.value_or(Grouping::None), streams);
     else
         reportTable(arguments, grouping.value_or(Grouping::None), streams);
     return ExitStatus::Done;
@@ -134,11 +190,12 @@ ExitStatus report(const Arguments &arguments, Streams streams)
 
 } // namespace
 
-Command reportCommand()
+Command reportCommand(const Drawing &drawing)
 {
     std::vector<OptionSpec> options = {
         {"--table", "TABLE", inTwoLines(tableKeys())},
         {"--format", "FORMAT", "text (the main columns), csv or json (all columns), or html (one page with charts)"},
+        {"--all-runs", "", "the table of every run, one below the other, with the columns run and rank"},
         {"--by-shape", "", "one row for each operator and its input shapes"},
         {"--unfold", "", "one row for each block, rather than one for a block and its repeats"},
         {"--group", "scope|type", "group the roots of the tree"},
@@ -148,7 +205,7 @@ Command reportCommand()
             .operands = "PATH...",
             .summary = "Print a table.",
             .options = withRunOptions(std::move(options)),
-            .run = report};
+            .run = std::bind_front(report, std::cref(drawing))};
 }
 
 } // namespace layerscope

@@ -1,4 +1,4 @@
-#include "app/commands.h"
+#include "app/desktop/desktop.h"
 #include "core/analysis/ranking.h"
 #include "core/runs/projectfile.h"
 #include "core/support/containers.h"
@@ -110,7 +110,7 @@ void openPaths(MainWindow &window, const Arguments &arguments)
 
 ExitStatus takeScreenshot(const Arguments &arguments)
 {
-    const QSize size = arguments.size().value_or(QSize(1600, 960));
+    const QSize size = sizeOf(arguments).value_or(QSize(1600, 960));
     const QString file = fromPath(arguments.required("--screenshot"));
     if (!file.endsWith(u".png"_s, Qt::CaseInsensitive))
         throw UsageError("--screenshot writes a .png");
@@ -148,7 +148,7 @@ ExitStatus openWindow(const Arguments &arguments, Streams)
     if (arguments.has("--screenshot"))
         return takeScreenshot(arguments);
     const auto theme = themeOf(arguments);
-    const auto size = arguments.size();
+    const auto size = sizeOf(arguments);
     const auto qt = startQt(Display::Needed);
     applyTheme(theme.value_or(Settings().theme()));
     MainWindow window;

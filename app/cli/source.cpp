@@ -1,4 +1,4 @@
-#include "app/commands.h"
+#include "app/cli/commands.h"
 #include "core/analysis/tables/builders.h"
 #include "core/present/captions.h"
 #include "core/present/listing.h"

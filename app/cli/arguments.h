@@ -3,8 +3,6 @@
 #include "core/analysis/scope.h"
 #include "core/support/text.h"
 
-#include <QSize>
-
 #include <iosfwd>
 #include <map>
 
@@ -17,12 +15,22 @@ struct OptionSpec {
     std::string help;
 };
 
+struct PixelSize {
+    int width;
+    int height;
+};
+
 /// A command's paths and options. Every accessor throws UsageError for a value that makes no sense.
 class Arguments
 {
 public:
-    Arguments(const Names &words, const std::vector<OptionSpec> &known);
+    /// A command may take one operand ahead of its paths.
+    enum class FirstOperand : uint8_t { Path, Text };
 
+    Arguments(Names words, const std::vector<OptionSpec> &known, FirstOperand first = FirstOperand::Path);
+
+    /// Empty if it is missing.
+    const std::string &text() const { return m_text; }
     /// `file://` URLs have become paths.
     const Names &paths() const { return m_paths; }
     bool has(std::string_view option) const { return m_values.contains(option); }
@@ -46,12 +54,13 @@ public:
     }
     std::optional<StepRange> steps() const;
     std::optional<Span> range() const;
-    std::optional<QSize> size() const;
+    std::optional<PixelSize> size() const;
     std::vector<UserGroup> groups() const;
     /// `known`, with whatever the options say in its place.
     DeviceSettings device(DeviceSettings known = {}) const;
 
 private:
+    std::string m_text;
     Names m_paths;
     std::map<std::string, Names, std::less<>> m_values;
 };
@@ -69,7 +78,8 @@ struct Command {
     std::string_view operands;
     std::string_view summary;
     std::vector<OptionSpec> options;
-    ExitStatus (*run)(const Arguments &, Streams);
+    std::function<ExitStatus(const Arguments &, Streams)> run;
+    Arguments::FirstOperand firstOperand = Arguments::FirstOperand::Path;
 };
 
 } // namespace layerscope

@@ -1,11 +1,6 @@
-#include "app/commands.h"
-#include "core/present/charts/chartdata.h"
+#include "app/desktop/desktop.h"
 #include "core/present/search.h"
 #include "core/support/errors.h"
-#include "ui/export/chartpictures.h"
-#include "ui/export/picturefile.h"
-#include "ui/session/savefile.h"
-#include "ui/style/text.h"
 
 #include <fmt/format.h>
 
@@ -30,11 +25,6 @@ Refs selectedBy(const Arguments &arguments, const Analysis &analysis)
     return {(notBlock == found.hits.end() ? found.hits.front() : *notBlock).subject};
 }
 
-ChartOptions chartOptionsOf(const Arguments &arguments)
-{
-    return {.measures = arguments.all("--measure")};
-}
-
 void noteWhatChartIgnores(const ChartSpec &chart, const Arguments &arguments, Diagnostics &diagnostics)
 {
     const std::string why = fmt::format("the chart `{}` has no use for it", chart.name);
@@ -46,12 +36,12 @@ void noteWhatChartIgnores(const ChartSpec &chart, const Arguments &arguments, Di
         noteIgnored(arguments, {"--gpu", "--peak-compute", "--peak-bandwidth"}, why, diagnostics);
 }
 
-ExitStatus exportChart(const Arguments &arguments, Streams streams)
+ExitStatus exportChart(const Drawing &drawing, const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
     arguments.required("--chart");
     const ChartSpec &chart = *chosenChart(arguments, exportedSubjects());
-    pictureFormatOf(fromPath(arguments.required("-o")));
+    drawing.checkPicture(arguments.required("-o"));
     arguments.size();
 
     if (chart.subject == ChartSubject::AllRuns) {
@@ -59,62 +49,19 @@ ExitStatus exportChart(const Arguments &arguments, Streams streams)
             chart.isOfJob ? digestJob(arguments, OutlineDetail::All) : digestRuns(arguments);
         noteWhatChartIgnores(chart, arguments, diagnostics);
         printDiagnostics(diagnostics, streams.err);
-        saveChart(chart,
-                  {.input = {.runs = runs, .runOfJob = first},
-                   .colours = shared(Colours()),
-                   .options = chartOptionsOf(arguments)},
-                  arguments, filesOf(discovery));
+        drawing.saveChart(chart, {.runs = runs, .runOfJob = first}, arguments, filesOf(discovery));
     } else {
         auto [analysis, diagnostics, inputs] = analyseRun(arguments.paths(), arguments);
         noteWhatChartIgnores(chart, arguments, diagnostics);
         printDiagnostics(diagnostics, streams.err);
-        const ChartRequest request{.input = {.analysis = analysis, .chosen = selectedBy(arguments, *analysis)},
-                                   .colours = std::make_shared<Colours>(analysis->profile()),
-                                   .options = chartOptionsOf(arguments)};
-        saveChart(chart, request, arguments, inputs);
+        drawing.saveChart(chart, {.analysis = analysis, .chosen = selectedBy(arguments, *analysis)}, arguments, inputs);
     }
     return ExitStatus::Done;
 }
 
 } // namespace
 
-Names chartNames(const std::vector<ChartSubject> &subjects)
-{
-    Names names;
-    for (const ChartSpec &chart : allCharts()) {
-        if (hasElement(subjects, chart.subject))
-            names.emplace_back(chart.name);
-    }
-    return names;
-}
-
-const ChartSpec *chosenChart(const Arguments &arguments, const std::vector<ChartSubject> &subjects)
-{
-    std::vector<std::pair<std::string, const ChartSpec *>> choices;
-    for (const ChartSpec &chart : allCharts()) {
-        if (hasElement(subjects, chart.subject))
-            choices.emplace_back(chart.name, &chart);
-    }
-    return arguments.chosen("--chart", choices).value_or(nullptr);
-}
-
-void saveChart(const ChartSpec &chart, ChartRequest request, const Arguments &arguments, const Names &inputs)
-{
-    const auto qt = startQt(Display::Never);
-    const QString file = fromPath(arguments.required("-o"));
-    const std::optional<QSize> size = arguments.size();
-    if (size)
-        request.height = size->height();
-    Names untouchable = arguments.paths(); // Also those that turned out to be no profile.
-    appendAll(untouchable, inputs);
-    try {
-        saveFile(file, encode(pictureOf(chart, request), pictureFormatOf(file), size), untouchable);
-    } catch (const NothingToDraw &reason) {
-        throw FileError(inputs.front(), fmt::format("no {} chart can be drawn. {}", chart.name, reason.what()));
-    }
-}
-
-Command exportCommand()
+Command exportCommand(const Drawing &drawing)
 {
     return {
         .name = "export",
@@ -127,7 +74,7 @@ Command exportCommand()
             {"--select", "NAME", "the layer, origin or uid to draw around; by default the costliest"},
             {"--measure", "COLUMN", "what layers, types, precision or cores shows, also `count`; twice for scatter"},
         }),
-        .run = exportChart};
+        .run = std::bind_front(exportChart, std::cref(drawing))};
 }
 
 } // namespace layerscope

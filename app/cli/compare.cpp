@@ -1,14 +1,11 @@
-#include "app/commands.h"
+#include "app/cli/commands.h"
+#include "core/io/outputfile.h"
 #include "core/present/comparisontext.h"
 #include "core/present/multitext.h"
 #include "core/present/whytext.h"
 #include "core/runs/projectfile.h"
 #include "core/support/errors.h"
 #include "core/support/unicode.h"
-#include "ui/export/htmlcomparison.h"
-#include "ui/export/picturefile.h"
-#include "ui/session/savefile.h"
-#include "ui/style/text.h"
 
 #include <fmt/format.h>
 
@@ -113,18 +110,14 @@ MultiComparisonPtr compareRuns(const Arguments &arguments, Names &inputs)
     return compareAll(std::move(request));
 }
 
-void writePage(const MultiComparisonPtr &comparison, const Arguments &arguments, Streams streams)
+void writePage(const Drawing &drawing, const MultiComparisonPtr &comparison, const Arguments &arguments,
+               Streams streams)
 {
     Diagnostics diagnostics = allDiagnosticsOf(*comparison);
     noteIgnored(arguments, {"--columns", "--where", "--sort", "--top", "--compact", "--unit"},
                 "the page has its own tables", diagnostics);
     printDiagnostics(diagnostics, streams.err);
-    const auto qt = startQt(Display::Never);
-    const auto colours = std::make_shared<Colours>(comparison->run(0).analysis->profile());
-    std::vector<ReportChart> charts;
-    for (const NamedPicture &chart : comparisonCharts(comparison, colours, ChartChoice::ForHtmlReport))
-        charts.push_back(toReportChart(chart));
-    streams.out << htmlPage(titleOf(*comparison), comparisonHtml(comparison, charts)).toStdString();
+    streams.out << drawing.pageOf(comparison);
 }
 
 void writeHeadline(const MultiComparison &comparison, std::ostream &out)
@@ -153,7 +146,7 @@ std::string formatOf(const Arguments &arguments)
     return hasElement(formats, suffix) ? suffix : formats.front();
 }
 
-ExitStatus compareCommandLine(const Arguments &arguments, Streams streams)
+ExitStatus compareCommandLine(const Drawing &drawing, const Arguments &arguments, Streams streams)
 {
     // Wrong usage should show before a gigabyte has been read.
     const std::string format = formatOf(arguments);
@@ -163,20 +156,19 @@ ExitStatus compareCommandLine(const Arguments &arguments, Streams streams)
     if (!chart && endsWithAny(lowerCase(arguments.value("-o").value_or("")), {".png", ".svg", ".pdf"}))
         chart = &chartCalled("types", ChartSubject::MultiComparison);
     if (chart)
-        pictureFormatOf(fromPath(arguments.required("-o")));
+        drawing.checkPicture(arguments.required("-o"));
+    if (format == "html")
+        drawing.checkPage();
 
     Names inputs;
     const MultiComparisonPtr comparison = compareRuns(arguments, inputs);
     if (chart)
-        saveChart(*chart,
-                  {.input = {.multiComparison = comparison},
-                   .colours = std::make_shared<Colours>(comparison->run(0).analysis->profile())},
-                  arguments, inputs);
+        drawing.saveChart(*chart, {.multiComparison = comparison}, arguments, inputs);
     const bool writesFile = arguments.has("-o") && !chart;
     std::ostringstream forFile;
     const Streams result{.out = writesFile ? forFile : streams.out, .err = streams.err};
     if (format == "html") {
-        writePage(comparison, arguments, result);
+        writePage(drawing, comparison, arguments, result);
     } else {
         if (format == "text")
             writeHeadline(*comparison, result.out);
@@ -191,13 +183,13 @@ ExitStatus compareCommandLine(const Arguments &arguments, Streams streams)
     }
     appendAll(inputs, arguments.paths());
     if (writesFile)
-        saveFile(fromPath(arguments.required("-o")), QByteArray::fromStdString(forFile.str()), inputs);
+        writeFile(arguments.required("-o"), forFile.view(), inputs);
     return ExitStatus::Done;
 }
 
 } // namespace
 
-Command compareCommand()
+Command compareCommand(const Drawing &drawing)
 {
     std::vector<OptionSpec> options = {
         {"--table", "TABLE", "blocks, layers, operators or device-items; by default what suits all runs"},
@@ -212,7 +204,7 @@ Command compareCommand()
             .operands = "PATH...",
             .summary = "Compare two runs or more with the first, or a project's.",
             .options = withRunOptions(std::move(options)),
-            .run = compareCommandLine};
+            .run = std::bind_front(compareCommandLine, std::cref(drawing))};
 }
 
 } // namespace layerscope
