@@ -6,6 +6,12 @@
     <icon name="org.layerscope.Layerscope"/>
     <glob pattern="*.layerscope" weight="60"/>
   </mime-type>
+  <mime-type type="application/x-layerscope-digest">
+    <comment>Layerscope digest</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="*.lsdigest" weight="60"/>
+  </mime-type>
   <mime-type type="application/x-layerscope-json">
     <comment>Neural-network profile</comment>
     <sub-class-of type="application/json"/>

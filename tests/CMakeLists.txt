@@ -6,7 +6,7 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 add_executable(layerscope_tests support/main.cpp support/support.cpp support/driver.cpp support/madeengine.cpp
     support/madejob.cpp support/madetrace.cpp ${suites})
 set_target_properties(layerscope_tests PROPERTIES AUTOMOC ON)
-target_link_libraries(layerscope_tests PRIVATE layerscope_app_desktop Qt6::Test rapidcheck)
+target_link_libraries(layerscope_tests PRIVATE layerscope_app_desktop Qt6::Test rapidcheck nlohmann_json::nlohmann_json)
 target_compile_options(layerscope_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(layerscope_tests PRIVATE
     LAYERSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LAYERSCOPE_PROGRAM="$<TARGET_FILE:layerscope>")
@@ -34,7 +34,7 @@ add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(layerscope_bench bench/bench.cpp)
-target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json)
+target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json simdjson::simdjson)
 
 # Always compiled, so that it cannot rot; only the asan preset links it to libFuzzer.
 add_library(layerscope_fuzz_entry OBJECT fuzz/readers.cpp)

@@ -1,5 +1,7 @@
 #include "core/support/parallel.h"
 
+#include "core/support/cpusection.h"
+
 #include <sched.h>
 
 #include <algorithm>
@@ -23,10 +25,13 @@ size_t coreCount()
 
 void parallelFor(size_t count, const std::function<void(size_t)> &work, size_t threads)
 {
+    if (count == 1)
+        return work(0);
     std::atomic<size_t> next = 0;
     std::exception_ptr failure;
     std::mutex mutex;
     const auto run = [&] {
+        const CpuSection section(CpuSection::Kind::Shared);
         try {
             for (size_t i = next++; i < count; i = next++)
                 work(i);

@@ -1,6 +1,7 @@
 // The parts of the benchmark that run inside a process. run.py calls them; each prints one line of JSON.
 #include "app/desktop/desktop.h"
 #include "core/analysis/ranking.h"
+#include "core/support/cpusection.h"
 #include "ui/export/exports.h"
 #include "ui/style/text.h"
 #include "ui/style/theme.h"
@@ -23,6 +24,8 @@
 #include <fstream>
 #include <iostream>
 #include <random>
+#include <simdjson.h>
+#include <sstream>
 
 using namespace layerscope;
 
@@ -75,6 +78,34 @@ nlohmann::ordered_json timelineFrames()
     }
     std::ranges::sort(times);
     return {{"median_ms", times[times.size() / 2]}, {"p95_ms", times[times.size() * 95 / 100]}};
+}
+
+/// The least that any reader built on simdjson must do: read the file, and find its tokens.
+size_t tokensIn(const std::string &path)
+{
+    constexpr size_t windowBytes = size_t(256) << 10;
+    std::vector<char> window(windowBytes + simdjson::SIMDJSON_PADDING);
+    simdjson::dom::parser parser;
+    if (parser.allocate(windowBytes))
+        throw std::bad_alloc();
+    size_t tokens = 0;
+    std::ifstream file(path, std::ios::binary);
+    while (file.read(window.data(), windowBytes) || file.gcount() > 0) {
+        // A window is cut anywhere, even inside a string. That is reported only after all of it has been scanned.
+        std::ignore = parser.implementation->stage1(reinterpret_cast<const uint8_t *>(window.data()), file.gcount(),
+                                                    simdjson::stage1_mode::streaming_final);
+        tokens += parser.implementation->n_structural_indexes;
+    }
+    return tokens;
+}
+
+/// Runs a command of the program, and says how much of its CPU time more cores would have shared.
+int printSharedTime(const Names &command)
+{
+    std::ostringstream ignored;
+    const ExitStatus status = runProgram(desktopProgram(), command, {.out = ignored, .err = std::cerr});
+    std::cout << std::chrono::duration<double>(CpuSection::sharedTime()).count() << '\n';
+    return static_cast<int>(status);
 }
 
 double residentMegabytes()
@@ -186,6 +217,12 @@ int main(int argc, char *argv[])
         std::cout << nlohmann::json::parse(std::ifstream(words[1])).size() << '\n';
         return 0;
     }
+    if (words.size() == 2 && words[0] == "floor") {
+        std::cout << tokensIn(words[1]) << '\n';
+        return 0;
+    }
+    if (words.size() > 2 && words[0] == "shared")
+        return printSharedTime({words.begin() + 1, words.end()});
     const auto qt = startQt(layerscope::Display::Never);
     const QTemporaryDir settings;
     QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());

@@ -1,8 +1,9 @@
 """Measures Layerscope beside Node's JSON.parse, nlohmann's DOM and gzip, in one run. Needs 3 GB of disk; 6 with --huge.
 
-usage: run.py BUILD_FOLDER [--huge | --work]
+usage: run.py BUILD_FOLDER [--huge | --work | --cores [BASELINE]]
 
 --work measures only what counting work and finding faults cost, on 300 MB.
+--cores measures only CPU time, its serial share and SQL, on 1 GB. BASELINE is another build's layerscope.
 """
 import json
 import os
@@ -15,6 +16,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cores
 import growth
 import traces
 
@@ -175,7 +177,13 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        if "--work" not in sys.argv:
+        options = sys.argv[2:]
+        if "--work" in options:
+            show_work(Path(scratch))
+        elif "--cores" in options:
+            cores.show(Path(scratch), BIN, Path(options[1]) if len(options) > 1 else None)
+        else:
             show_growth()
+            cores.show(Path(scratch), BIN, None)
             main(Path(scratch))
-        show_work(Path(scratch))
+            show_work(Path(scratch))

@@ -2,6 +2,7 @@
 
 #include "core/io/trace/tracemender.h"
 #include "core/io/trace/tracewindows.h"
+#include "core/support/cpusection.h"
 #include "core/support/errors.h"
 
 #include <condition_variable>
@@ -119,6 +120,7 @@ private:
 
     void deliver(Parcel &parcel)
     {
+        const CpuSection section(CpuSection::Kind::Serial);
         const TraceWindow &window = parcel.window;
         if (window.offset != m_delivered)
             refuseChangedFile();

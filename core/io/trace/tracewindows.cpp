@@ -1,6 +1,7 @@
 #include "core/io/trace/tracewindows.h"
 
 #include "core/io/trace/tracemender.h"
+#include "core/support/cpusection.h"
 
 #include <atomic>
 #include <mutex>
@@ -25,6 +26,7 @@ public:
     bool read(TraceWindow &window) override
     {
         const std::scoped_lock lock(m_mutex);
+        const CpuSection section(CpuSection::Kind::Serial);
         if (m_ended)
             return false;
         makeRoom(window, m_tail.size() + m_windowBytes);

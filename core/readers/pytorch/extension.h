@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/formatextension.h"
 #include "core/readers/pytorch/linking.h"
 
 namespace layerscope::pytorch {

@@ -1,9 +1,13 @@
+#include "core/io/trace/traceparser.h"
 #include "core/io/trace/tracestream.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <rapidcheck.h>
+
+#include <random>
 
 namespace layerscope::test {
 namespace {
@@ -71,11 +75,39 @@ private slots:
         }
     }
 
+    /// The parser checks numbers and brackets by itself. Whatever it lets through must be JSON.
+    void theParserTakesExactlyWhatIsJson()
+    {
+        static constexpr std::array<std::string_view, 1> keys = {"n"};
+        const Names pieces = {"0", "1", "12345678", "-", ".", "e",   "+",    " ",   ",",
+                              ":", "[", "]",        "{", "}", "'s'", "true", "nul", "l"};
+        TraceParser parser(keys);
+        std::mt19937 random(1);
+        size_t taken = 0;
+        for (int turn = 0; turn < 40'000; ++turn) {
+            std::string value;
+            for (size_t left = 1 + random() % 5; left > 0; --left)
+                value += pieces[random() % pieces.size()];
+            constexpr std::array places = {"[{'ph':'X','ts':@}]", "[{'ph':'X','x':@}]", "[{'args':{'n':@}}]", "[{},@]"};
+            const std::string text = json(replaced(places[turn % places.size()], "@", value));
+            const std::string padded = text + std::string(TraceParser::padding, '0');
+            const bool isTaken = parser.parse({padded.data(), text.size()}, 0);
+            QVERIFY2(isTaken == nlohmann::json::accept(text) || contains(value, "e12345678") ||
+                         contains(value, "e+12345678"),
+                     text.c_str());
+            taken += isTaken ? 1 : 0;
+        }
+        QVERIFY(taken > 1000);
+    }
+
     void timesAreExact_data()
     {
         using Time = std::optional<Nanos>;
         QTest::addColumn<Time>("nanos");
         addRow<Time>("1700000000000000.123", 1'700'000'000'000'000'123);
+        addRow<Time>("12345678.9", 12'345'678'900);
+        addRow<Time>("123456789", 123'456'789'000);
+        addRow<Time>("0.05", 50);
         addRow<Time>("0.0005", 1);
         addRow<Time>("-0.0015", -2);
         addRow<Time>("1.5e3", 1'500'000);
@@ -84,7 +116,17 @@ private slots:
             addRow<Time>(noTime, std::nullopt);
     }
 
-    void timesAreExact() { QTEST(parseMicros(QTest::currentDataTag()), "nanos"); }
+    void timesAreExact()
+    {
+        const std::string time = QTest::currentDataTag();
+        QTEST(parseMicros(time), "nanos");
+        // The parser has a faster way for the usual numbers.
+        const std::string text = "[{\"ph\":\"X\",\"ts\":" + time + "}]";
+        const std::string padded = text + std::string(TraceParser::padding, '0');
+        TraceParser parser({});
+        const bool isValid = parser.parse({padded.data(), text.size()}, 0);
+        QTEST(isValid ? parser.events().front().time : std::nullopt, "nanos");
+    }
 };
 
 LAYERSCOPE_SUITE("core/io/tracestream", TraceStreamTest)

@@ -10,6 +10,7 @@
 #include <QSettings>
 #include <QTableView>
 #include <QToolButton>
+#include <filesystem>
 
 namespace layerscope::test {
 
@@ -88,6 +89,26 @@ private slots:
         app.choose(app.in<QComboBox>("job"), u"cycle2"_s);
         QCOMPARE(headlineOf(app), u"Rank 2 is the straggler"_s);
         QCOMPARE(app.window.session().allRuns.runs(), digests);
+    }
+
+    void aFolderOfDigestsOpensOnTheRanksAndNamesThoseMissing()
+    {
+        const Scratch folder;
+        MadeJob job = MadeJob::withStraggler();
+        job.ranks = 6;
+        run({"digest", job.writeInto(folder), "-o", folder.path("digests")});
+        std::filesystem::remove_all(folder.path("job"));
+        std::filesystem::remove(folder.path("digests/rank4.lsdigest"));
+        Driver app(folder.path("digests"));
+        QVERIFY(app.in<QTableView>("collectives")->isVisible());
+        QCOMPARE(headlineOf(app), u"Rank 2 is the straggler"_s);
+        QString text;
+        for (const QLabel *label : app.named<QWidget>("job")->findChildren<QLabel *>())
+            text += label->text() + label->toolTip();
+        CHECK_CONTAINS(text, "ank 4 is missing");
+        CHECK_CONTAINS(text, "job/rank2.json");
+        QVERIFY(!app.named<QToolButton>("compareRanks")->isVisible());
+        QCOMPARE(timelineOf(app).data().ranks.size(), 5U);
     }
 
     void aProjectKeepsWhatWasChosen()
