@@ -34,7 +34,7 @@ add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(layerscope_bench bench/bench.cpp)
-target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json simdjson::simdjson)
+target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json)
 
 # Always compiled, so that it cannot rot; only the asan preset links it to libFuzzer.
 add_library(layerscope_fuzz_entry OBJECT fuzz/readers.cpp)

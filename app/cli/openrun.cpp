@@ -230,10 +230,13 @@ TimeUnit timeUnitOf(const Arguments &arguments)
 void writeTable(const Table &table, Envelope envelope, const Arguments &arguments, Streams streams,
                 std::string_view usualFormat)
 {
+    // A stacked table starts with the run, the rank and its own first column.
+    const bool isStacked = !table.columns.empty() && table.columns.front().spec.id == col::run.id;
     const Query query{.where = arguments.all("--where"),
                       .sort = arguments.value("--sort"),
                       .top = arguments.count("--top"),
-                      .columns = arguments.value("--columns")};
+                      .columns = arguments.value("--columns"),
+                      .namingColumns = isStacked ? 3U : 1U};
     const TextOptions options{.unit = timeUnitOf(arguments),
                               .compact = arguments.has("--compact"),
                               .verbatim = query.columns || envelope.table == sqlKey};

@@ -17,7 +17,7 @@ uint32_t hashOf(std::string_view text)
 
 } // namespace
 
-StringId StringPool::intern(std::string_view text)
+[[gnu::flatten]] StringId StringPool::intern(std::string_view text)
 {
     const uint32_t hash = hashOf(text);
     Slot &slot = m_slots[slotOf(text, hash)];

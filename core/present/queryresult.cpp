@@ -141,6 +141,25 @@ LinkedResult linkResult(const SqlResult &result, const Analysis &open, bool isOf
     return linked;
 }
 
+std::optional<size_t> likelyValues(const Table &result)
+{
+    constexpr size_t rowsLookedAt = 100;
+    const auto meritOf = [&](const Column &column) {
+        std::vector<Number> head;
+        for (size_t row = 0; row < std::min(result.rowCount, rowsLookedAt); ++row)
+            head.push_back(column.number(row));
+        const Unit unit = column.spec.unit;
+        const bool falls =
+            head.size() > 2 && head.front() != head.back() && std::ranges::is_sorted(head, std::greater());
+        return std::tuple(unit != Unit::Text, isMeasure(unit), falls, unit != Unit::Count,
+                          &column != result.columns.data());
+    };
+    const auto best = std::ranges::max_element(result.columns, {}, meritOf);
+    if (best == result.columns.end() || best->spec.unit == Unit::Text)
+        return std::nullopt;
+    return best - result.columns.begin();
+}
+
 BarData resultBars(const Table &result, size_t labels, size_t values, size_t maxBars)
 {
     const Column &label = result.columns[labels];

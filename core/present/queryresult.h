@@ -18,6 +18,10 @@ struct LinkedResult {
 /// that it names. Over several runs, only the rows of the open run stand for anything.
 LinkedResult linkResult(const SqlResult &result, const Analysis &open, bool isOfSeveralRuns, const Task &task);
 
+/// The column most worth drawing: an amount that the rows are ordered by, or else the first that is no mere count.
+/// None if no column holds numbers.
+std::optional<size_t> likelyValues(const Table &result);
+
 /// One of a result's columns against another, by their places. Both throw NothingToDraw.
 BarData resultBars(const Table &result, size_t labels, size_t values, size_t maxBars);
 PlotData resultPlot(const Table &result, size_t x, size_t y);

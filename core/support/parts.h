@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <vector>
 
 namespace layerscope {
@@ -39,15 +40,35 @@ void forEachPart(size_t count, Work work)
     });
 }
 
-/// Has the system provide these bytes now, on all cores, rather than page by page as one thread fills them.
-void touchPages(void *start, size_t bytes);
+/// Has the system provide the memory that lists have reserved at once and on all cores, rather than page by page as one
+/// thread fills them.
+class UnusedPages
+{
+public:
+    /// The room for entries up to `count`, as far as it is reserved.
+    template <class T>
+    void add(std::vector<T> &list, size_t count)
+    {
+        const size_t end = std::clamp(count, list.size(), list.capacity());
+        addBytes({reinterpret_cast<char *>(list.data() + list.size()), (end - list.size()) * sizeof(T)});
+    }
+
+    void touch() const;
+
+private:
+    void addBytes(std::span<char> bytes);
+
+    std::vector<std::span<char>> m_pieces;
+};
 
 /// For a list that is about to be filled up to `count`.
 template <class T>
 void reserveTouched(std::vector<T> &list, size_t count)
 {
     list.reserve(count);
-    touchPages(list.data() + list.size(), (count - std::min(count, list.size())) * sizeof(T));
+    UnusedPages pages;
+    pages.add(list, count);
+    pages.touch();
 }
 
 /// The ids below `count` that pass the test, in order.
@@ -57,7 +78,7 @@ std::vector<IdType> idsWhere(size_t count, Test test)
     std::vector<size_t> ends = mapParts(count, [&](Part part) {
         size_t found = 0;
         for (size_t i = part.begin; i < part.end; ++i)
-            found += test(IdType(i)) ? 1 : 0;
+            found += test(static_cast<IdType>(i)) ? 1 : 0;
         return found;
     });
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
@@ -67,8 +88,8 @@ std::vector<IdType> idsWhere(size_t count, Test test)
         size_t next = index == 0 ? 0 : ends[index - 1];
         for (size_t i = part.begin; next < ends[index]; ++i) {
             // Written whether it passes or not, which spares a branch that cannot be predicted.
-            ids[next] = IdType(i);
-            next += test(IdType(i)) ? 1 : 0;
+            ids[next] = static_cast<IdType>(i);
+            next += test(static_cast<IdType>(i)) ? 1 : 0;
         }
     });
     return ids;

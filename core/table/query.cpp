@@ -253,13 +253,12 @@ void sortRows(Rows &rows, const CellReader &key, bool descending, const Task &ta
     appendAll(rows, absent);
 }
 
-Table chooseColumns(const Table &table, std::string_view patterns, Diagnostics &diagnostics)
+Table chooseColumns(const Table &table, std::string_view patterns, Diagnostics &diagnostics, size_t namingColumns)
 {
     std::vector<Column> alphabetical = table.columns;
     std::ranges::sort(alphabetical, {}, [](const Column &column) { return column.spec.id; });
     Table chosen = table;
-    if (!chosen.columns.empty())
-        chosen.columns.erase(chosen.columns.begin() + 1, chosen.columns.end());
+    chosen.columns.erase(chosen.columns.begin() + std::min(namingColumns, table.columns.size()), chosen.columns.end());
     for (const std::string_view wildcard : split(patterns, ",")) {
         if (!std::ranges::all_of(wildcard, isWildcardCharacter)) {
             diagnostics.warn(
@@ -297,7 +296,7 @@ Table applyQuery(const Table &table, const Query &query, Diagnostics &diagnostic
     rows.resize(std::min(rows.size(), query.top.value_or(SIZE_MAX)));
     Table result = table.select(std::move(rows));
     if (query.columns)
-        return chooseColumns(result, *query.columns, diagnostics);
+        return chooseColumns(result, *query.columns, diagnostics, query.namingColumns);
     return result;
 }
 

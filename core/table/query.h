@@ -23,8 +23,8 @@ Rows filterRows(const Table &table, const RowTest &test, const Task &task = {});
 /// Stable, with absent values last in both directions.
 void sortRows(Rows &rows, const CellReader &key, bool descending, const Task &task = {});
 
-/// The naming column, then what each wildcard pattern matches, in alphabetical order.
-Table chooseColumns(const Table &table, std::string_view patterns, Diagnostics &diagnostics);
+/// The first columns, which name a row; then what each wildcard pattern matches, in alphabetical order.
+Table chooseColumns(const Table &table, std::string_view patterns, Diagnostics &diagnostics, size_t namingColumns);
 
 struct Query {
     Names where;
@@ -32,6 +32,7 @@ struct Query {
     std::optional<std::string> sort;
     std::optional<size_t> top;
     std::optional<std::string> columns;
+    size_t namingColumns = 1;
 };
 
 Table applyQuery(const Table &table, const Query &query, Diagnostics &diagnostics);

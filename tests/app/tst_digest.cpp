@@ -73,7 +73,7 @@ private slots:
         CHECK_CONTAINS(cluster.digest({"--shard", "1/3"}).out, "1 written");
         CHECK_CONTAINS(cluster.digest({"--shard", "3/3"}).out, "2 written");
         QCOMPARE(filesIn(cluster.digests), (Names{"rank0.lsdigest", "rank1.lsdigest", "rank3.lsdigest"}));
-        CHECK_CONTAINS(run({"report", cluster.digests, "--table", "runs"}).err, "ank 2 is missing");
+        CHECK_CONTAINS(run({"report", cluster.digests, "--table", "runs"}).err, "1 of 4 ranks is missing (2)");
         CHECK_CONTAINS(cluster.digest({"--shard", "0/3"}).out, "0 written, 2 up to date");
         CHECK_CONTAINS(cluster.digest({"--shard", "2/3"}).out, "1 written");
         QCOMPARE(csvOf(cluster.digests, "runs"), csvOf(cluster.traces, "runs"));
@@ -157,7 +157,7 @@ private slots:
         row("a later version", "'layerscope_digest':1", "'layerscope_digest':2", "later");
         row("a key is missing", "'collectives':", "'other':", "damaged");
         row("a group that is not listed", "['allreduce',0,", "['allreduce',7,", "damaged");
-        row("not JSON", "'summary':[", "'summary':", "damaged");
+        row("not JSON", "'summary':[", "'summary':", "no whole digest");
     }
 
     void aBadDigestIsNamed()

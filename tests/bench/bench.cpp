@@ -1,6 +1,8 @@
 // The parts of the benchmark that run inside a process. run.py calls them; each prints one line of JSON.
 #include "app/desktop/desktop.h"
 #include "core/analysis/ranking.h"
+#include "core/io/trace/tracestream.h"
+#include "core/io/trace/tracewindows.h"
 #include "core/support/cpusection.h"
 #include "ui/export/exports.h"
 #include "ui/style/text.h"
@@ -24,7 +26,6 @@
 #include <fstream>
 #include <iostream>
 #include <random>
-#include <simdjson.h>
 #include <sstream>
 
 using namespace layerscope;
@@ -80,23 +81,23 @@ nlohmann::ordered_json timelineFrames()
     return {{"median_ms", times[times.size() / 2]}, {"p95_ms", times[times.size() * 95 / 100]}};
 }
 
-/// The least that any reader built on simdjson must do: read the file, and find its tokens.
-size_t tokensIn(const std::string &path)
+/// The floor of a load: reading the file's windows, and simdjson's first stage. Gives how many it could scan.
+size_t scanWindows(const std::string &path)
 {
-    constexpr size_t windowBytes = size_t(256) << 10;
-    std::vector<char> window(windowBytes + simdjson::SIMDJSON_PADDING);
-    simdjson::dom::parser parser;
-    if (parser.allocate(windowBytes))
-        throw std::bad_alloc();
-    size_t tokens = 0;
-    std::ifstream file(path, std::ios::binary);
-    while (file.read(window.data(), windowBytes) || file.gcount() > 0) {
-        // A window is cut anywhere, even inside a string. That is reported only after all of it has been scanned.
-        std::ignore = parser.implementation->stage1(reinterpret_cast<const uint8_t *>(window.data()), file.gcount(),
-                                                    simdjson::stage1_mode::streaming_final);
-        tokens += parser.implementation->n_structural_indexes;
+    const InputFile file = InputFile::onDisk(path);
+    const ByteSourcePtr source = file.open({});
+    const auto windows = windowsOf(*source, file.storedSize(), StreamOptions().windowBytes);
+    JsonTokens tokens;
+    size_t scanned = 0;
+    for (TraceWindow window; windows->read(window);) {
+        if (!window.comma)
+            continue;
+        char *array = window.buffer.data() + window.start - 1;
+        array[0] = '[';
+        array[*window.comma + 1] = ']';
+        scanned += tokens.scan({array, *window.comma + 2}) ? 1 : 0;
     }
-    return tokens;
+    return scanned;
 }
 
 /// Runs a command of the program, and says how much of its CPU time more cores would have shared.
@@ -218,7 +219,7 @@ int main(int argc, char *argv[])
         return 0;
     }
     if (words.size() == 2 && words[0] == "floor") {
-        std::cout << tokensIn(words[1]) << '\n';
+        std::cout << scanWindows(words[1]) << '\n';
         return 0;
     }
     if (words.size() > 2 && words[0] == "shared")

@@ -88,6 +88,15 @@ void TraceStore::noteProgress(double progress)
         const double guess = headroom * static_cast<double>(m_events.size()) / progress;
         reserve(static_cast<size_t>(std::min(guess, mostReserved)));
     }
+    if (m_reserved && m_events.size() > m_touched) {
+        // Storing is the one step that threads cannot share, and most of it would be page faults.
+        constexpr size_t eventsAhead = 150'000;
+        const double left = static_cast<double>(m_events.size()) * (1 / progress - 1);
+        m_touched = m_events.size() + static_cast<size_t>(std::clamp<double>(left, 0, eventsAhead));
+        UnusedPages pages;
+        addColumnsTo(pages, m_touched);
+        pages.touch();
+    }
     if (m_events.size() > limits::eventCount)
         throw FileError(m_file.path(), "it holds more than the limit of " + counted(limits::eventCount, "event") + ".");
 }
@@ -96,6 +105,16 @@ void TraceStore::reserve(size_t count)
 {
     m_events.reserve(count);
     m_offsets.reserve(count);
+}
+
+void TraceStore::addColumnsTo(UnusedPages &pages, size_t count)
+{
+    pages.add(m_offsets, count);
+    pages.add(m_events.start, count);
+    pages.add(m_events.duration, count);
+    pages.add(m_events.name, count);
+    pages.add(m_events.track, count);
+    pages.add(m_events.node, count);
 }
 
 TrackId TraceStore::lane(std::string_view pid, std::string_view tid)

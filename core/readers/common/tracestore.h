@@ -2,6 +2,7 @@
 
 #include "core/io/trace/reread.h"
 #include "core/model/profile.h"
+#include "core/support/parts.h"
 
 #include <map>
 
@@ -42,6 +43,8 @@ protected:
     virtual void handle(const TraceEvent &event) = 0;
     /// Called once the number of events can be guessed, so that columns need not be copied as they grow.
     virtual void reserve(size_t count);
+    /// Those that will soon be filled up to `count` events.
+    virtual void addColumnsTo(UnusedPages &pages, size_t count);
 
     /// What take() does after it has handled its events. A TraceBatch calls it likewise.
     void noteProgress(double progress);
@@ -92,6 +95,8 @@ private:
     IdVector<EventId, uint64_t> m_offsets;
     size_t m_badTimes = 0;
     bool m_reserved = false;
+    /// The columns have their memory up to this many events.
+    size_t m_touched = 0;
 };
 
 } // namespace layerscope

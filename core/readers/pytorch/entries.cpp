@@ -25,6 +25,12 @@ Role roleOfCategory(const std::string &category)
     return Role::Other;
 }
 
+/// For texts of a few characters, where a call of memcmp takes longer than comparing them.
+bool isSameShortText(std::string_view a, std::string_view b)
+{
+    return std::ranges::equal(a, b, [](char left, char right) { return left == right; });
+}
+
 bool isFlow(const TraceEvent &event)
 {
     return event.phase == 's' || event.phase == 'f';
@@ -42,7 +48,7 @@ bool isLaunchLink(const TraceEvent &event)
     return isFlow(event) && event.category == "async_npu";
 }
 
-const std::vector<Entry> &EntryReader::read(std::span<const TraceEvent> events)
+[[gnu::flatten]] const std::vector<Entry> &EntryReader::read(std::span<const TraceEvent> events)
 {
     m_entries.clear();
     for (const TraceEvent &event : events) {
@@ -63,6 +69,12 @@ Role EntryReader::roleOf(const TraceEvent &event)
 {
     if (event.category.empty())
         return event.pid == "CPU functions" ? Role::Operator : Role::Other;
+    // A producer has a handful, which mostly differ in length.
+    constexpr size_t fewCategories = 16;
+    for (size_t i = 0; i < std::min(m_roles.size(), fewCategories); ++i) {
+        if (m_categories[StringId(i)] == event.category)
+            return m_roles[StringId(i)];
+    }
     const StringId category = m_categories.intern(event.category);
     if (category.index() == m_roles.size())
         m_roles.add(roleOfCategory(lowerCase(event.category)));
@@ -72,7 +84,8 @@ Role EntryReader::roleOf(const TraceEvent &event)
 LocalId EntryReader::laneOf(const TraceEvent &event)
 {
     for (const LocalId recent : m_recentLanes) {
-        if (recent && m_lanes[recent].second == event.tid && m_lanes[recent].first == event.pid)
+        if (recent && isSameShortText(m_lanes[recent].second, event.tid) &&
+            isSameShortText(m_lanes[recent].first, event.pid))
             return recent;
     }
     const LocalId lane(m_laneKeys.intern(std::string(event.pid).append(1, '\0').append(event.tid)).index());
@@ -92,14 +105,16 @@ void EntryReader::addSlice(const TraceEvent &event)
     else if (role == Role::Kernel)
         role = roleOfFiledKernel(event.name);
     const bool isOperator = role == Role::Operator || role == Role::Annotation;
-    SliceEntry slice{.event = &event,
-                     .offset = event.offset,
-                     .start = *event.time,
-                     .length = event.duration,
-                     .key = event.integer(isOperator ? Key::ExternalId : Key::Correlation).value_or(0),
-                     .name = LocalId(m_names.intern(event.name).index()),
-                     .lane = laneOf(event),
-                     .role = role};
+    // It is filled where it stays: copying what was just written in pieces stalls the processor.
+    auto &slice = std::get<SliceEntry>(m_entries.emplace_back(std::in_place_type<SliceEntry>));
+    slice.event = &event;
+    slice.offset = event.offset;
+    slice.start = *event.time;
+    slice.length = event.duration;
+    slice.key = event.integer(isOperator ? Key::ExternalId : Key::Correlation).value_or(0);
+    slice.name = LocalId(m_names.intern(event.name).index());
+    slice.lane = laneOf(event);
+    slice.role = role;
     if (isOperator) {
         std::string_view dims = event.text(Key::Dims);
         if (dims.empty())
@@ -113,7 +128,6 @@ void EntryReader::addSlice(const TraceEvent &event)
     }
     slice.hasMore = role == Role::Other || role == Role::Annotation || !event.text(Key::CallStack).empty() ||
                     (role == Role::Call && !event.text(Key::Kernel).empty());
-    m_entries.emplace_back(slice);
 }
 
 void EntryReader::addAllocation(const TraceEvent &event)

@@ -10,6 +10,7 @@
 #include "core/readers/pytorch/names.h"
 #include "core/readers/pytorch/sourcelines.h"
 #include "core/readers/pytorch/stages.h"
+#include "core/support/parts.h"
 #include "core/table/query.h"
 
 namespace layerscope::pytorch {
@@ -23,23 +24,22 @@ constexpr ColumnSpec deviceNetBytes{"device_net_bytes", "Device memory, net", Un
 class NetBytes
 {
 public:
-    /// The allocations must be in order of thread and time.
-    NetBytes(const std::vector<Recording::Allocation> &allocations, bool onDevice)
+    /// The allocations must be in order of thread and time, and outlive this.
+    NetBytes(const std::vector<Recording::Allocation> &allocations, bool onDevice) : m_allocations(allocations)
     {
-        const auto count =
-            static_cast<size_t>(std::ranges::count(allocations, onDevice, &Recording::Allocation::onDevice));
-        m_moments.reserve(count);
-        m_sums.reserve(count + 1);
-        for (const Recording::Allocation &allocation : allocations) {
-            if (allocation.onDevice != onDevice)
-                continue;
-            m_moments.push_back(allocation.at);
-            m_sums.push_back(m_sums.back() + static_cast<double>(allocation.bytes));
-        }
+        const auto isOfKind = [onDevice](const Recording::Allocation &any) { return any.onDevice == onDevice; };
+        if (std::ranges::none_of(allocations, isOfKind))
+            return;
+        reserveTouched(m_sums, allocations.size() + 1);
+        m_sums.push_back(0);
+        for (const Recording::Allocation &allocation : allocations)
+            m_sums.push_back(m_sums.back() + (isOfKind(allocation) ? static_cast<double>(allocation.bytes) : 0));
     }
 
     double during(TrackId track, Span span) const
     {
+        if (m_sums.empty())
+            return 0;
         // Calls are asked about in order of start, and most allocate a few times at most.
         static thread_local size_t hint = 0;
         hint = placeOf({.track = track, .time = span.start}, hint);
@@ -47,21 +47,23 @@ public:
     }
 
 private:
-    /// That of the first allocation from this moment on. It is looked for just after `hint` first.
+    /// That of the first allocation from this moment on. The search looks twice as far past `hint` at each step.
     size_t placeOf(Recording::Moment moment, size_t hint) const
     {
-        constexpr size_t nearby = 8;
-        if (hint <= m_moments.size() && (hint == 0 || m_moments[hint - 1] < moment)) {
-            for (size_t place = hint; place < hint + nearby; ++place) {
-                if (place == m_moments.size() || m_moments[place] >= moment)
-                    return place;
-            }
-        }
-        return std::ranges::lower_bound(m_moments, moment) - m_moments.begin();
+        const auto isEarlier = [moment](const Recording::Allocation &any) { return any.at < moment; };
+        if (hint > m_allocations.size() || (hint > 0 && !isEarlier(m_allocations[hint - 1])))
+            hint = 0;
+        const std::span rest = m_allocations.subspan(hint);
+        size_t reach = 1;
+        while (reach < rest.size() && isEarlier(rest[reach - 1]))
+            reach *= 2;
+        const std::span near = rest.first(std::min(reach, rest.size()));
+        return hint + static_cast<size_t>(std::ranges::partition_point(near, isEarlier) - near.begin());
     }
 
-    std::vector<Recording::Moment> m_moments;
-    Numbers m_sums = {0};
+    std::span<const Recording::Allocation> m_allocations;
+    /// Of the allocations before each place. Empty if none is in this kind of memory.
+    Numbers m_sums;
 };
 
 class Extension : public FormatExtension

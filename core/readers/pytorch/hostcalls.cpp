@@ -14,6 +14,14 @@ std::vector<EventId> eventsIn(const Events &events)
     return idsWhere<EventId>(events.size(), [&](EventId event) { return ((events.role[event] == roles) || ...); });
 }
 
+Parents noParents(size_t count)
+{
+    Parents parents;
+    reserveTouched(parents, count);
+    parents.resize(count);
+    return parents;
+}
+
 /// With annotations and with_stack both, each module call is there twice. The annotation has the better name.
 void dropFramesOfAnnotatedModules(Recording &recording, Events &events)
 {
@@ -62,11 +70,15 @@ void addServingSteps(const Nesting &operators, Profile &profile)
 
 HostCalls::HostCalls(Recording &recording, Profile &profile, SiteFinder &sites, const Task &task)
     : m_recording(recording), m_profile(profile), m_events(profile.timeline.events), m_builder(profile),
-      m_layerIndex(profile.network, sites.log()), m_noShapes(profile.strings.intern("[]")), m_parents(m_events.size()),
+      m_layerIndex(profile.network, sites.log()), m_noShapes(profile.strings.intern("[]")),
+      m_parents(noParents(m_events.size())),
       m_operators(m_events, eventsIn<Role::Operator, Role::Annotation>(m_events), m_parents, Nesting::Rule::Contained,
                   [&recording](EventId event) { return recording.key[event]; }),
-      m_runtimeCalls(m_events, eventsIn<Role::Call>(m_events), m_parents), m_operatorCalls(m_events.size())
+      m_runtimeCalls(m_events, eventsIn<Role::Call>(m_events), m_parents)
 {
+    release(recording.key);
+    reserveTouched(m_operatorCalls, m_events.size());
+    m_operatorCalls.resize(m_events.size());
     const std::vector<EventId> &calls = m_runtimeCalls.order();
     forEachPart(calls.size(), [&](Part part) {
         Nesting::Cursors cursors;

@@ -102,9 +102,10 @@ std::vector<MemoryLog> readMemoryLogs(std::vector<Recording::Allocation> allocat
 {
     enum class Key : uint8_t { Address, Device, Total };
     static constexpr std::array<std::string_view, 3> keys = {"Addr", "Device Id", "Total Allocated"};
-    std::ranges::stable_sort(allocations, {}, &Recording::Allocation::offset);
+    const auto offsetOf = [](const Recording::Allocation &allocation) -> uint64_t { return allocation.offset; };
+    std::ranges::stable_sort(allocations, {}, offsetOf);
     std::vector<uint64_t> offsets(allocations.size());
-    std::ranges::transform(allocations, offsets.begin(), &Recording::Allocation::offset);
+    std::ranges::transform(allocations, offsets.begin(), offsetOf);
 
     // By rank, and by device; the host has none.
     std::map<std::pair<std::string, std::optional<int64_t>>, std::vector<MemoryLog::Event>> byPlace;

@@ -50,7 +50,7 @@ std::vector<Capture> readCaptures(const InputFile &file, SiteFinder &sites, Prof
     }
 }
 
-void warnOfLostLaunches(const Recording &recording, const Correlator &correlator, Profile &profile)
+void warnOfMergedProcesses(const Correlator &correlator, Profile &profile)
 {
     const Timeline &timeline = profile.timeline;
     const auto processOf = [&](EventId call) -> const std::string & {
@@ -61,9 +61,13 @@ void warnOfLostLaunches(const Recording &recording, const Correlator &correlator
         profile.diagnostics.warn(profile.info.files.front(),
                                  "Several processes use the same correlation ids, as in merged traces, so device time "
                                  "may be charged to the wrong operators. Open each rank's own file.");
-    const auto isLost = [&](const ItemCall &item) { return !item.launch && recording.key[item.event] == 0; };
-    const auto lost = static_cast<size_t>(std::ranges::count_if(profile.calls.items, isLost));
-    if (lost > 0 && hasElement(timeline.events.role, Role::Operator))
+}
+
+void warnOfLostLaunches(const std::vector<uint32_t> &uncorrelated, Profile &profile)
+{
+    const auto isLost = [&](uint32_t item) { return !profile.calls.items[item].launch; };
+    const auto lost = static_cast<size_t>(std::ranges::count_if(uncorrelated, isLost));
+    if (lost > 0 && hasElement(profile.timeline.events.role, Role::Operator))
         profile.diagnostics.warn(profile.info.files.front(),
                                  fmt::format("Nothing says who launched {} of the {}: they have no correlation. Their "
                                              "time is in no operator or module.",
@@ -94,39 +98,51 @@ Correlator correlatorOf(const Recording &recording, const Events &events)
     return Correlator(std::move(calls));
 }
 
-/// Lists the device items, each tied to its launch: by correlation, or else by flow. Until an item is placed in the
-/// tree, its event has the node that it belongs under.
-void listItems(const Recording &recording, Profile &profile, HostCalls &host)
+/// Lists the device items, each with the launch that has its correlation. Gives those that have no correlation.
+std::vector<uint32_t> listItems(const Recording &recording, Profile &profile)
 {
-    Events &events = profile.timeline.events;
+    const Events &events = profile.timeline.events;
     const std::vector<EventId> items =
         idsWhere<EventId>(events.size(), [&](EventId event) { return isDeviceItem(events.role[event]); });
     const Correlator correlator = correlatorOf(recording, events);
-    const auto launchers = launchersByFlow(recording, host);
+    warnOfMergedProcesses(correlator, profile);
+    reserveTouched(profile.calls.items, items.size());
     profile.calls.items.resize(items.size());
-    forEachPart(items.size(), [&, &host = std::as_const(host)](Part part) {
-        Nesting::Cursors cursors;
+    forEachPart(items.size(), [&](Part part) {
         size_t hint = 0;
         for (size_t i = part.begin; i < part.end; ++i) {
-            const EventId item = items[i];
-            EventId launch = correlator.callOf(recording.key[item], hint);
-            HostCalls::Surroundings around;
-            if (launch) {
-                around = host.around(launch, cursors);
-            } else if (const auto launcher = lookUp(
-                           launchers, Recording::Moment{.track = events.track[item], .time = events.start[item]})) {
-                launch = profile.calls.operators[launcher->index()].event;
-                around = host.within(*launcher);
-            }
-            events.node[item] = around.node;
-            profile.calls.items[i] = {.event = item,
-                                      .launch = launch,
-                                      .owner = around.owner,
-                                      .layer = around.layer,
-                                      .isEarlier = !launch && correlator.precedesAllCalls(recording.key[item])};
+            const int64_t correlation = recording.key[items[i]];
+            const EventId launch = correlator.callOf(correlation, hint);
+            profile.calls.items[i] = {
+                .event = items[i], .launch = launch, .isEarlier = !launch && correlator.precedesAllCalls(correlation)};
         }
     });
-    warnOfLostLaunches(recording, correlator, profile);
+    return idsWhere<uint32_t>(items.size(), [&](uint32_t item) { return recording.key[items[item]] == 0; });
+}
+
+/// Charges each item to the calls around its launch. One that has none yet may get it from a flow. Until an item is
+/// placed in the tree, its event has the node that it belongs under.
+void findOwners(const Recording &recording, Profile &profile, HostCalls &host)
+{
+    Events &events = profile.timeline.events;
+    const auto launchers = launchersByFlow(recording, host);
+    forEachPart(profile.calls.items.size(), [&, &host = std::as_const(host)](Part part) {
+        Nesting::Cursors cursors;
+        for (ItemCall &item : std::span(profile.calls.items).subspan(part.begin, part.end - part.begin)) {
+            HostCalls::Surroundings around;
+            if (item.launch) {
+                around = host.around(item.launch, cursors);
+            } else if (const auto launcher = lookUp(launchers, Recording::Moment{.track = events.track[item.event],
+                                                                                 .time = events.start[item.event]})) {
+                item.launch = profile.calls.operators[launcher->index()].event;
+                item.isEarlier = false;
+                around = host.within(*launcher);
+            }
+            events.node[item.event] = around.node;
+            item.owner = around.owner;
+            item.layer = around.layer;
+        }
+    });
 }
 
 /// If `holdsBackGraphs`, the items of graph launches are not placed in the tree, but returned.
@@ -157,6 +173,7 @@ Attribution link(Recording &recording, const Companions &companions, Profile &pr
 {
     const Task withoutProgress{.stop = task.stop};
     SiteFinder sites(readLogs(companions.compileLogs, profile, withoutProgress));
+    const std::vector<uint32_t> uncorrelated = listItems(recording, profile);
     HostCalls host(recording, profile, sites, task);
     Attribution attribution;
     attribution.forwardCalls = linkEvaluations(recording, profile, host);
@@ -167,8 +184,8 @@ Attribution link(Recording &recording, const Companions &companions, Profile &pr
         for (const InputFile &file : companions.captures)
             appendAll(captures, readCaptures(file, sites, profile, withoutProgress));
     }
-    listItems(recording, profile, host);
-    release(recording.key);
+    findOwners(recording, profile, host);
+    warnOfLostLaunches(uncorrelated, profile);
     std::vector<GraphLaunch> graphLaunches = placeItems(profile, host.builder(), !captures.empty());
     attribution.replayed = replayGraphs(std::move(graphLaunches), captures, profile, host);
     host.builder().finish();

@@ -253,6 +253,14 @@ private:
         TraceStore::reserve(count);
         m_result.key.reserve(count);
         m_result.shapes.reserve(count);
+        m_result.allocations.reserve(m_result.allocations.size() * count / m_events.size());
+    }
+
+    void addColumnsTo(UnusedPages &pages, size_t count) override
+    {
+        TraceStore::addColumnsTo(pages, count);
+        pages.add(m_result.key, count);
+        pages.add(m_result.shapes, count);
     }
 
     /// Only for events that had to be repaired, and those near them.
@@ -377,8 +385,8 @@ private:
     {
         m_result.allocations.push_back({.at = {.track = track, .time = entry.time},
                                         .bytes = entry.bytes,
-                                        .onDevice = entry.device.has_value(),
-                                        .offset = entry.offset});
+                                        .offset = entry.offset & (UINT64_MAX >> 1),
+                                        .onDevice = entry.device.has_value()});
         if (entry.allocated) {
             samplesOf(Level::Allocated, entry, track).push_back({.time = entry.time, .value = *entry.allocated});
         } else {

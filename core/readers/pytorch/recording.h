@@ -24,9 +24,9 @@ struct Recording {
     struct Allocation {
         Moment at;
         int64_t bytes;
-        bool onDevice;
         /// Of its event, in the file.
-        uint64_t offset;
+        uint64_t offset : 63;
+        bool onDevice : 1;
     };
     /// The two ends of a flow.
     struct Link {
@@ -34,7 +34,7 @@ struct Recording {
         std::optional<Moment> to;
     };
 
-    /// An operator's `External id`; a call's or an item's correlation.
+    /// An operator's `External id`; a call's or an item's correlation. HostCalls frees both once it has used them.
     IdVector<EventId, int64_t> key;
     IdVector<EventId, StringId> shapes;
     std::unordered_map<EventId, StringId> callStacks;

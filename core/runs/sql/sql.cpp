@@ -3,6 +3,7 @@
 #include "core/runs/sql/functions.h"
 #include "core/runs/sql/resultbuilder.h"
 #include "core/support/containers.h"
+#include "core/support/parallel.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
@@ -39,13 +40,14 @@ Database openDatabase(SqlContext &context)
     constexpr int64_t mostMemory = int64_t(8) << 30;
     constexpr int stepsBetweenChecks = 10'000;
     sqlite3 *handle = nullptr;
-    const int status = sqlite3_open_v2(":memory:", &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+    // A large sort is much faster in pieces that go through temporary files. With `memdb`, those are in memory.
+    const int status = sqlite3_open_v2(":memory:", &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "memdb");
     Database database(handle, sqlite3_close);
     if (status != SQLITE_OK)
         throw std::bad_alloc();
     sqlite3_hard_heap_limit64(mostMemory);
-    // Large sorts would otherwise go through temporary files.
-    sqlite3_exec(handle, "PRAGMA temp_store = MEMORY; PRAGMA query_only = ON", nullptr, nullptr, nullptr);
+    sqlite3_exec(handle, "PRAGMA query_only = ON", nullptr, nullptr, nullptr);
+    sqlite3_limit(handle, SQLITE_LIMIT_WORKER_THREADS, static_cast<int>(coreCount()) - 1);
     sqlite3_limit(handle, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
@@ -145,6 +147,9 @@ private:
             offset = m_text.find_last_not_of(" \t\r\n") + 1;
         else if (message.starts_with("no such ") && contains(m_text, after(message, ": ")))
             offset = m_text.find(after(message, ": "));
+        if (const int code = sqlite3_errcode(m_database.get()); code == SQLITE_FULL || code == SQLITE_NOMEM)
+            throw SqlError("the query sorts or keeps more than it may: about 1 GB for one step, and 8 GB in all. "
+                           "Choose fewer rows or columns.");
         if (containsAny(message, {"not authorized", "may not be modified"}))
             refuse(fmt::format("{}: {}", message, onlyReads), offset.value_or(firstWordFrom(start)));
         refuse(message, offset, adviceOn(message));

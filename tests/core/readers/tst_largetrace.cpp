@@ -43,7 +43,7 @@ private slots:
                                    rowOf("inner", launches, 3)})
             QVERIFY2(rows.contains(row), qPrintable(rows.join(u'\n')));
         QCOMPARE(outline(analysis, tables::layers, {"name", "total_us"}),
-                 plain(fmt::format("Even_0|{}\nOdd_1|{}", launches / 2, launches)));
+                 QString::fromStdString(fmt::format("Even_0|{}\nOdd_1|{}", launches / 2, launches)));
         QCOMPARE(warningsOf(analysis), QString());
     }
 
@@ -59,7 +59,7 @@ private slots:
         const std::string command = "$0 report large.json --table operators --format json";
         const Outcome all = shell(folder, command);
         const Outcome one = shell(folder, "taskset -c $(taskset -cp $$ | grep -oP ': \\K\\d+') " + command);
-        CHECK_CONTAINS(all.err, "left out");
+        CHECK_CONTAINS(all.err, "Left out 24 events");
         QCOMPARE(one.err, all.err);
         QCOMPARE(one.out, all.out);
     }

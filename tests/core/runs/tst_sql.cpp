@@ -82,9 +82,8 @@ private slots:
         };
         row("what a kernel belongs to",
             "SELECT step, stream, operator, layer, pass, family, input_shapes FROM events WHERE name = 'sgemm'",
-            "0|7|aten::mm|Linear_0|forward|matmul|[[2, 3], [3, 4]]\n1|7|aten::mm|Linear_0|forward|matmul|[[2, 3], [3, "
-            "4]]");
-        row("a backward kernel", "SELECT block, pass FROM events WHERE name = 'relu_grad'", "Linear_0|backward");
+            "0|7|aten::mm|Linear_0|forward|matmul|[[2,3],[3,4]]\n1|7|aten::mm|Linear_0|forward|matmul|[[2,3],[3,4]]");
+        row("a backward kernel", "SELECT block, pass FROM events WHERE name = 'relu_grad'", "Linear|backward");
         row("launches",
             "SELECT call.name, item.start_us - call.start_us FROM events item JOIN events call ON call.id = "
             "item.launch_id",
@@ -92,7 +91,7 @@ private slots:
         row("parents",
             "WITH RECURSIVE up(id) AS (SELECT min(launch_id) FROM events UNION ALL "
             "SELECT parent_id FROM events JOIN up USING (id)) SELECT name FROM up CROSS JOIN events USING (id)",
-            "cudaLaunchKernel\naten::mm\naten::linear\nnn.Module: Linear_0\nProfilerStep#0");
+            "cudaLaunchKernel\naten::mm\naten::linear\nLinear_0\nProfilerStep#0");
         row("a join by name",
             "SELECT d.name, d.total_us, sum(e.duration_us) FROM device_items d JOIN events e USING (name) GROUP BY 1",
             "relu_grad|7|7\nsgemm|30|30");
@@ -247,7 +246,8 @@ private slots:
         if (analysis->table(tables::events).rowCount == 0)
             return;
         QCOMPARE(rowsOf("SELECT name FROM events a WHERE NOT EXISTS (SELECT 1 FROM events b WHERE b.id = a.id) "
-                        "OR parent_id NOT IN (SELECT id FROM events) OR operator NOT IN (SELECT name FROM operators)",
+                        "OR parent_id NOT IN (SELECT id FROM events) "
+                        "OR operator IS NOT NULL AND operator NOT IN (SELECT name FROM operators)",
                         runs),
                  QString());
     }

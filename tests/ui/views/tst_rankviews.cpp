@@ -105,7 +105,7 @@ private slots:
         QString text;
         for (const QLabel *label : app.named<QWidget>("job")->findChildren<QLabel *>())
             text += label->text() + label->toolTip();
-        CHECK_CONTAINS(text, "ank 4 is missing");
+        CHECK_CONTAINS(text, "1 of 6 ranks is missing (4)");
         CHECK_CONTAINS(text, "job/rank2.json");
         QVERIFY(!app.named<QToolButton>("compareRanks")->isVisible());
         QCOMPARE(timelineOf(app).data().ranks.size(), 5U);

@@ -110,10 +110,15 @@ public:
     {
         QToolBar *bar = addToolBar();
         m_form = addChooser(bar, u"Form"_s, {u"Bars"_s, u"Points"_s}, [this] { offerColumns(); });
-        m_values = addChooser(bar, u"The column to draw"_s, {}, [this] { rebuild(); });
+        m_values = addChooser(bar, u"The column to draw"_s, {}, [this] {
+            m_chosenValues = m_values->currentText();
+            rebuild();
+        });
         bar->addWidget(new QLabel(u" by "_s));
-        m_across =
-            addChooser(bar, u"The column that names the bars, or places the points"_s, {}, [this] { rebuild(); });
+        m_across = addChooser(bar, u"The column that names the bars, or places the points"_s, {}, [this] {
+            m_chosenAcross = m_across->currentText();
+            rebuild();
+        });
         for (QComboBox *chooser : {m_values, m_across})
             chooser->setMaximumWidth(fontMetrics().horizontalAdvance(u'0') * 18);
         m_figure->setFocusPolicy(Qt::StrongFocus);
@@ -176,32 +181,28 @@ private:
                 .maxBars = maxBars};
     }
 
-    /// A choice stays while results have that column. Otherwise it is the first amount, by the first other column.
+    /// The user's choice stays while results have that column.
     void offerColumns()
     {
-        const QString values = m_values->currentText();
-        const QString across = m_across->currentText();
         const ResultPtr &result = session().queries.result();
         if (!result)
             return rebuild();
         m_values->clear();
         m_across->clear();
-        const std::vector<Column> &columns = result->linked.table.columns;
-        std::optional<int> firstAmount;
-        for (size_t i = 0; i < columns.size(); ++i) {
-            const ColumnSpec &spec = columns[i].spec;
+        const Table &table = result->linked.table;
+        for (size_t i = 0; i < table.columns.size(); ++i) {
+            const ColumnSpec &spec = table.columns[i].spec;
             if (spec.unit != Unit::Text || m_form->currentIndex() == 0)
                 m_across->addItem(plain(spec.label), QVariant::fromValue(i));
-            if (spec.unit == Unit::Text)
-                continue;
-            if (!firstAmount && i > 0 && isMeasure(spec.unit))
-                firstAmount = m_values->count();
-            m_values->addItem(plain(spec.label), QVariant::fromValue(i));
+            if (spec.unit != Unit::Text)
+                m_values->addItem(plain(spec.label), QVariant::fromValue(i));
         }
-        m_values->setCurrentIndex(m_values->findText(values) >= 0 ? m_values->findText(values)
-                                                                  : firstAmount.value_or(0));
-        const int firstOther = m_across->count() > 1 && m_across->itemText(0) == m_values->currentText() ? 1 : 0;
-        m_across->setCurrentIndex(std::max(m_across->findText(across), firstOther));
+        const auto choose = [](QComboBox &box, const QString &chosen, int usual) {
+            box.setCurrentIndex(box.findText(chosen) >= 0 ? box.findText(chosen) : usual);
+        };
+        choose(*m_values, m_chosenValues, m_values->findData(QVariant::fromValue(likelyValues(table).value_or(0))));
+        const bool isFirstTaken = m_across->count() > 1 && m_across->itemText(0) == m_values->currentText();
+        choose(*m_across, m_chosenAcross, isFirstTaken ? 1 : 0);
         rebuild();
     }
 
@@ -227,6 +228,8 @@ private:
     QComboBox *m_form = nullptr;
     QComboBox *m_values = nullptr;
     QComboBox *m_across = nullptr;
+    QString m_chosenValues;
+    QString m_chosenAcross;
     size_t m_drawnBars = 0;
     Job m_job;
 };
