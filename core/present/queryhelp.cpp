@@ -6,7 +6,7 @@ namespace layerscope {
 
 namespace {
 
-enum class Needs : uint8_t { Nothing, DeviceItems, Launches, Steps, Modules };
+enum class Needs : uint8_t { Nothing, DeviceItems, Launches, Steps, Modules, Origins };
 
 struct Example {
     std::string_view title;
@@ -68,7 +68,7 @@ constexpr std::array examples = std::to_array<Example>({
      "SELECT step, count(*) AS events\n"
      "FROM events\n"
      "GROUP BY step"},
-    {"Layers that hold several origins", "layers", "origins", Needs::Nothing,
+    {"Layers that hold several origins", "layers", "origins", Needs::Origins,
      "SELECT name, json_array_length(origins) AS fused, origins\n"
      "FROM layers\n"
      "WHERE fused > 1\n"
@@ -99,6 +99,8 @@ bool has(const Profile &profile, Needs needs)
         return !profile.timeline.steps.empty();
     case Needs::Modules:
         return hasLaunches && !profile.network.layers.empty();
+    case Needs::Origins:
+        return !profile.network.origins.empty();
     case Needs::Nothing:
         break;
     }
