@@ -44,7 +44,7 @@ pkg_check_modules(URIPARSER REQUIRED IMPORTED_TARGET liburiparser)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 set_package_properties(Qt6 PROPERTIES TYPE REQUIRED PURPOSE "The window, charts and picture export")
 set_package_properties(nlohmann_json PROPERTIES TYPE REQUIRED PURPOSE "Structured JSON documents")
-set_package_properties(SQLite3 PROPERTIES TYPE REQUIRED PURPOSE "Queries")
+set_package_properties(SQLite3 PROPERTIES TYPE REQUIRED PURPOSE "Queries, and exports of Nsight Systems")
 set_package_properties(LibArchive PROPERTIES TYPE REQUIRED PURPOSE "Profiles in zip and tar archives")
 
 find_program(CCACHE ccache)

@@ -5,7 +5,7 @@ add_layer(core/table ABOVE core/model PRIVATE nlohmann_json::nlohmann_json)
 add_layer(core/io ABOVE core/model PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson protobuf::libprotobuf
     LibArchive::LibArchive Iconv::Iconv PkgConfig::ISAL PkgConfig::ZSTD)
 add_layer(core/analysis ABOVE core/table)
-add_layer(core/readers ABOVE core/io core/analysis PRIVATE protobuf::libprotobuf)
+add_layer(core/readers ABOVE core/io core/analysis PRIVATE protobuf::libprotobuf SQLite::SQLite3)
 add_layer(core/runs ABOVE core/readers PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISAL SQLite::SQLite3)
 add_layer(core/present ABOVE core/runs)
 

@@ -44,6 +44,8 @@ public:
     /// Whether the scope includes any part of the step.
     bool showsStep(size_t step) const;
 
+    /// Whether the run tells forward from backward work.
+    bool hasPasses() const { return format().hasLandmarks() || profile().network.hasPasses(); }
     TableId mainTable() const { return format().mainTable(); }
     /// The table must be one of this run's.
     const TableKind &kindOf(TableId id) const;

@@ -25,7 +25,8 @@ const std::vector<Rule> &rules()
          Pattern(
              R"(conv([^e]|$)|_[sh]\d*cudnn_|fprop|dgrad|wgrad|winograd|implicit_gemm|igemm_(fwd|bwd|wrw)|im2col|col2im)")},
         {Family::Matmul,
-         Pattern(R"(matmul|gemm|(::|_|^)(b|add|addb|baddb)?mm\b|(::|^)linear\b|full(y_?)?connect|matrixmul)"),
+         Pattern(
+             R"(matmul|gemm|(::|_|^)(b|add|addb|baddb)?mm\b|(::|^)linear\b|full(y_?)?connect|matrixmul|^dot( |_general|$))"),
          Pattern("gemm|gemv|matmul|^cijk_|nvjet|splitkreduce|wvsplitk|cutlass.*(tensorop|wmma)|^triton_tem_.*mm|fused_"
                  "moe")},
         {Family::Normalization, Pattern("(batch|layer|group|instance|rms|response)_?norm|^lrn"),

@@ -13,11 +13,11 @@ namespace layerscope {
 namespace {
 
 /// The scopes of a node's name, without those that the next one repeats: `layer1` ahead of `layer1.0`.
-Names modulePathOf(std::string_view name)
+Names modulePathOf(const Origin &origin)
 {
-    if (!contains(name, "/"))
+    if (!contains(origin.name, "/"))
         return {};
-    const Names path = pathInName(name);
+    const Names path = origin.path ? *origin.path : pathInName(origin.name);
     Names kept;
     for (size_t i = 0; i < path.size(); ++i) {
         if (i + 1 == path.size() || !path[i + 1].starts_with(path[i] + "."))
@@ -45,10 +45,10 @@ struct Part {
     std::string operation;
 };
 
-Part partOf(std::string_view name, const std::string &type)
+Part partOf(const Origin &origin)
 {
     static const Pattern numbers(R"((_\d+)+$)");
-    Part part{.module = modulePathOf(name), .node = lastPartOf(name), .operation = type};
+    Part part{.module = modulePathOf(origin), .node = lastPartOf(origin.name), .operation = origin.type};
     if (part.operation.empty())
         part.operation = contains(part.node, "_") ? numbers.removeAll(part.node) : part.node;
     part.operation = replaced(part.operation, "Normalization", "Norm");
@@ -76,6 +76,14 @@ Names commonStart(const std::vector<Part> &parts)
     return common.value_or(Names());
 }
 
+/// The passes of one block have the same path.
+std::string markOf(std::optional<Pass> pass)
+{
+    if (pass.value_or(Pass::Forward) == Pass::Forward)
+        return {};
+    return fmt::format(" ({})", nameOf(pass.value_or(Pass::Forward)));
+}
+
 /// How much a label says. Layers that read the same go on to the next.
 enum class Detail : uint8_t { Module, Node, Number };
 
@@ -85,7 +93,7 @@ public:
     explicit Labeller(const Network &network) : m_network(network)
     {
         for (const Origin &origin : network.origins) {
-            const Part &part = m_parts[m_parts.add(partOf(origin.name, origin.type))];
+            const Part &part = m_parts[m_parts.add(partOf(origin))];
             if (isIncidental(part))
                 continue;
             std::string path;
@@ -116,7 +124,8 @@ public:
         if (isGenerated && detail == Detail::Module && !common.empty() &&
             std::ranges::all_of(parts, [&](const Part &part) { return part.module == common; }))
             return textOf(common);
-        return headOf(layer, parts.front(), detail) + tailOf(parts, !moduleOfWeights(layer).empty());
+        return headOf(layer, parts.front(), detail) + tailOf(parts, !moduleOfWeights(layer).empty()) +
+               markOf(layer.pass);
     }
 
 private:
@@ -202,7 +211,7 @@ private:
             return !endsWithAny(name, {".weight", ".bias"}) && !containsAny(name, {"::", " ", "uantize"});
         };
         if (const auto node = std::ranges::find_if(layer.placingNames, isNode); node != layer.placingNames.end()) {
-            const Part part = partOf(*node, {});
+            const Part part = partOf({.name = *node});
             served = isAllOfItsModule(part) ? textOf(part.module) : textOfNode(part);
         }
         return layer.followsServedLayer ? served + " → Reformat" : "Reformat → " + served;
@@ -225,7 +234,7 @@ private:
         if (isDescription && !layer.type.empty())
             return fmt::format("{} #{}", layer.type, id.index() + 1);
         if (layer.name.starts_with('/') && !contains(layer.name, " "))
-            return textOfNode(partOf(layer.name, {}));
+            return textOfNode(partOf({.name = layer.name}));
         return shortName(layer.name);
     }
 
@@ -264,9 +273,10 @@ IdVector<LayerId, std::string> labelsOfLayers(const Profile &profile)
 
 std::string labelOfOrigin(const Origin &origin)
 {
-    if (!origin.module.empty() || !contains(origin.name, "/") || contains(origin.name, " "))
+    // A path of its own leaves out what tells one origin from another.
+    if (!origin.module.empty() || origin.path || !contains(origin.name, "/") || contains(origin.name, " "))
         return origin.shownName();
-    const Part part = partOf(origin.name, origin.type);
+    const Part part = partOf(origin);
     return joinNonEmpty({join(part.module, "/"), part.node}, "/");
 }
 

@@ -67,6 +67,17 @@ double microsOnlyInModules(const Analysis &analysis)
     return toMicros(lengthInScope(covered) - inOperators);
 }
 
+/// The self time of the layers that nest among the operators, which no row of theirs has.
+double microsOfLayersAmongOperators(const Analysis &analysis)
+{
+    Nanos sum = 0;
+    for (const OperatorCall &call : analysis.counted().operators) {
+        if (!call.name && analysis.profile().timeline.events.role[call.event] == Role::Layer)
+            addTime(sum, call.hostSelf);
+    }
+    return toMicros(sum);
+}
+
 } // namespace
 
 const Column *rankColumn(const Analysis &analysis, const Table &table)
@@ -97,6 +108,8 @@ Number findRunCost(const Analysis &analysis, const Metric &metric)
         return items.total(items.rankedBy);
     }
     Number cost = metricTotal(metric, analysis.table(tables::operators));
+    if (const double inLayersAlone = inLayers ? microsOfLayersAmongOperators(analysis) : 0; inLayersAlone > 0)
+        accumulate(cost, inLayersAlone);
     if (inLayers && profile.costModel.layersAreModules())
         accumulate(cost, microsOnlyInModules(analysis));
     return cost ? cost : inLayers;

@@ -40,7 +40,7 @@ struct LayerCall {
 
 struct OperatorCall {
     EventId event;
-    /// Its row in `operators`; none for a phase that only the tree shows.
+    /// Its row in `operators`; none for a phase that only the tree shows, and for a layer that nests among operators.
     StringId name;
     /// None for a call that only the tables show.
     NodeId node;

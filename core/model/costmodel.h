@@ -45,6 +45,8 @@ struct CostModel {
     Layers layers = Layers::Executed;
     Roots roots = Roots::Disjoint;
     Origins origins = Origins::OwnLayers;
+    /// The calls themselves were timed on the device, as on a TPU. There are no items, and no host times.
+    bool callsRunOnDevice = false;
 
     bool lacksCalls() const { return figures != Figures::Calls; }
     bool layersAreModules() const { return layers == Layers::Modules; }

@@ -2,9 +2,11 @@
 
 #include "core/model/fields.h"
 #include "core/model/ids.h"
+#include "core/model/pass.h"
 #include "core/support/number.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -69,6 +71,8 @@ enum class ModuleNaming : uint8_t {
     ByClass,
     /// `blocks.0.attn.qkv`
     ByAttribute,
+    /// A range that the program marked. It is a block wherever it occurs, and not only where it first did.
+    ByRange,
 };
 
 struct Layer {
@@ -118,6 +122,10 @@ struct Layer {
     /// The source lines of a compiled layer that has no origins to give them.
     std::vector<SourcePosition> lines = {};
     ModuleNaming moduleNaming = ModuleNaming::NoModule;
+    /// Set where the layer's origins say so; a framework's trace has its passes on the host instead.
+    std::optional<Pass> pass = {};
+    /// What groups it by scope, where neither its name nor its origins should.
+    std::optional<Names> scopes = {};
     std::vector<Tensor> inputs = {};
     std::vector<Tensor> outputs = {};
     Fields fields = {};
@@ -148,6 +156,9 @@ struct Origin {
     std::string module = {};
     /// Set for a node of a compiled graph. The origins of one compilation stand together, in the order of its code.
     std::optional<size_t> compilation = {};
+
+    /// The blocks that it lies in, outermost first, where its name does not read as a plain path.
+    std::optional<Names> path = {};
 
     // Network::link() fills in the rest.
     std::vector<LayerId> layers = {};
@@ -188,6 +199,10 @@ struct Network {
     /// Which file or flag would reveal origins, or make them exact.
     std::string originAdvice;
 
+    bool hasPasses() const
+    {
+        return std::ranges::any_of(layers, [](const Layer &layer) { return layer.pass.has_value(); });
+    }
     /// From the layers' origins, finds each origin's layers and fate, and the fusion groups.
     void link();
 };

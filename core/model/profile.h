@@ -22,6 +22,8 @@ struct RunInfo {
     Names files;
     /// Device, versions, options: shown as they are.
     std::vector<Section> facts;
+    /// What the host does when it is in no call.
+    std::string_view betweenCalls = "Python between operators";
     /// As the format defines them for `summary`.
     std::optional<size_t> eventCount;
     std::optional<Nanos> duration;

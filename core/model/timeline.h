@@ -24,7 +24,7 @@ enum class Role : uint8_t {
     Marker,
     /// Work that ran but was not measured; its length is only there to make it visible.
     Unmeasured,
-    /// A module or operator that a replayed graph stands for. It has device time, but no time on the host.
+    /// A call that the host did not make by itself, as in a replayed graph. It has device time, but no host time.
     Replayed,
 };
 

@@ -24,6 +24,7 @@ namespace fs = std::filesystem;
 struct Claim {
     const Reader *reader;
     Recognition recognition;
+    bool isBorrowed = false;
 };
 using FilesByReader = std::map<const Reader *, RunFiles>;
 
@@ -41,7 +42,7 @@ std::vector<Claim> claimsByHead(const Probe &probe)
     return claims;
 }
 
-std::vector<Claim> claimsOn(const Probe &probe)
+std::vector<Claim> ownersOf(const Probe &probe)
 {
     std::vector<Claim> claims = claimsByHead(probe);
     if (!claims.empty())
@@ -51,6 +52,36 @@ std::vector<Claim> claimsOn(const Probe &probe)
             return {{.reader = reader, .recognition = *recognition}};
     }
     return {};
+}
+
+std::vector<Claim> claimsOn(const Probe &probe)
+{
+    std::vector<Claim> claims = ownersOf(probe);
+    if (claims.empty())
+        return claims;
+    for (const Reader *reader : allReaders()) {
+        if (const std::optional<FileKind> kind = reader->borrow(probe))
+            claims.push_back({.reader = reader, .recognition = {.kind = *kind, .shared = true}, .isBorrowed = true});
+    }
+    return claims;
+}
+
+/// Of the runs of one folder, leaves out those that only serve a run of another format.
+void dropLenders(std::vector<RunSource> &runs)
+{
+    std::set<std::string> lent;
+    std::set<const Reader *> borrowers;
+    for (const RunSource &run : runs) {
+        if (std::ranges::none_of(run.files, &RunFile::isBorrowed))
+            continue;
+        borrowers.insert(run.reader);
+        for (const RunFile &entry : run.files)
+            lent.insert(entry.file.path());
+    }
+    std::erase_if(runs, [&](const RunSource &run) {
+        return !borrowers.contains(run.reader) &&
+               std::ranges::all_of(run.files, [&](const RunFile &entry) { return lent.contains(entry.file.path()); });
+    });
 }
 
 std::string supportedFormats()
@@ -223,9 +254,9 @@ private:
         }
         if (claims.empty() || claims.front().recognition.shared)
             m_otherFiles.push_back(file.name());
-        for (const auto &[reader, recognition] : claims) {
+        for (const auto &[reader, recognition, isBorrowed] : claims) {
             if (recognition.refusal.empty())
-                result[reader].push_back({.file = file, .kind = recognition.kind});
+                result[reader].push_back({.file = file, .kind = recognition.kind, .isBorrowed = isBorrowed});
             else if (named)
                 m_result.diagnostics.warn(file.path(), recognition.refusal);
             else
@@ -236,7 +267,9 @@ private:
     /// Adds the files of other kinds that would be in the lone file's run if its whole folder were opened.
     void addCompanions(const InputFile &lone, FilesByReader &files)
     {
-        if (std::ranges::none_of(files, [](const auto &entry) { return entry.first->info().hasCompanions; }))
+        if (std::ranges::none_of(files, [](const auto &entry) {
+                return entry.first->info().hasCompanions && !entry.second.front().isBorrowed;
+            }))
             return;
         const std::string folder = owningFolder(lone.path());
         Finder neighbours(m_task);
@@ -248,6 +281,8 @@ private:
                                  [&](const InputFile &file) { return !sameFile(file, lone); });
         FilesByReader all = neighbours.recognise(candidates, false);
         for (auto &[reader, own] : files) {
+            if (own.front().isBorrowed)
+                continue;
             const FileKind kind = own.front().kind;
             std::set<std::string> taken = {lone.path()};
             for (const RunSource &run : reader->formRuns(folderName(folder), all[reader], ignored)) {
@@ -280,6 +315,7 @@ private:
 
     void formRuns(const std::string &folder, const FilesByReader &files)
     {
+        std::vector<RunSource> ofFolder;
         for (const Reader *reader : allReaders()) {
             const RunFiles *own = pointerTo(files, reader);
             if (!own)
@@ -293,9 +329,11 @@ private:
                 run.reader = reader;
                 run.folder = folder;
                 run.name = validUtf8(run.name);
-                m_result.runs.push_back(std::move(run));
+                ofFolder.push_back(std::move(run));
             }
         }
+        dropLenders(ofFolder);
+        appendAll(m_result.runs, ofFolder);
     }
 
     /// Runs of one name are told apart by their folders, and failing that by a number.
@@ -432,9 +470,9 @@ Names formatsInFolder(const std::string &folder, const Task &task)
     for (const auto &[owner, files] : scanFolder(folder, Reach::OwnFiles, ignored, task)) {
         for (size_t i = 0; i < std::min(files.size(), filesWorthAGlance); ++i) {
             try {
-                for (const auto &[reader, recognition] : claimsOn(Probe(files[i], false, task))) {
-                    if (!recognition.shared && recognition.refusal.empty())
-                        appendUnique(titles, std::string(reader->info().title));
+                for (const Claim &claim : ownersOf(Probe(files[i], false, task))) {
+                    if (!claim.recognition.shared && claim.recognition.refusal.empty())
+                        appendUnique(titles, std::string(claim.reader->info().title));
                 }
             } catch (const FileError &) {
                 continue; // Opening the folder will say why.

@@ -15,6 +15,8 @@ public:
     Probe(InputFile file, bool named, const Task &task);
 
     const InputFile &file() const { return m_file; }
+    /// By the user, rather than found in a folder.
+    bool isNamed() const { return m_named; }
     const Task &task() const { return m_task; }
     /// The first 64 kB, decompressed and decoded.
     std::string_view head() const { return m_head; }

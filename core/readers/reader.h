@@ -37,6 +37,8 @@ struct Recognition {
 struct RunFile {
     InputFile file;
     FileKind kind;
+    /// As Reader::borrow() says.
+    bool isBorrowed = false;
 };
 
 struct RunFiles : std::vector<RunFile> {
@@ -91,6 +93,9 @@ public:
     virtual std::optional<Recognition> recognise(const Probe &probe) const = 0;
     /// For files that no reader knew by their head; may search the text.
     virtual std::optional<Recognition> recogniseBySearch(const Probe &) const { return std::nullopt; }
+    /// For a file that another reader has claimed: the kind as which this one could use it too. The other's run is left
+    /// out if one of this reader's has all its files.
+    virtual std::optional<FileKind> borrow(const Probe &) const { return std::nullopt; }
     /// The tables that only this format has. Its extension builds them.
     virtual std::vector<TableKind> ownTables() const { return {}; }
 

@@ -6,12 +6,14 @@ namespace layerscope {
 // clang-format off
 #define LAYERSCOPE_READERS(READER) \
     READER(digest) \
+    READER(nsight) \
     READER(tensorrt) \
     READER(netrans) \
     READER(paddle) \
     READER(onnxruntime) \
     READER(pytorch) \
     READER(mediapipe) \
+    READER(xla) \
     READER(tensorflow) \
     READER(chrome)
 // clang-format on

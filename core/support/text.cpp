@@ -210,6 +210,11 @@ std::optional<int64_t> parseInteger(std::string_view text)
     return parseWhole<int64_t>(text);
 }
 
+std::optional<uint64_t> parseUnsigned(std::string_view text)
+{
+    return parseWhole<uint64_t>(text);
+}
+
 std::optional<int64_t> parseWholeNumber(std::string_view text)
 {
     if (text.empty())

@@ -72,6 +72,7 @@ std::string withThousands(int64_t number);
 
 /// The whole text must be the number.
 std::optional<int64_t> parseInteger(std::string_view text);
+std::optional<uint64_t> parseUnsigned(std::string_view text);
 /// Also takes `7.0` and `7e3`, as tools that hold every JSON number as a double write an integer back.
 std::optional<int64_t> parseWholeNumber(std::string_view text);
 /// The whole text must be a finite number.

@@ -28,6 +28,8 @@ void placeLayers(const Network &network, const std::vector<UserGroup> &groups, B
     regroupAndFold(groups, placer, map);
     for (Place &place : placer.placeAll())
         map.ofLayers.push_back(map.places.add(std::move(place)));
+    map.hasBackward = std::ranges::count(network.layers, Pass::Backward, &Layer::pass) > 0;
+    map.linksBackward = map.hasBackward;
 }
 
 Place placeWithin(const Surroundings &around, const Hierarchy &blocks, LayerPlacer &placer)
@@ -157,6 +159,8 @@ IdVector<PlaceId, std::vector<NodeId>> findNodes(const Profile &profile, const B
 bool BlockMap::canTraceBackwardTo(BlockId block) const
 {
     const BlockSource source = blocks[block].source;
+    if (!isOfTrace)
+        return linksBackward;
     return source == BlockSource::Module ? linksBackward : source != BlockSource::Name;
 }
 

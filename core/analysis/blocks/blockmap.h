@@ -24,7 +24,7 @@ struct BlockMap {
     HostPlaces host;
     /// In the order of CallTree::items.
     std::vector<Position> ofItems;
-    /// Whether the trace has a backward pass, and whether it says which module that is for.
+    /// Whether the run has a backward pass, and whether it says which module that is for.
     bool hasBackward = false;
     bool linksBackward = false;
 

@@ -18,7 +18,10 @@ void chargeLayers(const Analysis &analysis, const BlockMap &map, const Visit &vi
         const Number own = cost->number(layer.index());
         const bool ran = !calls || calls->number(layer.index()) != 0.0;
         if (own && ran)
-            visit({.place = map.ofLayers[layer], .cost = *own, .layer = layer});
+            visit({.place = map.ofLayers[layer],
+                   .pass = analysis.profile().network.layers[layer].pass.value_or(Pass::Forward),
+                   .cost = *own,
+                   .layer = layer});
     }
 }
 

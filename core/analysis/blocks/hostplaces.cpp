@@ -2,6 +2,8 @@
 
 #include "core/support/containers.h"
 
+#include <ranges>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -51,8 +53,8 @@ class Walker
 public:
     Walker(const Profile &profile, const Landmarks &landmarks, Hierarchy &blocks)
         : m_profile(profile), m_events(profile.timeline.events), m_layers(profile.network.layers),
-          m_replayed(landmarks.replayed), m_landmarks(allInOrder(profile, landmarks)), m_blocks(blocks),
-          m_moduleBlocks(m_layers.size())
+          m_replayed(landmarks.replayed), m_mainThreads(landmarks.mainThreads),
+          m_landmarks(allInOrder(profile, landmarks)), m_blocks(blocks), m_moduleBlocks(m_layers.size())
     {
         m_result.places.threads.resize(profile.timeline.tracks.size());
         m_result.ofLayers.resize(m_layers.size());
@@ -61,14 +63,19 @@ public:
     HostWalk run()
     {
         addModules();
-        findFollowers();
-        // The other threads ask what the main one has open.
+        IdVector<TrackId, HostPlaces::Thread> &threads = m_result.places.threads;
+        std::set<TrackId> mains;
+        for (const auto &[follower, main] : mainThreads()) {
+            threads[follower].main = main;
+            mains.insert(main);
+        }
+        // The other threads ask what their main one has open.
         const auto trackOf = [this](const Landmark &landmark) { return m_events.track[landmark.event]; };
-        const TrackId main = m_result.places.mainThread;
-        walk(std::ranges::equal_range(m_landmarks, main, {}, trackOf));
-        for (const TrackId track : m_result.places.threads.ids()) {
-            if (track != main)
-                walk(std::ranges::equal_range(m_landmarks, track, {}, trackOf));
+        for (const bool isMain : {true, false}) {
+            for (const TrackId track : threads.ids()) {
+                if (mains.contains(track) == isMain)
+                    walk(std::ranges::equal_range(m_landmarks, track, {}, trackOf));
+            }
         }
         placeReplayed();
         return std::move(m_result);
@@ -103,6 +110,8 @@ private:
         return inBackward;
     }
 
+    bool isRange(LayerId layer) const { return m_layers[layer].moduleNaming == ModuleNaming::ByRange; }
+
     /// A module stands where it was first called outside the backward pass.
     void addModules()
     {
@@ -111,7 +120,7 @@ private:
         for (const bool takesBackward : {false, true}) {
             for (const LayerCallId id : calls.nesting.layerParents.ids()) {
                 const LayerCall &call = calls.layers[id.index()];
-                if (!m_layers[call.layer].isModule() || inBackward[call.event] != takesBackward)
+                if (!m_layers[call.layer].isModule() || isRange(call.layer) || inBackward[call.event] != takesBackward)
                     continue;
                 const LayerId caller = moduleAround(id);
                 if (const BlockId known = m_moduleBlocks[call.layer]; !known)
@@ -165,31 +174,41 @@ private:
         return TrackId(static_cast<size_t>(std::ranges::max_element(work) - work.begin()));
     }
 
-    /// A thread follows if it has evaluations; or, where a stage on the main thread marks the backward pass, any.
-    void findFollowers()
+    /// Unless the format knows, a thread follows if it has evaluations; or, where a stage on the main thread marks the
+    /// backward pass, any does.
+    std::map<TrackId, TrackId> mainThreads() const
     {
-        HostPlaces &places = m_result.places;
+        if (!m_mainThreads.empty())
+            return m_mainThreads;
+        std::set<TrackId> followers;
         bool hasBackwardStage = false;
         for (const Landmark &landmark : m_landmarks) {
             if (landmark.kind == Kind::Evaluation)
-                places.threads[m_events.track[landmark.event]].followsMain = true;
+                followers.insert(m_events.track[landmark.event]);
             else if (landmark.kind == Kind::Stage && landmark.pass == Pass::Backward)
                 hasBackwardStage = true;
         }
-        for (HostPlaces::Thread &thread : places.threads)
-            thread.followsMain = thread.followsMain || hasBackwardStage;
-        if (std::ranges::none_of(places.threads, &HostPlaces::Thread::followsMain))
-            return;
+        for (const TrackId track : m_result.places.threads.ids()) {
+            if (hasBackwardStage)
+                followers.insert(track);
+        }
+        if (followers.empty())
+            return {};
+        TrackId main;
         for (const Step &step : m_profile.timeline.steps) {
             if (!step.event)
                 continue;
-            places.threads[m_events.track[step.event]].followsMain = false;
-            if (!places.mainThread)
-                places.mainThread = m_events.track[step.event];
+            followers.erase(m_events.track[step.event]);
+            if (!main)
+                main = m_events.track[step.event];
         }
-        if (!places.mainThread)
-            places.mainThread = threadWithMostForwardWork();
-        places.threads[places.mainThread].followsMain = false;
+        if (!main)
+            main = threadWithMostForwardWork();
+        followers.erase(main);
+        std::map<TrackId, TrackId> mains;
+        for (const TrackId follower : followers)
+            mains[follower] = main;
+        return mains;
     }
 
     PlaceId placeOf(const Surroundings &around)
@@ -238,7 +257,7 @@ private:
     {
         BlockId parent = context.around.block;
         const TrackId track = m_events.track[landmark.event];
-        if (!parent && m_result.places.threads[track].followsMain) {
+        if (!parent && m_result.places.threads[track].main) {
             const PlaceId place = HostPlaces::Cursor(m_result.places).at(track, m_events.start[landmark.event]).place;
             if (place)
                 parent = m_result.surroundings[place].block;
@@ -250,11 +269,15 @@ private:
             context.outerAnnotation = context.around.block;
     }
 
-    void enterLayer(Context &context, LayerId layer)
+    void enterLayer(Context &context, const Landmark &landmark)
     {
+        const LayerId layer = landmark.layer;
         if (m_moduleBlocks[layer])
             return enterModule(context, m_moduleBlocks[layer]);
-        context.around.compiled = layer;
+        if (isRange(layer))
+            enterAnnotation(context, landmark);
+        else
+            context.around.compiled = layer;
         if (!m_result.ofLayers[layer])
             m_result.ofLayers[layer] = placeOf(context.around);
     }
@@ -295,7 +318,7 @@ private:
             enterModule(context, blockNamedAfter(landmark, context.around.module));
             break;
         case Kind::LayerCall:
-            enterLayer(context, landmark.layer);
+            enterLayer(context, landmark);
             break;
         }
         return context;
@@ -331,12 +354,26 @@ private:
         m_result.places.threads[m_events.track[thread.front().event]].stretches = std::move(stretches);
     }
 
+    BlockId blockOfRange(LayerCallId innermost)
+    {
+        const CallTree &calls = m_profile.calls;
+        std::vector<EventId> ranges;
+        for (LayerCallId call = innermost; call; call = calls.nesting.layerParents[call])
+            ranges.push_back(calls.layers[call.index()].event);
+        BlockId block;
+        for (const EventId range : std::views::reverse(ranges))
+            block = blockNamedAfter({.event = range, .kind = Kind::Annotation}, block);
+        return block;
+    }
+
     void placeReplayed()
     {
         for (const ReplayedItem &item : m_replayed) {
             Surroundings around{.isEstimated = item.isEstimated};
             if (item.layer && m_moduleBlocks[item.layer]) {
                 around.block = m_moduleBlocks[item.layer];
+            } else if (item.layer && isRange(item.layer)) {
+                around.block = blockOfRange(m_profile.calls.items[item.item].layer);
             } else if (item.layer) {
                 around.compiled = item.layer;
                 if (const LayerId module = moduleAround(m_profile.calls.items[item.item].layer))
@@ -352,6 +389,7 @@ private:
     const Events &m_events;
     const IdVector<LayerId, Layer> &m_layers;
     const std::vector<ReplayedItem> &m_replayed;
+    const std::map<TrackId, TrackId> &m_mainThreads;
     std::vector<Landmark> m_landmarks;
     Hierarchy &m_blocks;
     IdVector<LayerId, BlockId> m_moduleBlocks;
@@ -387,9 +425,9 @@ const Stretch &HostPlaces::Cursor::stretchAt(TrackId track, Nanos time)
 Position HostPlaces::Cursor::at(TrackId track, Nanos time)
 {
     Position position = stretchAt(track, time).position;
-    if (position.place || !m_places.threads[track].followsMain)
+    if (position.place || !m_places.threads[track].main)
         return position;
-    const Stretch &main = stretchAt(m_places.mainThread, time);
+    const Stretch &main = stretchAt(m_places.threads[track].main, time);
     position.place = main.outerAnnotation;
     if (position.pass == Pass::Forward && main.position.pass == Pass::Backward)
         position.pass = Pass::Backward;

@@ -37,8 +37,8 @@ public:
     };
     struct Thread {
         std::vector<Stretch> stretches;
-        /// It runs the backward pass for the main thread, whose annotations hold what has no block here.
-        bool followsMain = false;
+        /// The thread for which it runs the backward pass. That one's annotations hold what has no block here.
+        TrackId main = {};
     };
 
     /// Answers questions in order of time without a search. Each thread of ours needs one of its own.
@@ -56,7 +56,6 @@ public:
     };
 
     IdVector<TrackId, Thread> threads;
-    TrackId mainThread;
 };
 
 /// What a walk through the landmarks of a trace finds.

@@ -1,22 +1,11 @@
 #pragma once
 
 #include "core/model/ids.h"
+#include "core/model/pass.h"
 
-#include <array>
-#include <string_view>
+#include <map>
 
 namespace layerscope {
-
-/// A part of a training step. Forward also holds all that is not known to be something else.
-enum class Pass : uint8_t { Forward, Recompute, Backward, Optimizer, DataLoader };
-inline constexpr std::array allPasses = {Pass::Forward, Pass::Recompute, Pass::Backward, Pass::Optimizer,
-                                         Pass::DataLoader};
-
-constexpr std::string_view nameOf(Pass pass)
-{
-    constexpr std::array names = {"forward", "recompute", "backward", "optimizer", "dataloader"};
-    return names[static_cast<size_t>(pass)];
-}
 
 /// A host call that gives the work inside it a block or a pass.
 struct Landmark {
@@ -56,6 +45,8 @@ struct Landmarks {
     /// In any order.
     std::vector<Landmark> calls;
     std::vector<ReplayedItem> replayed;
+    /// For each thread that runs the backward pass, the one for which it does. Without any, that is worked out.
+    std::map<TrackId, TrackId> mainThreads = {};
 };
 
 } // namespace layerscope

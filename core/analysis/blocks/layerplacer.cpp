@@ -38,7 +38,8 @@ LayerPlacer::LayerPlacer(const Network &network, Hierarchy &blocks) : m_network(
     }
     for (const OriginId id : network.origins.ids()) {
         const Origin &origin = network.origins[id];
-        m_scopes.learn(origin.name);
+        if (!origin.path)
+            m_scopes.learn(origin.name);
         if (!origin.compilation)
             continue;
         m_compilations[*origin.compilation].push_back(id);
@@ -67,7 +68,11 @@ BlockId LayerPlacer::addOrigin(BlockId under, OriginId id)
     if (!isNew)
         return entry->second;
     const Origin &origin = m_network.origins[id];
-    const Names path = origin.compilation ? pathOfModule(origin.module) : m_scopes.pathInName(origin.name);
+    Names path;
+    if (origin.path)
+        path = *origin.path;
+    else
+        path = origin.compilation ? pathOfModule(origin.module) : m_scopes.pathInName(origin.name);
     if (!path.empty())
         entry->second = m_blocks.addPath(under, path);
     return entry->second;
@@ -103,7 +108,7 @@ void LayerPlacer::addLayer(BlockId under, LayerId id)
     // An exporter may name a weight after another module than the nodes that use it, so weights come second.
     if (!hasPath)
         std::ranges::for_each(layer.weightNames, addClue);
-    if (!hasPath && layer.evidence == Evidence::Unknown)
+    if (!hasPath && layer.evidence == Evidence::Unknown && !layer.scopes)
         addClue(layer.name);
     if (!clues.empty())
         m_clues[{under, id}] = std::move(clues);

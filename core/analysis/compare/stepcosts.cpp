@@ -23,9 +23,9 @@ bool hasCallsFor(const CallTree &calls, TableId id)
 
 Metric usualMeasure(const Analysis &analysis, TableId id)
 {
-    if (id == tables::operators)
-        return Metric::hostTime();
     const Table &table = analysis.table(id);
+    if (id == tables::operators)
+        return table.rankedBy == col::deviceSelf.id ? Metric::deviceTime() : Metric::hostTime();
     const bool hasTimes = table.hasNumbers(col::total) || table.hasNumbers(col::avg);
     if (!hasTimes && table.hasNumbers(col::cycles))
         return Metric::of("cycles", col::cycles.label, col::cycles);
@@ -99,7 +99,7 @@ template <class Visit>
 void forEachCall(const Analysis &analysis, TableId id, const Metric &measure, Visit visit)
 {
     const StepFinder &steps = analysis.filter().steps();
-    const bool onDevice = measure.inclusive == col::deviceTotal.id;
+    const bool onDevice = measure.inclusive == col::deviceTotal.id && !analysis.profile().costModel.callsRunOnDevice;
     if (id == tables::blocks) {
         forEachCharge(analysis, [&](const Charge &charge) {
             visit(analysis.blockMap().places[charge.place].folded.index(),

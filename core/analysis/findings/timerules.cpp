@@ -31,10 +31,8 @@ void findDeviceCopies(const Analysis &analysis, Findings &findings)
 void findRecompute(const Analysis &analysis, Findings &findings)
 {
     constexpr double leastPercent = 10;
-    // Only modules show a recomputation.
-    const Profile &profile = analysis.profile();
-    if (!profile.costModel.layersAreModules() || profile.network.layers.empty() ||
-        analysis.metric().unit != Unit::Micros)
+    // Only layers show a recomputation.
+    if (!analysis.hasPasses() || analysis.profile().network.layers.empty() || analysis.metric().unit != Unit::Micros)
         return;
     const Number micros = analysis.blockCosts().ofPasses[static_cast<size_t>(Pass::Recompute)];
     const Number share = percentOf(micros, analysis.runCost());

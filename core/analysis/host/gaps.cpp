@@ -277,7 +277,9 @@ std::vector<IdleShare> idleSharesOf(const Run &run, const std::vector<CountedGap
 
 std::string activityCalled(const Profile &profile, StringId call)
 {
-    return call && !isStep(profile, call) ? shortName(profile.strings[call]) : "Python between operators";
+    if (!call || isStep(profile, call))
+        return std::string(profile.info.betweenCalls);
+    return shortName(profile.strings[call]);
 }
 
 std::string activityOf(const Profile &profile, const IdleShare &share)

@@ -115,8 +115,8 @@ private:
             const bool occurs = m_costs.ofPasses[static_cast<size_t>(pass)].has_value();
             if (!occurs && pass > Pass::Backward)
                 continue;
-            // Only modules show a recomputation.
-            const bool isKnown = pass != Pass::Recompute || hasModules;
+            // In a trace, only modules show a recomputation.
+            const bool isKnown = pass != Pass::Recompute || hasModules || !m_map.isOfTrace;
             const auto costOf = [&map = m_map, &costs = m_costs, pass, isKnown](BlockId id) -> Number {
                 const double cost = costs[id].passes.of(pass);
                 if (!costs[id].total || !isKnown)
@@ -171,7 +171,7 @@ template Table blockTable<Folding::Unfolded>(const Analysis &);
 
 Table passTable(const Analysis &analysis)
 {
-    if (!analysis.blockMap().isOfTrace)
+    if (!analysis.hasPasses())
         return {};
     const BlockCosts &costs = analysis.blockCosts();
     const ColumnSpec cost("cost_us", analysis.metric().label, Unit::Micros, Aggregation::Sum, Shown::Main);

@@ -6,7 +6,9 @@ namespace layerscope {
 
 CallTotals::CallTotals(const Analysis &analysis, size_t rowCount)
     : m_analysis(analysis), m_events(analysis.profile().timeline.events),
-      m_hasItems(!analysis.profile().calls.items.empty()), m_rows(std::make_shared<std::vector<Row>>(rowCount))
+      m_hasItems(!analysis.profile().calls.items.empty()),
+      m_callsRunOnDevice(analysis.profile().costModel.callsRunOnDevice),
+      m_rows(std::make_shared<std::vector<Row>>(rowCount))
 {}
 
 void CallTotals::addMeasures(const std::vector<CallMeasure> &measures, size_t call, std::span<Sum> sums)
@@ -52,6 +54,10 @@ void CallTotals::merge(const std::vector<PartSums> &parts, const std::vector<Cal
 template <class Call>
 void CallTotals::addHostCall(Row &row, const Call &call) const
 {
+    if (m_callsRunOnDevice) {
+        row.device.add(m_analysis.filter().lengthOf(call.event));
+        return addTime(row.deviceSelf, call.hostSelf);
+    }
     if (m_events.role[call.event] != Role::Replayed)
         row.host.add(m_analysis.filter().lengthOf(call.event));
     addTime(row.hostSelf, call.hostSelf);

@@ -133,6 +133,7 @@ private:
     const Analysis &m_analysis;
     const Events &m_events;
     bool m_hasItems;
+    bool m_callsRunOnDevice;
     std::shared_ptr<std::vector<Row>> m_rows;
     std::vector<MeasureSums> m_measures;
 };

@@ -34,7 +34,7 @@ bool hasCost(const Analysis &analysis)
 
 bool hasPasses(const Analysis &analysis)
 {
-    return hasCost(analysis) && analysis.format().hasLandmarks();
+    return hasCost(analysis) && analysis.hasPasses();
 }
 
 bool hasShapes(const Analysis &analysis)

@@ -277,8 +277,11 @@ Value EventLinks::block(EventId event) const
 
 Value EventLinks::pass(EventId event) const
 {
-    if (!m_analysis.format().hasLandmarks())
-        return {};
+    if (!m_analysis.format().hasLandmarks()) {
+        const LayerId layer = layerOf(event);
+        const std::optional<Pass> own = layer ? m_profile.network.layers[layer].pass : std::nullopt;
+        return own ? Value(nameOf(*own)) : Value();
+    }
     const Position position = positionOf(event);
     return position.place ? Value(nameOf(position.pass)) : Value();
 }

@@ -14,9 +14,10 @@ using CostLabels = std::array<std::string_view, 5>;
 CostLabels costLabelsOf(const Profile &profile)
 {
     const auto &costsDeviceTime = profile.calls.nesting.costsDeviceTime;
-    if (!hasElement(costsDeviceTime, true))
+    const bool isOnDevice = profile.costModel.callsRunOnDevice;
+    if (!isOnDevice && !hasElement(costsDeviceTime, true))
         return {col::hostSelf.label, "Host self per call", "Host self, median", "Host self, min", "Host self, max"};
-    if (!hasElement(costsDeviceTime, false))
+    if (isOnDevice || !hasElement(costsDeviceTime, false))
         return {col::deviceSelf.label, "Device self per call", "Device self, median", "Device self, min",
                 "Device self, max"};
     return {"Layer time", "Layer time per call", "Layer time, median", "Layer time, min", "Layer time, max"};

@@ -72,6 +72,8 @@ Table operatorsWith(const Analysis &analysis, ShapeRows shapes)
     totals.addHostAndDeviceColumns(table);
     totals.addMeasureColumns(table);
     addFusedOperators(analysis.format(), table);
+    if (!table.hasNumbers(col::hostSelf) && table.hasNumbers(col::deviceSelf))
+        table.rankedBy = col::deviceSelf;
     return table;
 }
 

@@ -21,15 +21,17 @@ Table linesOf(const Analysis &analysis, const Rows &layers)
         const Column *column = costs.find(id);
         return column ? aggregate(*column, rows, Overlap::None) : Value();
     };
+    // Only TensorFlow times a layer in two ways.
+    const bool hasOpTimes = costs.find(col::opTotal) != nullptr;
     TableBuilder builder;
     for (const auto &[at, rows] : lines) {
         Refs subjects;
         for (const uint32_t layer : rows)
             subjects.emplace_back(profile.id, LayerId(layer));
         builder.addRow(std::move(subjects));
-        builder.set(col::file, at.file).set(col::line, at.line).set(col::function, at.function);
-        builder.set(col::opTotal, totalOf(col::opTotal, rows));
-        builder.set(col::execTotal, totalOf(col::hostTotal, rows));
+        builder.set(col::file, at.file).set(col::line, at.line).set(col::function, Value::unlessEmpty(at.function));
+        builder.set(col::opTotal, totalOf(hasOpTimes ? col::opTotal : col::total, rows));
+        builder.set(col::execTotal, totalOf(hasOpTimes ? col::hostTotal : col::total, rows));
         builder.set(col::deviceTotal, totalOf(col::deviceTotal, rows));
         builder.set(col::nodeCount, rows.size());
         builder.set(col::execCount, totalOf(col::calls, rows));

@@ -105,4 +105,14 @@ void addStepIndexes(const Analysis &analysis, Table &steps)
         steps.add(col::stepIndex, std::move(indexes));
 }
 
+std::vector<Value> microsOfShownSteps(const Analysis &analysis, const std::vector<Nanos> &times)
+{
+    std::vector<Value> micros;
+    for (size_t step = 0; step < times.size(); ++step) {
+        if (analysis.showsStep(step))
+            micros.emplace_back(toMicros(times[step]));
+    }
+    return micros;
+}
+
 } // namespace layerscope

@@ -64,8 +64,9 @@ private:
     std::string labelOf(BlockId block) const
     {
         // Where no module has its backward pass, the caption says so once.
-        const bool lacksBackward = m_map.hasBackward && m_map.blocks[block].source == BlockSource::Name &&
-                                   m_costs[block].total && m_costs[block].passes.of(Pass::Backward) == 0;
+        const bool lacksBackward = m_map.isOfTrace && m_map.hasBackward &&
+                                   m_map.blocks[block].source == BlockSource::Name && m_costs[block].total &&
+                                   m_costs[block].passes.of(Pass::Backward) == 0;
         return blockLabel(m_analysis, block) + (lacksBackward ? " (forward only)" : "");
     }
 
@@ -149,6 +150,8 @@ private:
                 isShown[layer] = true;
                 entry.name = withinBlock(entry.name, place.folded);
                 markIfEstimated(place, entry);
+                if (const std::optional<Pass> pass = m_profile.network.layers[layer].pass)
+                    entry.passes.of(*pass) = entry.cost.value_or(0);
             } else if (entry.parent == none) {
                 entry.parent = entryOf(m_map.places[m_map.unplaced].folded);
             } else {

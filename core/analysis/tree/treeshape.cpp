@@ -42,7 +42,10 @@ std::optional<ScopePath> commonScope(const Profile &profile, const Layer &layer)
 ScopePath scopeOf(const Profile &profile, const Node &node)
 {
     if (node.kind == NodeKind::Layer) {
-        if (auto common = commonScope(profile, profile.network.layers[node.layer]))
+        const Layer &layer = profile.network.layers[node.layer];
+        if (layer.scopes)
+            return {layer.scopes->begin(), layer.scopes->end()};
+        if (auto common = commonScope(profile, layer))
             return std::move(*common);
     }
     return scopesOf(profile.strings[node.name]);

@@ -164,8 +164,13 @@ void parseProtobuf(std::string_view bytes, ProtobufForm form, size_t depth, pb::
             throw FileError(file, error);
     }
     if (isCut)
-        diagnostics.warn(
-            file, "The file is cut short or damaged; what was whole before that was read, so totals may be too low.");
+        warnOfCutMessage(file, diagnostics);
+}
+
+void warnOfCutMessage(const std::string &file, Diagnostics &diagnostics)
+{
+    diagnostics.warn(
+        file, "The file is cut short or damaged; what was whole before that was read, so totals may be too low.");
 }
 
 std::string_view firstTextField(std::string_view text)

@@ -20,6 +20,8 @@ enum class ProtobufForm : uint8_t { Binary, Text, Json };
 void parseProtobuf(std::string_view bytes, ProtobufForm form, size_t depth, google::protobuf::Message &message,
                    const std::string &file, Diagnostics &diagnostics);
 
+void warnOfCutMessage(const std::string &file, Diagnostics &diagnostics);
+
 /// The first word of a text message, past blanks and comments, if `:`, `{` or `<` follows it.
 std::string_view firstTextField(std::string_view text);
 

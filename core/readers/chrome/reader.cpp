@@ -347,8 +347,8 @@ public:
     {
         return {.id = "chrome",
                 .title = "Chrome trace",
-                .files = "any Trace Event JSON: JAX, Ascend, TensorFlow timelines, clang, Node.js",
-                .recipe = "with jax.profiler.trace(\"log\"): ..."};
+                .files = "any Trace Event JSON: Ascend, TensorFlow timelines, clang, Node.js",
+                .recipe = "clang++ -ftime-trace -c file.cpp"};
     }
 
     std::optional<Recognition> recognise(const Probe &probe) const override

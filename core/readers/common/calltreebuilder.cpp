@@ -25,8 +25,19 @@ LayerCallId CallTreeBuilder::addLayerCall(EventId event, LayerId layer, LayerCal
 {
     LAYERSCOPE_ASSERT(!parent || m_calls.nesting.layerParents.has(parent));
     const NodeId above = parent ? m_events.node[m_calls.layers[parent.index()].event] : NodeId();
+    return addPlacedLayerCall(event, layer, placeLayer(event, layer, above), parent, cost);
+}
+
+NodeId CallTreeBuilder::placeLayer(EventId event, LayerId layer, NodeId above)
+{
     const NodeId node = m_nodes.layer(above, layer);
     m_events.node[event] = node ? node : above;
+    return node;
+}
+
+LayerCallId CallTreeBuilder::addPlacedLayerCall(EventId event, LayerId layer, NodeId node, LayerCallId parent,
+                                                LayerCost cost)
+{
     m_calls.layers.push_back({.event = event, .layer = layer, .node = node});
     m_calls.nesting.costsDeviceTime.push_back(cost == LayerCost::DeviceTime);
     return m_calls.nesting.layerParents.add(parent);

@@ -40,6 +40,8 @@ public:
 
     /// Places it in the tree too, under its parent.
     LayerCallId addLayerCall(EventId event, LayerId layer, LayerCallId parent, LayerCost cost);
+    /// For a call that has its `node` from placeLayer().
+    LayerCallId addPlacedLayerCall(EventId event, LayerId layer, NodeId node, LayerCallId parent, LayerCost cost);
     OperatorCallId addOperatorCall(const NewOperatorCall &call);
     /// The layer ran inside this operator, with no other layer between them.
     void noteLayerWithin(OperatorCallId around, LayerCallId layer);
@@ -48,6 +50,7 @@ public:
     /// Gives the event its place in the tree, as a root if there is nothing `above`. Where the tree is too deep for one
     /// more level, the event stands for `above`, and the result is none.
     NodeId placeOperator(EventId event, StringId name, NodeId above);
+    NodeId placeLayer(EventId event, LayerId layer, NodeId above);
     void placeItem(EventId item, NodeId above);
 
     // For runtimes that execute a layer as one operator: each layer call, in order, is then also an operator call.

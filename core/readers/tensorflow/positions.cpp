@@ -1,3 +1,4 @@
+#include "core/readers/common/libraries.h"
 #include "core/readers/tensorflow/recording.h"
 #include "core/readers/tensorflow/tensorflow.pb.h"
 #include "core/support/text.h"
@@ -8,11 +9,6 @@
 namespace layerscope::tensorflow {
 
 namespace {
-
-bool isInLibrary(const SourcePosition &frame)
-{
-    return containsAny(replaced(frame.file, "\\", "/"), {"/site-packages/", "/dist-packages/", "/tensorflow/python/"});
-}
 
 /// Frames run from outermost to innermost. Where all are in libraries, the outermost is taken.
 void addPosition(Positions &positions, const std::string &node, const std::vector<SourcePosition> &frames)

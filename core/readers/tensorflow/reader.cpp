@@ -1,5 +1,6 @@
 #include "core/readers/reader.h"
 #include "core/io/protobuf/wiremessage.h"
+#include "core/readers/common/xspace.h"
 #include "core/readers/tensorflow/recording.h"
 #include "core/support/errors.h"
 #include "core/support/pattern.h"
@@ -18,13 +19,6 @@ enum class Kind : uint8_t { Metadata, StepStats, Events, XSpace, Graph, OpLog, D
 bool isName(const WireMessage::Field &field)
 {
     return !field.bytes.empty() && std::ranges::none_of(field.bytes, [](char c) { return c >= 0 && c < ' '; });
-}
-
-/// An XPlane: 1 is a numeric id, 2 its name, 3 its lines and 6 its statistics.
-bool isPlane(const WireMessage &message)
-{
-    const WireMessage::Field name = message[2];
-    return isName(name) && (name.bytes.starts_with('/') || message[3].hasBytes || message[6].hasBytes);
 }
 
 /// For a message that starts with a node's name: a NodeDef goes on with its op, and an entry of an op log with a count
@@ -56,7 +50,7 @@ std::optional<Kind> kindOfBinary(std::string_view head)
     const WireMessage inner(first->bytes);
     const std::vector<WireMessage::Field> numberedOne = inner.all(1);
     if (numberedOne.empty() || !numberedOne.front().hasBytes) {
-        if (isPlane(inner))
+        if (looksLikeXSpace(head))
             return Kind::XSpace;
         return std::nullopt;
     }
@@ -130,7 +124,7 @@ void checkExecutions(const RunFile &source, const Recording &recording)
         throw FileError(path,
                         "it holds no executions. Run with trace_level=FULL_TRACE, or profile while the model runs.");
     recording.profile.diagnostics.warn(
-        path, "It has no TensorFlow operations, as with XLA or JAX; only the timeline shows its events.");
+        path, "It has no operations of TensorFlow or XLA; only the timeline shows its events.");
 }
 
 /// Reads the graph, unless the profile brought its own, and the source positions. A bad file costs only a warning.

@@ -1,10 +1,8 @@
+#include "core/readers/common/xspace.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/common/nesting.h"
 #include "core/readers/tensorflow/recording.h"
-#include "core/readers/tensorflow/tensorflow.pb.h"
 #include "core/support/containers.h"
-#include "core/support/limits.h"
-#include "core/support/pattern.h"
 #include "core/support/text.h"
 #include "core/support/unicode.h"
 
@@ -15,21 +13,6 @@
 namespace layerscope::tensorflow {
 
 namespace {
-
-using NamesById = std::unordered_map<int64_t, std::string>;
-
-NamesById namesOf(const google::protobuf::RepeatedPtrField<pb::XPlane::NameById> &entries)
-{
-    NamesById names;
-    for (const auto &entry : entries)
-        names[entry.key()] = validUtf8(entry.value().name());
-    return names;
-}
-
-Nanos fromPicos(int64_t picos)
-{
-    return (std::clamp<int64_t>(picos, 0, limits::durationNanos * 1000) + 500) / 1000;
-}
 
 /// What the planes hold, before items and executions have been joined.
 struct Planes {
@@ -55,92 +38,57 @@ struct Planes {
 class PlaneReader
 {
 public:
-    PlaneReader(const pb::XPlane &plane, Planes &planes, Profile &profile)
-        : m_plane(plane), m_planes(planes), m_profile(profile), m_eventNames(namesOf(plane.event_metadata())),
-          m_statNames(namesOf(plane.stat_metadata())), m_isHost(plane.name() == "/host:CPU")
-    {
-        if (plane.name().starts_with("/device:GPU:"))
-            m_gpu = validUtf8(after(plane.name(), ":"));
-    }
+    PlaneReader(const XPlane &plane, Planes &planes, Profile &profile)
+        : m_plane(plane), m_planes(planes), m_profile(profile), m_gpu(validUtf8(after(plane.name(), ":")))
+    {}
 
     void read()
     {
-        for (const pb::XLine &line : m_plane.lines()) {
-            const TrackId track = m_profile.timeline.tracks.add(trackOf(line));
-            const Nanos lineStart = std::clamp<Nanos>(line.timestamp_ns(), 0, limits::timeNanos);
-            const bool holdsItems = !m_gpu.empty() && line.name().starts_with("Stream #");
-            for (const pb::XEvent &event : line.events())
-                add(event, track, lineStart, holdsItems);
+        for (const XLine &line : m_plane.lines()) {
+            const TrackId track = m_profile.timeline.tracks.add(m_plane.trackOf(line));
+            m_plane.forEachEvent(line, [&](const XEvent &event) { add(event, track, m_plane.holdsItems(line)); });
         }
     }
 
 private:
-    Track trackOf(const pb::XLine &line) const
+    void add(const XEvent &source, TrackId track, bool isItem)
     {
-        Track track{.name = validUtf8(line.name()), .group = m_isHost ? "Host" : validUtf8(m_plane.name())};
-        if (line.name().empty())
-            track.name = fmt::format("Line {}", line.id());
-        if (!m_gpu.empty())
-            markAsDevice(track, m_gpu, 0);
-        // A GPU's other lines repeat its streams, and the host's other events are the runtime's own detail.
-        track.isAccountedFor = m_isHost || !m_gpu.empty();
-        return track;
-    }
-
-    std::optional<std::string> stat(const pb::XEvent &event, std::string_view name)
-    {
-        for (const pb::XStat &entry : event.stats()) {
-            if (m_statNames[entry.metadata_id()] != name)
-                continue;
-            if (entry.has_text())
-                return validUtf8(entry.text());
-            if (entry.has_reference())
-                return m_statNames[entry.reference()];
-            // The one of these two that is not set reads as 0.
-            return std::to_string(entry.signed_value() | static_cast<int64_t>(entry.unsigned_value()));
-        }
-        return std::nullopt;
-    }
-
-    void add(const pb::XEvent &source, TrackId track, Nanos lineStart, bool isItem)
-    {
-        static const Pattern nodeAndOp(R"(([A-Za-z0-9._][\w./>-]*):([A-Z_]\w*))");
-        const std::string &name = m_eventNames[source.metadata_id()];
-        const Nanos start = lineStart + fromPicos(source.offset_ps());
-        const Nanos length = fromPicos(source.duration_ps());
+        const std::string name = validUtf8(source.metadata->name);
         const auto addEvent = [&](std::string_view shownName, Role role) {
-            return m_profile.timeline.events.add(track, m_profile.strings.intern(shownName), role, start, length);
+            return m_profile.timeline.events.add(track, m_profile.strings.intern(shownName), role, source.span.start,
+                                                 source.span.length());
+        };
+        const auto stat = [&](std::string_view key) {
+            const XStat *found = source.stat(key);
+            return found ? std::optional(found->text()) : std::nullopt;
         };
 
         if (isItem) {
             m_planes.items.push_back({.event = addEvent(name, itemRoleOf(name)),
                                       .gpu = m_gpu,
-                                      .node = std::string(before(stat(source, "tf_op").value_or(""), ":")),
-                                      .correlation = stat(source, "correlation_id")});
-        } else if (!m_isHost) {
+                                      .node = std::string(before(stat("tf_op").value_or(""), ":")),
+                                      .correlation = stat("correlation_id")});
+        } else if (!m_plane.isHost()) {
             addEvent(name, Role::Other);
-        } else if (const auto match = nodeAndOp.matchWhole(name)) {
+        } else if (const auto execution = tensorFlowExecutionIn(name)) {
             m_planes.executions.push_back(
-                {.event = addEvent((*match)[1], Role::Layer), .type = std::string((*match)[2])});
+                {.event = addEvent(execution->first, Role::Layer), .type = std::string(execution->second)});
         } else {
             const EventId event = addEvent(name, Role::Other);
             // The calls of whole functions start with underscores.
             if (std::string_view op = name; stripPrefix(op, "EagerLocalExecute: ") && !op.starts_with("__"))
                 m_planes.eagerCalls.push_back({.event = event, .type = std::string(op)});
-            if (const auto correlation = stat(source, "correlation_id"))
+            if (const auto correlation = stat("correlation_id"))
                 m_planes.launches.try_emplace(*correlation, event);
-            if (const auto step = stat(source, "step_num"))
+            if (const auto step = stat("step_num"))
                 m_profile.timeline.steps.push_back(
                     {.name = fmt::format("{} {}", name, *step), .span = {}, .event = event});
         }
     }
 
-    const pb::XPlane &m_plane;
+    const XPlane &m_plane;
     Planes &m_planes;
     Profile &m_profile;
-    NamesById m_eventNames;
-    NamesById m_statNames;
-    bool m_isHost;
     std::string m_gpu;
 };
 
@@ -213,15 +161,9 @@ void addToRecording(const Planes &planes, Recording &recording)
 
 void readXSpace(const InputFile &file, Recording &recording, const Task &task)
 {
-    Diagnostics &diagnostics = recording.profile.diagnostics;
-    pb::XSpace space;
-    parseProtobuf(file.readAll(diagnostics, task), ProtobufForm::Binary, 2, space, file.path(), diagnostics);
-    for (const std::string &message : space.errors())
-        diagnostics.warn(file.path(), "The profiler reported: " + validUtf8(message));
-    for (const std::string &message : space.warnings())
-        diagnostics.note(file.path(), "The profiler reported: " + validUtf8(message));
+    const XSpace space(file, recording.profile.diagnostics, task);
     Planes planes;
-    for (const pb::XPlane &plane : space.planes()) {
+    for (const XPlane &plane : space.planes()) {
         task.check();
         PlaneReader(plane, planes, recording.profile).read();
     }

@@ -1,7 +1,7 @@
 #include "core/readers/tensorrt/extension.h"
 
-#include "core/readers/tensorrt/lint.h"
-#include "core/readers/tensorrt/measures.h"
+#include "core/readers/common/engine/lint.h"
+#include "core/readers/common/engine/measures.h"
 #include "core/readers/tensorrt/why.h"
 
 namespace layerscope::tensorrt {

@@ -19,13 +19,11 @@ public:
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
-        if (probe.jsonRoot() == '{' && probe.jsonValue(1, "Layers") == '[')
+        if (isLayerFile(probe))
             return Recognition{Kind::LayerFile};
         if (probe.jsonRoot() == '{' && (probe.hasKey(1, "performance_summary") || probe.hasKey(1, "build_options")))
             return Recognition{Kind::Facts};
         if (probe.jsonRoot() == '[') {
-            if (probe.hasKey(2, "Name") && probe.hasKey(2, "LayerType"))
-                return Recognition{Kind::LayerFile};
             if (probe.hasKey(2, "timeMs") && probe.hasKey(2, "name"))
                 return Recognition{Kind::Timings};
             if (probe.hasKey(2, "computeMs"))

@@ -1,4 +1,4 @@
-#include "core/readers/tensorrt/origins.h"
+#include "core/readers/common/engine/origins.h"
 
 #include "core/support/containers.h"
 #include "core/support/pattern.h"
@@ -118,15 +118,6 @@ std::string_view layerServedBy(std::string_view copy)
     return {};
 }
 
-/// The names inside a layer's own, whether of nodes, tensors or weights.
-Names cleanedPiecesOf(std::string_view name)
-{
-    Names names;
-    for (const std::string_view piece : piecesOf(name))
-        names.emplace_back(cleaned(piece));
-    return names;
-}
-
 void addPlacingNames(std::string_view name, Layer &layer)
 {
     layer.servedLayer = layerServedBy(name);
@@ -145,6 +136,14 @@ std::string originName(const OnnxNode &node)
 }
 
 } // namespace
+
+Names cleanedPiecesOf(std::string_view name)
+{
+    Names names;
+    for (const std::string_view piece : piecesOf(name))
+        names.emplace_back(cleaned(piece));
+    return names;
+}
 
 OriginFinder::OriginFinder(Profile &profile, const std::optional<OnnxModel> &model)
     : m_index(profile), m_hasModel(model.has_value())

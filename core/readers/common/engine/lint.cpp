@@ -1,9 +1,9 @@
-#include "core/readers/tensorrt/lint.h"
+#include "core/readers/common/engine/lint.h"
 
 #include "core/analysis/analysis.h"
 #include "core/analysis/precision/networkends.h"
-#include "core/readers/tensorrt/engine.h"
-#include "core/readers/tensorrt/measures.h"
+#include "core/readers/common/engine/layerfile.h"
+#include "core/readers/common/engine/measures.h"
 #include "core/support/pattern.h"
 #include "core/support/text.h"
 

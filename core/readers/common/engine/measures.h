@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/tensorrt/engine.h"
+#include "core/readers/common/engine/layerfile.h"
 #include "core/table/table.h"
 
 namespace layerscope::tensorrt {

@@ -1,4 +1,4 @@
-#include "core/readers/tensorrt/measures.h"
+#include "core/readers/common/engine/measures.h"
 
 #include "core/io/json/json.h"
 #include "core/support/containers.h"

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "core/model/builders.h"
+#include "core/readers/common/engine/layerfile.h"
 #include "core/readers/common/onnxmodel.h"
-#include "core/readers/tensorrt/engine.h"
 
 namespace layerscope::tensorrt {
+
+/// The names inside a layer's own, whether of nodes, tensors or weights.
+Names cleanedPiecesOf(std::string_view name);
 
 /// Finds the ONNX nodes behind engine layers, from their Metadata or else from their names.
 class OriginFinder
