@@ -35,6 +35,13 @@
     <glob pattern="[0-9][0-9].binarypb" weight="60"/>
     <magic><match type="string" offset="0" value="VNPD"/></magic>
   </mime-type>
+  <!-- An export is named *.sqlite like any database, so only the raw report has a type. It opens the export beside it. -->
+  <mime-type type="application/x-layerscope-nsight-report">
+    <comment>Nsight Systems report</comment>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="*.nsys-rep" weight="40"/>
+    <glob pattern="*.qdrep" weight="40"/>
+  </mime-type>
   <mime-type type="application/x-layerscope-gzip">
     <comment>Neural-network profile (compressed)</comment>
     <sub-class-of type="application/gzip"/>

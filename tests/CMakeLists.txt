@@ -6,7 +6,8 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 add_executable(layerscope_tests support/main.cpp support/support.cpp support/driver.cpp support/madeengine.cpp
     support/madejob.cpp support/madetrace.cpp ${suites})
 set_target_properties(layerscope_tests PROPERTIES AUTOMOC ON)
-target_link_libraries(layerscope_tests PRIVATE layerscope_app_desktop Qt6::Test rapidcheck nlohmann_json::nlohmann_json)
+target_link_libraries(layerscope_tests PRIVATE layerscope_app_desktop Qt6::Test rapidcheck nlohmann_json::nlohmann_json
+    SQLite::SQLite3)
 target_compile_options(layerscope_tests PRIVATE $<$<CONFIG:Release>:-O0>)
 target_compile_definitions(layerscope_tests PRIVATE
     LAYERSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LAYERSCOPE_PROGRAM="$<TARGET_FILE:layerscope>")
@@ -28,13 +29,13 @@ add_test(NAME packaging/appstream COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/pa
     ${PROJECT_SOURCE_DIR}/packaging/org.layerscope.Layerscope.metainfo.xml)
 
 # The corpus holds other people's files, so it lies outside the project, and most checkouts have none.
-add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs why ranks --corrections \"$2\""
+add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs why ranks nsight xla --corrections \"$2\""
     ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:layerscope>
     ${CMAKE_CURRENT_SOURCE_DIR}/corpus-corrections.txt)
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(layerscope_bench bench/bench.cpp)
-target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json)
+target_link_libraries(layerscope_bench PRIVATE layerscope_app_desktop nlohmann_json::nlohmann_json SQLite::SQLite3)
 
 # Always compiled, so that it cannot rot; only the asan preset links it to libFuzzer.
 add_library(layerscope_fuzz_entry OBJECT fuzz/readers.cpp)

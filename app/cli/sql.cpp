@@ -1,6 +1,6 @@
 #include "core/runs/sql/sql.h"
 #include "app/cli/commands.h"
-#include "core/support/containers.h"
+#include "core/present/queryresult.h"
 
 #include <fmt/format.h>
 
@@ -20,13 +20,11 @@ ExitStatus sql(const Arguments &arguments, Streams streams)
     const SqlResult result = runSql(arguments.text(), *runs, mostRows);
     if (result.isCut)
         throw UsageError(fmt::format("the query gives more than {}. Give it a LIMIT.", counted(mostRows, "row")));
-    Diagnostics diagnostics = runs->diagnostics();
-    appendAll(diagnostics, result.diagnostics);
     writeTable(result.table,
                {.format = runs->format(),
                 .run = runs->source(0).name,
                 .table = std::string(sqlKey),
-                .diagnostics = diagnostics},
+                .diagnostics = diagnosticsOf(result, *runs)},
                arguments, streams);
     return ExitStatus::Done;
 }

@@ -22,7 +22,7 @@ constexpr std::array examples = std::to_array<Example>({
     {"Device time by operator", "events", "operator", Needs::Launches,
      "SELECT operator, count(*) AS items, sum(duration_us) AS device_us\n"
      "FROM events\n"
-     "WHERE launch_id IS NOT NULL\n"
+     "WHERE kind IN ('kernel', 'memcpy', 'memset')\n"
      "GROUP BY operator\n"
      "ORDER BY device_us DESC"},
     {"Kernels, with their spread", "events", "kind", Needs::DeviceItems,
@@ -35,7 +35,7 @@ constexpr std::array examples = std::to_array<Example>({
     {"Device time by block and pass", "events", "block", Needs::Modules,
      "SELECT block, pass, sum(duration_us) AS device_us\n"
      "FROM events\n"
-     "WHERE launch_id IS NOT NULL\n"
+     "WHERE kind IN ('kernel', 'memcpy', 'memset')\n"
      "GROUP BY block, pass\n"
      "ORDER BY device_us DESC"},
     {"Longest waits from launch to start", "events", "launch_id", Needs::Launches,
@@ -44,6 +44,19 @@ constexpr std::array examples = std::to_array<Example>({
      "JOIN events AS call ON call.id = item.launch_id AND call.run = item.run\n"
      "ORDER BY wait_us DESC\n"
      "LIMIT 100"},
+    {"Calculators by time", "calculators", "time_total", Needs::Nothing,
+     "SELECT calculator, time_total AS total_us, completed\n"
+     "FROM calculators\n"
+     "ORDER BY total_us DESC"},
+    {"Slowest frames", "frames", "latency_us", Needs::Nothing,
+     "SELECT slowest, latency_us, input_timestamp\n"
+     "FROM frames\n"
+     "ORDER BY latency_us DESC\n"
+     "LIMIT 100"},
+    {"Layers by their busiest core", "layers", "max_core_cycles", Needs::Nothing,
+     "SELECT name, max_core_cycles, cycles\n"
+     "FROM layers\n"
+     "ORDER BY max_core_cycles DESC"},
     {"Slowest layers", "layers", "avg_us", Needs::Nothing,
      "SELECT name, avg_us\n"
      "FROM layers\n"
@@ -136,6 +149,7 @@ std::vector<QueryExample> examplesFor(const std::vector<TableSchema> &schema, co
 
 Names completionsFor(std::string_view query, std::string_view word, const std::vector<TableSchema> &schema)
 {
+    const bool followsAlias = stripPrefix(word, ".");
     const std::string start = lowerCase(word);
     const Names words = wordsOf(query);
     const auto isNamed = [&](const TableSchema &table) { return table.name != start && hasElement(words, table.name); };
@@ -153,10 +167,12 @@ Names completionsFor(std::string_view query, std::string_view word, const std::v
         if (isNamed(table))
             offerColumns(table);
     }
-    for (const TableSchema &table : schema)
-        offer(table.name, table.name);
-    for (const std::string &keyword : sqlWords())
-        offer(keyword, keyword);
+    if (!followsAlias) {
+        for (const TableSchema &table : schema)
+            offer(table.name, table.name);
+        for (const std::string &keyword : sqlWords())
+            offer(keyword, keyword);
+    }
     if (!namesAny)
         std::ranges::for_each(schema, offerColumns);
     return found;

@@ -1,10 +1,12 @@
 #include "core/present/queryresult.h"
 
+#include "core/present/ranktext.h"
 #include "core/runs/sql/sqltables.h"
 #include "core/support/containers.h"
 #include "core/table/writers.h"
 
 #include <fmt/format.h>
+#include <set>
 
 namespace layerscope {
 
@@ -82,6 +84,35 @@ std::string cellText(const Column &column, size_t row)
     return formatValue(column.value(row), column.spec.unit);
 }
 
+constexpr size_t rowsLookedAt = 100;
+
+bool varies(const Column &column, size_t rowCount)
+{
+    for (size_t row = 1; row < rowCount; ++row) {
+        if (column.value(row) != column.value(0))
+            return true;
+    }
+    return false;
+}
+
+/// Where one column does not tell the bars apart, as after GROUP BY run, step, the next ones that name something join
+/// it.
+Names labelsOfBars(const Table &result, size_t labels, size_t values, size_t count)
+{
+    Names texts;
+    for (size_t row = 0; row < count; ++row)
+        texts.push_back(cellText(result.columns[labels], row));
+    for (size_t i = 0; i < values && std::set(texts.begin(), texts.end()).size() < count; ++i) {
+        const Column &column = result.columns[i];
+        if (i == labels || isMeasure(column.spec.unit) || !varies(column, count))
+            continue;
+        const std::string heading = column.spec.unit == Unit::Text ? "" : fmt::format("{} ", column.spec.label);
+        for (size_t row = 0; row < count; ++row)
+            texts[row] += fmt::format(" · {}{}", heading, cellText(column, row));
+    }
+    return texts;
+}
+
 void requireNumbers(const Table &result, const Column &column)
 {
     if (result.rowCount == 0)
@@ -95,11 +126,12 @@ void requireNumbers(const Table &result, const Column &column)
 LinkedResult linkResult(const SqlResult &result, const Analysis &open, bool isOfSeveralRuns, const Task &task)
 {
     LinkedResult linked{.table = result.table};
-    // A computed column, such as min(id) AS id, goes by its name.
+    // A computed column goes by its name; but one called `id` may be any number, such as the row's.
     std::vector<SqlResult::Source> sources = result.sources;
     for (size_t i = 0; i < sources.size(); ++i) {
-        if (sources[i].column.empty())
-            sources[i].column = result.table.columns[i].spec.id.key();
+        const std::string_view key = result.table.columns[i].spec.id.key();
+        if (sources[i].column.empty() && key != col::eventId.id.key())
+            sources[i].column = key;
     }
     const auto placeOf = [&](const ColumnSpec &spec) -> std::optional<size_t> {
         const auto found = std::ranges::find(sources, spec.id.key(), &SqlResult::Source::column);
@@ -116,9 +148,12 @@ LinkedResult linkResult(const SqlResult &result, const Analysis &open, bool isOf
         linked.runColumn = placeOf(col::run);
         owner = linked.runColumn ? linked.runColumn : placeOf(col::rank);
     }
-    // An id means nothing without its run.
+    // An id means nothing without its run, and selecting by name would show another run's event for it.
+    linked.lacksRun = isOfSeveralRuns && !owner && placeOf(col::eventId);
+    if (linked.lacksRun)
+        return linked;
     const auto tryIds = [&](const ColumnSpec &spec) {
-        if (const auto place = placeOf(spec); !subjects && place && (!isOfSeveralRuns || linked.runColumn))
+        if (const auto place = placeOf(spec); !subjects && place && (!isOfSeveralRuns || owner))
             tryColumn(*place, subjectsById(result.table.columns[*place], open.profile()));
     };
     tryIds(col::eventId);
@@ -141,9 +176,39 @@ LinkedResult linkResult(const SqlResult &result, const Analysis &open, bool isOf
     return linked;
 }
 
+Diagnostics diagnosticsOf(const SqlResult &result, const RunLibrary &runs)
+{
+    Diagnostics all = result.diagnostics;
+    const RunSetPtr digests = runs.knownDigests();
+    for (size_t job = 0; digests && result.readsJobs && job < digests->jobs().size(); ++job) {
+        if (const std::string missing = missingRanksNote(digests->jobs()[job]); !missing.empty())
+            all.warn({}, missing);
+    }
+    appendAll(all, runs.diagnostics());
+    return all;
+}
+
+std::optional<size_t> likelyLabels(const Table &result, size_t values)
+{
+    const size_t rowCount = std::min(result.rowCount, rowsLookedAt);
+    std::optional<size_t> best;
+    std::pair<bool, bool> bestMerit;
+    for (size_t i = 0; i < result.columns.size(); ++i) {
+        const Column &column = result.columns[i];
+        // A count that comes first is mostly what the rows are grouped by.
+        if (i == values || (isMeasure(column.spec.unit) && (i > 0 || column.spec.unit != Unit::Count)))
+            continue;
+        const std::pair merit(varies(column, rowCount), column.spec.unit == Unit::Text);
+        if (!best || merit > bestMerit) {
+            best = i;
+            bestMerit = merit;
+        }
+    }
+    return best;
+}
+
 std::optional<size_t> likelyValues(const Table &result)
 {
-    constexpr size_t rowsLookedAt = 100;
     const auto meritOf = [&](const Column &column) {
         std::vector<Number> head;
         for (size_t row = 0; row < std::min(result.rowCount, rowsLookedAt); ++row)
@@ -152,7 +217,7 @@ std::optional<size_t> likelyValues(const Table &result)
         const bool falls =
             head.size() > 2 && head.front() != head.back() && std::ranges::is_sorted(head, std::greater());
         return std::tuple(unit != Unit::Text, isMeasure(unit), falls, unit != Unit::Count,
-                          &column != result.columns.data());
+                          column.spec.id.key() != col::start.id.key(), &column != result.columns.data());
     };
     const auto best = std::ranges::max_element(result.columns, {}, meritOf);
     if (best == result.columns.end() || best->spec.unit == Unit::Text)
@@ -173,8 +238,9 @@ BarData resultBars(const Table &result, size_t labels, size_t values, size_t max
                  .hasLegend = false};
     if (count < result.rowCount)
         bars.subtitle = fmt::format("The first {} of {}", count, bars.subtitle);
+    const Names texts = labelsOfBars(result, labels, values, count);
     for (size_t row = 0; row < count; ++row) {
-        bars.categories.push_back({.label = cellText(label, row), .subjects = result.subjectsOf(row)});
+        bars.categories.push_back({.label = texts[row], .subjects = result.subjectsOf(row)});
         bars.set(bars.valueLabel, value.number(row));
     }
     return bars;

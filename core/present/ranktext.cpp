@@ -89,7 +89,7 @@ JobVerdict verdictOn(const RankJob &job)
 std::string missingRanksNote(const RankJob &job)
 {
     constexpr int64_t largestJob = 1'000'000;
-    constexpr size_t longestList = 120;
+    constexpr size_t longestList = 400;
     const int64_t size = std::min(job.worldSize().value_or(0), largestJob);
     std::set<std::optional<int64_t>> present;
     for (const RankJob::Rank &rank : job.ranks)
@@ -112,7 +112,7 @@ std::string traceNoteOf(const RankJob &job, std::optional<size_t> rank)
         return {};
     const RunDigest &digest = *job.ranks[*rank].digest;
     const std::string &host = digest.record.hostName;
-    return fmt::format("Only the digest of {} is here. Its trace{} is {}.", inSentence(labelOfRank(job, *rank)),
+    return fmt::format("The trace of {}{} is {}.", inSentence(labelOfRank(job, *rank)),
                        host.empty() ? "" : ", recorded on " + host + ",", digest.trace);
 }
 

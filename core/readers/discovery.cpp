@@ -124,7 +124,7 @@ public:
         if (path == "-")
             addFile(standardInput(m_task));
         else if (fs::is_directory(path, error))
-            addFolders(scanFolder(path, Reach::Subfolders, m_result.diagnostics, m_task));
+            addFolderTree(path);
         else
             addFile(InputFile::onDisk(path));
     }
@@ -156,6 +156,18 @@ public:
     }
 
 private:
+    void addFolderTree(const std::string &path)
+    {
+        const FilesByFolder folders = scanFolder(path, Reach::Subfolders, m_result.diagnostics, m_task);
+        const bool isNew = std::ranges::none_of(folders, [this](const auto &entry) {
+            return m_foldersDone.contains(fs::path(entry.first).lexically_normal());
+        });
+        const size_t knownBefore = m_knownFiles + m_innerArchives.size();
+        addFolders(folders);
+        if (isNew && m_knownFiles + m_innerArchives.size() == knownBefore)
+            m_result.diagnostics.note(path, "No profile that Layerscope can read is in this folder.");
+    }
+
     void addArchive(const InputFile &archive)
     {
         FilesByFolder members;
@@ -255,6 +267,7 @@ private:
         if (claims.empty() || claims.front().recognition.shared)
             m_otherFiles.push_back(file.name());
         for (const auto &[reader, recognition, isBorrowed] : claims) {
+            m_knownFiles += recognition.refusal.empty() ? 1 : 0;
             if (recognition.refusal.empty())
                 result[reader].push_back({.file = file, .kind = recognition.kind, .isBorrowed = isBorrowed});
             else if (named)
@@ -382,6 +395,7 @@ private:
     /// Known but unreadable files in folders, such as engines; they matter only if nothing else is there.
     Diagnostics m_refusals;
     Names m_otherFiles;
+    size_t m_knownFiles = 0;
 };
 
 /// Reads the first of these runs that can be read.

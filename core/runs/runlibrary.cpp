@@ -92,6 +92,12 @@ RunSetPtr RunLibrary::digests(const Task &task)
     return m_digests;
 }
 
+RunSetPtr RunLibrary::knownDigests() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_digests;
+}
+
 std::string RunLibrary::format() const
 {
     const std::scoped_lock lock(m_mutex);

@@ -38,6 +38,8 @@ public:
     AnalysisPtr analysis(size_t run, const Task &task);
     /// Of all the runs of the discovery.
     RunSetPtr digests(const Task &task);
+    /// Null until they have been asked for.
+    RunSetPtr knownDigests() const;
     /// That of the first run that has been read; until then, as far as its head tells.
     std::string format() const;
     /// Of the search for runs, and of all that have been read.

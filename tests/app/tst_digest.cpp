@@ -130,6 +130,13 @@ private slots:
         CHECK_CONTAINS(run({"report", digests.path(), "--table", "runs"}).err, "no slice");
     }
 
+    void aFolderWithoutProfilesIsNamed()
+    {
+        const Cluster cluster;
+        cluster.folder.write("notes/readme.txt", "nothing");
+        CHECK_CONTAINS(cluster.digest({cluster.folder.path("notes")}).err, "notes: No profile");
+    }
+
     void digestsBesideTheirTracesCountOnce()
     {
         const Cluster cluster;

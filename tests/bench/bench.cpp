@@ -26,6 +26,7 @@
 #include <fstream>
 #include <iostream>
 #include <random>
+#include <sqlite3.h>
 #include <sstream>
 
 using namespace layerscope;
@@ -98,6 +99,23 @@ size_t scanWindows(const std::string &path)
         scanned += tokens.scan({array, *window.comma + 2}) ? 1 : 0;
     }
     return scanned;
+}
+
+/// The floor of opening an export of Nsight Systems: stepping through its events, without reading a value.
+size_t stepThroughExport(const std::string &path)
+{
+    sqlite3 *database = nullptr;
+    sqlite3_open_v2(path.c_str(), &database, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+    size_t rows = 0;
+    for (const std::string table : {"NVTX_EVENTS", "CUPTI_ACTIVITY_KIND_RUNTIME", "CUPTI_ACTIVITY_KIND_KERNEL"}) {
+        sqlite3_stmt *statement = nullptr;
+        sqlite3_prepare_v2(database, ("SELECT * FROM " + table).c_str(), -1, &statement, nullptr);
+        while (sqlite3_step(statement) == SQLITE_ROW)
+            ++rows;
+        sqlite3_finalize(statement);
+    }
+    sqlite3_close(database);
+    return rows;
 }
 
 /// Runs a command of the program, and says how much of its CPU time more cores would have shared.
@@ -220,6 +238,10 @@ int main(int argc, char *argv[])
     }
     if (words.size() == 2 && words[0] == "floor") {
         std::cout << scanWindows(words[1]) << '\n';
+        return 0;
+    }
+    if (words.size() == 2 && words[0] == "step") {
+        std::cout << stepThroughExport(words[1]) << '\n';
         return 0;
     }
     if (words.size() > 2 && words[0] == "shared")

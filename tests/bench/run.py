@@ -1,9 +1,10 @@
 """Measures Layerscope beside Node's JSON.parse, nlohmann's DOM and gzip, in one run. Needs 3 GB of disk; 6 with --huge.
 
-usage: run.py BUILD_FOLDER [--huge | --work | --cores [BASELINE]]
+usage: run.py BUILD_FOLDER [--huge | --work | --cores [BASELINE] | --exports [BASELINE]]
 
 --work measures only what counting work and finding faults cost, on 300 MB.
---cores measures only CPU time, its serial share and SQL, on 1 GB. BASELINE is another build's layerscope.
+--cores measures only CPU time, its serial share and SQL, on 1 GB.
+--exports measures only Nsight Systems and XLA. BASELINE is another build's layerscope.
 """
 import json
 import os
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cores
+import exports
 import growth
 import traces
 
@@ -129,6 +131,27 @@ def show_work(folder: Path) -> None:
           f"{window['actions']['open']['all_ms']:.0f} ms. The longest stall in any action is {stall} ms.")
 
 
+def show_exports(folder: Path, baseline: Path | None) -> None:
+    print("\n| `report --table operators` on | time | memory | against | ratio |\n| --- | --- | --- | --- | --- |")
+    export, xspace = folder / "run.sqlite", folder / "host.xplane.pb"
+    # Written by a child: a process inherits its parent's peak memory.
+    with ProcessPoolExecutor(1) as child:
+        events = child.submit(exports.write_export, export, 5_000_000).result()
+        child.submit(exports.write_xspace, xspace, 1_000_000).result()
+    bare: list[str | Path] = [BIN / "layerscope_bench", "step", export]
+    if int(subprocess.run(bare, capture_output=True, check=True).stdout) != events:
+        sys.exit("the bare loop missed rows, so its time would mean nothing")
+    ours = report(export)
+    show(f"an export of 5 million kernels, {ours.megabytes * 1e6 / events:.0f} bytes an event", ours, "a bare loop", measure(bare))
+    export.unlink()
+    ours = report(xspace)
+    if baseline:
+        other = measure([baseline, "report", xspace, "--table", "operators"])
+        show("an XLA profile of a million events", ours, f"the baseline, in {other.megabytes:.0f} MB", other)
+    else:
+        print(f"| an XLA profile of a million events | {ours.seconds:.2f} s | {ours.megabytes:.0f} MB | | |")
+
+
 def main(folder: Path) -> None:
     step, file = traces.gpu_step(), folder / "trace.json"
     blocks = {size: traces.blocks_for(step, traces.as_kineto, size) for size in (100, 300, 1000, 5000)}
@@ -178,12 +201,16 @@ def main(folder: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         options = sys.argv[2:]
+        other_build = Path(options[1]) if len(options) > 1 else None
         if "--work" in options:
             show_work(Path(scratch))
         elif "--cores" in options:
-            cores.show(Path(scratch), BIN, Path(options[1]) if len(options) > 1 else None)
+            cores.show(Path(scratch), BIN, other_build)
+        elif "--exports" in options:
+            show_exports(Path(scratch), other_build)
         else:
             show_growth()
             cores.show(Path(scratch), BIN, None)
+            show_exports(Path(scratch), None)
             main(Path(scratch))
             show_work(Path(scratch))

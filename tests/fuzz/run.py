@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FORMATS = ["tensorrt", "netrans", "onnxruntime", "pytorch", "paddle", "chrome", "tensorflow", "mediapipe"]
+FORMATS = ["tensorrt", "netrans", "onnxruntime", "pytorch", "paddle", "chrome", "tensorflow", "mediapipe", "nsight", "xla"]
 
 
 def fuzz(build: Path, seconds: int, name: str) -> bool:

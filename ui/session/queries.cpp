@@ -126,8 +126,7 @@ void Queries::start(const QString &query)
             runs->keep(digests);
         const std::string text = query.toStdString();
         try {
-            SqlResult result = runSql(text, *runs, mostRows, task);
-            appendAll(result.diagnostics, runs->diagnostics());
+            const SqlResult result = runSql(text, *runs, mostRows, task);
             const bool isOfSeveral =
                 runs->size() > 1 || std::ranges::count(result.sources, "runs", &SqlResult::Source::table) > 0;
             return Result{.query = query,
@@ -135,7 +134,7 @@ void Queries::start(const QString &query)
                           .isCut = result.isCut,
                           .runCount = runs->size(),
                           .seconds = static_cast<double>(timer.elapsed()) / 1000,
-                          .diagnostics = result.diagnostics};
+                          .diagnostics = diagnosticsOf(result, *runs)};
         } catch (const SqlError &error) {
             Failure failure{.message = plainLines(error.summary()), .query = query};
             if (error.offset)

@@ -152,7 +152,7 @@ void ColumnControl::setUpHeader()
             [this](const QPoint &at) { showMenu(m_header->mapToGlobal(at)); });
     connect(header, &QHeaderView::sectionClicked, this, &ColumnControl::cycleSort);
     connect(header, &QHeaderView::sectionResized, this, [this](int section) {
-        if (section == 0 && !m_fitting && m_header->underMouse())
+        if (section == m_nameSection && !m_fitting && m_header->underMouse())
             m_nameSizedByUser = true;
     });
 }
@@ -172,8 +172,9 @@ bool ColumnControl::isOrder(int section) const
     return idOf(section) == plain(col::order.id.key());
 }
 
-void ColumnControl::arrange(const QString &key)
+void ColumnControl::arrange(const QString &key, int nameSection)
 {
+    m_nameSection = nameSection;
     m_key = key;
     const Settings settings;
     for (int section = 0; section < m_header->count(); ++section) {
@@ -196,9 +197,9 @@ void ColumnControl::measure()
     m_nameWidth = 44 * em;
     // A tree's names are not measured: they grow as it is expanded.
     if (!qobject_cast<QTreeView *>(m_view) && m_header->count() > 0)
-        m_nameWidth = std::min(m_view->sizeHintForColumn(0) + 3 * em, m_nameWidth);
-    for (int section = 1; section < m_header->count(); ++section) {
-        if (m_header->isSectionHidden(section))
+        m_nameWidth = std::min(m_view->sizeHintForColumn(m_nameSection) + 3 * em, m_nameWidth);
+    for (int section = 0; section < m_header->count(); ++section) {
+        if (section == m_nameSection || m_header->isSectionHidden(section))
             continue;
         const QString heading = m_view->model()->headerData(section, Qt::Horizontal).toString();
         const int forHeading = m_view->fontMetrics().horizontalAdvance(heading) + 16;
@@ -225,7 +226,9 @@ void ColumnControl::fitNameColumn()
     int others = 0;
     std::optional<int> upToBar;
     std::optional<int> upToOrigins;
-    for (int section = 1; section < m_header->count(); ++section) {
+    for (int section = 0; section < m_header->count(); ++section) {
+        if (section == m_nameSection)
+            continue;
         if (isShare(section) && !m_header->isSectionHidden(section))
             m_header->resizeSection(section, (hasRoomForBar ? 14 : 8) * em);
         // In a narrow table the type, which has its swatch, gives way to the name.
@@ -243,7 +246,7 @@ void ColumnControl::fitNameColumn()
         left = std::min(left, room - *upToOrigins);
     const int wanted = isTree ? left : std::min(left, m_nameWidth);
     const bool fitsAll = room - others >= m_nameWidth;
-    m_header->resizeSection(0, std::max(fitsAll ? room - others : wanted, 18 * em));
+    m_header->resizeSection(m_nameSection, std::max(fitsAll ? room - others : wanted, 18 * em));
 }
 
 bool ColumnControl::eventFilter(QObject *, QEvent *event)

@@ -25,7 +25,7 @@ public:
     explicit ColumnControl(QTreeView *view);
 
     /// Call after the model has been reset. `key` says under which name the choice of columns is stored.
-    void arrange(const QString &key);
+    void arrange(const QString &key, int nameSection = 0);
     void showMenu(const QPoint &globalPosition);
 
     /// Empty for the table's own order.
@@ -57,6 +57,8 @@ private:
     bool m_descending = false;
     bool m_fitting = false;
     bool m_nameSizedByUser = false;
+    /// It takes the spare width.
+    int m_nameSection = 0;
     /// What the names would like.
     int m_nameWidth = 0;
     int m_typeWidth = 0;

@@ -113,7 +113,7 @@ void TablePanel::arrange()
             m_marking.cancel();
             m_model->setTable(source, std::move(rows));
             m_view->setEmptyText(source.table.rowCount ? u"Nothing passes the filter."_s : m_content.whyEmpty);
-            m_columns->arrange(m_content.key);
+            m_columns->arrange(m_content.key, static_cast<int>(m_content.nameColumn));
             showTotals();
             emit arranged();
         },

@@ -27,6 +27,8 @@ public:
         ColumnId totalOf = {};
         QString caption = {};
         QString whyEmpty = {};
+        /// The one that takes the spare width.
+        size_t nameColumn = 0;
     };
 
     TablePanel();

@@ -137,13 +137,17 @@ void passOnDiagnostics(const Database &database, Profile &profile)
     constexpr size_t mostShown = 8;
     constexpr size_t longestShown = 300;
     StringPool messages;
-    for (Database::Rows rows = database.scan("DIAGNOSTIC_EVENT", {"severity", "text"}); rows.next();) {
-        if (const std::optional<int64_t> severity = rows.integer(0); severity == 2 || severity == 3)
-            messages.intern(trimmed(before(rows.text(1).value_or(""), "\n")));
+    for (Database::Rows rows = database.scan("DIAGNOSTIC_EVENT", {"severity", "text", "globalPid"}); rows.next();) {
+        if (const std::optional<int64_t> severity = rows.integer(0); severity != 2 && severity != 3)
+            continue;
+        // Many are about a helper process, which rightly ran nothing.
+        const int64_t pid = GlobalId{rows.integer(2).value_or(0)}.pid();
+        messages.intern(fmt::format("{}: {}", pid == 0 ? "" : fmt::format(" of process {}", pid),
+                                    trimmed(before(rows.text(1).value_or(""), "\n"))));
     }
     const std::string &file = profile.info.files.front();
     for (size_t i = 0; i < std::min(messages.size(), mostShown); ++i)
-        profile.diagnostics.note(file, "Nsight Systems reported: " +
+        profile.diagnostics.note(file, "Nsight Systems reported" +
                                            elideMiddle(validUtf8(messages[StringId(i)]), longestShown));
     if (messages.size() > mostShown)
         profile.diagnostics.note(file, fmt::format("Nsight Systems reported {}, which its Diagnostics Summary lists.",

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "core/support/diagnostics.h"
+
 #include <sqlite3.h>
 
 namespace layerscope {
 
-/// Adds the aggregates `median(x)` and `percentile(x, p)`, which SQLite lacks. They pass over what is no number.
-void addStatistics(sqlite3 *database);
+/// Adds what SQLite lacks: REGEXP, and the aggregates `median(x)`, `percentile(x, p)` and `stddev(x)`, which pass over
+/// what is no number. The diagnostics must outlive the database.
+void addFunctions(sqlite3 *database, Diagnostics &diagnostics);
 
 } // namespace layerscope

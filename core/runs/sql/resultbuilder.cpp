@@ -28,10 +28,11 @@ std::string_view aggregatedColumn(std::string_view name)
 {
     const std::string function = lowerCase(trimmed(before(name, "(")));
     std::string_view argument = after(name, "(");
-    if (!isAnyOf(function, {"sum", "total", "min", "max", "avg", "median"}) || !stripSuffix(argument, ")"))
+    if (!isAnyOf(function, {"sum", "total", "min", "max", "avg", "median", "stddev", "percentile"}) ||
+        !stripSuffix(argument, ")"))
         return {};
     const auto isOfName = [](char c) { return isLetter(c) || isDigit(c) || c == '_' || c == '.'; };
-    argument = trimmed(argument);
+    argument = trimmed(function == "percentile" ? before(argument, ",") : argument);
     return std::ranges::all_of(argument, isOfName) ? afterLast(argument, ".") : std::string_view();
 }
 

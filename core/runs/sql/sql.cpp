@@ -58,7 +58,7 @@ Database openDatabase(SqlContext &context)
         handle, stepsBetweenChecks,
         [](void *task) { return static_cast<int>(static_cast<Task *>(task)->stop.stop_requested()); }, &context.task);
     addVirtualTables(handle, context);
-    addStatistics(handle);
+    addFunctions(handle, context.diagnostics);
     return database;
 }
 
@@ -84,6 +84,8 @@ public:
             fail(0);
         SqlResult result = builder.finish();
         result.isCut = status == SQLITE_ROW;
+        result.readsJobs = std::ranges::any_of(
+            sqlTables(), [this](const SqlTable &table) { return !table.id && m_context.columns.contains(table.name); });
         result.diagnostics = m_context.diagnostics;
         return result;
     }
@@ -163,6 +165,8 @@ private:
             std::ranges::transform(sqlTables(), std::back_inserter(names), &SqlTable::name);
             lines.push_back("The tables are: " + join(names, ", "));
         } else if (message.starts_with("no such column")) {
+            if (contains(m_text, fmt::format("\"{}\"", after(message, ": "))))
+                lines.emplace_back("Double quotes name a column. A text has single ones.");
             for (const auto &[table, columns] : m_context.columns) {
                 Names names;
                 for (const ColumnSpec &spec : columns)

@@ -39,6 +39,8 @@ struct SqlResult {
     std::vector<Source> sources;
     /// There were more rows than were wanted.
     bool isCut = false;
+    /// It names a table that sets the ranks of a job beside each other.
+    bool readsJobs = false;
     /// About the query. The library has those of the runs.
     Diagnostics diagnostics;
 };

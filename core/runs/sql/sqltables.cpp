@@ -123,16 +123,15 @@ std::string sqlName(std::string_view name)
 
 const Names &sqlWords()
 {
-    static const Names words = {"AND",         "AS",        "ASC",         "BETWEEN",       "BY",      "CASE",
-                                "CAST",        "DESC",      "DISTINCT",    "ELSE",          "END",     "EXCEPT",
-                                "EXISTS",      "FILTER",    "FROM",        "GLOB",          "GROUP",   "HAVING",
-                                "IN",          "INTERSECT", "IS",          "JOIN",          "LEFT",    "LIKE",
-                                "LIMIT",       "NOT",       "NULL",        "OFFSET",        "ON",      "OR",
-                                "ORDER",       "OVER",      "PARTITION",   "RECURSIVE",     "SELECT",  "THEN",
-                                "UNION",       "USING",     "WHEN",        "WHERE",         "WITH",    "abs(",
-                                "avg(",        "coalesce(", "count(",      "group_concat(", "instr(",  "json_each(",
-                                "lag(",        "lead(",     "length(",     "max(",          "median(", "min(",
-                                "percentile(", "round(",    "row_number(", "substr(",       "sum("};
+    static const Names words = {
+        "AND",        "AS",          "ASC",     "BETWEEN",   "BY",        "CASE",    "CAST",          "DESC",
+        "DISTINCT",   "ELSE",        "END",     "EXCEPT",    "EXISTS",    "FILTER",  "FROM",          "GLOB",
+        "GROUP",      "HAVING",      "IN",      "INTERSECT", "IS",        "JOIN",    "LEFT",          "LIKE",
+        "LIMIT",      "NOT",         "NULL",    "OFFSET",    "ON",        "OR",      "ORDER",         "OVER",
+        "PARTITION",  "RECURSIVE",   "REGEXP",  "SELECT",    "THEN",      "UNION",   "USING",         "WHEN",
+        "WHERE",      "WITH",        "abs(",    "avg(",      "coalesce(", "count(",  "group_concat(", "instr(",
+        "json_each(", "lag(",        "lead(",   "length(",   "max(",      "median(", "min(",          "percentile(",
+        "round(",     "row_number(", "stddev(", "substr(",   "sum("};
     return words;
 }
 

@@ -24,7 +24,7 @@ std::string_view keyOf(const ColumnSpec &spec)
 /// so a plan may give too many rows, but never too few.
 struct Plan {
     std::vector<size_t> columns;
-    /// It joins events by an id, but not by their run.
+    /// It matches rows by a key, but not by their run.
     bool mixesRuns = false;
 };
 
@@ -256,8 +256,9 @@ void choosePlan(VirtualTable &table, sqlite3_index_info &offer)
         const std::string_view key = keyOf(table.columns[test.column]);
         namesRun = namesRun || table.choosesParts(test.column);
         hasKey = hasKey || !table.choosesParts(test.column);
-        if (!test.isOfConstant && !sqlite3_vtab_in(&offer, test.constraint, -1) &&
-            (key == "id" || key.ends_with("_id")))
+        // A list of names means the same in every run, but a list of ids does not.
+        const bool isList = sqlite3_vtab_in(&offer, test.constraint, -1);
+        if (!test.isOfConstant && (!isList || key == "id" || key.ends_with("_id")))
             plan.mixesRuns = true;
     }
     plan.mixesRuns = plan.mixesRuns && !namesRun && table.parts.size() > 1;
@@ -337,8 +338,9 @@ int filter(sqlite3_vtab_cursor *base, int planIndex, const char *, int count, sq
     return guarded(context, [&] {
         Plan &plan = cursor.table().plans[planIndex];
         if (std::exchange(plan.mixesRuns, false))
-            context.diagnostics.warn({}, "Each run counts its own ids, so this joins events of different runs. Join on "
-                                         "`run` too, as in: ON b.id = a.parent_id AND b.run = a.run");
+            context.diagnostics.warn(
+                {}, "This matches the rows of each run with those of all the others, and each run counts its own ids "
+                    "and steps. Unless that is meant, match `run` too, as in: ON b.id = a.parent_id AND b.run = a.run");
         std::vector<Value> wanted;
         std::transform(values, values + count, std::back_inserter(wanted), valueOf);
         cursor.start(plan, wanted);

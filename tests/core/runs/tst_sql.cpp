@@ -1,4 +1,5 @@
 #include "core/present/queryhelp.h"
+#include "core/present/queryresult.h"
 #include "core/runs/sql/sql.h"
 #include "core/runs/sql/sqltables.h"
 #include "core/support/containers.h"
@@ -100,6 +101,8 @@ private slots:
             "1000|1\n1000|2");
         row("statistics", "SELECT median(duration_us), percentile(duration_us, 75) FROM events WHERE kind = 'kernel'",
             "10|15");
+        row("a deviation", "SELECT stddev(column1) FROM (VALUES (2), (4), (6), (NULL))", "2");
+        row("a pattern", "SELECT DISTINCT name FROM events WHERE name REGEXP '^aten::m+$'", "aten::mm");
         row("times do not divide as integers", "SELECT duration_us / 2 FROM events WHERE name = 'relu_grad'", "3.5");
         row("what is absent is null", "SELECT rank, launch_id, stream FROM events LIMIT 1", "-|-|-");
         row("no such id", "SELECT name FROM events WHERE id IN (-1, 0.5, 'x', 99999, NULL)", "");
@@ -126,6 +129,8 @@ private slots:
         addRow<std::string>("SELECT 1; SELECT 2", "here a second begins (line 1, column 11)");
         addRow<std::string>("SELECT 'é',\n  nmae FROM events", "no such column: nmae (line 2, column 3)");
         addRow<std::string>("SELECT \"nmae\" FROM events", "Here events has: run, rank, name");
+        addRow<std::string>("SELECT 1 FROM events WHERE name = \"aten::mm\"", "A text has single ones");
+        addRow<std::string>("SELECT 'a' REGEXP '('", "REGEXP: ");
         addRow<std::string>("SELECT * FROM kernels", "The tables are: ");
         addRow<std::string>("SELECT * FORM events", "syntax error (line 1, column 10)\n  SELECT * FORM events\n"
                                                     "           ^");
@@ -204,12 +209,55 @@ private slots:
         QCOMPARE(rowsOf("SELECT last_rank, wait_us FROM collectives", runs), u"1|550\n1|550"_s);
         CHECK_CONTAINS(plain(runs.diagnostics().at(0).message), "The run “c” is left out");
 
-        const std::string join = "SELECT count(*) FROM events a JOIN events b ON b.id = a.launch_id";
-        const SqlResult mixed = runSql(join, runs, 1);
-        CHECK_CONTAINS(plain(mixed.diagnostics.at(0).message), "joins events of different runs");
-        const SqlResult apart = runSql(join + " AND b.run = a.run", runs, 1);
+        const SqlResult apart =
+            runSql("SELECT count(*) FROM events a JOIN events b ON b.id = a.launch_id AND b.run = a.run", runs, 1);
         QCOMPARE(rowsOf(apart.table), u"8"_s);
         QVERIFY(apart.diagnostics.empty());
+    }
+
+    void likelyMistakesGetAWarning_data()
+    {
+        QTest::addColumn<std::string>("warning");
+        for (const char *query : {"SELECT 1 FROM events a JOIN events b ON b.id = a.launch_id",
+                                  "SELECT 1 FROM events WHERE id IN (SELECT parent_id FROM events)",
+                                  "SELECT 1 FROM events JOIN steps USING (step)",
+                                  "SELECT 1 FROM events e JOIN operators o ON e.operator = o.name"})
+            addRow<std::string>(query, "match `run` too");
+        addRow<std::string>("SELECT percentile(duration_us, 0.95) FROM events", "the median is 50");
+        addRow<std::string>("SELECT count(*) FROM collectives", "1 of 5 ranks is missing (4)");
+        addRow<std::string>("SELECT 1 FROM events WHERE kind IN ('kernel', 'memcpy')", "");
+        addRow<std::string>("SELECT 1 FROM events JOIN steps USING (run, step)", "");
+    }
+
+    void likelyMistakesGetAWarning()
+    {
+        QFETCH(std::string, warning);
+        const Scratch folder;
+        const Outcome outcome = run({"sql", QTest::currentDataTag(), MadeJob{.worldSize = 5}.writeInto(folder)});
+        QCOMPARE(outcome.err.isEmpty(), warning.empty());
+        CHECK_CONTAINS(outcome.err, warning.c_str());
+    }
+
+    void rowsSelectOnlyWhatTheyAreSureToName()
+    {
+        RunLibrary runs = libraryOf(twoSteps());
+        const auto linked = [&](std::string_view query, bool isOfSeveralRuns) {
+            return linkResult(runSql(query, runs, 100), *runs.analysis(0, {}), isOfSeveralRuns, {});
+        };
+        QCOMPARE(linked("SELECT row_number() OVER () AS id, name FROM device_items", false).selectsBy, "name");
+        QCOMPARE(linked("SELECT name, id FROM events", false).selectsBy, "id");
+        QCOMPARE(linked("SELECT name, id FROM events", true).selectsBy, "");
+        QCOMPARE(linked("SELECT name, id, run FROM events", true).selectsBy, "id");
+    }
+
+    void barsAreToldApart()
+    {
+        RunLibrary runs = libraryOf(twoSteps());
+        const Table table =
+            runSql("SELECT run, name, step, start_us, duration_us FROM events WHERE kind = 'kernel'", runs, 9).table;
+        QCOMPARE(likelyValues(table), 4U);
+        QCOMPARE(likelyLabels(table, 4), 1U);
+        QCOMPARE(resultBars(table, 1, 4, 9).categories.at(1).label, "sgemm · step 1");
     }
 
     void theCommandLineStacksRuns()
@@ -258,6 +306,7 @@ private slots:
         const std::vector<TableSchema> schema = schemaOf(runs.analysis(0, {}), runs.source(0), {});
         QCOMPARE(completionsFor("SELECT la FROM events", "la", schema),
                  (Names{"launch_id", "layer", "layers", "lag("}));
+        QCOMPARE(completionsFor("SELECT e.d FROM events e", ".d", schema), Names{"duration_us"});
         QCOMPARE(completionsFor("sel", "sel", schema).front(), "SELECT");
     }
 };

@@ -123,6 +123,25 @@ private slots:
         QCOMPARE(app.in<SqlEditor>("query")->toPlainText(), u"SELECT\n2"_s);
     }
 
+    void aDoubleClickOpensARowsRunInTheSameSteps()
+    {
+        const Scratch folder;
+        Driver app(MadeJob().writeInto(folder));
+        app.show("query");
+        app.choose(app.in<QComboBox>("query"), u"All 4 runs"_s);
+        Session &session = app.window.session();
+        session.document.setScope({.steps = StepRange{.first = 3, .last = 4}});
+        Driver::settle();
+        ask(app, u"SELECT run, id FROM events WHERE name = 'gemm' AND rank = 2"_s);
+        app.clickRow(resultOf(app), 1);
+        QTest::mouseDClick(resultOf(app)->viewport(), Qt::LeftButton, {},
+                           resultOf(app)->visualRect(resultOf(app)->model()->index(1, 0)).center());
+        Driver::settle();
+        QCOMPARE(session.document.profile().info.name, "rank2");
+        QCOMPARE(Driver::column(resultOf(app)).size(), 2);
+        QCOMPARE(session.document.profile().timeline.events.start[session.selection.refs().at(0).event()], 4'010'000);
+    }
+
     void aQueryFollowsTheRunsAndTheRange()
     {
         const Scratch folder;

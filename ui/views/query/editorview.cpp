@@ -39,6 +39,7 @@ public:
         m_run->setToolTip(u"Run the query (Ctrl+Enter)"_s);
         m_stop = bar->addAction(lineIcon("stop"), u"Stop"_s, &m_queries, &Queries::cancel);
         m_stop->setToolTip(u"Stop the query (Esc)"_s);
+        m_stop->setShortcut(Qt::Key_Escape);
         m_reach = addChooser(bar, u"Which runs the tables hold"_s, {},
                              [this] { m_queries.setOverAllRuns(m_reach->currentIndex() == 1); });
         addRow(m_editor, 1);

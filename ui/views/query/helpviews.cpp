@@ -1,7 +1,6 @@
 #include "ui/paint/labels.h"
 #include "ui/session/settings.h"
 #include "ui/style/text.h"
-#include "ui/style/theme.h"
 #include "ui/views/viewkind.h"
 
 #include <QHeaderView>
@@ -42,7 +41,6 @@ private:
             item.setText(section, plain(section == 0 ? name : meaning));
             item.setToolTip(section, toolTipOf(name, {std::string(meaning), "Double-click to put it into the query"}));
         }
-        item.setForeground(1, Theme::current().muted);
     }
 
     void fill()

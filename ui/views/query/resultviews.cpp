@@ -18,15 +18,19 @@ namespace {
 
 using ResultPtr = std::shared_ptr<const Queries::Result>;
 
-QString captionOf(const Queries::Result &result, bool isOutdated)
+QString captionOf(const Queries::Result &result, bool isOutdated, const std::string &openRun)
 {
     Names parts;
     if (isOutdated)
         parts.emplace_back("These rows are of the last query that ran through.");
     if (result.isCut)
         parts.emplace_back("Further rows are left out.");
-    if (result.linked.selectsBy.empty())
+    if (result.linked.lacksRun)
+        parts.emplace_back("Each run has its own ids. To select rows in the other views, add the column run.");
+    else if (result.linked.selectsBy.empty())
         parts.emplace_back("To select rows in the other views, add a column such as id, name, operator or layer.");
+    else if (result.runCount > 1)
+        parts.push_back(fmt::format("Rows select by “{}”, in {} only.", result.linked.selectsBy, openRun));
     else
         parts.push_back(fmt::format("Rows select by “{}”.", result.linked.selectsBy));
     if (result.linked.runColumn)
@@ -45,7 +49,9 @@ public:
             panel().filterBox()->clear();
             panel().columns().setSort({}, false);
             showResult();
+            selectFollowedRow();
         });
+        connect(&session.document, &Document::changed, this, &ResultView::keepScopeOfFollowedRow);
         connect(&session.queries, &Queries::stateChanged, this, &ResultView::showResult);
         connect(&panel(), &TablePanel::rowActivated, this, &ResultView::openRunOf);
     }
@@ -68,8 +74,9 @@ private:
                 {.whyEmpty = queries.isRunning() ? u"Running…"_s : u"A query's rows appear here."_s});
         panel().setContent(
             {.source = {.owner = result, .colours = document().state().colours, .table = result->linked.table},
-             .caption = captionOf(*result, queries.failure() || queries.isRunning()),
-             .whyEmpty = u"The query gave no rows."_s});
+             .caption = captionOf(*result, queries.failure() || queries.isRunning(), document().profile().info.name),
+             .whyEmpty = u"The query gave no rows."_s,
+             .nameColumn = likelyLabels(result->linked.table, SIZE_MAX).value_or(0)});
     }
 
     void openRunOf(size_t row)
@@ -81,9 +88,43 @@ private:
         const std::vector<RunSource> &runs = document().state().discovery->runs;
         const auto run = static_cast<size_t>(
             std::ranges::find(runs, name, [](const RunSource &any) { return Value(any.name); }) - runs.begin());
-        if (run < runs.size() && run != document().state().run)
-            document().chooseRun(run);
+        if (run == runs.size() || run == document().state().run)
+            return;
+        m_followed = {.query = result->query, .row = row, .run = run, .scope = document().scope()};
+        document().chooseRun(run);
     }
+
+    /// Another run opens whole, which would change the rows.
+    void keepScopeOfFollowedRow()
+    {
+        if (!m_followed || !document().isOpen() || document().state().run != m_followed->run)
+            return m_followed.reset();
+        Scope scope = document().scope();
+        scope.range = m_followed->scope.range;
+        if (const auto steps = m_followed->scope.steps;
+            steps && steps->first < document().profile().timeline.steps.size())
+            scope.steps = steps;
+        document().setScope(scope);
+    }
+
+    void selectFollowedRow()
+    {
+        const ResultPtr &result = session().queries.result();
+        if (!m_followed || !result || analysis()->scope() != document().scope())
+            return;
+        const Followed followed = *std::exchange(m_followed, std::nullopt);
+        if (result->query == followed.query && followed.row < result->linked.table.rowCount)
+            session().selection.select(result->linked.table.subjectsOf(followed.row));
+    }
+
+    /// A row that was double-clicked, until its run has been opened and the query has run again.
+    struct Followed {
+        QString query;
+        size_t row;
+        size_t run;
+        Scope scope;
+    };
+    std::optional<Followed> m_followed;
 };
 
 /// What is drawn of a result.
@@ -109,7 +150,10 @@ public:
     explicit ResultChartView(Session &session) : View(session), m_figure(new FigureWidget)
     {
         QToolBar *bar = addToolBar();
-        m_form = addChooser(bar, u"Form"_s, {u"Bars"_s, u"Points"_s}, [this] { offerColumns(); });
+        m_form = addChooser(bar, u"Form"_s, {u"Bars"_s, u"Points"_s}, [this] {
+            m_isFormChosen = true;
+            offerColumns();
+        });
         m_values = addChooser(bar, u"The column to draw"_s, {}, [this] {
             m_chosenValues = m_values->currentText();
             rebuild();
@@ -141,7 +185,7 @@ public:
             return [why = whyEmpty().toStdString()](const Task &) -> Picture { throw NothingToDraw(why); };
         const bool isOfAll = result->runCount > 1;
         return [result, choices = choicesFor(barsThatFit(exportHeight)), colours = document().state().colours,
-                subject = plain(isOfAll ? counted(result->runCount, "run") : titleOf(*analysis()))](const Task &) {
+                subject = plain(titleOf(*analysis(), isOfAll ? counted(result->runCount, "run") : ""))](const Task &) {
             constexpr size_t longestQuery = 400;
             Picture picture = toPicture(figureOf(*result, choices, colours), subject);
             picture.subtitle += u'\n' + plain(elideMiddle(result->query.simplified().toStdString(), longestQuery));
@@ -190,6 +234,10 @@ private:
         m_values->clear();
         m_across->clear();
         const Table &table = result->linked.table;
+        const size_t values = likelyValues(table).value_or(0);
+        const std::optional<size_t> labels = likelyLabels(table, values);
+        if (!m_isFormChosen)
+            m_form->setCurrentIndex(!labels && table.columns.size() > 1 && table.rowCount > 1 ? 1 : 0);
         for (size_t i = 0; i < table.columns.size(); ++i) {
             const ColumnSpec &spec = table.columns[i].spec;
             if (spec.unit != Unit::Text || m_form->currentIndex() == 0)
@@ -200,9 +248,11 @@ private:
         const auto choose = [](QComboBox &box, const QString &chosen, int usual) {
             box.setCurrentIndex(box.findText(chosen) >= 0 ? box.findText(chosen) : usual);
         };
-        choose(*m_values, m_chosenValues, m_values->findData(QVariant::fromValue(likelyValues(table).value_or(0))));
+        choose(*m_values, m_chosenValues, m_values->findData(QVariant::fromValue(values)));
         const bool isFirstTaken = m_across->count() > 1 && m_across->itemText(0) == m_values->currentText();
-        choose(*m_across, m_chosenAcross, isFirstTaken ? 1 : 0);
+        const int likely = labels ? m_across->findData(QVariant::fromValue(*labels)) : -1;
+        const int firstFree = isFirstTaken ? 1 : 0;
+        choose(*m_across, m_chosenAcross, likely >= 0 ? likely : firstFree);
         rebuild();
     }
 
@@ -228,6 +278,7 @@ private:
     QComboBox *m_form = nullptr;
     QComboBox *m_values = nullptr;
     QComboBox *m_across = nullptr;
+    bool m_isFormChosen = false;
     QString m_chosenValues;
     QString m_chosenAcross;
     size_t m_drawnBars = 0;

@@ -121,7 +121,8 @@ void SqlEditor::offerCompletions(bool isAsked)
     const bool isInText = line.count(u'\'') % 2 == 1 || line.count(u'"') % 2 == 1 || line.contains(u"--");
     QStringList choices;
     if (isAsked || (word.size() >= leastTyped && !isInText)) {
-        for (const std::string &choice : completionsFor(toPlainText().toStdString(), word.toStdString(), m_schema))
+        const QString typed = line.endsWith(u'.' + word) ? u'.' + word : word;
+        for (const std::string &choice : completionsFor(toPlainText().toStdString(), typed.toStdString(), m_schema))
             choices << plain(choice);
     }
     QAbstractItemView *popup = m_completer->popup();
