@@ -17,7 +17,10 @@ Names modulePathOf(const Origin &origin)
 {
     if (!contains(origin.name, "/"))
         return {};
-    const Names path = origin.path ? *origin.path : pathInName(origin.name);
+    Names path = origin.path ? *origin.path : pathInName(origin.name);
+    // The call that was compiled, such as `jit(step)`, is the same for nearly all.
+    while (origin.path && !path.empty() && path.front().ends_with(')'))
+        path.erase(path.begin());
     Names kept;
     for (size_t i = 0; i < path.size(); ++i) {
         if (i + 1 == path.size() || !path[i + 1].starts_with(path[i] + "."))
@@ -79,9 +82,9 @@ Names commonStart(const std::vector<Part> &parts)
 /// The passes of one block have the same path.
 std::string markOf(std::optional<Pass> pass)
 {
-    if (pass.value_or(Pass::Forward) == Pass::Forward)
-        return {};
-    return fmt::format(" ({})", nameOf(pass.value_or(Pass::Forward)));
+    if (pass == Pass::Recompute)
+        return " (again)";
+    return pass == Pass::Backward ? " (bwd)" : "";
 }
 
 /// How much a label says. Layers that read the same go on to the next.
@@ -90,7 +93,7 @@ enum class Detail : uint8_t { Module, Node, Number };
 class Labeller
 {
 public:
-    explicit Labeller(const Network &network) : m_network(network)
+    explicit Labeller(const Network &network) : m_network(network), m_hasPasses(network.hasPasses())
     {
         for (const Origin &origin : network.origins) {
             const Part &part = m_parts[m_parts.add(partOf(origin))];
@@ -115,6 +118,9 @@ public:
         const std::vector<Part> parts = partsOf(layer);
         if (layer.isOpaque && !parts.empty())
             return labelOfSubgraph(parts);
+        if (parts.empty() && layer.name.starts_with('{') && !layer.placingNames.empty())
+            return labelOfSubgraph(
+                {partOf({.name = layer.placingNames.front()}), partOf({.name = layer.placingNames.back()})});
         if (parts.empty())
             return labelWithoutOrigins(id);
 
@@ -140,7 +146,8 @@ private:
     /// A long path loses the outer scopes, for as long as it still names one module.
     std::string textOf(const Names &module) const
     {
-        constexpr size_t shortEnough = 26;
+        // A label may also have to say its pass.
+        const size_t shortEnough = m_hasPasses ? 16 : 26;
         std::string path = join(module, "/");
         for (size_t left = module.size(); left > 2 && path.size() > shortEnough; --left) {
             std::string shorter(after(path, "/"));
@@ -183,7 +190,9 @@ private:
             const std::string module = moduleOfWeights(layer);
             return module.empty() ? part.node : module;
         }
-        if (isAllOfItsModule(part) && !isIncidental(part) && detail == Detail::Module)
+        // In a module of several primitives, the product is what the module is for.
+        const bool isItsProduct = m_hasPasses && isProduct(familyOfOperator(part.operation));
+        if ((isAllOfItsModule(part) || isItsProduct) && !isIncidental(part) && detail == Detail::Module)
             return textOf(part.module);
         return textOf(part.module) + "/" + part.node;
     }
@@ -239,6 +248,7 @@ private:
     }
 
     const Network &m_network;
+    bool m_hasPasses;
     IdVector<OriginId, Part> m_parts;
     /// By a module's path, with the nodes of the modules inside it.
     std::unordered_map<std::string, size_t> m_nodesWithin;

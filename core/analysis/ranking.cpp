@@ -108,7 +108,7 @@ Number findRunCost(const Analysis &analysis, const Metric &metric)
         return items.total(items.rankedBy);
     }
     Number cost = metricTotal(metric, analysis.table(tables::operators));
-    if (const double inLayersAlone = inLayers ? microsOfLayersAmongOperators(analysis) : 0; inLayersAlone > 0)
+    if (const double inLayersAlone = microsOfLayersAmongOperators(analysis); inLayersAlone > 0)
         accumulate(cost, inLayersAlone);
     if (inLayers && profile.costModel.layersAreModules())
         accumulate(cost, microsOnlyInModules(analysis));

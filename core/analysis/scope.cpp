@@ -25,6 +25,7 @@ void checkScope(const Profile &profile, const Scope &scope)
 
 ScopeFilter::ScopeFilter(const Profile &profile, const Scope &scope)
     : m_events(profile.timeline.events), m_scope(scope), m_steps(profile),
+      m_callsOutlastSteps(profile.costModel.callsOutlastSteps),
       m_range(scope.range.value_or(Span{-limits::timeNanos * 2, limits::timeNanos * 2}))
 {
     if (!scope.steps) {
@@ -46,7 +47,7 @@ bool ScopeFilter::isInChosenStep(std::optional<size_t> step) const
 
 bool ScopeFilter::isOfAnotherStep(EventId call) const
 {
-    return m_scope.steps && m_steps.stepsOverlap() && !isInChosenStep(m_steps.stepOf(call));
+    return m_scope.steps && (m_steps.stepsOverlap() || m_callsOutlastSteps) && !isInChosenStep(m_steps.stepOf(call));
 }
 
 bool ScopeFilter::contains(Nanos time) const
@@ -85,6 +86,8 @@ Nanos ScopeFilter::lengthOf(EventId call) const
         return m_events.duration[call];
     if (isOfAnotherStep(call))
         return 0;
+    if (m_callsOutlastSteps)
+        return cut(m_events.span(call), m_range).length();
     return overlapOf(m_events.span(call), m_spans);
 }
 

@@ -87,6 +87,7 @@ private:
     const Events &m_events;
     Scope m_scope;
     StepFinder m_steps;
+    bool m_callsOutlastSteps;
     Span m_range;
     Spans m_spans;
 };

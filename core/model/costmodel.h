@@ -47,6 +47,8 @@ struct CostModel {
     Origins origins = Origins::OwnLayers;
     /// The calls themselves were timed on the device, as on a TPU. There are no items, and no host times.
     bool callsRunOnDevice = false;
+    /// A call is wholly in the step that holds its start, as a device item is, and is not cut where that ends.
+    bool callsOutlastSteps = false;
 
     bool lacksCalls() const { return figures != Figures::Calls; }
     bool layersAreModules() const { return layers == Layers::Modules; }

@@ -17,6 +17,7 @@ constexpr size_t mostParts = 8;
 CostSplit splitByBlock(const Analysis &analysis)
 {
     constexpr double mostOfAll = 66;
+    constexpr double nearlyAll = 90;
     const Tree tree = buildTree(analysis, {.layout = TreeLayout::Blocks, .forWindow = true});
     const auto costliestFirst = [&](Rows entries) {
         std::erase_if(entries, [&](uint32_t entry) { return tree[entry].cost.value_or(0) <= 0; });
@@ -32,7 +33,10 @@ CostSplit splitByBlock(const Analysis &analysis)
             break;
         // The operator inside a Conv2d says less than the Conv2d does.
         const BlockSource source = analysis.blockMap().blocks[outer.block].source;
-        if ((source == BlockSource::Module || source == BlockSource::Name) && !tree[inner.front()].block)
+        const bool isWholeModel = source == BlockSource::Name && outer.parent == Tree::noParent &&
+                                  percentOf(outer.cost, tree.whole) >= nearlyAll;
+        if ((source == BlockSource::Module || source == BlockSource::Name) && !tree[inner.front()].block &&
+            !isWholeModel)
             break;
         split.title =
             source == BlockSource::Unplaced ? "Costliest work outside any block" : "Costliest in " + outer.name;

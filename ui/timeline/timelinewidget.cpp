@@ -22,6 +22,21 @@ QColor translucent(QColor colour, int alpha)
     return colour;
 }
 
+/// A profiler can take far longer to start than the work that it then records.
+Span firstViewOf(const TimelineScene &scene)
+{
+    const Profile &profile = scene.profile();
+    const Span all = scene.extent();
+    if (profile.timeline.axes.size() > 1 || profile.info.duration.value_or(all.length()) >= all.length() / 4)
+        return all;
+    std::optional<Span> work;
+    for (const ItemCall &item : profile.calls.items)
+        extend(work, profile.timeline.events.span(item.event));
+    for (const OperatorCall &call : profile.calls.operators)
+        extend(work, profile.timeline.events.span(call.event));
+    return lengthOf(work) > 0 ? work.value_or(all) : all;
+}
+
 } // namespace
 
 TimelineWidget::TimelineWidget()
@@ -45,7 +60,7 @@ void TimelineWidget::setData(const std::shared_ptr<const TimelineData> &data, Ax
     verticalScrollBar()->setValue(0);
     layOut();
     if (data)
-        setWindow(TimeWindow::fitting(m_scene.extent(), m_frame.slices().width()));
+        setWindow(TimeWindow::fitting(firstViewOf(m_scene), m_frame.slices().width()));
 }
 
 void TimelineWidget::setMarks(std::shared_ptr<const TimelineMarks> marks)

@@ -53,7 +53,7 @@ public:
             const Column *time = layerTimeColumn(analysis);
             choose(tables::layers, time ? time->spec.id : ColumnId());
         } else if (!m_profile.calls.items.empty()) {
-            choose(tables::deviceItems, col::total);
+            choose(tables::deviceItems, analysis.table(tables::deviceItems).rankedBy);
             m_families.emplace(m_profile);
         } else if (analysis.format().hasLandmarks()) {
             choose(tables::operators, col::hostSelf);

@@ -81,7 +81,7 @@ void findDataMovement(const Analysis &analysis, Findings &findings)
     const LayerSet set = layersWhere(analysis, &Layer::movesData);
     if (set.share < leastPercent)
         return;
-    findings.push_back({.rule = "data-movement",
+    findings.push_back({.rule = dataMovementRule,
                         .title = "Layers that only move data",
                         .subject = set.name,
                         .cost = set.cost,

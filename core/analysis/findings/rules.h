@@ -14,6 +14,7 @@ inline constexpr std::string_view launchTimesRule = "launch-times-only";
 inline constexpr std::string_view fakeQuantisationRule = "quantization-not-applied";
 inline constexpr std::string_view deviceIdleRule = "device-idle";
 inline constexpr std::string_view launchBoundRule = "launch-bound";
+inline constexpr std::string_view dataMovementRule = "data-movement";
 inline constexpr std::string_view precisionRule = "precision-not-enabled";
 
 inline std::string percentText(Number share)

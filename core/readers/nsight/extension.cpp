@@ -80,13 +80,11 @@ public:
     Landmarks landmarks() const override
     {
         const Recording &recording = m_kept.recording;
-        Landmarks found{.calls = {}, .replayed = m_kept.replayed, .mainThreads = recording.mainThreads};
-        for (const OperatorCallId id : m_profile.calls.nesting.operatorParents.ids()) {
-            const OperatorCall &call = m_profile.calls.operators[id.index()];
+        Landmarks found = m_kept.landmarks;
+        for (const OperatorCall &call : m_profile.calls.operators) {
             const std::string_view name = m_profile.strings[call.name];
-            const bool startsBackward = !m_profile.calls.nesting.operatorParents[id] &&
-                                        recording.mainThreads.contains(m_profile.timeline.events.track[call.event]);
-            if (startsBackward || name.starts_with("autograd::engine::evaluate_function"))
+            const bool isOnBackwardThread = recording.mainThreads.contains(m_profile.timeline.events.track[call.event]);
+            if (name.starts_with("autograd::engine::evaluate_function") && !isOnBackwardThread)
                 found.calls.push_back({.event = call.event, .kind = Landmark::Kind::Evaluation});
             else if (name.starts_with("Optimizer.step#"))
                 found.calls.push_back({.event = call.event, .kind = Landmark::Kind::Stage, .pass = Pass::Optimizer});

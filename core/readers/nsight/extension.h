@@ -15,7 +15,8 @@ struct Kept {
     /// An unpacked copy stays until the run is closed.
     LocalFile file;
     Recording recording;
-    std::vector<ReplayedItem> replayed;
+    /// As in Links.
+    Landmarks landmarks;
     /// Row n is layer n.
     Table layerColumns;
 };

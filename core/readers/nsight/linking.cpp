@@ -28,6 +28,7 @@ public:
         task.check();
         chargeItems();
         m_builder.finish();
+        m_links.landmarks.mainThreads = m_recording.mainThreads;
         return std::move(m_links);
     }
 
@@ -188,12 +189,21 @@ private:
             while (!open.empty() && open.back().first != m_threads.parentOf(event))
                 open.pop_back();
             const OperatorCallId parent = open.empty() ? OperatorCallId() : open.back().second;
+            if (!parent && m_recording.mainThreads.contains(m_events.track[event]))
+                addEvaluation(event);
             if (m_recording.isRange(event))
                 open.emplace_back(event, addRangeCall(event, parent));
             else
                 open.emplace_back(
                     event, m_builder.addOperatorCall({.event = event, .name = m_events.name[event], .parent = parent}));
         }
+    }
+
+    void addEvaluation(EventId outermost)
+    {
+        const EventId range = m_threads.layerHolding(outermost);
+        m_links.landmarks.calls.push_back(
+            {.event = outermost, .kind = Landmark::Kind::Evaluation, .layer = range ? layerIdOf(range) : LayerId()});
     }
 
     OperatorCallId addRangeCall(EventId event, OperatorCallId parent)
@@ -229,7 +239,7 @@ private:
             item.owner = contextOf(nearest).call;
             if (m_isReplayed[i]) {
                 item.layer = m_replays.at({.launch = item.launch, .range = range});
-                m_links.replayed.push_back({.item = i, .layer = layerIdOf(range)});
+                m_links.landmarks.replayed.push_back({.item = i, .layer = layerIdOf(range)});
             } else {
                 item.layer = contextOf(range).layerCall;
             }

@@ -10,7 +10,8 @@ struct Links {
     /// The layers of a TensorRT engine, and those among them that have others of it inside.
     std::set<LayerId> engineLayers;
     std::set<LayerId> holders;
-    std::vector<ReplayedItem> replayed;
+    /// Of the backward threads and the replayed graphs. The others are found when they are needed.
+    Landmarks landmarks;
 };
 
 /// Adds the layers, all calls and the tree, and charges each device item to the calls that hold it.

@@ -186,7 +186,7 @@ public:
         return makeExtension(profile, {.input = input,
                                        .file = std::move(file),
                                        .recording = std::move(recording),
-                                       .replayed = std::move(links.replayed),
+                                       .landmarks = std::move(links.landmarks),
                                        .layerColumns = std::move(layerColumns)});
     }
 };

@@ -149,6 +149,7 @@ void addCalls(const Recording &recording, const IdVector<SiteId, LayerId> &layer
         adder.addEvents();
     adder.finish();
     profile.costModel.callsRunOnDevice = recording.device == Device::Tpu;
+    profile.costModel.callsOutlastSteps = true;
 }
 
 } // namespace layerscope::xla

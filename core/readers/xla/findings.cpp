@@ -1,6 +1,7 @@
 #include "core/readers/xla/findings.h"
 
 #include "core/analysis/findings/layerset.h"
+#include "core/analysis/findings/rules.h"
 
 #include <fmt/format.h>
 
@@ -69,12 +70,23 @@ void findInsertedWork(const Analysis &analysis, Findings &findings)
          .subjects = set.subjects});
 }
 
+/// The time of a `copy-done` is the wait for a transfer, which no change of layout would spare.
+void adviseOnTransfers(const Analysis &analysis, Findings &findings)
+{
+    const auto movement = std::ranges::find(findings, dataMovementRule, &Finding::rule);
+    const LayerSet waits = layersWhere(analysis, [](const Layer &layer) { return layer.type == "copy-done"; });
+    if (movement != findings.end() && waits.cost > scaled(movement->cost, 0.5))
+        movement->advice = "Most of that is waiting for asynchronous copies, as between host and device memory: move "
+                           "less, or give the device work meanwhile.";
+}
+
 } // namespace
 
 void addCompilerFindings(const Analysis &analysis, const Layers &layers, Findings &findings)
 {
     findRecompilation(analysis, layers, findings);
     findCollectives(analysis, findings);
+    adviseOnTransfers(analysis, findings);
     findInsertedWork(analysis, findings);
 }
 

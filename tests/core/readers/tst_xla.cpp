@@ -1,3 +1,4 @@
+#include "core/analysis/labels.h"
 #include "core/analysis/tree/tree.h"
 #include "core/readers/discovery.h"
 #include "core/readers/xla/opname.h"
@@ -122,6 +123,7 @@ private slots:
         QCOMPARE(outline(analysis, tables::sourceLines, {"line", "function", "op_total_us", "exec_total_us"}),
                  u"14|-|60|60\n15|-|100|100"_s);
         QCOMPARE(outline(analysis, tables::gapCauses, {"cause", "gaps"}).section(u'\n', 0, 0), u"late-launch|1"_s);
+        QCOMPARE(analysis->run()->labels().of({analysis->profile().id, LayerId(1)}), "Mlp/up (bwd)");
         QCOMPARE(analysis->profile().network.graph.edges.size(), 1U);
         const Fields details = analysis->format().eventDetails(analysis->profile().calls.items.at(0).event, {});
         QCOMPARE(details.back().name + " " + details.back().value, "memcpy_details size:128");
@@ -171,6 +173,15 @@ private slots:
                  u"jit(f)\na\njit_f/fusion\nfusion"_s);
     }
 
+    void aCallIsWhollyInTheStepOfItsStart()
+    {
+        const auto step = [](uint64_t number, int start) { return Event{"train", start, 10, {{"step_num", number}}}; };
+        const Files files = {{"host.xplane.pb", plane("/host:CPU", {{"main", {step(0, 0), step(1, 10)}},
+                                                                    {"pool", {ran("dot", 8, 5), ran("dot", 14, 2)}}})}};
+        QCOMPARE(analysisOf(files, {.steps = StepRange{.first = 0, .last = 0}})->runCost(), 5.0);
+        QCOMPARE(analysisOf(files, {.steps = StepRange{.first = 1, .last = 1}})->runCost(), 2.0);
+    }
+
     void aTpusCallsAreDeviceTime()
     {
         constexpr uint64_t id = UINT64_MAX - 1;
@@ -184,6 +195,17 @@ private slots:
                  u"all-reduce|-|6"_s);
         QCOMPARE(outline(analysis, tables::steps, {"name", "total_us"}), u"0|6"_s);
         QVERIFY(hasFinding(analysis, "costly-collectives") && !hasFinding(analysis, "compiler-inserted"));
+    }
+
+    void waitingForATransferGetsItsOwnAdvice()
+    {
+        const auto adviceOn = [](const std::string &opcode) {
+            const AnalysisPtr analysis = read(program("jit_f(1)", {instruction("c", opcode)}) +
+                                              plane("/host:CPU", {{"main", {ran("c", 0, 2)}}}));
+            return plain(analysis->findings().at(0).advice);
+        };
+        CHECK_CONTAINS(adviceOn("copy-done"), "asynchronous copies");
+        CHECK_CONTAINS(adviceOn("copy"), "one precision");
     }
 
     void aFunctionThatWasCompiledTwiceIsTwoPrograms()
