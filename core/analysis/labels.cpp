@@ -134,10 +134,15 @@ std::string labelOfRun(const std::string &name, const std::string &file)
 {
     static const Pattern generic(
         R"((mediapipe_trace_)?\d+|run_metadata|step_stats|trace|profile|timeline|events\.out\.tfevents.*)");
+    std::error_code error;
+    const std::filesystem::path place = std::filesystem::absolute(file, error).lexically_normal().parent_path();
+    // TensorBoard's profiler names a file after its host, in LOG/plugins/profile/DATE.
+    if (place.parent_path().generic_string().ends_with("/plugins/profile"))
+        return fmt::format("{}/{}", validUtf8(place.parent_path().parent_path().parent_path().filename().string()),
+                           name);
     if (!generic.matchWhole(name))
         return name;
-    std::error_code error;
-    const std::string folder = std::filesystem::absolute(file, error).lexically_normal().parent_path().filename();
+    const std::string folder = place.filename();
     return folder.empty() ? name : validUtf8(folder);
 }
 

@@ -191,10 +191,11 @@ private:
             return module.empty() ? part.node : module;
         }
         // In a module of several primitives, the product is what the module is for.
-        const bool isItsProduct = m_hasPasses && isProduct(familyOfOperator(part.operation));
+        const bool isItsProduct = m_hasPasses && isProduct(familyOfOperator(layer.type));
         if ((isAllOfItsModule(part) || isItsProduct) && !isIncidental(part) && detail == Detail::Module)
             return textOf(part.module);
-        return textOf(part.module) + "/" + part.node;
+        // The product for a weight's gradient goes by the transpose after it.
+        return textOf(part.module) + "/" + (isItsProduct && part.node == "transpose" ? layer.type : part.node);
     }
 
     /// " + Add + Relu". Where the model has nothing but numbered nodes, those keep their numbers.

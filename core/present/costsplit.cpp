@@ -33,8 +33,7 @@ CostSplit splitByBlock(const Analysis &analysis)
             break;
         // The operator inside a Conv2d says less than the Conv2d does.
         const BlockSource source = analysis.blockMap().blocks[outer.block].source;
-        const bool isWholeModel = source == BlockSource::Name && outer.parent == Tree::noParent &&
-                                  percentOf(outer.cost, tree.whole) >= nearlyAll;
+        const bool isWholeModel = source == BlockSource::Name && percentOf(outer.cost, tree.whole) >= nearlyAll;
         if ((source == BlockSource::Module || source == BlockSource::Name) && !tree[inner.front()].block &&
             !isWholeModel)
             break;

@@ -210,9 +210,9 @@ std::optional<size_t> likelyLabels(const Table &result, size_t values)
 std::optional<size_t> likelyValues(const Table &result)
 {
     const auto meritOf = [&](const Column &column) {
-        std::vector<Number> head;
-        for (size_t row = 0; row < std::min(result.rowCount, rowsLookedAt); ++row)
-            head.push_back(column.number(row));
+        std::vector<Number> head(std::min(result.rowCount, rowsLookedAt));
+        for (size_t row = 0; row < head.size(); ++row)
+            head[row] = column.number(row);
         const Unit unit = column.spec.unit;
         const bool falls =
             head.size() > 2 && head.front() != head.back() && std::ranges::is_sorted(head, std::greater());

@@ -38,7 +38,9 @@ struct LimitingRule {
     Whole whole = Whole::Cost;
 };
 
-constexpr std::array<LimitingRule, 11> limitingRules = {{
+constexpr std::array<LimitingRule, 13> limitingRules = {{
+    {.rule = "compilation", .name = "Compilation", .dock = "timeline", .whole = Whole::WallTime},
+    {.rule = "whole-graphs", .name = "Untraced graphs", .dock = "findings"},
     {.rule = "launch-bound", .name = "Launch-bound", .dock = "idle", .whole = Whole::WallTime},
     {.rule = "device-idle", .name = "Host-bound", .dock = "idle", .whole = Whole::WallTime},
     {.rule = "idle-gaps", .name = "Idle gaps", .dock = "idle", .whole = Whole::WallTime},
@@ -115,6 +117,9 @@ std::string kindOf(const Layer &layer)
 {
     if (layer.isOpaque)
         return "Opaque subgraphs";
+    // The name of a copy holds that of the layer which it serves.
+    if (layer.movesData && layer.type.empty())
+        return titleOf(Family::Copy);
     const std::string_view type = before(layer.type, " + ");
     Family family = familyOfOperator(type);
     if (family == Family::Other)

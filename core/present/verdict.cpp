@@ -121,7 +121,9 @@ Statement speedOf(const Analysis &analysis)
                 .dock = "timeline"};
     return {.figure = formatQuantity(duration, Unit::Micros),
             .lines = analysis.scope().range ? Names{"in the chosen range"}
-                                            : Names{"in the whole run,", "which marks no steps"},
+                                            : Names{"in the whole run,", analysis.profile().timeline.steps.empty()
+                                                                             ? "which marks no steps"
+                                                                             : "as its steps are not timed"},
             .note = analysis.scope().range ? "" : analysis.format().howToFill(tables::steps),
             .dock = "timeline"};
 }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/statistics.h"
 #include "core/readers/nsight/extension.h"
+#include "core/support/containers.h"
 
 #include <fmt/format.h>
 
@@ -73,6 +74,7 @@ void addAdvice(const Recording &recording, const Links &links, const Engine &eng
     adviseOnEngine(links, engine, layerFile, profile);
     if (profile.network.layers.empty())
         profile.diagnostics.note(file, "The recording has no layers. " + std::string(adviceOnLayers));
+    appendAll(profile.diagnostics, recording.reported);
     if (links.engineLayers.empty())
         profile.network.originAdvice = "Only TensorRT's ranges say what was fused into them.";
     else if (!engine.isKnown())

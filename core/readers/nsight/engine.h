@@ -5,6 +5,7 @@
 #include "core/readers/common/onnxmodel.h"
 #include "core/table/table.h"
 
+#include <map>
 #include <set>
 
 namespace layerscope::nsight {

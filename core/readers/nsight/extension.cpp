@@ -1,11 +1,15 @@
 #include "core/readers/nsight/extension.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/findings/layerset.h"
+#include "core/analysis/findings/rules.h"
 #include "core/analysis/tables/steptables.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/common/engine/lint.h"
 #include "core/readers/common/engine/measures.h"
+#include "core/support/containers.h"
 #include "core/support/errors.h"
+#include <fmt/format.h>
 
 namespace layerscope::nsight {
 
@@ -25,6 +29,32 @@ std::vector<Value> deviceTimesOfSteps(const Analysis &analysis)
     return microsOfShownSteps(analysis, sums);
 }
 
+void findWholeGraphs(const Analysis &analysis, const Recording &recording, Findings &findings)
+{
+    constexpr double leastPercent = 10;
+    const Profile &profile = analysis.profile();
+    Nanos time = 0;
+    Refs subjects;
+    for (const ItemCall &item : analysis.counted().items) {
+        if (item.isEarlier || recording.sourceOf(item.event).table != ItemTable::Graphs)
+            continue;
+        addTime(time, analysis.filter().partOf(item).length());
+        appendUnique(subjects, Ref::toItem(profile.id, profile.timeline.events.name[item.event]));
+    }
+    const Number share = percentOf(toMicros(time), analysis.timeCost());
+    if (share < leastPercent)
+        return;
+    findings.push_back(
+        {.rule = "whole-graphs",
+         .title = "CUDA graphs hide their kernels",
+         .subject = firstAndMore(profile.strings[subjects.front().name()], subjects.size()),
+         .cost = toMicros(time),
+         .evidence = fmt::format("{} of the device time is in graphs that were traced whole.", percentText(share)),
+         .advice = "Record with --cuda-graph-trace=node.",
+         .subjects = subjects,
+         .leads = true});
+}
+
 class Extension : public FormatExtension
 {
 public:
@@ -35,16 +65,10 @@ public:
         // Without kernels, an engine's cost is that of its layers, and not all that the host did around them.
         if (!isOnGpu() && !hasLandmarks())
             return {Metric::layerTime(), Metric::hostTime()};
-        return metricsOfOperators(m_profile);
+        return hasOnlyItems() ? std::vector{Metric::deviceTime()} : metricsOfOperators(m_profile);
     }
 
-    TableId mainTable() const override
-    {
-        const bool hasOnlyCalls =
-            m_profile.network.layers.empty() && isOnGpu() &&
-            std::ranges::none_of(m_profile.calls.items, [](const ItemCall &item) { return bool(item.owner); });
-        return hasOnlyCalls ? tables::deviceItems : FormatExtension::mainTable();
-    }
+    TableId mainTable() const override { return hasOnlyItems() ? tables::deviceItems : FormatExtension::mainTable(); }
 
     Table layerColumns(const Analysis &) const override { return m_kept.layerColumns; }
 
@@ -100,6 +124,7 @@ public:
     {
         if (hasLayerFile() && isOnGpu())
             tensorrt::addLintFindings(analysis, findings);
+        findWholeGraphs(analysis, m_kept.recording, findings);
     }
 
     Fields eventDetails(EventId event, const Task &task) const override
@@ -111,12 +136,13 @@ public:
             return {};
         if (m_kept.input.changedOnDisk())
             throw FileError(m_kept.input.path(), "it has changed since it was opened.");
-        return nsight::detailsOf(recording.itemSources[event.index() - recording.hostEventCount()],
-                                 Database(m_kept.file, m_kept.input.path(), task));
+        return nsight::detailsOf(recording.sourceOf(event), Database(m_kept.file, m_kept.input.path(), task));
     }
 
 private:
     bool isOnGpu() const { return !m_profile.calls.items.empty(); }
+    /// Without ranges, the host's side is only the calls that launch and wait.
+    bool hasOnlyItems() const { return isOnGpu() && m_kept.recording.ranges.empty(); }
     bool hasLayerFile() const { return m_kept.layerColumns.hasNumbers(col::outputBytes); }
 
     /// It is of all the device's time, as in NVIDIA's own reports. Where that is more than the run's cost, it says so.

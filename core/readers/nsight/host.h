@@ -3,7 +3,9 @@
 #include "core/readers/common/nesting.h"
 #include "core/readers/nsight/recording.h"
 
+#include <map>
 #include <set>
+#include <unordered_map>
 
 namespace layerscope::nsight {
 

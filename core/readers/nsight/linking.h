@@ -3,6 +3,8 @@
 #include "core/analysis/blocks/landmarks.h"
 #include "core/readers/nsight/threads.h"
 
+#include <set>
+
 namespace layerscope::nsight {
 
 /// What linking leaves for the extension.

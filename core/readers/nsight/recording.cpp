@@ -5,6 +5,7 @@
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/parts.h"
+#include "core/support/pattern.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
@@ -73,16 +74,17 @@ void findCreations(const GraphNodes &nodes, const DeviceItems &device, Recording
 IdVector<TrackId, TrackId> addStreams(const DeviceItems &device, HostReader &host, Recording &recording,
                                       Timeline &timeline)
 {
-    std::set<GlobalId> processes;
-    for (const DeviceItems::Stream &stream : device.streams) {
+    for (const DeviceItems::Stream &stream : device.streams)
         host.keyOf(stream.process, 0);
-        processes.insert(stream.process);
-    }
     IdVector<TrackId, TrackId> tracks;
     for (const DeviceItems::Stream &stream : device.streams) {
         Track track{.name = fmt::format("Stream {}", stream.number)};
-        const std::string process = processes.size() > 1 ? inSentence(host.titleOf(stream.process)) : "";
-        markAsDevice(track, joinNonEmpty({fmt::format("GPU {}", stream.device), process}, " · "), stream.device);
+        std::string heading = fmt::format("GPU {}", stream.device);
+        if (std::ranges::any_of(device.streams, [&](const DeviceItems::Stream &other) {
+                return other.device == stream.device && other.process != stream.process;
+            }))
+            heading += fmt::format(" ({})", inSentence(host.titleOf(stream.process)));
+        markAsDevice(track, heading, stream.device);
         tracks.push_back(timeline.tracks.add(track));
         recording.threads.push_back(stream.process);
     }
@@ -132,9 +134,11 @@ void readVersion(const Database &database, Profile &profile)
 }
 
 /// Sound recordings have them too, so they are no warnings.
-void passOnDiagnostics(const Database &database, Profile &profile)
+Diagnostics diagnosticsIn(const Database &database, const std::string &file)
 {
-    constexpr size_t mostShown = 8;
+    // A report is for sharing, and folders tell who recorded it.
+    static const Pattern folders(R"((/[^\s/]+)+/)");
+    constexpr size_t mostShown = 3;
     constexpr size_t longestShown = 300;
     StringPool messages;
     for (Database::Rows rows = database.scan("DIAGNOSTIC_EVENT", {"severity", "text", "globalPid"}); rows.next();) {
@@ -145,13 +149,14 @@ void passOnDiagnostics(const Database &database, Profile &profile)
         messages.intern(fmt::format("{}: {}", pid == 0 ? "" : fmt::format(" of process {}", pid),
                                     trimmed(before(rows.text(1).value_or(""), "\n"))));
     }
-    const std::string &file = profile.info.files.front();
+    Diagnostics notes;
     for (size_t i = 0; i < std::min(messages.size(), mostShown); ++i)
-        profile.diagnostics.note(file, "Nsight Systems reported" +
-                                           elideMiddle(validUtf8(messages[StringId(i)]), longestShown));
+        notes.note(file, "Nsight Systems reported" +
+                             elideMiddle(folders.removeAll(validUtf8(messages[StringId(i)])), longestShown));
     if (messages.size() > mostShown)
-        profile.diagnostics.note(file, fmt::format("Nsight Systems reported {}, which its Diagnostics Summary lists.",
-                                                   counted(messages.size() - mostShown, "further message")));
+        notes.note(file, fmt::format("Nsight Systems reported {}, which its Diagnostics Summary lists.",
+                                     counted(messages.size() - mostShown, "further message")));
+    return notes;
 }
 
 void startAtZero(Recording &recording, Timeline &timeline)
@@ -205,7 +210,7 @@ Recording readRecording(const LocalFile &file, Profile &profile, const Task &tas
     host.describeThreads();
     startAtZero(recording, profile.timeline);
     readVersion(database, profile);
-    passOnDiagnostics(database, profile);
+    recording.reported = diagnosticsIn(database, name);
     return recording;
 }
 

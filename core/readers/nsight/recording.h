@@ -3,6 +3,8 @@
 #include "core/readers/nsight/items.h"
 #include "core/readers/nsight/ranges.h"
 
+#include <map>
+
 namespace layerscope::nsight {
 
 struct Range {
@@ -37,9 +39,12 @@ struct Recording {
     IdVector<TrackId, GlobalId> threads;
     /// For each thread on which PyTorch runs the backward pass, its process's main thread, if that has events.
     std::map<TrackId, TrackId> mainThreads;
+    /// What Nsight Systems itself said. It matters less than any advice of ours, so it comes last.
+    Diagnostics reported;
 
     bool isRange(EventId event) const { return ranges.has(event); }
     size_t hostEventCount() const { return ranges.size() + callCount; }
+    ItemSource sourceOf(EventId item) const { return itemSources[item.index() - hostEventCount()]; }
 };
 
 /// Reads the events and tracks into the profile, and ties each device item to its launch. Throws FileError.

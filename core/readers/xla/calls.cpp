@@ -50,6 +50,8 @@ public:
         m_builder.reserveOperatorCalls(calls.size());
         for (const auto &[event, site] : calls) {
             m_events.role[event] = Role::Layer;
+            // Python's frames would push the work out of sight.
+            m_profile.timeline.tracks[m_events.track[event]].order = -1;
             m_events.name[event] = m_names[m_layers[site]];
             addCall(event, m_layers[site], LayerCost::HostTime);
             measure(event);

@@ -60,6 +60,8 @@ public:
     {
         if (id == tables::steps && table.rowCount > 0)
             table.add(costOfStep, costsOfSteps(analysis));
+        else if (id == tables::summary && percentMissedBySteps(m_profile))
+            table.add(col::stepMedian, std::vector<Value>());
     }
 
     std::string howToFill(TableId id) const override

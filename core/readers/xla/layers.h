@@ -3,6 +3,8 @@
 #include "core/readers/xla/recording.h"
 #include "core/table/table.h"
 
+#include <map>
+
 namespace layerscope::xla {
 
 /// What the layers give, beside the profile's network.

@@ -67,7 +67,8 @@ Names blockPathIn(std::string_view opName)
     std::optional<size_t> gradientStart;
     for (const std::string &scope : scopesIn(opName)) {
         const std::string name = withoutGradients(scope);
-        if (name.empty() || name == "checkpoint" || name == recomputationScope)
+        const bool isBodyOfLoop = name == "body" && !path.empty() && path.back() == "while";
+        if (isBodyOfLoop || isAnyOf(name, {"", "checkpoint", recomputationScope, "closed_call", "jit(main)"}))
             continue;
         // Behind a checkpoint, the backward pass starts the path again from the function that was differentiated.
         if (name != scope && gradientStart && path[*gradientStart] == name)

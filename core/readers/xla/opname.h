@@ -9,7 +9,8 @@ namespace layerscope::xla {
 
 /// As written, without the primitive.
 Names scopesIn(std::string_view opName);
-/// The same without what differentiation adds, so that all passes have one: `jit(step)`, `Encoder`, `block0`, `up`.
+/// The same without what JAX and differentiation add, so that all passes have one: `jit(step)`, `Encoder`, `block0`,
+/// `up`.
 Names blockPathIn(std::string_view opName);
 Pass passIn(std::string_view opName);
 /// Empty if the name does not end in one.

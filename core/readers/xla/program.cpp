@@ -7,6 +7,7 @@
 #include "core/support/unicode.h"
 
 #include <cmath>
+#include <map>
 
 namespace layerscope::xla {
 

@@ -1,6 +1,7 @@
 #include "core/readers/reader.h"
 #include "core/readers/xla/calls.h"
 #include "core/readers/xla/extension.h"
+#include "core/readers/xla/findings.h"
 #include "core/support/errors.h"
 
 #include <fmt/format.h>
@@ -43,6 +44,8 @@ void addNotes(const Recording &recording, const Layers &layers, Profile &profile
         profile.diagnostics.note(
             file, fmt::format("Most of the work is XLA's. TensorFlow's own operations ({}) are only on the timeline.",
                               counted(recording.tensorFlowExecutions, "execution")));
+    if (const Number missed = percentMissedBySteps(profile))
+        profile.diagnostics.warn(file, adviceOnMissedWork(missed));
     if (!layers.replayed.empty())
         profile.diagnostics.warn(
             file, fmt::format("The kernels of {} ran in CUDA graphs, and are placed by their names: equal fusions "

@@ -163,6 +163,7 @@ public:
             timeline.steps = std::move(m_tpuSteps);
         for (Step &step : timeline.steps)
             step.span = m_events.span(step.event);
+        std::ranges::stable_sort(timeline.steps, {}, [](const Step &step) { return step.span.start; });
         return std::move(m_result);
     }
 

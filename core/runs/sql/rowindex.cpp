@@ -2,6 +2,8 @@
 
 #include "core/table/writers.h"
 
+#include <algorithm>
+
 namespace layerscope {
 
 namespace {

@@ -204,6 +204,7 @@ private:
         if (const RowIndex *known = pointerTo(m_table.indexes, key))
             return *known;
         std::vector<const Column *> columns;
+        columns.reserve(m_keyColumns.size());
         for (const size_t column : m_keyColumns)
             columns.push_back(m_columns[column]);
         return m_table.indexes.try_emplace(key, columns, m_part.table->rowCount, m_table.context.task).first->second;

@@ -4,6 +4,8 @@
 
 #include <sqlite3.h>
 
+#include <map>
+
 namespace layerscope {
 
 /// What the tables of one query share.

@@ -3,6 +3,8 @@
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
+#include <fmt/format.h>
+
 namespace layerscope::test {
 
 namespace {

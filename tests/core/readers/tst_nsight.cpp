@@ -6,6 +6,8 @@
 
 #include <filesystem>
 
+#include <fmt/format.h>
+
 namespace layerscope::test {
 
 namespace {
@@ -288,6 +290,46 @@ private slots:
         QCOMPARE(profile.info.facts.size(), 1U);
         QCOMPARE(profile.info.facts.front().fields.size(), 1U);
         QCOMPARE(profile.info.facts.front().fields.front().value, "2026.1");
+    }
+
+    void graphsThatWereTracedWholeAreTheFirstFinding()
+    {
+        const auto withGraphOf = [](int nanos) {
+            return ofEngine()
+                .with(fmt::format(
+                    "CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE AS SELECT 0 AS start, {} AS end, 4 AS graphId",
+                    nanos))
+                .analysis();
+        };
+        QCOMPARE(outline(withGraphOf(90'000), tables::findings, {"rule", "subject", "cost_us"}).section(u'\n', 0, 0),
+                 u"whole-graphs|CUDA graph 4|90"_s);
+        QVERIFY(!hasFinding(withGraphOf(1000), "whole-graphs"));
+    }
+
+    void aLayersFindingIsOfAllItsCalls()
+    {
+        const AnalysisPtr analysis = analysisAt(sample("nsight-synthetic"));
+        const auto finding = std::ranges::find(analysis->findings(), "reformat-converts-type", &Finding::rule);
+        QVERIFY(finding != analysis->findings().end());
+        QCOMPARE(finding->cost, analysis->layerCosts().number(col::total, finding->subjects.at(0).layer().index()));
+    }
+
+    void aDroppedLayerFileJoinsTheOpenRun()
+    {
+        const Scratch folder;
+        const Discovery discovery = discoverRuns(Names{ofEngine().writeInto(folder)});
+        const auto joined = joinedRun(discovery.runs.front(), loadRun(discovery.runs.front())->profile,
+                                      {folder.write("far/m.json", layerFile("conv + relu"))}, {});
+        QCOMPARE(loadRun(joined.value())->profile.network.layers.front().precision, "FP16");
+    }
+
+    void itsOwnMessagesLoseTheirFolders()
+    {
+        const AnalysisPtr analysis = ofEngine()
+                                         .with("CREATE TABLE DIAGNOSTIC_EVENT AS SELECT 2 AS severity, 'No "
+                                               "/home/me/lib.so' AS text, 9 << 24 AS globalPid")
+                                         .analysis();
+        QCOMPARE(analysis->profile().diagnostics.back().message, "Nsight Systems reported of process 9: No lib.so");
     }
 
     void whatIsOddGetsAWarning_data()

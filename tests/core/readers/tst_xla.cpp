@@ -5,6 +5,8 @@
 #include "tests/support/support.h"
 #include "ui/style/text.h"
 
+#include <fmt/format.h>
+
 namespace layerscope::test {
 
 namespace {
@@ -98,7 +100,7 @@ private slots:
         addRow<std::string>("jit(f)/transpose(jvp(Net))/jvp(Net)/checkpoint/rematted_computation/up/mul",
                             "jit(f)|Net|up recompute");
         addRow<std::string>("jit(f)/vmap(transpose(jvp(Net)))/mul", "jit(f)|vmap(Net) backward");
-        addRow<std::string>("jit(f)/transpose(jvp())/while/body/add", "jit(f)|while|body backward");
+        addRow<std::string>("jit(f)/transpose(jvp())/while/body/closed_call/cell/add", "jit(f)|while|cell backward");
         addRow<std::string>("jit(f)/Net/transpose[permutation=(1/0)]", "jit(f)|Net forward");
         addRow<std::string>("x", " forward");
     }
@@ -195,6 +197,30 @@ private slots:
                  u"all-reduce|-|6"_s);
         QCOMPARE(outline(analysis, tables::steps, {"name", "total_us"}), u"0|6"_s);
         QVERIFY(hasFinding(analysis, "costly-collectives") && !hasFinding(analysis, "compiler-inserted"));
+    }
+
+    void stepsThatDoNotWaitGiveNoSpeed()
+    {
+        const auto withWorkAt = [](int start) {
+            return read(plane("/host:CPU", {{"main", {{"train", 0, 10, {{"step_num", uint64_t(0)}}}}},
+                                            {"pool", {ran("dot", start, 5)}}}));
+        };
+        QCOMPARE(outline(withWorkAt(2), tables::summary, {"step_median_us"}), u"10"_s);
+        QVERIFY(!hasFinding(withWorkAt(2), "work-outside-steps"));
+        const AnalysisPtr late = withWorkAt(20);
+        QCOMPARE(outline(late, tables::summary, {"step_median_us"}), u"-"_s);
+        QVERIFY(hasFinding(late, "work-outside-steps"));
+        CHECK_CONTAINS(warningsOf(late), "block_until_ready");
+    }
+
+    void compilingDuringTheWorkIsAFinding()
+    {
+        const auto compiledAt = [](int start) {
+            return read(plane("/host:CPU", {{"main", {{"backend_compile_and_load", start, 80}}},
+                                            {"pool", {ran("dot", 100, 5), ran("dot", 195, 5)}}}));
+        };
+        QCOMPARE(outline(compiledAt(110), tables::findings, {"rule", "cost_us"}), u"compilation|80"_s);
+        QVERIFY(!hasFinding(compiledAt(0), "compilation"));
     }
 
     void waitingForATransferGetsItsOwnAdvice()

@@ -11,6 +11,8 @@
 #include <numeric>
 #include <thread>
 
+#include <fmt/format.h>
+
 namespace layerscope::test {
 
 namespace {

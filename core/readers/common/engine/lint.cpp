@@ -23,7 +23,7 @@ public:
     Linter(const Analysis &analysis, const NetworkEnds &ends, LayerId id, Findings &findings)
         : m_costs(analysis.layerCosts()), m_layer(analysis.profile().network.layers[id]),
           m_subject(analysis.profile().id, id), m_isAtInput(ends.isAtInput(id)), m_isAtOutput(ends.isAtOutput(id)),
-          m_findings(findings)
+          m_timeColumn(analysis.profile().calls.layers.empty() ? col::avg : col::total), m_findings(findings)
     {}
 
     void check()
@@ -40,6 +40,7 @@ public:
 
 private:
     Number figure(ColumnId id) const { return m_costs.number(id, m_subject.layer().index()); }
+    Number layerTime() const { return figure(m_timeColumn); }
 
     /// The caller says in the result what could be saved, or that nothing can.
     Finding &report(std::string_view rule, std::string_view title, std::string evidence, std::string advice)
@@ -47,7 +48,7 @@ private:
         return m_findings.emplace_back(Finding{.rule = rule,
                                                .title = title,
                                                .subject = m_layer.name,
-                                               .cost = figure(col::avg),
+                                               .cost = layerTime(),
                                                .evidence = std::move(evidence),
                                                .advice = std::move(advice),
                                                .subjects = {m_subject}});
@@ -77,7 +78,7 @@ private:
         if (couldUseTensorCores())
             report(rule, "Convolutions do without Tensor Cores", evidence,
                    "Align its channels, or build with a higher --builderOptimizationLevel.")
-                .saving = scaled(figure(col::avg), 0.5);
+                .saving = scaled(layerTime(), 0.5);
         else
             report(rule, "Convolutions too narrow for Tensor Cores", evidence,
                    "With under 32 input channels in a group, or a single position, that is usually the faster choice.")
@@ -100,7 +101,7 @@ private:
         const Number spared = quotient(scaled(figure(col::outputBytes), spareFraction), figure(col::totalBytes));
         report(rule, "INT8 convolutions write floats", evidence,
                "Quantise its output too: put a Q/DQ pair right after its activation.")
-            .saving = spared ? scaled(figure(col::avg), *spared) : Number();
+            .saving = spared ? scaled(layerTime(), *spared) : Number();
     }
 
     void checkChannelAlignment()
@@ -129,7 +130,7 @@ private:
             report(
                 rule, "Convolutions have unaligned channels", evidence,
                 "They are padded anyway, so choose a multiple: the next lower is faster, and the next higher is free.")
-                .saving = scaled(figure(col::avg), 1 - usefulFraction);
+                .saving = scaled(layerTime(), 1 - usefulFraction);
         else
             report(rule, "Unaligned channels that the data or the task sets", evidence,
                    "Leave it. An image's colours or a task's classes set that count.")
@@ -164,7 +165,7 @@ private:
         }
         report(rule, title, fmt::format("This {} converts {}.", m_layer.type, m_layer.precisionText()),
                std::move(advice))
-            .saving = figure(col::avg);
+            .saving = layerTime();
     }
 
     const Table &m_costs;
@@ -172,6 +173,8 @@ private:
     Ref m_subject;
     bool m_isAtInput;
     bool m_isAtOutput;
+    /// A recording of calls has sums over the run where trtexec has an average.
+    ColumnId m_timeColumn;
     Findings &m_findings;
 };
 
