@@ -212,5 +212,6 @@ if __name__ == "__main__":
             show_growth()
             cores.show(Path(scratch), BIN, None)
             show_exports(Path(scratch), None)
-            main(Path(scratch))
+            # Before this process grows: a child inherits its peak memory.
             show_work(Path(scratch))
+            main(Path(scratch))
