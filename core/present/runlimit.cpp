@@ -3,6 +3,7 @@
 #include "core/analysis/deviceactivity.h"
 #include "core/analysis/families.h"
 #include "core/analysis/findings/findings.h"
+#include "core/analysis/findings/rules.h"
 #include "core/analysis/labels.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/work/worksums.h"
@@ -203,6 +204,12 @@ Verdict::Statement limitOf(const Analysis &analysis)
 {
     if (analysis.timeCost().value_or(0) <= 0)
         return {};
+    const Findings &findings = analysis.findings();
+    if (const auto launches = std::ranges::find(findings, launchTimesRule, &Finding::rule); launches != findings.end())
+        return {.figure = "Not known",
+                .lines = {"No kernel", "was recorded"},
+                .note = launches->evidence,
+                .dock = "findings"};
     constexpr double leastPercent = 20;
     constexpr double mostlyIdle = 40;
     std::vector<Candidate> candidates;

@@ -80,6 +80,13 @@ private slots:
                  u"No single cause|No operator has over|1.3% of host time"_s);
     }
 
+    void launchTimesNameNoLimit()
+    {
+        const std::string withoutKernels =
+            replaced(contentsOf(fixture("onnxruntime-gpu/profile.json")), "\"Kernel\"", "\"Other\"");
+        QCOMPARE(textOf(verdictOf(*analysisOf({{"t", withoutKernels}})).limit), u"Not known|No kernel|was recorded"_s);
+    }
+
     void noLimitHoldsMoreThanAll_data() { addCaseRows(); }
 
     void noLimitHoldsMoreThanAll()
