@@ -31,6 +31,8 @@ set(CPACK_PACKAGE_NAME layerscope)
 set(CPACK_PACKAGE_CONTACT "The Layerscope project" CACHE STRING "The package's maintainer")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+# Left to itself, CPack ignores a lone component, and would give layerscope-cli the name of the window's package.
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

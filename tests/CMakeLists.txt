@@ -27,6 +27,7 @@ file(GLOB entries ${PROJECT_SOURCE_DIR}/packaging/*.desktop)
 add_test(NAME packaging/desktop-entries COMMAND desktop-file-validate ${entries})
 add_test(NAME packaging/appstream COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/packaging/appstream.py
     ${PROJECT_SOURCE_DIR}/packaging/org.layerscope.Layerscope.metainfo.xml)
+add_test(NAME packaging/cli-alone COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/packaging/cli_alone.py ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR})
 
 # The corpus holds other people's files, so it lies outside the project, and most checkouts have none.
 add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs why ranks nsight xla --corrections \"$2\""
