@@ -212,7 +212,7 @@ void MainWindow::buildViewMenu()
     for (const QString &title : {u"&Overview"_s, u"&Inspect"_s, u"&Graph"_s, u"&Compare"_s, u"Ran&ks"_s, u"&Query"_s}) {
         const auto index = static_cast<int>(m_workspaceActions.size());
         QAction *action = view->addAction(title, Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index), this,
-                                          [this, index] { showWorkspace(static_cast<Workspace>(index)); });
+                                          [this, index] { enterWorkspace(static_cast<Workspace>(index)); });
         action->setCheckable(true);
         m_workspaceActions << workspaces->addAction(action);
     }

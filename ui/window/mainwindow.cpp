@@ -145,6 +145,19 @@ void MainWindow::showWorkspace(Workspace workspace)
     m_pages->setCurrentIndex(m_session.document.isOpen() ? m_pages->indexOf(currentSpace()) : 0);
 }
 
+void MainWindow::enterWorkspace(Workspace workspace)
+{
+    showWorkspace(workspace);
+    const auto focusEditor = [this] {
+        for (View *view : currentSpace()->visibleViews()) {
+            if (view->objectName() == u"query"_s)
+                view->setFocus();
+        }
+    };
+    // After the workspace has restored its layout, if this is its first showing.
+    QMetaObject::invokeMethod(this, focusEditor, Qt::QueuedConnection);
+}
+
 void MainWindow::raiseView(const QString &id)
 {
     for (const ViewKind &kind : allViews()) {

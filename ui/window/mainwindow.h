@@ -49,6 +49,8 @@ private:
     void showShortcuts();
 
     DockSpace *currentSpace() const;
+    /// As showWorkspace(), at the user's wish. In Query they can then type at once.
+    void enterWorkspace(Workspace workspace);
     void showDocument(bool isNewRun);
     /// As raiseView(), but with the findings in place of a dock that the run cannot fill.
     void showEvidence(const QString &id);

@@ -4,6 +4,7 @@
 #include "ui/style/text.h"
 #include "ui/views/query/sqleditor.h"
 
+#include <QApplication>
 #include <QComboBox>
 #include <QCompleter>
 #include <QLabel>
@@ -53,6 +54,16 @@ private slots:
         QCOMPARE(app.in<QListWidget>("query-history")->count(), 0);
         app.clickRow(app.in<QListWidget>("query-examples"), 1);
         QCOMPARE(Driver::column(resultOf(app)), QStringList({u"ncclDevKernel_Generic"_s, u"gemm"_s}));
+    }
+
+    void enteringItGivesTheEditorTheKeys()
+    {
+        Driver app(fixture("pytorch"));
+        for (int visit = 0; visit < 2; ++visit) {
+            app.show("table");
+            app.trigger(&app.window, u"&Query"_s);
+            QTRY_COMPARE(QApplication::focusWidget(), app.in<SqlEditor>("query"));
+        }
     }
 
     void rowsSelectInTheOtherViews()
