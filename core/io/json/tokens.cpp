@@ -28,7 +28,11 @@ const uint32_t *JsonCursor::afterRareScalar(JsonCursor at)
         return nullptr;
     const auto skipInner = [&](const char * = nullptr) { return at.skipValue(depth + 1); };
     const bool isValid = first == '[' ? at.forEachElement(skipInner) : at.forEachField(skipInner);
-    return isValid ? at.m_token : nullptr;
+    if (!isValid)
+        return nullptr;
+    // In a text that was cut inside a list, that list takes the closing bracket of the whole.
+    const bool tookLastToken = *at.m_token == 0;
+    return tookLastToken ? nullptr : at.m_token;
 }
 
 struct JsonTokens::Scanner {

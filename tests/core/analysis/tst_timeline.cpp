@@ -26,7 +26,8 @@ private slots:
                 std::map<Nanos, Nanos> longest;
                 std::map<Nanos, Nanos> drawn;
                 for (size_t i = 0; i < lane.size(); ++i, ++count) {
-                    RC_ASSERT(i == 0 || lane[i - 1].span.end <= lane[i].span.start);
+                    if (i > 0) // RC_ASSERT evaluates both sides of an ||.
+                        RC_ASSERT(lane[i - 1].span.end <= lane[i].span.start);
                     longest[lane[i].span.start / bucket] =
                         std::max(longest[lane[i].span.start / bucket], lane[i].span.length());
                 }

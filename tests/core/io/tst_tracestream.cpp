@@ -1,3 +1,4 @@
+#include "core/io/json/tokens.h"
 #include "core/io/trace/traceparser.h"
 #include "core/io/trace/tracestream.h"
 #include "tests/support/support.h"
@@ -40,7 +41,10 @@ std::string transcriptOf(const std::string &trace, const StreamOptions &options)
 std::string randomTrace(bool isValid)
 {
     Names pieces = {"{'ph':'X','name':'plain','pid':1,'ts':1.5,'dur':2,'args':{'n':7}}",
-                    "{ 'name':'a\\u00e9\\n},{', 'ph':'B', 'ts':'1e3' }", "{}", "17",
+                    "{ 'name':'a\\u00e9\\n},{', 'ph':'B', 'ts':'1e3' }",
+                    "{}",
+                    "17",
+                    "{'ph':'X','name':[{'ph':1},{'ph':2}],'ts':[{'ph':1},{'ph':2}],'args':{'n':[{'ph':1},{'ph':2}]}}",
                     "{'ph':'i','ts':-4,'args':{'list':[{'name':1},{'name':2},{'ph':'X'}],'n':'x'}}"};
     if (!isValid)
         pieces.insert(pieces.end(),
@@ -98,6 +102,22 @@ private slots:
             taken += isTaken ? 1 : 0;
         }
         QVERIFY(taken > 1000);
+    }
+
+    /// A window that is cut inside a list gets a closing bracket, which is not that list's.
+    void noValueTakesTheLastBracket()
+    {
+        const std::string cut = "[[{}]";
+        const std::string padded = cut + std::string(JsonTokens::padding, ' ');
+        JsonTokens tokens;
+        JsonCursor at = tokens.scan({padded.data(), cut.size()}).value();
+        QVERIFY(at.take('['));
+        QVERIFY(!at.skipValue(0));
+
+        const std::string trace = json("[{'ph':'X','cat':'\\n','name':[{'ph':'X'},{'ph':'X'}],'ts':1,'dur':2}]");
+        const std::string whole = transcriptOf(trace, {trace.size() + 1, 1});
+        for (size_t windowBytes = 1; windowBytes < trace.size(); ++windowBytes)
+            QCOMPARE(transcriptOf(trace, {windowBytes, 1}), whole);
     }
 
     void timesAreExact_data()
