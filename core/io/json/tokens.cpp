@@ -28,11 +28,8 @@ const uint32_t *JsonCursor::afterRareScalar(JsonCursor at)
         return nullptr;
     const auto skipInner = [&](const char * = nullptr) { return at.skipValue(depth + 1); };
     const bool isValid = first == '[' ? at.forEachElement(skipInner) : at.forEachField(skipInner);
-    if (!isValid)
-        return nullptr;
     // In a text that was cut inside a list, that list takes the closing bracket of the whole.
-    const bool tookLastToken = *at.m_token == 0;
-    return tookLastToken ? nullptr : at.m_token;
+    return isValid && !at.isAtEnd() ? at.m_token : nullptr;
 }
 
 struct JsonTokens::Scanner {
@@ -55,8 +52,7 @@ std::optional<JsonCursor> JsonTokens::scan(std::string_view array)
         return std::nullopt;
     // The opening bracket follows the closing one. Nothing may go on like that, so no walk can pass the end.
     stages.structural_indexes[stages.n_structural_indexes] = 0;
-    m_start = array.data();
-    return JsonCursor(m_start, stages.structural_indexes.get());
+    return JsonCursor(array.data(), stages.structural_indexes.get());
 }
 
 } // namespace layerscope

@@ -20,6 +20,9 @@ public:
     /// The first character of the next token.
     const char *here() const { return m_text + *m_token; }
 
+    /// Whether every token has been passed. Ask only after the first, which has the same place as the end's mark.
+    bool isAtEnd() const { return *m_token == 0; }
+
     /// Passes the next token if it is this one.
     bool take(char token)
     {
@@ -125,13 +128,10 @@ public:
     ~JsonTokens();
     /// At the opening bracket. None unless the text is in brackets, is UTF-8, and has no broken string.
     std::optional<JsonCursor> scan(std::string_view array);
-    /// Whether the cursor has passed every token of the last scan.
-    bool isAtEnd(JsonCursor cursor) const { return cursor.here() == m_start; }
 
 private:
     struct Scanner;
     std::unique_ptr<Scanner> m_scanner;
-    const char *m_start = nullptr;
 };
 
 } // namespace layerscope

@@ -175,7 +175,7 @@ public:
         if (!at.forEachElement(readElement))
             return false;
         attachArguments();
-        return m_tokens.isAtEnd(at);
+        return at.isAtEnd();
     }
 
     std::vector<TraceEvent> events;
