@@ -3,6 +3,7 @@
 #include "core/present/comparisontext.h"
 #include "core/present/multitext.h"
 #include "core/present/whytext.h"
+#include "core/readers/openedrun.h"
 #include "core/runs/projectfile.h"
 #include "core/support/errors.h"
 #include "core/support/unicode.h"

@@ -3,6 +3,7 @@
 #include "core/present/captions.h"
 #include "core/present/ranktext.h"
 #include "core/readers/digesthead.h"
+#include "core/readers/openedrun.h"
 #include "core/runs/projectfile.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"

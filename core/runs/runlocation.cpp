@@ -1,5 +1,6 @@
 #include "core/runs/runlocation.h"
 
+#include "core/readers/openedrun.h"
 #include "core/support/errors.h"
 #include "core/support/limits.h"
 

@@ -2,6 +2,7 @@
 
 #include "app/desktop/desktop.h"
 #include "core/model/validate.h"
+#include "core/readers/openedrun.h"
 #include "core/support/errors.h"
 #include "core/support/quantities.h"
 #include "ui/style/text.h"

@@ -1,6 +1,7 @@
 #include "ui/session/comparer.h"
 
 #include "core/readers/digesthead.h"
+#include "core/readers/openedrun.h"
 #include "core/support/errors.h"
 #include "ui/style/text.h"
 

@@ -1,6 +1,7 @@
 #include "ui/session/document.h"
 
 #include "core/present/whytext.h"
+#include "core/readers/openedrun.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
 #include "core/support/parallel.h"

@@ -9,6 +9,7 @@
 #include "core/present/charts/rollup.h"
 #include "core/present/showntables.h"
 #include "core/readers/discovery.h"
+#include "core/readers/openedrun.h"
 #include "core/support/errors.h"
 #include "tests/support/support.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/present/fusionmap.h"
 #include "core/readers/discovery.h"
+#include "core/readers/openedrun.h"
 #include "tests/support/madetrace.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
