@@ -3,9 +3,10 @@ add_layer(core/support PUBLIC Threads::Threads fmt::fmt PRIVATE PkgConfig::RE2 P
 add_layer(core/model ABOVE core/support)
 add_layer(core/table ABOVE core/model PRIVATE nlohmann_json::nlohmann_json)
 add_layer(core/io ABOVE core/model PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson protobuf::libprotobuf
-    LibArchive::LibArchive Iconv::Iconv PkgConfig::ISAL PkgConfig::ZSTD)
+    LibArchive::LibArchive Iconv::Iconv PkgConfig::ISAL PkgConfig::ZSTD ${CSV_LIBRARY})
 add_layer(core/analysis ABOVE core/table)
-add_layer(core/readers ABOVE core/io core/analysis PRIVATE protobuf::libprotobuf SQLite::SQLite3)
+add_layer(core/readers ABOVE core/io core/analysis PRIVATE protobuf::libprotobuf SQLite::SQLite3
+    pugixml::pugixml)
 add_layer(core/runs ABOVE core/readers PRIVATE nlohmann_json::nlohmann_json PkgConfig::ISAL SQLite::SQLite3)
 add_layer(core/present ABOVE core/runs)
 
@@ -29,6 +30,16 @@ foreach(schema IN LISTS schemas)
         COMMAND protobuf::protoc --cpp_out=${generated} -I ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${schema})
     set_source_files_properties(${stem}.cc PROPERTIES COMPILE_OPTIONS -w)
     target_sources(layerscope_core_readers PRIVATE ${stem}.cc)
+endforeach()
+
+file(GLOB_RECURSE flat_schemas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} readers/*.fbs)
+target_include_directories(layerscope_core_readers SYSTEM PRIVATE ${FLATBUFFERS_INCLUDE_DIR})
+foreach(schema IN LISTS flat_schemas)
+    string(REPLACE ".fbs" "_generated.h" header ${generated}/${schema})
+    cmake_path(GET header PARENT_PATH folder)
+    add_custom_command(OUTPUT ${header} DEPENDS ${PROJECT_SOURCE_DIR}/${schema}
+        COMMAND ${FLATC} --cpp -o ${folder} ${PROJECT_SOURCE_DIR}/${schema})
+    target_sources(layerscope_core_readers PRIVATE ${header})
 endforeach()
 
 share_precompiled_header(layerscope_core_headers LIBRARIES fmt::fmt HEADERS

@@ -30,7 +30,7 @@ add_test(NAME packaging/appstream COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/pa
 add_test(NAME packaging/cli-alone COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/packaging/cli_alone.py ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR})
 
 # The corpus holds other people's files, so it lies outside the project, and most checkouts have none.
-add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" released figures blocks inputs why ranks nsight xla --corrections \"$2\""
+add_test(NAME corpus COMMAND sh -c "[ -f \"$0\" ] || exit 77; exec python3 \"$0\" \"$1\" all --corrections \"$2\""
     ${PROJECT_SOURCE_DIR}/../shared/tools/check-corpus $<TARGET_FILE:layerscope>
     ${CMAKE_CURRENT_SOURCE_DIR}/corpus-corrections.txt)
 set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)

@@ -22,6 +22,8 @@ void checkDeviceOptions(const Arguments &arguments, const Analysis &analysis, Di
 {
     const std::string &gpu = analysis.scope().device.gpu;
     if (analysis.isInCycles()) {
+        if (!analysis.countsCycles())
+            noteIgnored(arguments, {"--clock"}, "these cycles are estimates for only some layers", diagnostics);
         noteIgnored(arguments, {"--gpu"}, "this run is an NPU's", diagnostics);
         return;
     }

@@ -40,6 +40,8 @@ public:
     /// The same by the run's first metric, whichever is chosen. Absent unless that is time, or cycles.
     Number timeCost() const;
     bool isInCycles() const { return timeUnit() == Unit::Cycles; }
+    /// Whether the cycles were counted, so that a clock rate turns them into time.
+    bool countsCycles() const { return isInCycles() && !profile().costModel.cyclesAreEstimates; }
     Unit timeUnit() const { return m_run->metrics.front().unit == Unit::Cycles ? Unit::Cycles : Unit::Micros; }
     /// Whether the scope includes any part of the step.
     bool showsStep(size_t step) const;

@@ -21,12 +21,14 @@ const std::vector<Rule> &rules()
     static const std::vector<Rule> all = {
         {Family::Attention, Pattern("attention|attn|fmha"),
          Pattern("attention|attn|fmha|flash_?(fwd|bwd)|_mha|paged_|mla_|sdpa")},
-        {Family::Convolution, Pattern(R"(convolution|conv[123]d|conv_?transpose|^(fused|qlinear|nhwc|de)?conv\b)"),
+        {Family::Convolution,
+         Pattern(
+             R"(convolution|conv_?[123]d|conv_?transpose|transpose_conv|^(fused|qlinear|nhwc|de)?conv\b|^conv(add|clip|ex|leaky|mul|p?relu|sigmoid|tanh))"),
          Pattern(
              R"(conv([^e]|$)|_[sh]\d*cudnn_|fprop|dgrad|wgrad|winograd|implicit_gemm|igemm_(fwd|bwd|wrw)|im2col|col2im)")},
         {Family::Matmul,
          Pattern(
-             R"(matmul|gemm|(::|_|^)(b|add|addb|baddb)?mm\b|(::|^)linear\b|full(y_?)?connect|matrixmul|^dot( |_general|$))"),
+             R"(matmul|gemm|(::|_|^)(b|add|addb|baddb)?mm\b|(::|^)linear\b|full(y[_ ]?)?connect|matrixmul|^dot( |_general|$))"),
          Pattern("gemm|gemv|matmul|^cijk_|nvjet|splitkreduce|wvsplitk|cutlass.*(tensorop|wmma)|^triton_tem_.*mm|fused_"
                  "moe")},
         {Family::Normalization, Pattern("(batch|layer|group|instance|rms|response)_?norm|^lrn"),

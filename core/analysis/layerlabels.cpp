@@ -240,6 +240,8 @@ private:
     {
         constexpr size_t longestDescription = 40;
         const Layer &layer = m_network.layers[id];
+        if (!layer.alias.empty())
+            return layer.alias;
         const bool isDescription = layer.name.size() > longestDescription && contains(layer.name, " ");
         if (isDescription && !layer.type.empty())
             return fmt::format("{} #{}", layer.type, id.index() + 1);

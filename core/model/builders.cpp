@@ -56,15 +56,17 @@ NodeId NodeMerger::layer(NodeId parent, LayerId layer)
 
 NodeId NodeMerger::add(const Node &node)
 {
+    // The depths catch up here, since another merger may have added nodes too.
+    while (m_depth.size() < m_profile.calls.nodes.size()) {
+        const NodeId parent = m_profile.calls.nodes[NodeId(m_depth.size())].parent;
+        m_depth.push_back(static_cast<uint16_t>(parent ? m_depth[parent] + 1 : 1));
+    }
     const size_t depthAbove = node.parent ? m_depth[node.parent] : 0;
     if (node.kind != NodeKind::DeviceItem && depthAbove >= limits::treeDepth) {
         warnAboutDepth();
         return {};
     }
-    const NodeId id = m_profile.calls.nodes.add(node);
-    m_depth.resize(m_profile.calls.nodes.size());
-    m_depth[id] = static_cast<uint16_t>(depthAbove + 1);
-    return id;
+    return m_profile.calls.nodes.add(node);
 }
 
 void NodeMerger::warnAboutDepth()

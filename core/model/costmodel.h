@@ -49,6 +49,11 @@ struct CostModel {
     bool callsRunOnDevice = false;
     /// A call is wholly in the step that holds its start, as a device item is, and is not cut where that ends.
     bool callsOutlastSteps = false;
+    /// The file gives each call one length, on whichever processor ran it, and no start. So there are no host or device
+    /// times, and a step is only the sum of its calls.
+    bool callsAreLaidEndToEnd = false;
+    /// The cycles are a compiler's forecast for some of the layers, not counted, so they give no time and no rate.
+    bool cyclesAreEstimates = false;
 
     bool lacksCalls() const { return figures != Figures::Calls; }
     bool layersAreModules() const { return layers == Layers::Modules; }

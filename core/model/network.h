@@ -106,6 +106,8 @@ struct Layer {
     bool isBookkeeping = false;
     /// It proves that the accelerator stops to hand its data to the host.
     bool handsOverToHost = false;
+    /// It was inserted into the accelerator's own program, so on the CPU it is a fall-back like any other layer.
+    bool belongsOnAccelerator = false;
 
     /// Its call ends only once its device has finished, so its host time is more than that of launching.
     bool waitsForDevice = false;

@@ -132,7 +132,11 @@ public:
 
 private:
     /// A subgraph's name gives only its ends, and they may be the least of its work.
-    static bool hidesItsNodes(const Layer &layer) { return layer.isOpaque && layer.evidence != Evidence::Recorded; }
+    static bool hidesItsNodes(const Layer &layer) { return layer.isOpaque && !hasExactOrigins(layer); }
+    static bool hasExactOrigins(const Layer &layer)
+    {
+        return layer.evidence == Evidence::Recorded || layer.evidence == Evidence::Derived;
+    }
 
     bool isEndOfSubgraph(const Origin &origin) const
     {
@@ -255,8 +259,7 @@ private:
         bool exact = !group.layers.empty();
         for (const LayerId id : group.layers) {
             const Layer &layer = m_profile.network.layers[id];
-            const bool isKnown = layer.evidence == Evidence::Recorded || layer.evidence == Evidence::Derived;
-            if (!isKnown && !layer.inserted)
+            if (!hasExactOrigins(layer) && !layer.inserted)
                 exact = false;
             appendUnique(notes, noteOnLinks(layer));
             appendUnique(notes, layer.originAdvice);

@@ -57,7 +57,7 @@ constexpr std::array<LimitingRule, 13> limitingRules = {{
 
 std::string shareOfCost(const Analysis &analysis, Number percent)
 {
-    const std::string whole = analysis.isInCycles() ? "cycles" : inSentence(analysis.run()->metrics.front().label);
+    const std::string whole = analysis.countsCycles() ? "cycles" : inSentence(analysis.run()->metrics.front().label);
     return fmt::format("{} of {}", formatQuantity(percent, Unit::Percent), whole);
 }
 

@@ -53,6 +53,29 @@ Statement speedInCycles(const Analysis &analysis, const Table &summary)
     return speed;
 }
 
+Statement speedInEstimatedCycles(const Analysis &analysis)
+{
+    const Table &layers = analysis.layerCosts();
+    return {
+        .figure = "≈ " + formatAmount(analysis.timeCost(), Unit::Cycles),
+        .lines = {"the compiler's estimate,",
+                  fmt::format("for {} of {}", layers.numbers(col::cycles).size(), counted(layers.rowCount, "layer"))},
+        .note = joinNonEmpty(
+            {"Nothing ran, and the sum is no measure of the model.", analysis.format().howToFill(tables::steps)}, " "),
+        .dock = "layers-chart"};
+}
+
+Statement speedOfSummedSteps(const Analysis &analysis, Number usual)
+{
+    const size_t count = analysis.table(tables::steps).rowCount;
+    return {.figure = formatQuantity(usual, Unit::Micros),
+            .lines = {count > 1 ? "per inference, median of " + withThousands(static_cast<int64_t>(count))
+                                : "for one inference,",
+                      "as the sum of layers"},
+            .note = "The latency was not recorded. Timing each layer slows a run.",
+            .dock = count > 1 ? "steps" : "layers-chart"};
+}
+
 /// A profiler that is stopped just after step() leaves a last step with next to nothing in it.
 bool endsInStub(const Numbers &lengths)
 {
@@ -61,15 +84,15 @@ bool endsInStub(const Numbers &lengths)
            lengths.back() < scaled(median(Numbers(lengths.begin(), lengths.end() - 1)), mostOfUsual);
 }
 
-Statement speedOfSteps(const Analysis &analysis, Number usual, std::string_view noun)
+Statement speedOfSteps(const Analysis &analysis, Number usual, std::string_view noun, std::string_view method = {})
 {
     const Table &steps = analysis.table(tables::steps);
     const bool isOfAverages = analysis.profile().costModel.lacksCalls();
     size_t count = steps.rowCount;
     std::string note = "Wall time. The rate is its inverse, as if one ran right after another.";
-    std::string lead = fmt::format("per {}", noun);
+    std::string lead = fmt::format("per {}{}", noun, method);
     if (isOfAverages) {
-        note += " It was timed apart from the layers, which add up to more when each is waited for.";
+        note += " It was timed apart from the layers, whose sum differs from it.";
     } else if (Numbers lengths = steps.numbers(col::wall); endsInStub(lengths)) {
         note +=
             fmt::format(" The last step, of only {}, is left out here.", formatQuantity(lengths.back(), Unit::Micros));
@@ -98,7 +121,11 @@ Statement speedOf(const Analysis &analysis)
     if (summary.number(col::frameRate, 0))
         return speedOfFrames(summary);
     if (analysis.isInCycles() && analysis.timeCost())
-        return speedInCycles(analysis, summary);
+        return analysis.countsCycles() ? speedInCycles(analysis, summary) : speedInEstimatedCycles(analysis);
+    if (model.callsAreLaidEndToEnd)
+        return speedOfSummedSteps(analysis, summary.number(col::stepMedian, 0));
+    if (const Number latency = summary.number(col::latencyMean, 0))
+        return speedOfSteps(analysis, latency, "inference", ", mean");
     if (const Number latency = summary.number(col::latencyMedian, 0))
         return speedOfSteps(analysis, latency, "inference");
     // A range cuts steps short, so their median would not be that of a step.

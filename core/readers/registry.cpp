@@ -9,12 +9,15 @@ namespace layerscope {
     READER(nsight) \
     READER(tensorrt) \
     READER(netrans) \
+    READER(openvino) \
     READER(paddle) \
     READER(onnxruntime) \
     READER(pytorch) \
     READER(mediapipe) \
     READER(xla) \
     READER(tensorflow) \
+    READER(litert) \
+    READER(rknn) \
     READER(chrome)
 // clang-format on
 

@@ -48,6 +48,8 @@ inline constexpr ColumnSpec share{"share", "Share", Percent, Sum, Main};
 
 /// A device item's time, without that of the calls that were launched before the recording.
 inline constexpr ColumnSpec launched{"launched_us", "Device time", Micros, Cost, Main};
+/// A device item's time in one inference, in a run of averages.
+inline constexpr ColumnSpec perInference{"inference_us", "Time per inference", Micros, Sum, Main};
 inline constexpr ColumnSpec hostTotal{"host_total_us", "Host total", Micros, Inclusive, Main};
 inline constexpr ColumnSpec hostSelf{"host_self_us", "Host self", Micros, Cost, Main};
 inline constexpr ColumnSpec hostAvg{"host_avg_us", "Host total per call", Micros};
@@ -119,6 +121,8 @@ inline constexpr ColumnSpec eventCount{"event_count", "Events", Count, None, Mai
 inline constexpr ColumnSpec stepCount{"step_count", "Steps", Count, None, Main};
 inline constexpr ColumnSpec stepMedian{"step_median_us", "Median step (wall time)", Micros, None, Main};
 inline constexpr ColumnSpec latencyMedian{"latency_median_us", "Median latency", Micros, None, Main};
+inline constexpr ColumnSpec latencyMean{"latency_mean_us", "Mean latency", Micros, None, Main};
+inline constexpr ColumnSpec iterations{"iterations", "Profiled inferences", Count, None, Main};
 inline constexpr ColumnSpec layerCoverage{"layer_coverage_percent", "Cost inside layers", Percent, None, Main};
 inline constexpr ColumnSpec deviceBusy{"device_busy_us", "Device busy", Micros, None, Main};
 inline constexpr ColumnSpec deviceBusyPercent{"device_busy_percent", "Device busy, % of duration", Percent, None, Main};

@@ -10,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FORMATS = ["tensorrt", "netrans", "onnxruntime", "pytorch", "paddle", "chrome", "tensorflow", "mediapipe", "nsight", "xla"]
+FORMATS = ["tensorrt", "netrans", "onnxruntime", "pytorch", "paddle", "chrome", "tensorflow", "mediapipe", "nsight", "xla",
+           "openvino", "litert", "rknn"]
 
 
 def fuzz(build: Path, seconds: int, name: str) -> bool:

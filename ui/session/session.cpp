@@ -73,7 +73,7 @@ void Session::updateActions()
     swapSides.setEnabled(comparer.isComparing());
     editNote.setEnabled(document.isOpen());
     chooseDevice.setEnabled(document.isOpen() &&
-                            (document.analysis()->format().countsWork() || document.analysis()->isInCycles()));
+                            (document.analysis()->format().countsWork() || document.analysis()->countsCycles()));
     back.setEnabled(selection.canGoBack());
     forward.setEnabled(selection.canGoForward());
     copyName.setEnabled(!selection.highlight().isEmpty());

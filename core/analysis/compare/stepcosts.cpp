@@ -28,7 +28,7 @@ Metric usualMeasure(const Analysis &analysis, TableId id)
         return table.rankedBy == col::deviceSelf.id ? Metric::deviceTime() : Metric::hostTime();
     const bool hasTimes = table.hasNumbers(col::total) || table.hasNumbers(col::avg);
     if (!hasTimes && table.hasNumbers(col::cycles))
-        return Metric::of("cycles", col::cycles.label, col::cycles);
+        return Metric::of("cycles", table.at(col::cycles).spec.label, col::cycles);
     return id == tables::layers ? Metric::layerTime() : Metric::deviceTime();
 }
 
@@ -41,7 +41,7 @@ ColumnId costColumn(const Table &table, TableId id, const Metric &measure, bool 
         return hasSteps ? col::median : col::avg;
     if (id == tables::operators)
         return table.hasNumbers(col::hostSelf) ? col::hostSelf : col::hostTotal;
-    return col::total;
+    return table.find(col::perInference) ? col::perInference : col::total;
 }
 
 StepCosts fromColumns(const Analysis &analysis, TableId id, const Metric &measure)

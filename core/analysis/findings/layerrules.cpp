@@ -56,7 +56,10 @@ void findFakeQuantisation(const Analysis &analysis, Findings &findings)
 {
     const auto &layers = analysis.profile().network.layers;
     const bool knowsPrecision = !std::ranges::all_of(layers, &std::string::empty, &Layer::precision);
-    if (!knowsPrecision || std::ranges::any_of(layers, isQuantised))
+    if (!knowsPrecision)
+        return;
+    // A first layer that only converts an 8-bit image says nothing about the arithmetic.
+    if (std::any_of(layers.begin() + (isProduct(layers.front()) ? 0 : 1), layers.end(), isQuantised))
         return;
     const LayerSet set = layersWhere(analysis, isNamedAfterQuantisation);
     if (set.subjects.size() < 2)
@@ -99,10 +102,12 @@ void findCpuFallback(const Analysis &analysis, Findings &findings)
     if (std::ranges::none_of(layers, runsOnAccelerator))
         return;
     const LayerSet set = layersWhere(analysis, [](const Layer &layer) {
-        return layer.processor == Processor::Cpu && !layer.inserted && !layer.isBookkeeping;
+        return layer.processor == Processor::Cpu && (!layer.inserted || layer.belongsOnAccelerator) &&
+               !layer.isBookkeeping;
     });
-    // Even a cheap layer matters if the accelerator has to stop for it.
-    const bool matters = set.share >= leastPercent || std::ranges::any_of(layers, &Layer::handsOverToHost);
+    // Even a cheap layer matters if the accelerator has to stop for it, and one without a figure may not be cheap.
+    const bool matters =
+        !set.share || set.share >= leastPercent || std::ranges::any_of(layers, &Layer::handsOverToHost);
     if (set.subjects.empty() || !matters)
         return;
     const std::string share = set.share ? fmt::format(" ({})", set.shareText()) : "";

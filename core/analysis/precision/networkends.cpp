@@ -56,7 +56,8 @@ bool isProduct(const Layer &layer)
 {
     const std::string type = lowerCase(layer.type);
     return (contains(type, "conv") && !contains(type, "convert")) ||
-           containsAny(type, {"gemm", "matmul", "matrixmul", "fullyconnected", "correlation"});
+           containsAny(type, {"gemm", "matmul", "matrixmul", "fullyconnected", "fully_connected", "fully connected",
+                              "correlation"});
 }
 
 NetworkEnds::NetworkEnds(const Network &network)

@@ -10,8 +10,8 @@ namespace {
 
 namespace cause {
 constexpr PrecisionCause networkEnd{"network-io", "Converts the network's input or output",
-                                    "Feed and read the network in its own precision; trtexec has --inputIOFormats and "
-                                    "--outputIOFormats. Otherwise this is normal."};
+                                    "Feed and read the network in its own precision (in trtexec, --inputIOFormats and "
+                                    "--outputIOFormats). Otherwise this is normal."};
 constexpr PrecisionCause conversion{
     "conversion", "Converts between layers of different precisions",
     "It goes away once the layers on both sides have one precision, so start with those."};
@@ -189,8 +189,9 @@ Table precisionTable(const Analysis &analysis)
 {
     using enum Aggregation;
     using enum Shown;
-    const ColumnSpec cost =
-        analysis.isInCycles() ? col::maxCoreCycles : ColumnSpec("time_us", "Time", Unit::Micros, Sum, Main);
+    ColumnSpec cost("time_us", "Time", Unit::Micros, Sum, Main);
+    if (analysis.isInCycles())
+        cost = analysis.countsCycles() ? col::maxCoreCycles : col::cycles.labelled("Cycles, estimated");
     const Profile &profile = analysis.profile();
     const PrecisionUse use = precisionUseOf(analysis);
     TableBuilder builder;

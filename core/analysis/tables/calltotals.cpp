@@ -70,7 +70,8 @@ void CallTotals::addHostCall(Row &row, const Call &call) const
 void CallTotals::addCall(Row &row, const LayerCall &call) const
 {
     row.own.add(call.cost);
-    addHostCall(row, call);
+    if (!m_analysis.profile().costModel.callsAreLaidEndToEnd)
+        addHostCall(row, call);
 }
 
 void CallTotals::addCall(Row &row, const OperatorCall &call) const

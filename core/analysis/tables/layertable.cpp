@@ -14,6 +14,8 @@ using CostLabels = std::array<std::string_view, 5>;
 CostLabels costLabelsOf(const Profile &profile)
 {
     const auto &costsDeviceTime = profile.calls.nesting.costsDeviceTime;
+    if (profile.costModel.callsAreLaidEndToEnd)
+        return {col::total.label, col::avg.label, col::median.label, col::min.label, col::max.label};
     const bool isOnDevice = profile.costModel.callsRunOnDevice;
     if (!isOnDevice && !hasElement(costsDeviceTime, true))
         return {col::hostSelf.label, "Host self per call", "Host self, median", "Host self, min", "Host self, max"};

@@ -103,7 +103,7 @@ void addWorkOfBlocks(const Analysis &analysis, Table &blocks)
 
 void addWorkOfRun(const Analysis &analysis, Table &summary)
 {
-    if (!analysis.format().countsWork() && !analysis.isInCycles())
+    if (!analysis.format().countsWork() && !analysis.countsCycles())
         return;
     const auto add = [&](const ColumnSpec &spec, auto read) {
         summary.add(spec, [&analysis, read](size_t) -> Value { return read(analysis); });

@@ -32,6 +32,23 @@ Processor processorNamed(std::string_view device)
     return Processor::OtherAccelerator;
 }
 
+void markHandOvers(Network &network)
+{
+    bool hasAcceleratorRun = false;
+    std::vector<Layer *> sinceThen;
+    for (Layer &layer : network.layers) {
+        if (layer.processor == Processor::Cpu) {
+            if (hasAcceleratorRun && !layer.isBookkeeping)
+                sinceThen.push_back(&layer);
+        } else if (layer.processor != Processor::Unknown) {
+            for (Layer *between : sinceThen)
+                between->handsOverToHost = true;
+            sinceThen.clear();
+            hasAcceleratorRun = true;
+        }
+    }
+}
+
 void markAsDevice(Track &track, std::string device, int64_t number)
 {
     track.group = std::move(device);

@@ -15,6 +15,9 @@ Role roleOfFiledKernel(std::string_view name);
 /// From a word such as `CPU:0`, `CUDA` or `QNN`.
 Processor processorNamed(std::string_view device);
 
+/// Marks the layers on the CPU that run between two of an accelerator, which has to stop for them.
+void markHandOvers(Network &network);
+
 /// A device track stands under its device's heading, above the host's, whose deep stacks would push it out of sight.
 void markAsDevice(Track &track, std::string device, int64_t number);
 

@@ -94,7 +94,9 @@ public:
         if (probe.mentions({" operation[", "TOTAL_READ_BANDWIDTH"}) &&
             probe.mentions({" layer name:", "TOTAL_READ_BANDWIDTH"}))
             return Recognition{Kind::Log};
-        if (probe.mentions({"Vx delegate"}))
+        // Where some operators fell back to the CPU, TensorFlow Lite's own table is worth reading.
+        if (probe.mentions({"Vx delegate"}) &&
+            !(probe.mentions({"partially executed by the delegate"}) && probe.mentions({"Operator-wise Profiling"})))
             return Recognition::refuse(
                 "The NPU ran, but was not profiled. Run with VIV_VX_DEBUG_LEVEL=1 CNN_PERF=1 VIV_VX_PROFILE=1.");
         return std::nullopt;

@@ -1,3 +1,4 @@
+#include "core/readers/common/averages.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/common/engine/layers.h"
 #include "core/readers/common/engine/measures.h"
@@ -8,7 +9,6 @@
 #include "core/readers/tensorrt/runs.h"
 #include "core/support/containers.h"
 #include "core/support/errors.h"
-#include "core/support/limits.h"
 #include "core/support/unicode.h"
 
 #include <fmt/format.h>
@@ -54,42 +54,6 @@ void fillBareNames(std::vector<EngineLayer> &layers, const std::vector<EngineLay
     for (EngineLayer &layer : layers) {
         if (const auto detailed = lookUp(byName, layer.name); detailed && !layer.detailed)
             layer = **detailed;
-    }
-}
-
-/// No file holds a layer's start, so the layers are laid end to end: once in a row, and once more by type.
-void addTreeAndTimeline(const Table &figures, Profile &profile)
-{
-    NodeMerger nodes(profile);
-    TrackIndex tracks(profile);
-    AxisId axis;
-    Nanos now = 0;
-    for (const LayerId id : profile.network.layers.ids()) {
-        const Layer &layer = profile.network.layers[id];
-        const NodeId node = nodes.layer({}, id);
-        if (!layer.tactic.empty()) {
-            const NodeId tactic = nodes.child(node, NodeKind::DeviceItem, profile.strings.intern(layer.tactic));
-            profile.calls.nodes[tactic].detail = true;
-        }
-        const Number average = figures.number(col::avg, id.index());
-        if (!average)
-            continue;
-        if (!axis) {
-            axis = profile.timeline.axes.add(
-                {.title = "Layers, end to end",
-                 .caveat = "Average times laid end to end, not a recording. Profiling waits after "
-                           "each layer, so they add up to more than the latency.",
-                 .recorded = false});
-        }
-        const Nanos length = fromMicros(*average);
-        const auto addEventOn = [&](const Track &track) {
-            profile.timeline.events.add(tracks.of(track), profile.calls.nodes[node].name, Role::Layer, now, length,
-                                        node);
-        };
-        addEventOn({.name = "All layers", .axis = axis});
-        if (!layer.type.empty())
-            addEventOn({.name = layer.type, .group = "By type", .axis = axis, .groupOrder = 1});
-        now = std::min(now + length, limits::timeNanos);
     }
 }
 
@@ -249,7 +213,10 @@ FormatExtensionPtr readRun(const RunSource &run, Profile &profile, const Task &t
     Figures figures;
     figures.layers = addLayers(rows, timings, list.bindings, model, profile);
     markDlaSubgraphs(mainFile, !timings.layers.empty(), profile);
-    addTreeAndTimeline(figures.layers, profile);
+    layEndToEnd(figures.layers, col::avg,
+                "Average times laid end to end, not a recording. Profiling waits after each layer, so they add up to "
+                "more than the latency.",
+                profile);
     addAdvice(mainFile, timings, profile);
     if (!list.bindings.empty())
         profile.addFact("Engine", "Bindings", join(list.bindings, ", "));

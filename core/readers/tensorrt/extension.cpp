@@ -1,5 +1,6 @@
 #include "core/readers/tensorrt/extension.h"
 
+#include "core/readers/common/averages.h"
 #include "core/readers/common/engine/lint.h"
 #include "core/readers/common/engine/measures.h"
 #include "core/readers/tensorrt/why.h"
@@ -8,28 +9,12 @@ namespace layerscope::tensorrt {
 
 namespace {
 
-constexpr ColumnSpec iterations{"iterations", "Profiled inferences", Unit::Count, Aggregation::None, Shown::Main};
-
 class Extension : public FormatExtension
 {
 public:
     Extension(const Profile &profile, Figures figures) : FormatExtension(profile), m_figures(std::move(figures)) {}
 
-    std::vector<Metric> metrics() const override
-    {
-        std::vector<Metric> found;
-        if (m_figures.hasTimings)
-            found.push_back(Metric::layerTime(col::avg));
-        for (const Metric &metric :
-             {Metric::of("macs", "MACs", col::macs), Metric::of("weight-bytes", "Weight bytes", col::weightBytes),
-              Metric::of("output-bytes", "Output bytes", col::outputBytes)}) {
-            if (m_figures.layers.total(metric.own.front()) > 0.0)
-                found.push_back(metric);
-        }
-        if (found.empty())
-            return FormatExtension::metrics();
-        return found;
-    }
+    std::vector<Metric> metrics() const override { return metricsOfAverages(m_figures.layers, m_figures.hasTimings); }
 
     std::optional<Table> buildTable(TableId id, const Analysis &) const override
     {
@@ -43,7 +28,7 @@ public:
         if (id == tables::layers) {
             addRates(table);
         } else if (id == tables::summary) {
-            table.add(iterations, std::vector<Value>{m_figures.iterations});
+            table.add(col::iterations, std::vector<Value>{m_figures.iterations});
             table.add(col::latencyMedian, std::vector<Value>{m_figures.inferences.medianLatency});
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/network.h"
+#include "core/readers/common/tensors.h"
 #include "core/readers/probe.h"
 
 // A TensorRT engine as its layer file describes it. The times come from trtexec's files, or from Nsight Systems.
@@ -24,19 +24,6 @@ struct LayerList {
     std::vector<EngineLayer> layers;
     Names bindings;
 };
-
-struct ElementType {
-    std::string_view precision;
-    double bytes;
-};
-
-/// From a word such as `Half`, or a phrase that holds one.
-std::optional<ElementType> elementType(std::string_view text);
-Number elementCount(const Tensor &tensor);
-/// Of the first tensor; none where it is unknown or dynamic. A negative axis counts from the end.
-std::optional<int64_t> extentOfFirst(const std::vector<Tensor> &tensors, ptrdiff_t axis);
-Tensor makeTensor(std::string name, std::optional<std::vector<int64_t>> extents, std::string_view type,
-                  std::string layout);
 
 bool isLayerFile(const Probe &probe);
 LayerList readLayerFile(const InputFile &file, Diagnostics &diagnostics, const Task &task);

@@ -34,17 +34,6 @@ Number product(Number a, Number b)
     return scaled(a, *b);
 }
 
-Number bytesOf(const std::vector<Tensor> &tensors)
-{
-    double sum = 0;
-    for (const Tensor &tensor : tensors) {
-        if (!tensor.bytes)
-            return std::nullopt;
-        sum += *tensor.bytes;
-    }
-    return sum;
-}
-
 Number parameterBytes(const EngineLayer &layer, const std::string &key)
 {
     Json parameter = jsonField(layer, key);
@@ -58,13 +47,6 @@ Number parameterBytes(const EngineLayer &layer, const std::string &key)
     if (count == 0.0)
         return count;
     return std::nullopt;
-}
-
-Number elementsOfFirst(const std::vector<Tensor> &tensors)
-{
-    if (tensors.empty())
-        return std::nullopt;
-    return elementCount(tensors.front());
 }
 
 Number inputExtent(const EngineLayer &layer, ptrdiff_t axis)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/support/text.h"
+
+namespace layerscope {
+
+/// The fields of one line of CSV, without their quotes and the blanks around them.
+Names csvFields(std::string_view line, char separator);
+
+} // namespace layerscope

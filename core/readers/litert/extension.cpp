@@ -1,0 +1,85 @@
+#include "core/readers/litert/extension.h"
+
+#include "core/analysis/findings/rules.h"
+#include "core/readers/common/averages.h"
+
+namespace layerscope::litert {
+namespace {
+
+constexpr ColumnSpec initialisation{"init_us", "Initialisation", Unit::Micros, Aggregation::None, Shown::Main};
+
+class Extension : public AveragesExtension
+{
+public:
+    Extension(const Profile &profile, Figures figures)
+        : AveragesExtension(profile, figures.layers), m_figures(std::move(figures))
+    {}
+
+    std::vector<Metric> metrics() const override
+    {
+        std::vector<Metric> all = AveragesExtension::metrics();
+        // An item's `avg_us` is that of one call, and a layer's that of one inference.
+        if (all.front().ofItems == col::avg.id)
+            all.front().ofItems = col::perInference;
+        return all;
+    }
+
+    std::optional<Table> buildTable(TableId id, const Analysis &) const override
+    {
+        if (id == tables::deviceItems && m_figures.items.rowCount > 0)
+            return m_figures.items;
+        return std::nullopt;
+    }
+
+    void amendTable(TableId id, const Analysis &, Table &table) const override
+    {
+        if (id != tables::summary)
+            return;
+        table.add(col::iterations, std::vector<Value>{m_figures.inferences});
+        table.add(initialisation, std::vector<Value>{m_figures.initMicros});
+        table.add(col::latencyMean, std::vector<Value>{m_figures.meanMicros});
+    }
+
+    std::string howToFill(TableId id) const override
+    {
+        if (id == tables::operators || id == tables::deviceItems)
+            return "LiteRT's operators are the layers. Only loops, branches and some delegates list what is inside "
+                   "them.";
+        if (id == tables::steps || id == tables::events)
+            return "benchmark_model gives only averages. The latency is in its console output.";
+        if (id == tables::operatorsByShape || id == tables::precision)
+            return "Put the .tflite model beside the profile.";
+        if (id == tables::origins || id == tables::blocks)
+            return m_profile.network.originAdvice;
+        return {};
+    }
+
+    void addFindings(const Analysis &analysis, Findings &findings) const override
+    {
+        // LiteRT's quantisers are real, as are the dequantisers of a model with FP16 weights.
+        std::erase_if(findings, [](const Finding &finding) { return finding.rule == fakeQuantisationRule; });
+        findOpaqueLayers(analysis, adviceOnPartitions(), findings);
+    }
+
+private:
+    std::string_view adviceOnPartitions() const
+    {
+        if (std::ranges::count(m_profile.network.layers, "Vx Delegate", &Layer::type) > 0)
+            return "For the layers on the NPU, run with VIV_VX_DEBUG_LEVEL=1 CNN_PERF=1 VIV_VX_PROFILE=1, and open "
+                   "that log.";
+        return "A delegate reports a partition as one. To see which of its operators are heavy, profile on the CPU "
+               "with "
+               "--use_xnnpack=false and no delegate.";
+    }
+
+    Figures m_figures;
+};
+
+} // namespace
+
+FormatExtensionPtr makeExtension(const Profile &profile, Figures figures)
+{
+    return std::make_unique<Extension>(profile, std::move(figures));
+}
+
+} // namespace layerscope::litert

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/analysis/formatextension.h"
+
+namespace layerscope::openvino {
+
+struct Figures {
+    Table layers;
+    std::optional<int64_t> iterations;
+    Number medianMicros;
+};
+
+FormatExtensionPtr makeExtension(const Profile &profile, Figures figures);
+
+} // namespace layerscope::openvino

@@ -1,0 +1,167 @@
+#include "core/readers/openvino/reports.h"
+
+#include "core/io/csvline.h"
+#include "core/io/json/json.h"
+#include "core/support/containers.h"
+
+#include <fmt/format.h>
+
+namespace layerscope::openvino {
+namespace {
+
+/// A spreadsheet may have quoted the fields.
+Names firstFieldsOf(const Probe &probe)
+{
+    constexpr size_t longestHeader = 200;
+    if (!probe.isText())
+        return {};
+    return csvFields(before(trimmed(probe.head()).substr(0, longestHeader), "\n"), ';');
+}
+
+bool isHeader(const Names &fields)
+{
+    return fields.size() > 1 && fields[0] == "layerName" && fields[1] == "execStatus";
+}
+
+bool isJson(const InputFile &file, const Task &task)
+{
+    return Probe(file, true, task).jsonRoot() == '{';
+}
+
+/// Between semicolons, a comma can only be the decimal mark of a spreadsheet.
+Number microsOfMillis(std::string_view text)
+{
+    const Number millis = parseNumber(replaced(text, ",", "."));
+    return millis >= 0.0 ? scaled(millis, 1000) : Number();
+}
+
+/// Name, status, type, kernel and time.
+std::optional<PerfCounter> counterOf(const Names &fields)
+{
+    constexpr size_t fieldCount = 5;
+    if (fields.size() < fieldCount)
+        return std::nullopt;
+    const auto status = statusNamed(fields[1]);
+    const Number micros = microsOfMillis(fields[4]);
+    if (!status || !micros)
+        return std::nullopt;
+    return PerfCounter{.name = fields[0], .status = *status, .type = fields[2], .kernel = fields[3], .micros = *micros};
+}
+
+CounterBlocks readCsvBlocks(const InputFile &file, size_t &damaged, Diagnostics &diagnostics, const Task &task)
+{
+    CounterBlocks blocks;
+    file.forEachLine(diagnostics, task, [&](std::string_view line) {
+        const Names fields = csvFields(line, ';');
+        if (isHeader(fields))
+            return blocks.push_back({.counters = {}, .isSorted = contains(line, "%")});
+        if (blocks.empty() || std::ranges::all_of(fields, &std::string::empty))
+            return;
+        // A time that ends its line may have lost digits.
+        constexpr size_t leastFields = 6;
+        const std::optional<PerfCounter> counter = counterOf(fields);
+        if (counter && fields.size() >= leastFields)
+            blocks.back().counters.push_back(*counter);
+        else if (fields.front() == "Total")
+            blocks.back().isComplete = true;
+        else
+            ++damaged;
+    });
+    return blocks;
+}
+
+CounterBlocks readJsonBlocks(const InputFile &file, size_t &damaged, Diagnostics &diagnostics, const Task &task)
+{
+    const size_t warningsBefore = diagnostics.warningCount();
+    const Json root = Json::read(file, diagnostics, task);
+    std::vector<Json> requests = root["detailed_performance"].elements();
+    if (requests.empty())
+        requests.push_back(root["avg_performance"]);
+    CounterBlocks blocks;
+    for (const Json &request : requests) {
+        CounterBlock block{.counters = {}, .isComplete = true};
+        for (const Json &node : request["nodes"].elements()) {
+            block.isSorted = block.isSorted || !node["%"].isNull();
+            const auto counter = counterOf({node["name"].string(), node["status"].string(), node["node_type"].string(),
+                                            node["exec_type"].string(), node["real_time"].text()});
+            if (counter)
+                block.counters.push_back(*counter);
+            else
+                ++damaged;
+        }
+        blocks.push_back(std::move(block));
+    }
+    blocks.back().isComplete = diagnostics.warningCount() == warningsBefore;
+    return blocks;
+}
+
+std::vector<Section> readCsvSections(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    std::vector<Section> sections;
+    file.forEachLine(diagnostics, task, [&](std::string_view line) {
+        Names fields = csvFields(line, ';');
+        fields.resize(2);
+        if (isAnyOf(fields[0], {"Command line parameters", "Configuration setup", "Execution results"}))
+            sections.push_back({.title = fields[0], .fields = {}});
+        else if (!sections.empty() && !fields[0].empty())
+            sections.back().fields.push_back({.name = fields[0], .value = fields[1]});
+    });
+    return sections;
+}
+
+std::vector<Section> readJsonSections(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    const Json root = Json::read(file, diagnostics, task);
+    return {{.title = "Command line parameters", .fields = root["cmd_options"].fields()},
+            {.title = "Configuration setup", .fields = root["configuration_setup"].fields()},
+            {.title = "Execution results", .fields = root["execution_results"].fields()}};
+}
+
+} // namespace
+
+bool isCounterReport(const Probe &probe)
+{
+    if (probe.jsonRoot() == '{')
+        return probe.hasKey(1, "avg_performance") || probe.hasKey(1, "detailed_performance");
+    return isHeader(firstFieldsOf(probe));
+}
+
+CounterBlocks readCounterReport(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    size_t damaged = 0;
+    CounterBlocks blocks = isJson(file, task) ? readJsonBlocks(file, damaged, diagnostics, task)
+                                              : readCsvBlocks(file, damaged, diagnostics, task);
+    if (damaged > 0)
+        diagnostics.warn(file.path(),
+                         fmt::format("Left out: {} without a status or a whole time.", counted(damaged, "row")));
+    return blocks;
+}
+
+bool isRunFacts(const Probe &probe)
+{
+    if (probe.jsonRoot() == '{')
+        return probe.hasKey(1, "execution_results");
+    const Names fields = firstFieldsOf(probe);
+    return !fields.empty() && fields.front() == "Command line parameters";
+}
+
+RunFacts readRunFacts(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    RunFacts facts;
+    facts.sections =
+        isJson(file, task) ? readJsonSections(file, diagnostics, task) : readCsvSections(file, diagnostics, task);
+    std::erase_if(facts.sections, [](const Section &section) { return section.fields.empty(); });
+    for (const Section &section : facts.sections) {
+        if (section.title != "Execution results")
+            continue;
+        for (const auto &[name, value] : section.fields) {
+            if (isAnyOf(name, {"total number of iterations", "iterations_num"}))
+                facts.iterations = parseWholeNumber(value);
+            else if (isAnyOf(name, {"Median latency (ms)", "latency_median"}))
+                facts.medianMicros = microsOfMillis(value);
+        }
+    }
+    return facts;
+}
+
+} // namespace layerscope::openvino

@@ -1,0 +1,118 @@
+#include "core/readers/rknn/extension.h"
+
+#include "core/analysis/analysis.h"
+#include "core/readers/common/averages.h"
+#include "core/readers/common/tensors.h"
+
+namespace layerscope::rknn {
+namespace {
+
+using enum Aggregation;
+
+constexpr ColumnSpec cycles = col::cycles.labelled("Cycles, estimated");
+constexpr ColumnSpec ddrCycles{"ddr_cycles", "DDR cycles, estimated", Unit::Cycles, Sum};
+constexpr ColumnSpec npuCycles{"npu_cycles", "NPU cycles, estimated", Unit::Cycles, Sum};
+constexpr ColumnSpec macUsage{"mac_usage_percent", "MAC usage", Unit::Percent, None, Shown::Main};
+constexpr ColumnSpec corePercent{"core_percent", "Planned share of each core", Unit::Percent};
+constexpr ColumnSpec rwBytes{"rw_bytes", "Read and written", Unit::Bytes, Sum};
+constexpr ColumnSpec expectedLimit{"expected_limit", "Expected limit"};
+
+Number macsOf(const TableRow &row)
+{
+    if (!row.isConvolution())
+        return std::nullopt;
+    const std::vector<Tensor> inputs = tensorsIn(row.inputShapes);
+    const std::vector<Tensor> outputs = tensorsIn(row.outputShapes);
+    if (inputs.size() < 2 || outputs.empty())
+        return std::nullopt;
+    return macsOfProduct(inputs[1], outputs.front(), 1);
+}
+
+class Extension : public FormatExtension
+{
+public:
+    Extension(const Profile &profile, Recording recording)
+        : FormatExtension(profile), m_recording(std::move(recording)), m_ofLast(figuresOf(m_recording.tables.back()))
+    {}
+
+    std::vector<Metric> metrics() const override
+    {
+        std::vector<Metric> found;
+        if (m_recording.hasTimes)
+            found.push_back(Metric::layerTime());
+        for (Metric metric : {Metric::of("cycles", "Estimated cycles", cycles), Metric::of("macs", "MACs", col::macs),
+                              Metric::of("rw-bytes", "Bytes read and written", rwBytes)}) {
+            metric.isOfOneStep = true;
+            if (m_ofLast.total(metric.own.front()) > 0.0)
+                found.push_back(metric);
+        }
+        return found.empty() ? FormatExtension::metrics() : found;
+    }
+
+    Table layerColumns(const Analysis &analysis) const override
+    {
+        size_t lastInScope = m_recording.tables.size() - 1;
+        while (lastInScope > 0 && !analysis.showsStep(lastInScope))
+            --lastInScope;
+        return lastInScope + 1 == m_recording.tables.size() ? m_ofLast : figuresOf(m_recording.tables[lastInScope]);
+    }
+
+    void amendTable(TableId id, const Analysis &, Table &table) const override
+    {
+        const auto relabel = [&table](ColumnId column, std::string_view label) {
+            if (Column *found = table.find(column))
+                found->spec.label = label;
+        };
+        if (id == tables::steps) {
+            table.remove(col::start);
+            table.remove(col::stepLength);
+            relabel(col::wall, "Sum of the layers");
+        } else if (id == tables::summary) {
+            relabel(col::stepMedian, "Median sum of the layers");
+        }
+    }
+
+    std::string howToFill(TableId id) const override
+    {
+        if (id == tables::operators || id == tables::deviceItems || id == tables::operatorsByShape)
+            return "The runtime reports whole layers only.";
+        if (id == tables::events && m_recording.hasTimes)
+            return "The runtime reports no starts. The timeline lays the layers end to end.";
+        if (id == tables::steps || id == tables::events)
+            return "For times, run on the board with RKNN_LOG_LEVEL=4, or call eval_perf() with perf_debug=True.";
+        return {};
+    }
+
+private:
+    Recording m_recording;
+    Table m_ofLast;
+};
+
+} // namespace
+
+Table figuresOf(const TableRows &rows)
+{
+    const bool hasTimes = rows.front().micros.has_value();
+    TableBuilder builder;
+    for (const TableRow &row : rows) {
+        const bool hasCycles = row.ddrCycles > 0 || row.npuCycles > 0 || row.totalCycles > 0;
+        const auto ifAny = [hasCycles](Value value) { return hasCycles ? std::move(value) : Value(); };
+        builder.addRow().set(hasTimes ? cycles.onRequest() : cycles, ifAny(row.totalCycles));
+        builder.set(ddrCycles, ifAny(row.ddrCycles)).set(npuCycles, ifAny(row.npuCycles));
+        builder.set(expectedLimit, ifAny(row.ddrCycles > row.npuCycles ? "memory" : "compute"));
+        builder.set(col::macs, macsOf(row)).set(macUsage, row.macUsagePercent);
+        builder.set(corePercent, row.corePercents.empty() ? Value() : Value(row.corePercents))
+            .set(rwBytes, row.rwBytes);
+    }
+    Table figures = builder.finish();
+    if (!hasTimes)
+        addShareOf(cycles, figures);
+    return figures;
+}
+
+FormatExtensionPtr makeExtension(const Profile &profile, Recording recording)
+{
+    return std::make_unique<Extension>(profile, std::move(recording));
+}
+
+} // namespace layerscope::rknn

@@ -1,0 +1,193 @@
+#include "core/readers/rknn/tables.h"
+
+#include "core/io/csvline.h"
+#include "core/readers/common/logline.h"
+#include "core/support/containers.h"
+#include "core/support/pattern.h"
+#include "core/support/quantities.h"
+
+#include <fmt/format.h>
+
+namespace layerscope::rknn {
+namespace {
+
+struct PrintedTable {
+    Header header;
+    TableRows rows = {};
+    /// What its `Total Operator Elapsed` line says.
+    Number statedMicros = {};
+
+    double micros() const
+    {
+        double sum = 0;
+        for (const TableRow &row : rows)
+            sum += row.micros.value_or(0);
+        return sum;
+    }
+};
+using PrintedTables = std::vector<PrintedTable>;
+
+bool isSameLayer(const TableRow &a, const TableRow &b)
+{
+    return a.id == b.id && a.fullName == b.fullName;
+}
+
+class TableCollector
+{
+public:
+    explicit TableCollector(bool isCsv) : m_isCsv(isCsv)
+    {
+        if (isCsv)
+            m_tables.push_back({.header = {.hasTimes = true, .hasMacUsage = true}});
+    }
+
+    void addLine(std::string_view line)
+    {
+        const Names fields = m_isCsv ? csvFields(line, ',') : Names();
+        line = printedText(line);
+        Words words = m_isCsv ? Words(fields.begin(), fields.end()) : splitWords(line);
+        // Bars are those of a Markdown table.
+        std::erase_if(words, [](std::string_view word) { return word.empty() || word == "|"; });
+        if (const std::optional<Header> header = headerIn(words)) {
+            m_tables.push_back({.header = *header});
+        } else if (contains(line, " version: ")) {
+            addVersion(line);
+        } else if (!m_tables.empty()) {
+            addToTable(line, words);
+        }
+    }
+
+    PrintedTables takeTables() { return std::move(m_tables); }
+    const Fields &facts() const { return m_facts; }
+
+private:
+    void addToTable(std::string_view line, const Words &words)
+    {
+        PrintedTable &table = m_tables.back();
+        if (std::optional<TableRow> row = rowIn(words, table.header))
+            table.rows.push_back(std::move(*row));
+        else if (contains(line, "Total Operator Elapsed") && !words.empty() && !table.statedMicros)
+            table.statedMicros = parseNumber(trimmed(afterLast(words.back(), ":")));
+    }
+
+    void addVersion(std::string_view line)
+    {
+        static const Pattern version(R"((?i)\b(librknnrt|rknn-toolkit2|driver)\b.*? version: ([\w.+-]+))");
+        if (const auto match = version.search(line))
+            appendUnique(m_facts, {.name = std::string((*match)[1]) + " version", .value = std::string((*match)[2])});
+    }
+
+    bool m_isCsv;
+    PrintedTables m_tables;
+    Fields m_facts;
+};
+
+/// Picks the tables that count, and says what is wrong with them.
+class TableChooser
+{
+public:
+    TableChooser(std::string file, Diagnostics &diagnostics) : m_file(std::move(file)), m_diagnostics(diagnostics) {}
+
+    PrintedTables choose(PrintedTables tables, bool hasTotals)
+    {
+        std::erase_if(tables, [](const PrintedTable &table) { return table.rows.empty(); });
+        if (tables.empty())
+            return tables;
+        if (std::ranges::any_of(tables, [](const PrintedTable &table) { return table.header.hasTimes; })) {
+            std::erase_if(tables, [](const PrintedTable &table) { return !table.header.hasTimes; });
+            dropCutInference(tables);
+            dropOtherModels(tables);
+            checkTotals(tables);
+        } else {
+            dropOtherModels(tables);
+            tables.erase(tables.begin(), tables.end() - 1);
+        }
+        if (!tables.back().statedMicros)
+            checkRows(tables.back().rows, hasTotals && tables.back().header.hasTimes);
+        return tables;
+    }
+
+private:
+    /// A program that is stopped mostly leaves part of a table, which must not take the place of the whole ones.
+    void dropCutInference(PrintedTables &tables)
+    {
+        if (tables.size() < 2 || tables.back().statedMicros)
+            return;
+        const TableRows &last = tables.back().rows;
+        const auto isLongerOrWhole = [&](const PrintedTable &table) {
+            // The name in the last row may be cut too.
+            return table.rows.size() >= last.size() &&
+                   std::equal(last.begin(), last.end() - 1, table.rows.begin(), isSameLayer) &&
+                   !std::ranges::equal(table.rows, last, isSameLayer);
+        };
+        if (std::none_of(tables.begin(), tables.end() - 1, isLongerOrWhole))
+            return;
+        warn(fmt::format("It is cut short: the last inference ends after {}, and is left out.",
+                         counted(last.size(), "row")));
+        tables.pop_back();
+    }
+
+    void dropOtherModels(PrintedTables &tables)
+    {
+        const TableRows last = tables.back().rows;
+        const size_t others = std::erase_if(
+            tables, [&](const PrintedTable &table) { return !std::ranges::equal(table.rows, last, isSameLayer); });
+        if (others > 0)
+            warn(fmt::format("Left out: {} with other layers than the last. Rows were lost there, or it is of another "
+                             "model; save each model's output in a file of its own.",
+                             counted(others, "earlier table")));
+    }
+
+    void checkTotals(const PrintedTables &tables)
+    {
+        const auto isOff = [](const PrintedTable &table) {
+            return table.statedMicros && std::abs(*table.statedMicros - table.micros()) >= 1;
+        };
+        if (const auto first = std::ranges::find_if(tables, isOff); first != tables.end())
+            warn(fmt::format("The rows of a table add up to {} µs, but its total says {} µs: rows were cut or wrapped.",
+                             exactNumber(first->micros()), exactNumber(first->statedMicros.value_or(0))));
+    }
+
+    /// For a table without a total.
+    void checkRows(const TableRows &rows, bool shouldHaveTotal)
+    {
+        const auto gap = std::ranges::adjacent_find(
+            rows, [](const TableRow &row, const TableRow &next) { return next.id <= row.id || next.id - 1 != row.id; });
+        if (gap != rows.end())
+            warn(fmt::format("Row {} is followed by row {}: rows were lost, cut or wrapped.", gap->id,
+                             std::next(gap)->id));
+        else if (rows.back().type != "OutputOperator" || shouldHaveTotal)
+            warn(fmt::format("The table ends at row {} without {}, so it may be cut short, and later layers missing.",
+                             rows.back().id, shouldHaveTotal ? "its total" : "an OutputOperator"));
+    }
+
+    void warn(std::string message) { m_diagnostics.warn(m_file, std::move(message)); }
+
+    std::string m_file;
+    Diagnostics &m_diagnostics;
+};
+
+} // namespace
+
+bool isCsv(const Probe &probe)
+{
+    static const Pattern start(R"re(^\s*(?:"?\d+"?,"?InputOperator"?,|"?ID"?,"?OpType"?,"?DataType"?,"?Target"?,))re");
+    return start.foundIn(probe.head());
+}
+
+Recording readRecording(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+{
+    const bool inCsv = isCsv(Probe(file, true, task));
+    TableCollector collector(inCsv);
+    file.forEachLine(diagnostics, task, [&](std::string_view line) { collector.addLine(line); });
+
+    Recording recording;
+    recording.facts = collector.facts();
+    for (PrintedTable &table : TableChooser(file.path(), diagnostics).choose(collector.takeTables(), !inCsv)) {
+        recording.hasTimes = table.header.hasTimes;
+        recording.tables.push_back(std::move(table.rows));
+    }
+    return recording;
+}
+
+} // namespace layerscope::rknn
