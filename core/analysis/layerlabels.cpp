@@ -23,7 +23,8 @@ Names modulePathOf(const Origin &origin)
         path.erase(path.begin());
     Names kept;
     for (size_t i = 0; i < path.size(); ++i) {
-        if (i + 1 == path.size() || !path[i + 1].starts_with(path[i] + "."))
+        const std::string_view next = i + 1 < path.size() ? std::string_view(path[i + 1]) : "";
+        if (!next.starts_with(path[i] + ".") && !(origin.path && next.starts_with(path[i] + "_")))
             kept.push_back(path[i]);
     }
     return kept;
@@ -95,8 +96,10 @@ class Labeller
 public:
     explicit Labeller(const Network &network) : m_network(network), m_hasPasses(network.hasPasses())
     {
-        for (const Origin &origin : network.origins) {
-            const Part &part = m_parts[m_parts.add(partOf(origin))];
+        for (const Origin &origin : network.origins)
+            m_parts.add(partOf(origin));
+        dropNameOfModel();
+        for (const Part &part : m_parts) {
             if (isIncidental(part))
                 continue;
             std::string path;
@@ -135,6 +138,18 @@ public:
     }
 
 private:
+    /// Keras puts the model's own name ahead of every layer's, which are long enough without it.
+    void dropNameOfModel()
+    {
+        const auto hasOwnPath = [](const Origin &origin) { return origin.path.has_value(); };
+        if (m_hasPasses || std::ranges::none_of(m_network.origins, hasOwnPath) || commonStart(m_parts).empty())
+            return;
+        for (Part &part : m_parts) {
+            if (part.module.size() > 1)
+                part.module.erase(part.module.begin());
+        }
+    }
+
     void countEndsOf(std::string_view path)
     {
         for (; !path.empty(); path = after(path, "/"))

@@ -20,10 +20,10 @@ void addSummary(const Analysis &analysis, Details &details)
         if (summary.number(count, 0) == 0.0)
             summary.remove(count);
     }
-    std::vector<ColumnId> key = {col::frameRate, col::latencyMedian,  col::stepMedian, col::estimatedTime,
-                                 col::stepCount, col::frameCount,     col::duration,   col::deviceBusyPercent,
-                                 col::idle,      col::commExposed,    col::layerCount, col::originCount,
-                                 col::sumMacs,   col::peakDeviceBytes};
+    std::vector<ColumnId> key = {col::frameRate,         col::latencyMedian, col::latencyMean,    col::stepMedian,
+                                 col::estimatedTime,     col::stepCount,     col::frameCount,     col::duration,
+                                 col::deviceBusyPercent, col::idle,          col::commExposed,    col::layerCount,
+                                 col::originCount,       col::sumMacs,       col::peakDeviceBytes};
     for (const Column &column : summary.columns) {
         if (column.spec.shown == Shown::Main)
             appendUnique(key, column.spec.id);

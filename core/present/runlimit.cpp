@@ -114,7 +114,7 @@ std::string titleOf(Family family)
 }
 
 /// A runtime's own word, such as `kgen` or `_MklNativeFusedConv2D`, is the last resort. Empty if there is none.
-std::string kindOf(const Layer &layer)
+std::string kindOf(const Network &network, const Layer &layer)
 {
     if (layer.isOpaque)
         return "Opaque subgraphs";
@@ -127,6 +127,10 @@ std::string kindOf(const Layer &layer)
         family = familyOfKernel(type.empty() || type == "kgen" ? layer.name : type);
     if (family != Family::Other)
         return titleOf(family);
+    for (const OriginId origin : layer.origins) {
+        if (const Family within = familyOfOperator(network.origins[origin].type); isProduct(within))
+            return titleOf(within);
+    }
     return type.empty() ? "" : std::string(type) + " layers";
 }
 
@@ -138,7 +142,7 @@ std::map<std::string, Number> timeByKind(const Analysis &analysis)
     const Column *layerTime = layerTimeColumn(analysis);
     if (layerTime && !profile.network.layers.empty() && !profile.costModel.layersAreModules()) {
         for (const LayerId id : profile.network.layers.ids()) {
-            if (const std::string kind = kindOf(profile.network.layers[id]); !kind.empty())
+            if (const std::string kind = kindOf(profile.network, profile.network.layers[id]); !kind.empty())
                 accumulate(times[kind], layerTime->number(id.index()));
         }
     } else if (analysis.run()->metrics.front().ofItems && !profile.calls.items.empty()) {
@@ -204,6 +208,11 @@ Verdict::Statement limitOf(const Analysis &analysis)
 {
     if (analysis.timeCost().value_or(0) <= 0)
         return {};
+    if (analysis.isInCycles() && !analysis.countsCycles())
+        return {.figure = "Not known",
+                .lines = {"Nothing ran"},
+                .note = "The compiler estimates only some kinds of layer.",
+                .dock = "layers-chart"};
     const Findings &findings = analysis.findings();
     if (const auto launches = std::ranges::find(findings, launchTimesRule, &Finding::rule); launches != findings.end())
         return {.figure = "Not known",

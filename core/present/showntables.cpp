@@ -100,6 +100,17 @@ void putFirstAmongFigures(Table &table, const std::vector<ColumnId> &ids)
     table.columns.insert(firstFigure, moved.begin(), moved.end());
 }
 
+/// Where some layers fell back to the CPU, the device matters as much as the type.
+void showDeviceIfMixed(const Network &network, Table &layers)
+{
+    const auto isOn = [&](Processor processor) {
+        return std::ranges::count(network.layers, processor, &Layer::processor) > 0;
+    };
+    if (Column *device = layers.find(col::device);
+        device && isOn(Processor::Cpu) && (isOn(Processor::Gpu) || isOn(Processor::OtherAccelerator)))
+        device->spec.shown = Shown::Main;
+}
+
 void addShares(const Ranking &ranking, TableId id, Table &table)
 {
     // A second percentage beside the share would only puzzle, and so would the same figure under two ids.
@@ -136,6 +147,7 @@ Table withShares(const Analysis &analysis, TableId id)
     table.dropEmptyColumns();
     shortenCells(analysis, id, table);
     if (id == tables::layers && !table.columns.empty()) {
+        showDeviceIfMixed(analysis.profile().network, table);
         putFirstAmongFigures(table,
                              {col::macs, table.find(col::totalBytes) ? col::totalBytes : col::readBytes, col::origins});
         const auto orderOf = [subjects = table.subjects](size_t row) {

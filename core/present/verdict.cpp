@@ -65,10 +65,11 @@ Statement speedInEstimatedCycles(const Analysis &analysis)
         .dock = "layers-chart"};
 }
 
-Statement speedOfSummedSteps(const Analysis &analysis, Number usual)
+Statement speedOfSummedSteps(const Analysis &analysis)
 {
-    const size_t count = analysis.table(tables::steps).rowCount;
-    return {.figure = formatQuantity(usual, Unit::Micros),
+    const Numbers sums = analysis.table(tables::steps).numbers(col::wall);
+    const size_t count = sums.size();
+    return {.figure = formatQuantity(median(sums), Unit::Micros),
             .lines = {count > 1 ? "per inference, median of " + withThousands(static_cast<int64_t>(count))
                                 : "for one inference,",
                       "as the sum of layers"},
@@ -123,7 +124,7 @@ Statement speedOf(const Analysis &analysis)
     if (analysis.isInCycles() && analysis.timeCost())
         return analysis.countsCycles() ? speedInCycles(analysis, summary) : speedInEstimatedCycles(analysis);
     if (model.callsAreLaidEndToEnd)
-        return speedOfSummedSteps(analysis, summary.number(col::stepMedian, 0));
+        return speedOfSummedSteps(analysis);
     if (const Number latency = summary.number(col::latencyMean, 0))
         return speedOfSteps(analysis, latency, "inference", ", mean");
     if (const Number latency = summary.number(col::latencyMedian, 0))

@@ -1,8 +1,9 @@
 """Measures Layerscope beside Node's JSON.parse, nlohmann's DOM and gzip, in one run. Needs 3 GB of disk; 6 with --huge.
 
-usage: run.py BUILD_FOLDER [--huge | --work | --cores [BASELINE] | --exports [BASELINE]]
+usage: run.py BUILD_FOLDER [--huge | --work | --engines | --cores [BASELINE] | --exports [BASELINE]]
 
 --work measures only what counting work and finding faults cost, on 300 MB.
+--engines measures only a network of 20,000 layers in each runtime's files.
 --cores measures only CPU time, its serial share and SQL, on 1 GB.
 --exports measures only Nsight Systems and XLA. BASELINE is another build's layerscope.
 """
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cores
+import engines
 import exports
 import growth
 import traces
@@ -152,6 +154,27 @@ def show_exports(folder: Path, baseline: Path | None) -> None:
         print(f"| an XLA profile of a million events | {ours.seconds:.2f} s | {ours.megabytes:.0f} MB | | |")
 
 
+def show_engines(folder: Path) -> None:
+    print("\n| `report` on 20,000 layers | time | memory | against | ratio |\n| --- | --- | --- | --- | --- |")
+    commands: dict[str, list[str | Path]] = {}
+    for number, (what, write) in enumerate(engines.WRITERS.items()):
+        run = folder / f"engine{number}"
+        run.mkdir()
+        # Written by a child: a process inherits its parent's peak memory.
+        with ProcessPoolExecutor(1) as child:
+            child.submit(write, run).result()
+        commands[what] = [BIN / "layerscope", "report", run]
+        done = subprocess.run([*commands[what], "--table", "summary", "--format", "json"], capture_output=True, check=True)
+        summary = json.loads(done.stdout)["rows"][0]
+        if b"warning" in done.stderr or (summary["layer_count"], summary["origin_count"]) != (engines.LAYERS, 3 * engines.LAYERS):
+            sys.exit(f"{what} was not read whole, so the time would mean nothing: {done.stderr!r}")
+    turns = [{what: measure(command, 1) for what, command in commands.items()} for _ in range(5)]
+    best = {what: min(turn[what] for turn in turns) for what in commands}
+    tensorrt = best.pop("TensorRT")
+    for what, cost in best.items():
+        show(what, cost, f"TensorRT, in {tensorrt.megabytes:.0f} MB", tensorrt)
+
+
 def main(folder: Path) -> None:
     step, file = traces.gpu_step(), folder / "trace.json"
     blocks = {size: traces.blocks_for(step, traces.as_kineto, size) for size in (100, 300, 1000, 5000)}
@@ -204,6 +227,8 @@ if __name__ == "__main__":
         other_build = Path(options[1]) if len(options) > 1 else None
         if "--work" in options:
             show_work(Path(scratch))
+        elif "--engines" in options:
+            show_engines(Path(scratch))
         elif "--cores" in options:
             cores.show(Path(scratch), BIN, other_build)
         elif "--exports" in options:
@@ -212,6 +237,7 @@ if __name__ == "__main__":
             show_growth()
             cores.show(Path(scratch), BIN, None)
             show_exports(Path(scratch), None)
+            show_engines(Path(scratch))
             # Before this process grows: a child inherits its peak memory.
             show_work(Path(scratch))
             main(Path(scratch))

@@ -23,6 +23,27 @@ Number latencyOf(const Analysis &run)
     return summary.number(col::stepMedian, 0);
 }
 
+enum class TimedOn : uint8_t {
+    Host,
+    Device,
+    /// The runtime timed each layer's whole work, wherever it ran, so it compares with both.
+    Either,
+};
+
+TimedOn whereTimed(const Analysis &run)
+{
+    const Profile &profile = run.profile();
+    if (profile.costModel.callsAreLaidEndToEnd)
+        return TimedOn::Either;
+    if (profile.costModel.figures != CostModel::Figures::StepAverages)
+        return run.offers(tables::deviceItems) ? TimedOn::Device : TimedOn::Host;
+    // An engine's or an NPU's own figures are the device's, though they come without items.
+    const auto &layers = profile.network.layers;
+    const bool isAllOnCpu =
+        std::cmp_equal(std::ranges::count(layers, Processor::Cpu, &Layer::processor), layers.size());
+    return isAllOnCpu ? TimedOn::Either : TimedOn::Device;
+}
+
 /// Those that lie in no other, and so add up to the whole.
 Rows outermostRows(const Analysis &run, TableId id)
 {
@@ -132,7 +153,7 @@ void addWarnings(Comparison &comparison)
             {}, "Most blocks are in only one of the runs: they were recorded in different ways, or the models differ.");
     if (comparison.rowsOf == tables::blocks)
         warnIfUnevenlyPlaced(comparison);
-    if (hasDeviceTime(*comparison.runs[baseSide]) != hasDeviceTime(*comparison.runs[newSide]))
+    if (sideWithoutDeviceTime(comparison.runs))
         comparison.diagnostics.warn(
             {},
             "Only one run has device time. The other's costs are the host's, which may be only those of launching.");
@@ -184,10 +205,12 @@ bool comparesByLayer(const Analysis &run)
     return !run.profile().network.layers.empty() && !run.profile().costModel.layersAreModules();
 }
 
-bool hasDeviceTime(const Analysis &run)
+std::optional<size_t> sideWithoutDeviceTime(const Sides<AnalysisPtr> &runs)
 {
-    // An engine's or an NPU's own figures are the device's, though they come without items.
-    return run.offers(tables::deviceItems) || run.profile().costModel.figures == CostModel::Figures::StepAverages;
+    const Sides<TimedOn> places = {whereTimed(*runs[baseSide]), whereTimed(*runs[newSide])};
+    if (!hasElement(places, TimedOn::Device) || !hasElement(places, TimedOn::Host))
+        return std::nullopt;
+    return places[baseSide] == TimedOn::Host ? baseSide : newSide;
 }
 
 Number deltaOf(const Sides<Number> &costs)

@@ -49,8 +49,8 @@ ComparisonPtr compare(const AnalysisPtr &base, const AnalysisPtr &next, std::opt
 /// The table by which all these runs are best compared.
 TableId suitableTable(const std::vector<AnalysisPtr> &runs, Measure measure);
 
-/// Whether the run's costs are those of a device, rather than of the host that launches its work.
-bool hasDeviceTime(const Analysis &run);
+/// The side whose costs are a host's, and so perhaps only those of launching, while the other's are a device's.
+std::optional<size_t> sideWithoutDeviceTime(const Sides<AnalysisPtr> &runs);
 
 inline constexpr std::string_view modelsMayDifferText = "The models may differ.";
 

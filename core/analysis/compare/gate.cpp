@@ -24,12 +24,21 @@ GateFigures bothOrRefuse(const Comparison &comparison, const Sides<Number> &valu
 
 GateFigures costFigures(const Comparison &comparison)
 {
-    const bool baseHasIt = hasDeviceTime(*comparison.runs[baseSide]);
-    if (baseHasIt != hasDeviceTime(*comparison.runs[newSide]))
-        refuse(comparison, baseHasIt ? newSide : baseSide,
+    if (const std::optional<size_t> side = sideWithoutDeviceTime(comparison.runs))
+        refuse(comparison, *side,
                "it has no device time and the other run has, so the gate cannot set their costs against each other. "
                "Record both alike, or use --gate latency.");
     return bothOrRefuse(comparison, comparison.totals, inSentence(comparison.measure().label), comparison.unit);
+}
+
+GateFigures latencyFigures(const Comparison &comparison)
+{
+    const auto meanOf = [&](size_t side) {
+        return comparison.runs[side]->table(tables::summary).number(col::latencyMean, 0);
+    };
+    if (!comparison.latencies[baseSide] && meanOf(baseSide))
+        return bothOrRefuse(comparison, {meanOf(baseSide), meanOf(newSide)}, "mean latency", Unit::Micros);
+    return bothOrRefuse(comparison, comparison.latencies, "latency", Unit::Micros);
 }
 
 GateFigures memoryFigures(const Comparison &comparison)
@@ -51,7 +60,7 @@ GateFigures figuresFor(Gate gate, const Comparison &comparison)
     if (gate == Gate::Cost)
         return costFigures(comparison);
     if (gate == Gate::Latency)
-        return bothOrRefuse(comparison, comparison.latencies, "latency", Unit::Micros);
+        return latencyFigures(comparison);
     return memoryFigures(comparison);
 }
 

@@ -104,7 +104,8 @@ Table summaryTable(const Analysis &analysis)
     builder.set(col::layerCoverage, layerCoverage(analysis));
     builder.set(col::stepCount, steps.rowCount > 0 ? Value(steps.rowCount) : Value());
     // The steps of a run of averages were timed apart from its layers, and give `latency_median_us` instead.
-    builder.set(col::stepMedian, profile.costModel.lacksCalls() ? Number() : median(steps.numbers(col::wall)));
+    const bool hasWallTimes = !profile.costModel.lacksCalls() && !profile.costModel.callsAreLaidEndToEnd;
+    builder.set(col::stepMedian, hasWallTimes ? median(steps.numbers(col::wall)) : Number());
     // A format's heading for its weights may say what they lack.
     if (const Number bytes = layers.total(col::weightBytes))
         builder.set(layers.at(col::weightBytes).spec.main().unsummed(), bytes);

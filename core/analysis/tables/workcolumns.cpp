@@ -47,6 +47,14 @@ void addAmounts(Table &table, const SumOfRow &sumOf, const std::function<Number(
     addPerCall(col::totalBytes.labelled("Bytes per call"), &WorkSum::bytes);
 }
 
+std::string_view labelOfAllMacs(const Profile &profile)
+{
+    if (!profile.costModel.lacksCalls())
+        return "MACs of the counted calls";
+    return std::ranges::any_of(profile.network.layers, &Layer::isOpaque) ? "MACs outside subgraphs"
+                                                                         : "MACs of one inference";
+}
+
 } // namespace
 
 void addWorkOfLayers(const Analysis &analysis, Table &layers)
@@ -109,8 +117,7 @@ void addWorkOfRun(const Analysis &analysis, Table &summary)
         summary.add(spec, [&analysis, read](size_t) -> Value { return read(analysis); });
     };
     if (!analysis.isInCycles()) {
-        const bool isOfOne = analysis.profile().costModel.lacksCalls();
-        add(col::sumMacs.labelled(isOfOne ? "MACs of one inference" : "MACs of the counted calls").unsummed(),
+        add(col::sumMacs.labelled(labelOfAllMacs(analysis.profile())).unsummed(),
             [](const Analysis &of) { return of.work().all.macs; });
     }
     add({"peaks_of", "Peaks are those of"}, [](const Analysis &of) {

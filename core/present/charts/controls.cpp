@@ -159,7 +159,7 @@ ChartControls runControls(const ChartInput &input)
         if (isMeasure(spec.unit) && runs.hasNumbers(spec) && !placeOf(measures, spec))
             measures.push_back(spec);
     };
-    for (const ColumnSpec &mostTelling : {col::latencyMedian, col::stepMedian, col::duration})
+    for (const ColumnSpec &mostTelling : {col::latencyMedian, col::latencyMean, col::stepMedian, col::duration})
         offer(mostTelling);
     for (const Column &column : runs.columns)
         offer(column.spec);

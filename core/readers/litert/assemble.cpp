@@ -4,6 +4,7 @@
 #include "core/readers/common/devices.h"
 #include "core/readers/litert/extension.h"
 #include "core/readers/litert/innergraphs.h"
+#include "core/readers/litert/kerasblocks.h"
 #include "core/readers/litert/modelmatch.h"
 #include "core/readers/litert/origins.h"
 #include "core/support/errors.h"
@@ -82,7 +83,7 @@ Table figuresOf(const std::vector<MainRow> &rows, Number inferences, const std::
     return figures;
 }
 
-void addAdvice(const std::vector<MainRow> &rows, const Table &figures, bool hasModel, Profile &profile)
+void adviseOnDelegates(const std::vector<MainRow> &rows, const Table &figures, bool hasModel, Profile &profile)
 {
     const std::string &file = profile.info.files.front();
     Network &network = profile.network;
@@ -99,11 +100,13 @@ void addAdvice(const std::vector<MainRow> &rows, const Table &figures, bool hasM
         hasPartitionOfXnnpack = hasPartitionOfXnnpack || (layer.isOpaque && contains(layer.type, "XNNPack"));
         hasRowsOfXnnpack = hasRowsOfXnnpack || (row.kind == Kind::Inner && layer.processor == Processor::Cpu);
     }
-    if (!hasModel)
-        network.originAdvice = "The .tflite model beside the profile gives precisions, sizes, and some names under a "
-                               "delegate. ";
-    if (!hasModel || unnamedPercent > 0.0)
-        network.originAdvice += "With --use_xnnpack=false and no delegate, every operator keeps its name.";
+    if (std::ranges::none_of(rows,
+                             [](const MainRow &row) { return row.kind == Kind::Inner || row.kind == Kind::Partition; }))
+        return;
+    network.originAdvice =
+        joinNonEmpty({hasModel ? "" : "The .tflite model beside the profile gives some names under a delegate.",
+                      "With --use_xnnpack=false and no delegate, every operator keeps its name."},
+                     " ");
     if (unnamedPercent > 50.0)
         profile.diagnostics.note(file,
                                  fmt::format("{} of the time is in layers that name no node of the model. {}",
@@ -136,6 +139,7 @@ FormatExtensionPtr assemble(Recording recording, const std::optional<InputFile> 
         match->describeLayers(profile);
     else
         takeOriginsFromNames(rows, profile);
+    groupByCommonStarts(profile.network);
     nameLayersWithoutOrigins(rows, profile.network);
     markHandOvers(profile.network);
     profile.costModel.figures = CostModel::Figures::StepAverages;
@@ -146,7 +150,7 @@ FormatExtensionPtr assemble(Recording recording, const std::optional<InputFile> 
         layers, col::avg,
         "Average times laid end to end, not a recording. Profiling slows a run, and their sum is not the latency.",
         profile);
-    addAdvice(rows, layers, match.has_value(), profile);
+    adviseOnDelegates(rows, layers, match.has_value(), profile);
     const Table items = addInnerGraphs(std::span(recording.graphs).subspan(1), main.inferences, profile);
     return makeExtension(profile, {.layers = layers,
                                    .items = items,

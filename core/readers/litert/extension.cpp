@@ -35,6 +35,13 @@ public:
     {
         if (id != tables::summary)
             return;
+        // What a delegate runs has no sizes.
+        if (m_figures.layers.numbers(col::outputBytes).size() < m_figures.layers.rowCount) {
+            if (Column *weights = table.find(col::weightBytes))
+                weights->spec.label = "Weights, where known";
+            if (Column *outputs = table.find(col::outputBytes))
+                outputs->spec.label = "Activations, where known";
+        }
         table.add(col::iterations, std::vector<Value>{m_figures.inferences});
         table.add(initialisation, std::vector<Value>{m_figures.initMicros});
         table.add(col::latencyMean, std::vector<Value>{m_figures.meanMicros});

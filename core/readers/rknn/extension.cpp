@@ -1,6 +1,7 @@
 #include "core/readers/rknn/extension.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/statistics.h"
 #include "core/readers/common/averages.h"
 #include "core/readers/common/tensors.h"
 
@@ -15,6 +16,7 @@ constexpr ColumnSpec npuCycles{"npu_cycles", "NPU cycles, estimated", Unit::Cycl
 constexpr ColumnSpec macUsage{"mac_usage_percent", "MAC usage", Unit::Percent, None, Shown::Main};
 constexpr ColumnSpec corePercent{"core_percent", "Planned share of each core", Unit::Percent};
 constexpr ColumnSpec rwBytes{"rw_bytes", "Read and written", Unit::Bytes, Sum};
+constexpr ColumnSpec medianSum{"layer_sum_median_us", "Median sum of the layers", Unit::Micros, None, Shown::Main};
 constexpr ColumnSpec expectedLimit{"expected_limit", "Expected limit"};
 
 Number macsOf(const TableRow &row)
@@ -57,19 +59,15 @@ public:
         return lastInScope + 1 == m_recording.tables.size() ? m_ofLast : figuresOf(m_recording.tables[lastInScope]);
     }
 
-    void amendTable(TableId id, const Analysis &, Table &table) const override
+    void amendTable(TableId id, const Analysis &analysis, Table &table) const override
     {
-        const auto relabel = [&table](ColumnId column, std::string_view label) {
-            if (Column *found = table.find(column))
-                found->spec.label = label;
-        };
-        if (id == tables::steps) {
-            table.remove(col::start);
-            table.remove(col::stepLength);
-            relabel(col::wall, "Sum of the layers");
-        } else if (id == tables::summary) {
-            relabel(col::stepMedian, "Median sum of the layers");
-        }
+        if (id == tables::summary && m_recording.hasTimes)
+            table.add(medianSum, std::vector<Value>{median(analysis.table(tables::steps).numbers(col::wall))});
+        if (id != tables::steps || table.rowCount == 0)
+            return;
+        table.remove(col::start);
+        table.remove(col::stepLength);
+        table.add(col::wall.labelled("Sum of the layers"), table.at(col::wall).value);
     }
 
     std::string howToFill(TableId id) const override
