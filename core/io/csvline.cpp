@@ -7,7 +7,7 @@ namespace layerscope {
 Names csvFields(std::string_view line, char separator)
 {
     const auto addField = [](void *text, size_t size, void *list) {
-        static_cast<Names *>(list)->emplace_back(static_cast<const char *>(text), size);
+        static_cast<Names *>(list)->emplace_back(trimmed({static_cast<const char *>(text), size}));
     };
     Names fields;
     csv_parser parser{};
@@ -16,6 +16,8 @@ Names csvFields(std::string_view line, char separator)
     csv_parse(&parser, line.data(), line.size(), addField, nullptr, &fields);
     csv_fini(&parser, addField, nullptr, &fields);
     csv_free(&parser);
+    while (!fields.empty() && fields.back().empty())
+        fields.pop_back();
     return fields;
 }
 

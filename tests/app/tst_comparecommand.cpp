@@ -33,6 +33,42 @@ private slots:
         QVERIFY(absent > 0);
     }
 
+    void oneModelLinesUpAcrossRuntimes()
+    {
+        const Outcome outcome = run(
+            {"compare", sample("onnxruntime-fused"), sample("openvino"), sample("rknn-synthetic"), "--format", "json"});
+        const QJsonObject result = QJsonDocument::fromJson(outcome.out.toUtf8()).object();
+        std::map<QString, QJsonArray> costsOfOrigin;
+        for (const auto &entry : result[u"rows"].toArray()) {
+            const QJsonObject row = entry.toObject();
+            for (const auto &origin : row[u"origins"].toArray()) {
+                QCOMPARE(row[u"match"].toString(), u"origins"_s);
+                costsOfOrigin[origin.toString()] = row[u"costs"].toArray();
+            }
+        }
+        QCOMPARE(costsOfOrigin.size(), 26U);
+        // OpenVINO calls this layer Multiply_2909, and RKNN names only its first node.
+        for (const QString &origin : {u"/block1/conv2/Conv"_s, u"/block1/bn2/BatchNormalization"_s, u"/block1/Add"_s})
+            QCOMPARE(costsOfOrigin[origin], QJsonArray({40, 51, 106}));
+        // The NPU runs it as two convolutions.
+        QCOMPARE(costsOfOrigin[u"/gap/GlobalAveragePool"_s], QJsonArray({5.5, 2, 43 + 35}));
+        // RKNN records no latency, so all three go by the sum of their layers.
+        QCOMPARE(result[u"totals"][u"costs"].toArray(), QJsonArray({221.5, 246, 923}));
+        QCOMPARE(result[u"totals"][u"speedups_by"].toString(), u"cost"_s);
+        QVERIFY2(!outcome.err.contains(u"warning"_s), qPrintable(outcome.err));
+    }
+
+    void theGateTakesTheMeanWhereThereIsNoMedian()
+    {
+        const Scratch folder;
+        const std::string log = contentsOf(fixture("litert-gpu/logcat.txt"));
+        const std::string slower =
+            folder.write("slower.log", replaced(log, "Inference (avg): 520", "Inference (avg): 600"));
+        for (const auto &[limit, status] : {std::pair("10", 1), {"20", 0}})
+            QCOMPARE(run({"diff", fixture("litert-gpu"), slower, "--gate", "latency", "--fail-above", limit}).status,
+                     status);
+    }
+
     void thePageHoldsLabelsAsTextAndNoPaths()
     {
         const Scratch folder;

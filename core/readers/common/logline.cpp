@@ -5,7 +5,7 @@
 
 namespace layerscope {
 
-std::string_view printedText(std::string_view line)
+std::string printedText(std::string_view saved)
 {
     static const Pattern prefix(
         R"(^(?:(?:[>`]+)"
@@ -14,12 +14,13 @@ std::string_view printedText(std::string_view line)
         R"(|\[ *\d+\.\d+\])" // a serial console
         R"(|[\w.-]+ +\| )"   // Docker Compose
         R"()\s*)+)");
-    line = trimmed(line);
+    const std::string plain = replaced(saved, "\u00A0", " ");
+    std::string_view line = trimmed(plain);
     if (const auto match = prefix.search(line))
         line.remove_prefix(match->front().size());
     while (line.ends_with('`'))
         line.remove_suffix(1);
-    return trimmed(line);
+    return std::string(trimmed(line));
 }
 
 } // namespace layerscope

@@ -1,3 +1,4 @@
+#include "core/io/csvline.h"
 #include "core/readers/common/logline.h"
 #include "core/readers/litert/recording.h"
 #include "core/support/pattern.h"
@@ -18,9 +19,18 @@ struct PrintedRow {
 };
 
 struct Columns {
-    bool isCsv = false;
+    /// Set for the CSV: a comma, unless a spreadsheet has saved it.
+    std::optional<char> separator;
     bool hasStart = false;
 };
+
+Columns columnsIn(std::string_view header)
+{
+    Columns columns{.separator = {}, .hasStart = contains(header, "start")};
+    if (const size_t at = header.find_first_of(",;\t"); at != std::string_view::npos && !contains(header, "[Name]"))
+        columns.separator = header[at];
+    return columns;
+}
 
 Number numberIn(std::string_view word)
 {
@@ -48,10 +58,10 @@ std::optional<PrintedRow> rowIn(std::string_view line, Columns columns)
             return std::nullopt;
         std::string_view type = trimmed(line.substr(0, startOf(at - cellsBeforePercent)));
         const std::string_view name = line.substr(startOf(at + 4));
-        if (columns.isCsv)
+        if (columns.separator)
             stripSuffix(type, ",");
         return PrintedRow{.row = {.type = std::string(type),
-                                  .name = columns.isCsv ? replaced(name, "\t", ",") : std::string(name),
+                                  .name = columns.separator ? replaced(name, "\t", ",") : std::string(name),
                                   .timesCalled = *timesCalled},
                           .microsPerCall = *millis * 1000,
                           .percent = numberIn(words[at])};
@@ -61,7 +71,8 @@ std::optional<PrintedRow> rowIn(std::string_view line, Columns columns)
 
 Number numberAfter(std::string_view line, std::string_view label)
 {
-    return numberIn(before(after(line, label), " "));
+    const std::string_view rest = after(line, label);
+    return numberIn(rest.substr(0, rest.find_first_of(" ,;\t\"")));
 }
 
 /// The tables of one graph.
@@ -159,10 +170,12 @@ private:
             return false;
         if (!m_columns) {
             if (contains(line, "node type"))
-                m_columns = Columns{.isCsv = !contains(line, "[Name]"), .hasStart = contains(line, "start")};
+                m_columns = columnsIn(line);
             return m_columns.has_value();
         }
-        std::optional<PrintedRow> printed = rowIn(line, *m_columns);
+        const std::optional<char> separator = m_columns->separator;
+        std::optional<PrintedRow> printed =
+            rowIn(separator ? join(csvFields(line, *separator), ", ") : line, *m_columns);
         if (!printed)
             return false;
         if (m_part == Part::RegularRuns) {
@@ -187,7 +200,7 @@ private:
                 section.inferences.reset();
         } else if (contains(line, "Number of nodes executed: ")) {
             section.statedRowCount = numberAfter(line, "executed: ");
-        } else if (contains(line, "Subgraph (index: ") && line.ends_with("profile:")) {
+        } else if (contains(line, "Subgraph (index: ") && contains(line, ") profile:")) {
             const std::optional<uint64_t> index = parseUnsigned(before(after(line, "index: "), ","));
             m_sections.push_back({.index = index.value_or(0)});
         } else if (contains(line, "Delegate internal:")) {

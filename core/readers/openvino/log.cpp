@@ -54,7 +54,7 @@ class LogParser
 public:
     void addLine(std::string_view line)
     {
-        line = printedText(line);
+
         if (stripPrefix(line, "[ INFO ]"))
             line = trimmed(line);
         if (!addRow(line))
@@ -154,7 +154,7 @@ private:
 Log readLog(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
     LogParser parser;
-    file.forEachLine(diagnostics, task, [&](std::string_view line) { parser.addLine(line); });
+    file.forEachLine(diagnostics, task, [&](std::string_view line) { parser.addLine(printedText(line)); });
     return parser.finish(file, diagnostics);
 }
 

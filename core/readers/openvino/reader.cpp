@@ -19,6 +19,13 @@ RunFiles modelsAmong(const RunFiles &files)
     return isOneNetwork ? onnx : models;
 }
 
+bool isSortedReportOfPython(const Probe &probe)
+{
+    return probe.head().starts_with("layerName,execStatus,") &&
+           (probe.file().name().starts_with("benchmark_sorted_report") ||
+            contains(before(probe.head(), "\n"), "proportion"));
+}
+
 class OpenVinoReader : public Reader
 {
 public:
@@ -33,6 +40,10 @@ public:
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
+        if (isSortedReportOfPython(probe))
+            return Recognition::refuse(
+                "The Python tool's sorted report is not read. Open the report beside it, or record "
+                "with -report_type average_counters.");
         if (isCounterReport(probe))
             return Recognition{Kind::Report};
         if (isRunFacts(probe))
@@ -44,9 +55,6 @@ public:
         }
         if (looksLikeOnnx(probe))
             return Recognition{.kind = Kind::OnnxModel, .shared = true};
-        if (startsWithAny(probe.head(), {"layerName,execStatus", "layerName\texecStatus"}))
-            return Recognition::refuse("OpenVINO's counters are read with semicolons between their fields, as in "
-                                       "benchmark_average_counters_report.csv. Open that, as benchmark_app wrote it.");
         return std::nullopt;
     }
 

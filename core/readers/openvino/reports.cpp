@@ -2,33 +2,35 @@
 
 #include "core/io/csvline.h"
 #include "core/io/json/json.h"
-#include "core/support/containers.h"
+#include "core/readers/common/logline.h"
+#include "core/support/pattern.h"
 
 #include <fmt/format.h>
 
 namespace layerscope::openvino {
 namespace {
 
-/// A spreadsheet may have quoted the fields.
-Names firstFieldsOf(const Probe &probe)
+/// benchmark_app writes semicolons; a spreadsheet may save others, with quotes. None unless a line starts with the
+/// field.
+std::optional<char> separatorAfter(std::string_view field, const Probe &probe)
 {
-    constexpr size_t longestHeader = 200;
-    if (!probe.isText())
-        return {};
-    return csvFields(before(trimmed(probe.head()).substr(0, longestHeader), "\n"), ';');
+    if (!probe.isText() || !contains(probe.head(), field))
+        return std::nullopt;
+    const auto match = Pattern(fmt::format(R"re((?m)^[> ]*"?{}"?(?:([;,\t])|\r?$))re", field)).search(probe.head());
+    if (!match)
+        return std::nullopt;
+    return match->back().empty() ? ';' : match->back().front();
 }
+
+constexpr std::string_view firstOfReport = "layerName";
+constexpr std::string_view firstOfFacts = "Command line parameters";
 
 bool isHeader(const Names &fields)
 {
-    return fields.size() > 1 && fields[0] == "layerName" && fields[1] == "execStatus";
+    return fields.size() > 1 && fields[0] == firstOfReport && fields[1] == "execStatus";
 }
 
-bool isJson(const InputFile &file, const Task &task)
-{
-    return Probe(file, true, task).jsonRoot() == '{';
-}
-
-/// Between semicolons, a comma can only be the decimal mark of a spreadsheet.
+/// Within one field, a comma can only be the decimal mark of a spreadsheet.
 Number microsOfMillis(std::string_view text)
 {
     const Number millis = parseNumber(replaced(text, ",", "."));
@@ -48,14 +50,15 @@ std::optional<PerfCounter> counterOf(const Names &fields)
     return PerfCounter{.name = fields[0], .status = *status, .type = fields[2], .kernel = fields[3], .micros = *micros};
 }
 
-CounterBlocks readCsvBlocks(const InputFile &file, size_t &damaged, Diagnostics &diagnostics, const Task &task)
+CounterBlocks readCsvBlocks(const InputFile &file, char separator, size_t &damaged, Diagnostics &diagnostics,
+                            const Task &task)
 {
     CounterBlocks blocks;
     file.forEachLine(diagnostics, task, [&](std::string_view line) {
-        const Names fields = csvFields(line, ';');
+        const Names fields = csvFields(printedText(line), separator);
         if (isHeader(fields))
             return blocks.push_back({.counters = {}, .isSorted = contains(line, "%")});
-        if (blocks.empty() || std::ranges::all_of(fields, &std::string::empty))
+        if (blocks.empty() || fields.size() < 2)
             return;
         // A time that ends its line may have lost digits.
         constexpr size_t leastFields = 6;
@@ -95,13 +98,13 @@ CounterBlocks readJsonBlocks(const InputFile &file, size_t &damaged, Diagnostics
     return blocks;
 }
 
-std::vector<Section> readCsvSections(const InputFile &file, Diagnostics &diagnostics, const Task &task)
+std::vector<Section> readCsvSections(const InputFile &file, char separator, Diagnostics &diagnostics, const Task &task)
 {
     std::vector<Section> sections;
     file.forEachLine(diagnostics, task, [&](std::string_view line) {
-        Names fields = csvFields(line, ';');
+        Names fields = csvFields(printedText(line), separator);
         fields.resize(2);
-        if (isAnyOf(fields[0], {"Command line parameters", "Configuration setup", "Execution results"}))
+        if (isAnyOf(fields[0], {firstOfFacts, "Configuration setup", "Execution results"}))
             sections.push_back({.title = fields[0], .fields = {}});
         else if (!sections.empty() && !fields[0].empty())
             sections.back().fields.push_back({.name = fields[0], .value = fields[1]});
@@ -123,14 +126,17 @@ bool isCounterReport(const Probe &probe)
 {
     if (probe.jsonRoot() == '{')
         return probe.hasKey(1, "avg_performance") || probe.hasKey(1, "detailed_performance");
-    return isHeader(firstFieldsOf(probe));
+    // A log that also shows its report is read as a log.
+    return separatorAfter(firstOfReport, probe) && contains(probe.head(), "execStatus") &&
+           !contains(probe.head(), "layerType: ");
 }
 
 CounterBlocks readCounterReport(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
     size_t damaged = 0;
-    CounterBlocks blocks = isJson(file, task) ? readJsonBlocks(file, damaged, diagnostics, task)
-                                              : readCsvBlocks(file, damaged, diagnostics, task);
+    const std::optional<char> separator = separatorAfter(firstOfReport, Probe(file, true, task));
+    CounterBlocks blocks = separator ? readCsvBlocks(file, *separator, damaged, diagnostics, task)
+                                     : readJsonBlocks(file, damaged, diagnostics, task);
     if (damaged > 0)
         diagnostics.warn(file.path(),
                          fmt::format("Left out: {} without a status or a whole time.", counted(damaged, "row")));
@@ -141,15 +147,15 @@ bool isRunFacts(const Probe &probe)
 {
     if (probe.jsonRoot() == '{')
         return probe.hasKey(1, "execution_results");
-    const Names fields = firstFieldsOf(probe);
-    return !fields.empty() && fields.front() == "Command line parameters";
+    return contains(probe.head().substr(0, 100), firstOfFacts) && separatorAfter(firstOfFacts, probe);
 }
 
 RunFacts readRunFacts(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
     RunFacts facts;
+    const std::optional<char> separator = separatorAfter(firstOfFacts, Probe(file, true, task));
     facts.sections =
-        isJson(file, task) ? readJsonSections(file, diagnostics, task) : readCsvSections(file, diagnostics, task);
+        separator ? readCsvSections(file, *separator, diagnostics, task) : readJsonSections(file, diagnostics, task);
     std::erase_if(facts.sections, [](const Section &section) { return section.fields.empty(); });
     for (const Section &section : facts.sections) {
         if (section.title != "Execution results")

@@ -35,7 +35,7 @@ public:
 
     std::optional<Recognition> recognise(const Probe &probe) const override
     {
-        if (isCsv(probe))
+        if (separatorOfCsv(probe))
             return Recognition{Kind::Table};
         if (looksLikeOnnx(probe) && !isStageOfToolkit(probe.file()))
             return Recognition{.kind = Kind::Model, .shared = true};

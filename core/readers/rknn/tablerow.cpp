@@ -100,8 +100,10 @@ private:
     {
         const auto start = std::ranges::find_if(m_rest, [](std::string_view word) {
             // A layer that took no time has no finite MAC usage.
-            const bool isFigure = word.starts_with("Up:") || isAnyOf(before(word, "/"), {"inf", "nan", "-nan"});
-            return std::ranges::any_of(word, isLetter) && !isFigure;
+            const bool isFigure =
+                word.starts_with("Up:") || isAnyOf(before(word, "/"), {"inf", "nan", "-nan"}) || parseNumber(word);
+            const auto isOfName = [](char c) { return isLetter(c) || static_cast<unsigned char>(c) >= 0x80; };
+            return std::ranges::any_of(word, isOfName) && !isFigure;
         });
         m_row.fullName = join(Names(start, m_rest.end()), " ");
         m_rest = {m_rest.begin(), start};
@@ -149,7 +151,7 @@ std::optional<TableRow> rowIn(const Words &words, Header header)
     for (size_t at = 0; at + fewestWords <= words.size(); ++at) {
         if (!isAnyOf(words[at + 3], {"CPU", "NPU", "GPU"}))
             continue;
-        if (const std::optional<int64_t> id = parseInteger(words[at]))
+        if (const std::optional<int64_t> id = parseWholeNumber(words[at]))
             return RowParser(WordSpan(words).subspan(at)).parse(*id, header);
     }
     return std::nullopt;

@@ -32,20 +32,30 @@ bool isSameLayer(const TableRow &a, const TableRow &b)
     return a.id == b.id && a.fullName == b.fullName;
 }
 
+Names cellsOf(std::string_view line, char separator)
+{
+    Names cells = csvFields(line, separator);
+    for (std::string &cell : cells) {
+        // A spreadsheet that saves semicolons writes decimal commas.
+        if (separator == ';' && parseNumber(replaced(cell, ",", ".")))
+            cell = replaced(cell, ",", ".");
+    }
+    return cells;
+}
+
 class TableCollector
 {
 public:
-    explicit TableCollector(bool isCsv) : m_isCsv(isCsv)
+    explicit TableCollector(std::optional<char> separator) : m_separator(separator)
     {
-        if (isCsv)
+        if (separator)
             m_tables.push_back({.header = {.hasTimes = true, .hasMacUsage = true}});
     }
 
     void addLine(std::string_view line)
     {
-        const Names fields = m_isCsv ? csvFields(line, ',') : Names();
-        line = printedText(line);
-        Words words = m_isCsv ? Words(fields.begin(), fields.end()) : splitWords(line);
+        const Names fields = m_separator ? cellsOf(line, *m_separator) : Names();
+        Words words = m_separator ? Words(fields.begin(), fields.end()) : splitWords(line);
         // Bars are those of a Markdown table.
         std::erase_if(words, [](std::string_view word) { return word.empty() || word == "|"; });
         if (const std::optional<Header> header = headerIn(words)) {
@@ -77,7 +87,7 @@ private:
             appendUnique(m_facts, {.name = std::string((*match)[1]) + " version", .value = std::string((*match)[2])});
     }
 
-    bool m_isCsv;
+    std::optional<char> m_separator;
     PrintedTables m_tables;
     Fields m_facts;
 };
@@ -169,21 +179,28 @@ private:
 
 } // namespace
 
-bool isCsv(const Probe &probe)
+std::optional<char> separatorOfCsv(const Probe &probe)
 {
-    static const Pattern start(R"re(^\s*(?:"?\d+"?,"?InputOperator"?,|"?ID"?,"?OpType"?,"?DataType"?,"?Target"?,))re");
-    return start.foundIn(probe.head());
+    static const Pattern firstRow(
+        R"re((?m)^[> ]*(?:"?[\d.]+"?([,;\t]) *"?InputOperator"?[,;\t]|"?ID"?([,;]) *"?OpType"?[,;]))re");
+    // Under a header with blanks or tabs, the rows are text.
+    if (!containsAny(probe.head(), {"InputOperator", "OpType"}) || containsAny(probe.head(), {"OpType ", "OpType\t"}))
+        return std::nullopt;
+    const auto match = firstRow.search(probe.head());
+    if (!match)
+        return std::nullopt;
+    return ((*match)[1].empty() ? (*match)[2] : (*match)[1]).front();
 }
 
 Recording readRecording(const InputFile &file, Diagnostics &diagnostics, const Task &task)
 {
-    const bool inCsv = isCsv(Probe(file, true, task));
-    TableCollector collector(inCsv);
-    file.forEachLine(diagnostics, task, [&](std::string_view line) { collector.addLine(line); });
+    const std::optional<char> separator = separatorOfCsv(Probe(file, true, task));
+    TableCollector collector(separator);
+    file.forEachLine(diagnostics, task, [&](std::string_view line) { collector.addLine(printedText(line)); });
 
     Recording recording;
     recording.facts = collector.facts();
-    for (PrintedTable &table : TableChooser(file.path(), diagnostics).choose(collector.takeTables(), !inCsv)) {
+    for (PrintedTable &table : TableChooser(file.path(), diagnostics).choose(collector.takeTables(), !separator)) {
         recording.hasTimes = table.header.hasTimes;
         recording.tables.push_back(std::move(table.rows));
     }

@@ -14,7 +14,8 @@ struct Recording {
     Fields facts;
 };
 
-bool isCsv(const Probe &probe);
+/// Set for `eval_perf.csv`: a comma, unless a spreadsheet has saved it.
+std::optional<char> separatorOfCsv(const Probe &probe);
 
 /// Warns of the tables and rows that it leaves out. There are no tables if none has a row.
 Recording readRecording(const InputFile &file, Diagnostics &diagnostics, const Task &task);
