@@ -14,9 +14,10 @@ std::string adviceFor(const Analysis &analysis)
 {
     if (std::string advice = analysis.format().howToFill(tables::blocks); !advice.empty())
         return advice;
-    if (analysis.blockMap().isOfTrace || analysis.blockCosts().inBlocks > 0.0)
+    constexpr double leastPercent = 1;
+    if (analysis.blockMap().isOfTrace || percentOf(analysis.blockCosts().inBlocks, analysis.runCost()) >= leastPercent)
         return {};
-    return "No name in this run says where in the model a layer lies. Make blocks of your own with --block "
+    return "The names in this run do not say where in the model a layer lies. Make blocks of your own with --block "
            "NAME=REGEX, or with Group as Block in the window.";
 }
 

@@ -90,7 +90,9 @@ Statement speedOfSteps(const Analysis &analysis, Number usual, std::string_view 
     const Table &steps = analysis.table(tables::steps);
     const bool isOfAverages = analysis.profile().costModel.lacksCalls();
     size_t count = steps.rowCount;
-    std::string note = "Wall time. The rate is its inverse, as if one ran right after another.";
+    const Number throughput = analysis.table(tables::summary).number(col::throughput, 0);
+    std::string note = throughput ? "Wall time. The rate is as recorded, over all requests that ran side by side."
+                                  : "Wall time. The rate is its inverse, as if one ran right after another.";
     std::string lead = fmt::format("per {}{}", noun, method);
     if (isOfAverages) {
         note += " It was timed apart from the layers, whose sum differs from it.";
@@ -110,6 +112,8 @@ Statement speedOfSteps(const Analysis &analysis, Number usual, std::string_view 
         speed.lines = {"for one cold step"};
     else if (StepFinder(analysis.profile()).stepsOverlap())
         speed.lines.emplace_back("steps overlap");
+    else if (throughput)
+        speed.lines.push_back(formatQuantity(throughput, Unit::Ratio) + " frames/s, recorded");
     else
         speed.lines.push_back(fmt::format("{} {}s/s", rateText(usual), noun));
     return speed;
@@ -128,7 +132,7 @@ Statement speedOf(const Analysis &analysis)
     if (const Number latency = summary.number(col::latencyMean, 0))
         return speedOfSteps(analysis, latency, "inference", ", mean");
     if (const Number latency = summary.number(col::latencyMedian, 0))
-        return speedOfSteps(analysis, latency, "inference");
+        return speedOfSteps(analysis, latency, "inference", summary.number(col::throughput, 0) ? ", median" : "");
     // A range cuts steps short, so their median would not be that of a step.
     if (const Number step = summary.number(col::stepMedian, 0); step && !analysis.scope().range)
         return speedOfSteps(analysis, step, "step");

@@ -122,6 +122,7 @@ inline constexpr ColumnSpec stepCount{"step_count", "Steps", Count, None, Main};
 inline constexpr ColumnSpec stepMedian{"step_median_us", "Median step (wall time)", Micros, None, Main};
 inline constexpr ColumnSpec latencyMedian{"latency_median_us", "Median latency", Micros, None, Main};
 inline constexpr ColumnSpec latencyMean{"latency_mean_us", "Mean latency", Micros, None, Main};
+inline constexpr ColumnSpec throughput{"throughput_per_s", "Throughput, as recorded", PerSecond, None, Main};
 inline constexpr ColumnSpec iterations{"iterations", "Profiled inferences", Count, None, Main};
 inline constexpr ColumnSpec layerCoverage{"layer_coverage_percent", "Cost inside layers", Percent, None, Main};
 inline constexpr ColumnSpec deviceBusy{"device_busy_us", "Device busy", Micros, None, Main};

@@ -70,7 +70,7 @@ def write_openvino_log(folder: Path) -> None:
     for layer in range(LAYERS):
         first, _, last = nodes_of(layer)
         lines += [row(first, "EXECUTED", "Convolution", "brgconv_avx512_f32", micros_of(layer) / 1000), row(last, "NOT_RUN", "Relu", "undef", 0)]
-    (folder / "benchmark.log").write_text("\n".join([*lines, "Total time: 1 milliseconds\n"]))
+    (folder / "benchmark.log").write_text("\n".join([*lines, f"Total time: {sum(map(micros_of, range(LAYERS)))} microseconds\n"]))
     write_onnx(folder)
 
 

@@ -324,13 +324,13 @@ QRectF TimelinePainter::boxOf(const Lane::Slice &slice, int top) const
 void TimelinePainter::paintSliceLabel(const QRectF &box, const QString &label)
 {
     // A name that is cut to its first few letters, as twenty of its neighbours are, tells nothing. Its number does,
-    // unless it is 0, as that of each class's first module is.
+    // unless it is 0 or 1, as that of each class's first module is, and that of every layer of Keras.
     constexpr qsizetype fewestLetters = 7;
     const QFontMetrics metrics = m_painter.fontMetrics();
     const int room = static_cast<int>(box.width()) - 6;
     QString shown = metrics.elidedText(label, Qt::ElideRight, room);
     if (shown != label) {
-        static const QRegularExpression number(uR"((?<=[._])[1-9]\d{0,2}$)"_s);
+        static const QRegularExpression number(uR"((?<=[._])([2-9]|[1-9]\d{1,2})$)"_s);
         // Of a path, the end says most.
         const QString head = label.section(u" + "_s, 0, 0);
         if (head.contains(u'/') || head.contains(u'.') || number.match(head).hasMatch())

@@ -1,5 +1,6 @@
 #include "ui/window/welcomepage.h"
 
+#include "core/readers/digesthead.h"
 #include "core/readers/reader.h"
 #include "ui/paint/labels.h"
 #include "ui/session/settings.h"
@@ -94,9 +95,14 @@ QString WelcomePage::link(const QString &text, std::function<void()> action)
 
 QString WelcomePage::formatList()
 {
+    std::vector<FormatInfo> formats;
+    for (const Reader *reader : allReaders()) {
+        if (reader->info().id != digestFormat)
+            formats.push_back(reader->info());
+    }
     QStringList names;
-    for (size_t i = 0; i < allReaders().size(); ++i) {
-        const QString title = plain(allReaders()[i]->info().title);
+    for (size_t i = 0; i < formats.size(); ++i) {
+        const QString title = plain(formats[i].title);
         const auto showFormat = [this, i] {
             m_shownFormat = i;
             render();
@@ -106,7 +112,7 @@ QString WelcomePage::formatList()
         else
             names << link(title, showFormat);
     }
-    const FormatInfo info = allReaders()[m_shownFormat]->info();
+    const FormatInfo &info = formats[m_shownFormat];
     return names.join(u" &nbsp;·&nbsp; "_s) + u"<p>Drop "_s + escaped(info.files) +
            u".</p><table width='100%' cellpadding='10' bgcolor='"_s + Theme::current().window.name() +
            u"'><tr><td style='font-family:monospace; white-space:pre-wrap'>"_s +

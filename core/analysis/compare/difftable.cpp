@@ -148,7 +148,11 @@ void addRow(TableBuilder &builder, const Comparison &comparison, const MatchedSe
     appendAll(subjects, next.subjects);
     builder.addRow(std::move(subjects));
     builder.set(col::name, nameOfSet(comparison, set.match, origins, earliest));
-    setCosts(builder, comparison.costsOf(set), comparison.unit);
+    const Sides<Number> costs = comparison.costsOf(set);
+    setCosts(builder, costs, comparison.unit);
+    // A layer that is still there, but has no figure, has not gained 100%.
+    if (!next.names.empty() && !costs[newSide])
+        builder.set(col::deltaPercent, {});
     builder.set(col::match, nameOf(set.match));
     builder.set(col::changes, comparison.rowsOf == tables::layers ? Value(changesOf(set.match, base, next)) : Value());
     builder.set(col::withinNoise, isWithinNoise(comparison, set));

@@ -17,16 +17,21 @@ namespace {
 
 constexpr std::string_view rule = "dominant-cost";
 
-std::string_view adviceFor(Family family)
+std::string_view adviceFor(Family family, bool isIn8Bits)
 {
     switch (family) {
     case Family::Matmul:
+        if (isIn8Bits)
+            return "In 8 bits already, products gain most from fewer features. At a small batch they mostly read their "
+                   "weights, so a larger one costs little more.";
         return "Products gain most from a narrower precision. At a small batch they mostly read their weights, so a "
                "larger one costs little more.";
     case Family::Attention:
         return "Attention grows with the square of the sequence: shorten that, and make sure of a fused kernel in 16 "
                "bits.";
     case Family::Convolution:
+        if (isIn8Bits)
+            return "In 8 bits already, convolutions gain most from a smaller resolution or fewer channels.";
         return "Convolutions gain most from a narrower precision, a smaller resolution or fewer channels.";
     case Family::Normalization:
     case Family::Elementwise:
@@ -101,7 +106,13 @@ public:
         const LayerId layer = table().subjectsOf(row).front().layer();
         if (layer && m_profile.network.layers[layer].isBookkeeping)
             return "It does none of the model's arithmetic. If it waits for input, prefetch that or prepare it ahead.";
-        return adviceFor(familyOf(row));
+        return adviceOnFamilyOf(row);
+    }
+
+    std::string_view adviceOnFamilyOf(uint32_t row) const
+    {
+        const LayerId layer = table().subjectsOf(row).front().layer();
+        return adviceFor(familyOf(row), layer && contains(m_profile.network.layers[layer].precision, "INT8"));
     }
 
 private:
@@ -194,13 +205,15 @@ std::optional<Finding> dominantPartOf(const Parts &parts, const Findings &findin
 {
     constexpr double leastPercent = 20;
     constexpr double fewestCalls = 3;
+    constexpr double clearLead = 1.2;
     const uint32_t row = parts.rows().front();
     const Number cost = parts.costOf(row);
     const Refs subjects = parts.table().subjectsOf(row);
     if (parts.shareOf(cost) < leastPercent || isAdvisedOn(subjects.front(), cost, findings))
         return std::nullopt;
+    const bool standsOut = parts.rows().size() < 2 || cost > scaled(parts.costOf(parts.rows()[1]), clearLead);
     Finding finding{.rule = rule,
-                    .title = "One part outweighs the rest",
+                    .title = standsOut ? "One part outweighs the rest" : "The costliest part",
                     .subject = firstAndMore(parts.nameOf(row), 1),
                     .cost = cost,
                     .evidence = fmt::format("It alone takes {}.", parts.shareText(cost)),
@@ -240,7 +253,7 @@ std::optional<Finding> dominantFamilyOf(const Parts &parts)
                    .evidence =
                        fmt::format("Going by their names, {} are {} work, and take {}.",
                                    counted(rows.size(), parts.noun()), nameOf(greatest->first), parts.shareText(cost)),
-                   .advice = std::string(adviceFor(greatest->first)),
+                   .advice = std::string(parts.adviceOnFamilyOf(rows.front())),
                    .subjects = std::move(subjects)};
 }
 

@@ -110,6 +110,7 @@ void findCpuFallback(const Analysis &analysis, Findings &findings)
         !set.share || set.share >= leastPercent || std::ranges::any_of(layers, &Layer::handsOverToHost);
     if (set.subjects.empty() || !matters)
         return;
+    const std::string_view verb = analysis.isInCycles() && !analysis.countsCycles() ? "will run" : "ran";
     const std::string share = set.share ? fmt::format(" ({})", set.shareText()) : "";
     findings.push_back(
         {.rule = "cpu-fallback",
@@ -117,7 +118,8 @@ void findCpuFallback(const Analysis &analysis, Findings &findings)
          .subject = set.name,
          .cost = set.cost,
          .saving = set.cost,
-         .evidence = fmt::format("{} ran on the CPU{}, while the rest ran on the accelerator.", set.count(), share),
+         .evidence =
+             fmt::format("{0} {2} on the CPU{1}, while the rest {2} on the accelerator.", set.count(), share, verb),
          .advice = "Each also makes the device wait for copies. Replace them with operators, types or shapes that the "
                    "accelerator supports.",
          .subjects = set.subjects});

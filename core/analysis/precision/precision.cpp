@@ -18,7 +18,7 @@ constexpr PrecisionCause conversion{
 constexpr PrecisionCause notArithmetic{"not-arithmetic", "Works on shapes, indices or masks",
                                        "Nothing: these have no narrower form."};
 constexpr PrecisionCause opaque{"opaque", "A subgraph of which only the ends are known",
-                                "Inside it may well be narrower. The findings say how to look, if it costs much."};
+                                "Inside it may have any precision. The findings say how to look, if it costs much."};
 constexpr PrecisionCause narrower{"narrower", "Already narrower than the rest",
                                   "Nothing, unless the conversions around it cost more than it gains."};
 constexpr PrecisionCause lastProduct{"network-output", "Writes what the network puts out",
@@ -29,7 +29,9 @@ constexpr PrecisionCause wideOutput{
 constexpr PrecisionCause wideConsumer{"wide-consumer", "Its output is wide, because what follows runs wider",
                                       "Look at why the next layer does."};
 constexpr PrecisionCause sensitive{"sensitive", "Kept wide for accuracy, as norms, softmax and reductions are",
-                                   "Leave it, or try 16 bits and check the accuracy."};
+                                   "Leave it. If it is in FP32, try 16 bits and check the accuracy."};
+constexpr PrecisionCause carried{"carried", "Inserted by the runtime, to hand on what a wider layer writes or reads",
+                                 "Nothing here: it follows the layers beside it."};
 constexpr PrecisionCause unquantisedProduct{
     "not-quantised", "Its input has no Q/DQ pair or scale, or a float kernel was faster",
     "Quantise its input and weights. If they are, give it channels in multiples of 16."};
@@ -117,7 +119,7 @@ public:
     const PrecisionCause &of(LayerId id) const
     {
         const Layer &layer = m_network.layers[id];
-        if (layer.isOpaque)
+        if (layer.isOpaque || isAnyOf(lowerCase(layer.type), {"while", "if", "loop", "tensoriterator"}))
             return cause::opaque;
         if (onlyConverts(layer))
             return m_ends.isAtInput(id) || m_ends.isAtOutput(id) ? cause::networkEnd : cause::conversion;
@@ -129,6 +131,8 @@ public:
             return cause::narrower;
         if (isSensitive(layer))
             return cause::sensitive;
+        if (layer.inserted)
+            return cause::carried;
         if (!m_isQuantised)
             return cause::chosen;
         if (isProduct(layer))

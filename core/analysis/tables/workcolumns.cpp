@@ -47,12 +47,14 @@ void addAmounts(Table &table, const SumOfRow &sumOf, const std::function<Number(
     addPerCall(col::totalBytes.labelled("Bytes per call"), &WorkSum::bytes);
 }
 
-std::string_view labelOfAllMacs(const Profile &profile)
+std::string_view labelOfAllMacs(const Analysis &analysis)
 {
+    const Profile &profile = analysis.profile();
     if (!profile.costModel.lacksCalls())
         return "MACs of the counted calls";
-    return std::ranges::any_of(profile.network.layers, &Layer::isOpaque) ? "MACs outside subgraphs"
-                                                                         : "MACs of one inference";
+    const bool hasSubgraphs =
+        std::ranges::any_of(profile.network.layers, &Layer::isOpaque) || analysis.offers(tables::deviceItems);
+    return hasSubgraphs ? "MACs outside subgraphs" : "MACs of one inference";
 }
 
 } // namespace
@@ -117,7 +119,7 @@ void addWorkOfRun(const Analysis &analysis, Table &summary)
         summary.add(spec, [&analysis, read](size_t) -> Value { return read(analysis); });
     };
     if (!analysis.isInCycles()) {
-        add(col::sumMacs.labelled(labelOfAllMacs(analysis.profile())).unsummed(),
+        add(col::sumMacs.labelled(labelOfAllMacs(analysis)).unsummed(),
             [](const Analysis &of) { return of.work().all.macs; });
     }
     add({"peaks_of", "Peaks are those of"}, [](const Analysis &of) {

@@ -59,10 +59,22 @@ void ModelOrigins::linkLayers() const
 
 bool ModelOrigins::checkFit(const InputFile &model) const
 {
-    if (std::ranges::any_of(m_profile.network.layers, [](const Layer &layer) { return !layer.origins.empty(); }))
+    size_t named = 0;
+    size_t found = 0;
+    for (const Layer &layer : m_profile.network.layers) {
+        // A name that a log has cut can match nothing.
+        if (layer.inserted || (layer.origins.empty() && layer.name.ends_with("...")))
+            continue;
+        ++named;
+        found += layer.origins.empty() ? 0 : 1;
+    }
+    // Any two models may share a name such as `output`.
+    if (found * 4 >= named)
         return true;
-    m_profile.diagnostics.warn(model.path(), "No layer of the profile names a node of this model, so it is probably "
-                                             "another one. Take it away to see the names in the profile.");
+    m_profile.diagnostics.warn(model.path(),
+                               fmt::format("Only {} of the profile's {} name a node of this model, so it is probably "
+                                           "another one. Take it away to see the names in the profile.",
+                                           found, counted(named, "layer")));
     return false;
 }
 

@@ -22,7 +22,7 @@ public:
 
     /// For a run that records no edges between its layers.
     void linkLayers() const;
-    /// Says whether any layer has one of the nodes, and warns if not.
+    /// Says whether enough layers have one of the nodes, and warns if not.
     bool checkFit(const InputFile &model) const;
 
 private:

@@ -1,7 +1,7 @@
 #include "core/readers/litert/extension.h"
 
-#include "core/analysis/findings/rules.h"
 #include "core/readers/common/averages.h"
+#include "core/readers/litert/findings.h"
 
 namespace layerscope::litert {
 namespace {
@@ -63,22 +63,10 @@ public:
 
     void addFindings(const Analysis &analysis, Findings &findings) const override
     {
-        // LiteRT's quantisers are real, as are the dequantisers of a model with FP16 weights.
-        std::erase_if(findings, [](const Finding &finding) { return finding.rule == fakeQuantisationRule; });
-        findOpaqueLayers(analysis, adviceOnPartitions(), findings);
+        litert::addFindings(analysis, findings);
     }
 
 private:
-    std::string_view adviceOnPartitions() const
-    {
-        if (std::ranges::count(m_profile.network.layers, "Vx Delegate", &Layer::type) > 0)
-            return "For the layers on the NPU, run with VIV_VX_DEBUG_LEVEL=1 CNN_PERF=1 VIV_VX_PROFILE=1, and open "
-                   "that log.";
-        return "A delegate reports a partition as one. To see which of its operators are heavy, profile on the CPU "
-               "with "
-               "--use_xnnpack=false and no delegate.";
-    }
-
     Figures m_figures;
 };
 

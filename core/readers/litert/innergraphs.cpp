@@ -2,6 +2,7 @@
 
 #include "core/model/builders.h"
 #include "core/readers/common/averages.h"
+#include "core/readers/litert/rownames.h"
 
 #include <fmt/format.h>
 
@@ -18,12 +19,6 @@ std::string nameOfItem(const GraphProfile &graph, const OperatorRow &row)
     }
     return fmt::format("subgraph {}/{}:{}", *graph.index, row.type,
                        name.substr(name.find_last_not_of("0123456789") + 1));
-}
-
-bool runsSubgraphs(const Layer &layer)
-{
-    return isAnyOf(layer.type,
-                   {"WHILE", "IF", "CALL", "CALL_ONCE", "STABLEHLO_WHILE", "STABLEHLO_CASE", "STABLEHLO_COMPOSITE"});
 }
 
 /// None unless exactly one layer passes the test.

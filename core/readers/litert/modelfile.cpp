@@ -24,9 +24,11 @@ Product productOf(const schema::Model &model, const schema::Operator &op)
     if (!model.codes() || op.code_index() >= model.codes()->size())
         return Product::None;
     const int8_t code = model.codes()->Get(op.code_index())->code();
-    if (code == Conv2d || code == DepthwiseConv2d || code == FullyConnected)
-        return Product::Forward;
-    return code == TransposeConv ? Product::Transposed : Product::None;
+    if (code == Conv2d || code == DepthwiseConv2d)
+        return Product::Convolution;
+    if (code == FullyConnected)
+        return Product::FullyConnected;
+    return code == TransposeConv ? Product::TransposedConvolution : Product::None;
 }
 
 /// Copies a graph out of the buffer. Its tables may share their lists and names, so a small file could stand for any

@@ -8,9 +8,8 @@ namespace layerscope::litert {
 /// One graph of a `.tflite` model.
 struct ModelGraph {
     struct Operator {
-        enum class Product : uint8_t { None, Forward, Transposed };
+        enum class Product : uint8_t { None, Convolution, TransposedConvolution, FullyConnected };
 
-        /// A convolution or a fully connected layer.
         Product product = Product::None;
         /// Places among the tensors.
         std::vector<size_t> inputs = {};

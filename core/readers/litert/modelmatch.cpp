@@ -23,6 +23,23 @@ bool fits(const MainRow &row, const ModelGraph &model)
     });
 }
 
+void describePair(const ModelGraph::Operator &op, Layer &layer)
+{
+    layer.evidence = Evidence::Estimated;
+    layer.originAdvice =
+        "The delegate's convolutions and fully connected layers are paired with the model's by their order.";
+    // XNNPACK runs a 1 × 1 convolution as a matrix product, but it is judged as what the author wrote.
+    if (op.product == Product::Convolution && layer.type != "Convolution") {
+        layer.recordedType = layer.type;
+        layer.type = "Convolution";
+    }
+}
+
+bool runsIntegersAsFloats(const Layer &layer)
+{
+    return layer.precision == "FP32" && !layer.inputs.empty() && contains(layer.inputs.front().precision, "INT8");
+}
+
 } // namespace
 
 const MainRow *firstMisfit(const std::vector<MainRow> &rows, const ModelGraph &model)
@@ -102,12 +119,13 @@ void ModelMatch::describeLayers(Profile &profile) const
             continue;
         }
         addTensors(m_model.operators[op], layer);
-        if (m_isPaired) {
-            layer.evidence = Evidence::Estimated;
-            layer.originAdvice = "The delegate's convolutions and fully connected layers are paired with the model's "
-                                 "by their order.";
-        }
+        if (m_isPaired)
+            describePair(m_model.operators[op], layer);
     }
+    if (m_isPaired && std::ranges::any_of(profile.network.layers, runsIntegersAsFloats))
+        profile.diagnostics.warn(profile.info.files.back(),
+                                 "Operators that are quantised in this model ran in FP32, so it is probably not the "
+                                 "one that was profiled. Origins and sizes may be wrong.");
     if (!hasElement(m_layerOfOperator, LayerId()))
         drawGraph(profile);
 }
@@ -153,7 +171,8 @@ void ModelMatch::setSizes(size_t row, TableBuilder &builder) const
         outputs.push_back(m_model.tensors[tensor]);
     builder.set(col::inputBytes, bytesOf(inputs)).set(col::outputBytes, bytesOf(outputs));
     builder.set(col::weightBytes, bytesOf(weights));
-    if (op.product == Product::Forward && op.inputs.size() > 1 && !outputs.empty())
+    const bool hasMacs = op.product == Product::Convolution || op.product == Product::FullyConnected;
+    if (hasMacs && op.inputs.size() > 1 && !outputs.empty())
         builder.set(col::macs, macsOfProduct(m_model.tensors[op.inputs[1]], outputs.front(), -1));
 }
 

@@ -36,18 +36,20 @@ public:
 
     std::optional<Recognition> recogniseBySearch(const Probe &probe) const override
     {
-        constexpr std::string_view tableTitle = "= Run Order =";
-        if (probe.jsonRoot() == '{' || !probe.mentions({regularRunsHeading, tableTitle, "Inference timings in us:"}))
+        const TextList partsOfTables = {"= Run Order =", "Timings (microseconds): count="};
+        if (probe.jsonRoot() == '{')
             return std::nullopt;
         if (probe.mentions({regularRunsHeading}))
             return Recognition{Kind::Text};
-        if (probe.mentions({tableTitle}))
+        if (probe.mentions(partsOfTables))
             return Recognition::refuse(fmt::format(
                 "It has a table of benchmark_model, but not the line “{}:” that tells the inferences from the "
                 "initialisation. Save the whole output:\n{}",
                 regularRunsHeading, recipe));
-        return Recognition::refuse(
-            fmt::format("This log of benchmark_model has no times of operators. Record with:\n{}", recipe));
+        if (probe.mentions({"Inference timings in us:"}))
+            return Recognition::refuse(
+                fmt::format("This log of benchmark_model has no times of operators. Record with:\n{}", recipe));
+        return std::nullopt;
     }
 
     std::vector<RunSource> formRuns(const std::string &folderName, const RunFiles &files,

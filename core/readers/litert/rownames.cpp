@@ -73,6 +73,12 @@ Layer MainRow::toLayer() const
     return layer;
 }
 
+bool runsSubgraphs(const Layer &layer)
+{
+    return isAnyOf(layer.type,
+                   {"WHILE", "IF", "CALL", "CALL_ONCE", "STABLEHLO_WHILE", "STABLEHLO_CASE", "STABLEHLO_COMPOSITE"});
+}
+
 std::vector<MainRow> mainRowsOf(std::vector<OperatorRow> rows)
 {
     std::vector<MainRow> main;

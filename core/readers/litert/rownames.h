@@ -28,6 +28,9 @@ struct MainRow {
     Layer toLayer() const;
 };
 
+/// A loop, a branch or a call.
+bool runsSubgraphs(const Layer &layer);
+
 /// In order of execution.
 std::vector<MainRow> mainRowsOf(std::vector<OperatorRow> rows);
 

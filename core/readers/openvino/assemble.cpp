@@ -75,7 +75,8 @@ public:
 
         Figures figures{.layers = figuresOf(rows, facts.iterations),
                         .iterations = facts.iterations,
-                        .medianMicros = facts.medianMicros};
+                        .medianMicros = facts.medianMicros,
+                        .throughput = facts.throughput};
         addLayers(std::move(rows));
         findServedLayers(m_profile.network);
         markHandOvers(m_profile.network);
@@ -98,6 +99,8 @@ private:
             facts.iterations = m_log.facts.iterations;
         if (!facts.medianMicros)
             facts.medianMicros = m_log.facts.medianMicros;
+        if (!facts.throughput)
+            facts.throughput = m_log.facts.throughput;
         appendAll(m_profile.info.facts, m_log.facts.sections);
         appendAll(m_profile.info.facts, facts.sections);
         return facts;
@@ -136,8 +139,20 @@ private:
                                    fmt::format("The graph has no layer for {}, whose time is left out: {}. A log cuts "
                                                "long names, and a report does not.",
                                                counted(lost.size(), "counter"), joinSome(lost, 3)));
+        } else {
+            checkLogFits(graph);
         }
         return graph.rows();
+    }
+
+    /// The log gives the latency, so one that was left over from another model would mislead.
+    void checkLogFits(const ExecGraph &graph)
+    {
+        const auto log = m_files.first(Kind::Log);
+        if (log && !m_log.blocks.empty() && !graph.hasMostOf(m_log.blocks.back()))
+            m_diagnostics.warn(log->path(),
+                               "Most of its counters are no layers of the graph beside it, so it is probably of "
+                               "another model, and the latency with it. Give each recording its own folder.");
     }
 
     std::vector<LayerRow> readRows()

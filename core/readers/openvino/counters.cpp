@@ -1,5 +1,7 @@
 #include "core/readers/openvino/counters.h"
 
+#include "core/support/quantities.h"
+
 #include <fmt/format.h>
 
 #include <numeric>
@@ -52,6 +54,18 @@ void dropCutBlock(CounterBlocks &blocks, const std::string &file, Diagnostics &d
         diagnostics.warn(file, fmt::format("No total follows its {}, so it may be cut short, and later layers missing.",
                                            counted(count, "counter")));
     }
+}
+
+void checkTotal(const CounterBlock &block, const std::string &file, Diagnostics &diagnostics)
+{
+    double sum = 0;
+    for (const PerfCounter &counter : block.counters)
+        sum += counter.micros;
+    // Each time is rounded to a microsecond.
+    if (block.statedMicros > sum + static_cast<double>(block.counters.size()))
+        diagnostics.warn(file, fmt::format("Its counters add up to {}, but its total says {}: rows are missing.",
+                                           formatQuantity(sum, Unit::Micros),
+                                           formatQuantity(block.statedMicros, Unit::Micros)));
 }
 
 std::string precisionOfKernel(std::string_view kernel)
@@ -114,6 +128,7 @@ CountedLayers layersOf(CounterBlocks blocks, const std::string &file, Diagnostic
     if (blocks.empty())
         return {};
     dropCutBlock(blocks, file, diagnostics);
+    checkTotal(blocks.back(), file, diagnostics);
     CounterBlock sum = std::move(blocks.back());
     blocks.pop_back();
 

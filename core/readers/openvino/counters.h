@@ -25,6 +25,7 @@ struct CounterBlock {
     bool isSorted = false;
     /// The file has the total that ends it.
     bool isComplete = false;
+    Number statedMicros = {};
 };
 using CounterBlocks = std::vector<CounterBlock>;
 

@@ -91,6 +91,19 @@ Names ExecGraph::takeTimesFrom(const std::vector<LayerRow> &counted)
     return lost;
 }
 
+bool ExecGraph::hasMostOf(const CounterBlock &block) const
+{
+    std::unordered_set<std::string_view> names;
+    for (const NetLayer &layer : m_net.layers)
+        names.insert(layer.name);
+    ptrdiff_t lead = 0;
+    for (const PerfCounter &counter : block.counters) {
+        if (counter.status == PerfCounter::Status::Executed && !counter.name.ends_with("..."))
+            lead += names.contains(counter.name) ? 1 : -1;
+    }
+    return lead >= 0;
+}
+
 bool ExecGraph::isRow(size_t layer) const
 {
     const bool isEnd = isAnyOf(m_net.layers[layer].type, {"Input", "Output", "Result"});

@@ -17,6 +17,9 @@ public:
     /// Times the layers by name. Gives the names of the counters that ran but found no layer.
     Names takeTimesFrom(const std::vector<LayerRow> &counted);
 
+    /// Whether it has layers for at least half of the counters that ran and whose names are whole.
+    bool hasMostOf(const CounterBlock &block) const;
+
     /// In order of execution.
     std::vector<LayerRow> rows() const;
     /// For a profile whose layers are rows().

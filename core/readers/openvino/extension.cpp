@@ -9,16 +9,16 @@ class Extension : public AveragesExtension
 {
 public:
     Extension(const Profile &profile, Figures figures)
-        : AveragesExtension(profile, std::move(figures.layers)), m_iterations(figures.iterations),
-          m_medianMicros(figures.medianMicros)
+        : AveragesExtension(profile, figures.layers), m_figures(std::move(figures))
     {}
 
     void amendTable(TableId id, const Analysis &, Table &table) const override
     {
         if (id != tables::summary)
             return;
-        table.add(col::iterations, std::vector<Value>{m_iterations});
-        table.add(col::latencyMedian, std::vector<Value>{m_medianMicros});
+        table.add(col::iterations, std::vector<Value>{m_figures.iterations});
+        table.add(col::latencyMedian, std::vector<Value>{m_figures.medianMicros});
+        table.add(col::throughput, std::vector<Value>{m_figures.throughput});
     }
 
     std::string howToFill(TableId id) const override
@@ -33,8 +33,7 @@ public:
     }
 
 private:
-    std::optional<int64_t> m_iterations;
-    Number m_medianMicros;
+    Figures m_figures;
 };
 
 } // namespace

@@ -8,6 +8,7 @@ struct Figures {
     Table layers;
     std::optional<int64_t> iterations;
     Number medianMicros;
+    Number throughput;
 };
 
 FormatExtensionPtr makeExtension(const Profile &profile, Figures figures);

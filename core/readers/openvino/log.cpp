@@ -37,6 +37,14 @@ Number microsIn(std::string_view row)
     return scaled(parseNumber(cell), contains(cell, ".") ? 1000 : 1);
 }
 
+Number microsOfTotal(std::string_view line)
+{
+    const Number total = parseNumber(cellAfter(line, ":"));
+    if (line.ends_with("microseconds"))
+        return total;
+    return endsWithAny(line, {"milliseconds", " ms"}) ? scaled(total, 1000) : Number();
+}
+
 /// Takes the status off the end of the text.
 std::optional<PerfCounter::Status> takeStatus(std::string_view &text)
 {
@@ -106,8 +114,10 @@ private:
     {
         const bool isHeading = contains(line, "erformance counts");
         const bool isTotal = line.starts_with("Total time");
-        if (isTotal && m_isInBlock)
+        if (isTotal && m_isInBlock) {
             m_log.blocks.back().isComplete = true;
+            m_log.blocks.back().statedMicros = microsOfTotal(line);
+        }
         if (isHeading || isTotal)
             m_hasHeading = isHeading;
         // Between a heading and its total, a line is only some other output.
@@ -128,10 +138,12 @@ private:
             // Later ones are those of single input shapes.
             facts.medianMicros = scaled(parseNumber((*latency)[1]), (*latency)[2] == "ms" ? 1000 : 1);
         }
+        if (line.starts_with("Throughput:"))
+            facts.throughput = parseNumber(cellAfter(line, ":"));
         if (line.starts_with("Build ...")) {
             setFact("Build", afterLast(line, " "));
         } else if (startsWithAny(line, {"Full device name:", "Execution Devices:", "NUM_STREAMS:", "PERFORMANCE_HINT:",
-                                        "INFERENCE_NUM_THREADS:", "INFERENCE_PRECISION_HINT:", "Throughput:"})) {
+                                        "INFERENCE_NUM_THREADS:", "INFERENCE_PRECISION_HINT:"})) {
             setFact(before(line, ":"), trimmed(after(line, ":")));
         }
     }

@@ -165,6 +165,8 @@ RunFacts readRunFacts(const InputFile &file, Diagnostics &diagnostics, const Tas
                 facts.iterations = parseWholeNumber(value);
             else if (isAnyOf(name, {"Median latency (ms)", "latency_median"}))
                 facts.medianMicros = microsOfMillis(value);
+            else if (name == "throughput")
+                facts.throughput = parseNumber(replaced(value, ",", "."));
         }
     }
     return facts;

@@ -10,6 +10,8 @@ namespace layerscope::openvino {
 struct RunFacts {
     std::optional<int64_t> iterations;
     Number medianMicros;
+    /// In frames a second, over all requests that ran side by side.
+    Number throughput;
     std::vector<Section> sections;
 };
 

@@ -1,9 +1,12 @@
 #include "core/readers/rknn/extension.h"
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/findings/layerset.h"
 #include "core/analysis/statistics.h"
 #include "core/readers/common/averages.h"
 #include "core/readers/common/tensors.h"
+
+#include <fmt/format.h>
 
 namespace layerscope::rknn {
 namespace {
@@ -28,6 +31,31 @@ Number macsOf(const TableRow &row)
     if (inputs.size() < 2 || outputs.empty())
         return std::nullopt;
     return macsOfProduct(inputs[1], outputs.front(), 1);
+}
+
+void findIdleMacs(const Analysis &analysis, Findings &findings)
+{
+    constexpr double lowUsage = 10;
+    constexpr double leastPercent = 20;
+    const Table &costs = analysis.layerCosts();
+    const Layer *first = &analysis.profile().network.layers.front();
+    const auto rowOf = [first](const Layer &layer) { return static_cast<size_t>(&layer - first); };
+    const LayerSet set = layersWhere(analysis, [&](const Layer &layer) {
+        const Number usage = costs.number(macUsage, rowOf(layer));
+        return usage && *usage < lowUsage && costs.number(col::macs, rowOf(layer));
+    });
+    if (set.share < leastPercent)
+        return;
+    findings.push_back(
+        {.rule = "low-mac-usage",
+         .title = "Convolutions leave the NPU mostly idle",
+         .subject = set.name,
+         .cost = set.cost,
+         .evidence = fmt::format("{} goes to {} whose MAC usage is under {}%.", set.shareText(),
+                                 counted(set.subjects.size(), "convolution"), lowUsage),
+         .advice = "Fewer MACs will gain little there. Few or unaligned channels, depthwise kernels and small tensors "
+                   "are the usual causes; expected_limit says where the compiler expects memory to be the limit.",
+         .subjects = set.subjects});
 }
 
 class Extension : public FormatExtension
@@ -61,6 +89,9 @@ public:
 
     void amendTable(TableId id, const Analysis &analysis, Table &table) const override
     {
+        if (id == tables::summary)
+            table.add(col::macs.labelled("MACs of the convolutions").main().unsummed(),
+                      std::vector<Value>{analysis.layerCosts().total(col::macs)});
         if (id == tables::summary && m_recording.hasTimes)
             table.add(medianSum, std::vector<Value>{median(analysis.table(tables::steps).numbers(col::wall))});
         if (id != tables::steps || table.rowCount == 0)
@@ -70,10 +101,15 @@ public:
         table.add(col::wall.labelled("Sum of the layers"), table.at(col::wall).value);
     }
 
+    void addFindings(const Analysis &analysis, Findings &findings) const override { findIdleMacs(analysis, findings); }
+
     std::string howToFill(TableId id) const override
     {
-        if (id == tables::operators || id == tables::deviceItems || id == tables::operatorsByShape)
+        if (id == tables::operators || id == tables::deviceItems)
             return "The runtime reports whole layers only.";
+        if (id == tables::operatorsByShape)
+            return "The table cuts long lists of shapes, so they do not give a layer's bytes. Its MAC usage says how "
+                   "near the peak it runs.";
         if (id == tables::events && m_recording.hasTimes)
             return "The runtime reports no starts. The timeline lays the layers end to end.";
         if (id == tables::steps || id == tables::events)

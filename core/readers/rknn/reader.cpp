@@ -46,12 +46,16 @@ public:
 
     std::optional<Recognition> recogniseBySearch(const Probe &probe) const override
     {
+        constexpr std::string_view ofTotal = "Total Operator Elapsed";
         constexpr std::string_view ofFirstToolkit = "Total Time(us):";
-        if (probe.jsonRoot() == '{' || !probe.mentions({"OpType", ofFirstToolkit, "librknnrt version"}))
+        if (probe.jsonRoot() == '{' || !probe.mentions({"OpType", ofTotal, ofFirstToolkit, "librknnrt version"}))
             return std::nullopt;
         const auto has = [&](std::string_view text) { return probe.mentions({text}); };
         if (has("OpType") && has("DataType") && has("Target") && has("InputShape"))
             return Recognition{Kind::Table};
+        if (has(ofTotal))
+            return Recognition::refuse("It has the end of RKNN's table of layers, but not its header “ID OpType "
+                                       "DataType Target”. Save the whole output.");
         if (has(ofFirstToolkit) && has("Layer ID"))
             return Recognition::refuse(
                 "This is the table of the first RKNN-Toolkit (RV1126, RK1808), which is not read. "

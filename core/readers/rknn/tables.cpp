@@ -108,6 +108,7 @@ public:
             dropCutInference(tables);
             dropOtherModels(tables);
             checkTotals(tables);
+            checkShapes(tables);
         } else {
             dropOtherModels(tables);
             tables.erase(tables.begin(), tables.end() - 1);
@@ -156,6 +157,19 @@ private:
         if (const auto first = std::ranges::find_if(tables, isOff); first != tables.end())
             warn(fmt::format("The rows of a table add up to {} µs, but its total says {} µs: rows were cut or wrapped.",
                              exactNumber(first->micros()), exactNumber(first->statedMicros.value_or(0))));
+    }
+
+    /// Two widths of one network have the same names, as has one model at two sizes of input.
+    void checkShapes(const PrintedTables &tables)
+    {
+        const auto hasOtherShapes = [&](const PrintedTable &table) {
+            return !std::ranges::equal(table.rows, tables.back().rows, {}, &TableRow::outputShapes,
+                                       &TableRow::outputShapes);
+        };
+        if (const auto count = std::ranges::count_if(tables, hasOtherShapes); count > 0)
+            warn(fmt::format("The layers of {} have other shapes than those of the last, so different models or sizes "
+                             "of input are averaged. Choose the steps of one.",
+                             counted(static_cast<size_t>(count), "inference")));
     }
 
     /// For a table without a total.

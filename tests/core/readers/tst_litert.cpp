@@ -106,6 +106,34 @@ private slots:
                  u"Delegate/Fully Connected (NC, QS8, QC8W) GEMM:2|-|-"_s);
     }
 
+    void aPairedLayerIsJudgedAsItsOperator()
+    {
+        const auto withKernels = [](const std::string &type) {
+            return analysisOf({{"p", csvOf({inner(type, 0), inner(type, 1)})}, {"m", model()}});
+        };
+        const AnalysisPtr analysis = withKernels("Fully Connected (NC, QS8) GEMM");
+        QCOMPARE(analysis->profile().network.layers.front().type, "Convolution");
+        QCOMPARE(outline(analysis, tables::layers, {"type"}), u"Fully Connected\nFully Connected"_s);
+        QCOMPARE(warningsOf(analysis), QString());
+        CHECK_CONTAINS(warningsOf(withKernels("Fully Connected (NC, F32) GEMM")),
+                       "probably not the one that was profiled");
+    }
+
+    void findingsNameTheCause()
+    {
+        const auto messagesOf = [](const AnalysisPtr &analysis) {
+            return outline(analysis, tables::findings, {"rule", "message"});
+        };
+        CHECK_CONTAINS(messagesOf(analysisAt(fixture("litert-gpu"))), "starts or ends at LOCAL_RESPONSE_NORMALIZATION");
+        CHECK_CONTAINS(messagesOf(analysisAt(fixture("litert-loop"))),
+                       "costly-loop|90.0% of all layers' time is in loops or branches. The operators inside take 80.0 "
+                       "µs of their 90.0 µs");
+        CHECK_CONTAINS(messagesOf(analysisOf({{"p", csvOf({inner("Add (ND)", 0), {"ERF", "[e]:1"}})}})),
+                       "outside-delegate|50.0% of all layers' time goes to 1 layer");
+        for (const char *rule : {"outside-delegate", "costly-loop"})
+            QVERIFY(!hasFinding(analysisAt(sample("litert")), rule));
+    }
+
     void mergedRowsStayOneLayer()
     {
         const AnalysisPtr analysis =

@@ -1,4 +1,5 @@
 #include "core/analysis/labels.h"
+#include "core/present/verdict.h"
 #include "core/readers/discovery.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
@@ -259,6 +260,33 @@ private slots:
         QCOMPARE(runsIn(), "job:3");
         folder.write("job/second.xml", graph());
         QCOMPARE(runsIn(), "counters:2 first:2 second:2");
+    }
+
+    void theRateIsTheRecordedOne()
+    {
+        const std::string log =
+            contentsOf(fixture("openvino-hetero/benchmark.log")) + "[ INFO ] Throughput: 2500.00 FPS\n";
+        QCOMPARE(join(verdictOf(*analysisOf({{"l", log}})).speed.lines, "; "),
+                 "per inference, median; 2,500 frames/s, recorded");
+    }
+
+    void aLogThatIsNotWholeOrNotOfTheGraphIsWarnedOf()
+    {
+        const std::string log = contentsOf(fixture("openvino-hetero/benchmark.log"));
+        CHECK_CONTAINS(warningsOf(analysisOf({{"l", log.substr(log.rfind("subgraph1: /nms/Custom"))}})),
+                       "add up to 180 µs, but its total says 780 µs");
+        CHECK_CONTAINS(warningsOf(analysisOf({{"g", graph()}, {"l", log}})), "probably of another model");
+        QCOMPARE(warningsOf(analysisAt(sample("openvino"))), QString());
+    }
+
+    void aLayerWithoutATimeHasNotGainedEverything()
+    {
+        const Scratch folder;
+        const Outcome outcome =
+            run({"diff", folder.write("a/r", report({"x;EXECUTED;Add;k;1", "b;EXECUTED;Add;k;0.002"})),
+                 folder.write("b/r", report({"x;EXECUTED;Add;k;1", "b;NOT_RUN;Add;k;0"})), "--format", "csv",
+                 "--columns", "base,new,delta_percent"});
+        CHECK_CONTAINS(outcome.out, "b,2,,\n");
     }
 
     void aLogWithoutCountersSaysHowToGetThem()

@@ -110,6 +110,23 @@ private slots:
         QCOMPARE(analysisOf({{"t", runtimeLog() + contentsOf(fixture("rknn-build/convert.log"))}})->runCost(), 1050.0);
     }
 
+    void lowMacUsageIsAFinding()
+    {
+        CHECK_CONTAINS(outline(analysisAt(fixture("rknn-runtime")), tables::findings, {"rule", "cost_us"}),
+                       "low-mac-usage|980");
+        QVERIFY(!hasFinding(analysisOf({{"t", replaced(replaced(runtimeLog(), "/2.50/", "/25.0/"), "0.10/", "40.0/")}}),
+                            "low-mac-usage"));
+    }
+
+    void adviceFitsThePrecisionThatALayerHas()
+    {
+        QCOMPARE(outline(analysisAt(fixture("rknn-runtime")), tables::precision, {"type", "cause"}),
+                 u"OutputOperator|carried"_s);
+        const std::vector<std::pair<std::string, std::string>> alike(8, {"ConvRelu", "Conv:a"});
+        CHECK_CONTAINS(outline(analysisOf({{"t", tableOf(alike)}}), tables::findings, {"message"}),
+                       "In 8 bits already");
+    }
+
     void namesLoseTheCompilersMarks()
     {
         const AnalysisPtr analysis = analysisOf({{"t", tableOf({{"Conv", "Conv:gemm#2"},
@@ -157,6 +174,10 @@ private slots:
         addRow("add up to 710 µs, but its total says 750",
                replaced(log.substr(0, log.find("frame 0")), " Transpose ", "\n"), 710.0);
         addRow("1 earlier table with other layers", tableOf({{"Add", "a"}}) + log, 1050.0);
+        addRow("2 inferences have other shapes",
+               replaced(log.substr(0, log.find("frame 1")), "(1,10,1,1)", "(1,20,1,1)") +
+                   log.substr(log.find("frame 1")),
+               1050.0);
         addRow("ends at row 2 without its total", log.substr(0, log.find(" Transpose ")), 510.0);
     }
 
@@ -174,6 +195,7 @@ private slots:
         CHECK_CONTAINS(refusalOf({{"t", "Layer ID Name Time(us)\n0 conv 5\nTotal Time(us): 5\n"}}),
                        "first RKNN-Toolkit");
         CHECK_CONTAINS(refusalOf({{"t", std::string(header)}}), "no whole row");
+        CHECK_CONTAINS(refusalOf({{"t", tableOf({{"Add", "a"}}).substr(header.size())}}), "but not its header");
     }
 };
 
