@@ -6,7 +6,8 @@
   <metadata_license>CC0-1.0</metadata_license>
   <description>
     <p>
-      Layerscope reads profiles from TensorRT, Nsight Systems, Vivante NPUs, ONNX Runtime, PyTorch, JAX, Paddle, TensorFlow and MediaPipe.
+      Layerscope reads profiles from TensorRT, Nsight Systems, Vivante and Rockchip NPUs, ONNX Runtime, OpenVINO, LiteRT,
+      PyTorch, JAX, Paddle, TensorFlow and MediaPipe.
       It traces fused layers back to the layers that you wrote, compares runs, and exports charts.
     </p>
   </description>

@@ -24,6 +24,15 @@
     <!-- GLib tries no pattern with a star in its middle once *.json fits, so these files need their first bytes. -->
     <magic priority="85"><match type="string" offset="1:4" value="{&quot;cat&quot; : &quot;Session&quot;"/></magic>
   </mime-type>
+  <mime-type type="application/x-layerscope-text">
+    <comment>Neural-network profile (text)</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="org.layerscope.Layerscope"/>
+    <glob pattern="exec_graph.xml" weight="60"/>
+    <glob pattern="benchmark_average_counters_report.csv" weight="60"/>
+    <glob pattern="benchmark_detailed_counters_report.csv" weight="60"/>
+    <glob pattern="eval_perf.csv" weight="60"/>
+  </mime-type>
   <mime-type type="application/x-layerscope-binary">
     <comment>Neural-network profile (binary)</comment>
     <icon name="org.layerscope.Layerscope"/>
