@@ -58,6 +58,19 @@ private slots:
         QVERIFY2(!outcome.err.contains(u"warning"_s), qPrintable(outcome.err));
     }
 
+    void typesGoByFamilyAcrossRuntimes()
+    {
+        const Scratch folder;
+        for (const char *command : {"diff", "compare"}) {
+            const std::string picture = folder.path("types.svg");
+            QCOMPARE(
+                run({command, sample("openvino"), sample("rknn-synthetic"), "--chart", "types", "-o", picture}).status,
+                0);
+            const QString text = textOfSvg(contentsOf(picture));
+            QVERIFY2(text.contains(u"convolution"_s) && !text.contains(u"ConvRelu"_s), qPrintable(text));
+        }
+    }
+
     void theGateTakesTheMeanWhereThereIsNoMedian()
     {
         const Scratch folder;

@@ -97,7 +97,8 @@ public:
         const Family ofType = familyOfOperator(layer.type);
         // A generated kernel's type says nothing, and a product may be run as a convolution. Their names tell.
         const Family ofName = familyOfKernel(layer.name);
-        const bool goesByName = layer.type == "kgen" || (ofType == Family::Convolution && ofName == Family::Matmul);
+        const bool runsProduct = ofType == Family::Convolution && ofName == Family::Matmul && !layer.recordedType;
+        const bool goesByName = layer.type == "kgen" || runsProduct;
         return goesByName ? ofName : ofType;
     }
 

@@ -1,6 +1,7 @@
 #include "core/present/charts/comparisoncharts.h"
 
 #include "core/analysis/compare/difftable.h"
+#include "core/analysis/families.h"
 #include "core/present/comparisontext.h"
 #include "core/present/showntables.h"
 #include "core/table/query.h"
@@ -41,7 +42,7 @@ std::vector<GroupOfBoth> groupsOfBoth(const Comparison &comparison, ColumnId cat
     for (const size_t side : {baseSide, newSide}) {
         const Table &table = comparison.runs[side]->table(comparison.rowsOf);
         for (size_t row = 0; row < table.rowCount; ++row) {
-            const std::string name = table.text(category, row);
+            const std::string name = groupOfRow(table, row, category, areOfDifferentFormats(comparison));
             GroupOfBoth &group = byName.try_emplace(name, GroupOfBoth{.name = name}).first->second;
             accumulate(group.costs[side], comparison.costs[side].cost[row]);
             ++group.counts[side];
@@ -93,6 +94,20 @@ BarData changeBars(const Comparison &comparison, size_t maxBars)
         data.set(std::string(verdictOn(comparison, row)), table.number(col::delta, row));
     }
     return data;
+}
+
+std::string groupOfRow(const Table &table, size_t row, ColumnId category, bool isAcrossRuntimes)
+{
+    std::string text = table.text(category, row);
+    const Family family = isAcrossRuntimes && category == col::type.id ? familyOfOperator(text) : Family::Other;
+    if (family == Family::Other)
+        return text;
+    return std::string(nameOf(family));
+}
+
+bool areOfDifferentFormats(const Comparison &comparison)
+{
+    return comparison.runs[baseSide]->profile().info.format != comparison.runs[newSide]->profile().info.format;
 }
 
 BarData rollUpBoth(const Comparison &comparison, ColumnId category, size_t maxBars)

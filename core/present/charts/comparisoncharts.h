@@ -9,6 +9,11 @@ namespace layerscope {
 
 BarData changeBars(const Comparison &comparison, size_t maxBars);
 
+/// What a row is added up under. Each runtime has its own words for types, so across runtimes they go by their family.
+std::string groupOfRow(const Table &table, size_t row, ColumnId category, bool isAcrossRuntimes);
+
+bool areOfDifferentFormats(const Comparison &comparison);
+
 /// Each run's cost added up by `type` or `precision`. Throws NothingToDraw.
 BarData rollUpBoth(const Comparison &comparison, ColumnId category, size_t maxBars);
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/blocks/blockmap.h"
 #include "core/analysis/tables/blocktables.h"
+#include "core/present/charts/comparisoncharts.h"
 #include "core/present/comparisontext.h"
 #include "core/present/multitext.h"
 #include "core/support/containers.h"
@@ -169,11 +170,14 @@ BarData runsByCategory(const MultiComparisonPtr &comparison, ColumnId category)
         comparison->rowsOf() == tables::blocks ? comparedBy(comparison, std::nullopt) : comparison;
     // A kernel has no type, but its family says as much.
     const ColumnId column = category == col::type.id && !byRow->tableOf(0).find(category) ? col::family.id : category;
+    const bool isAcrossRuntimes =
+        std::ranges::any_of(byRow->pairs, [](const ComparisonPtr &pair) { return areOfDifferentFormats(*pair); });
     std::map<std::string, std::vector<Number>> byName;
     for (size_t run = 0; run < byRow->runCount(); ++run) {
         const Table &table = byRow->tableOf(run);
         for (size_t row = 0; row < table.rowCount; ++row) {
-            const auto entry = byName.try_emplace(table.text(column, row), byRow->runCount()).first;
+            const auto entry =
+                byName.try_emplace(groupOfRow(table, row, column, isAcrossRuntimes), byRow->runCount()).first;
             accumulate(entry->second[run], byRow->costsOf(run).cost[row]);
         }
     }

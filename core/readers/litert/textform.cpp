@@ -72,7 +72,7 @@ std::optional<PrintedRow> rowIn(std::string_view line, Columns columns)
 Number numberAfter(std::string_view line, std::string_view label)
 {
     const std::string_view rest = after(line, label);
-    return numberIn(rest.substr(0, rest.find_first_of(" ,;\t\"")));
+    return numberIn(rest.substr(0, rest.find_first_of(" ,;(\t\"")));
 }
 
 /// The tables of one graph.
@@ -193,11 +193,11 @@ private:
         if (contains(line, "Timings (microseconds):")) {
             section.inferences = numberAfter(line, "count=");
             section.micros = numberAfter(line, contains(line, " avg=") ? " avg=" : " curr=");
-            // Either is followed by more, unless there was one inference.
-            if (section.inferences != 1.0 && !contains(line, "std=") && !contains(line, "(all same)"))
-                section.micros.reset();
-            if (!contains(line, "curr="))
+            // The line itself may be cut. Times that are all the same have only `curr`; any others end with `std`.
+            if (!contains(line, contains(line, "first=") ? "std=" : "curr=")) {
                 section.inferences.reset();
+                section.micros.reset();
+            }
         } else if (contains(line, "Number of nodes executed: ")) {
             section.statedRowCount = numberAfter(line, "executed: ");
         } else if (contains(line, "Subgraph (index: ") && contains(line, ") profile:")) {

@@ -46,11 +46,11 @@ void dropCutBlock(CounterBlocks &blocks, const std::string &file, Diagnostics &d
         return;
     const size_t count = blocks.back().counters.size();
     const CounterBlock *previous = blocks.size() > 1 ? &blocks[blocks.size() - 2] : nullptr;
-    if (previous && previous->isComplete && previous->counters.size() > count) {
-        diagnostics.warn(file, fmt::format("It is cut short: the last infer request has only {}, and is left out.",
+    if (previous && previous->isComplete && previous->counters.size() >= count) {
+        diagnostics.warn(file, fmt::format("It is cut short: the last infer request ends after {}, and is left out.",
                                            counted(count, "counter")));
         blocks.pop_back();
-    } else if (!previous || previous->counters.size() != count) {
+    } else {
         diagnostics.warn(file, fmt::format("No total follows its {}, so it may be cut short, and later layers missing.",
                                            counted(count, "counter")));
     }

@@ -95,8 +95,7 @@ private:
         const std::string_view cells = line.substr(line.find(typeLabel));
         const Number micros = microsIn(cells);
         const std::string_view kernel = cellAfter(cells, "execType:");
-        // The CPU time follows the real time in every version, so without it that may have lost digits.
-        if (!micros || *micros < 0 || !contains(cells, "execType:") || !contains(after(cells, "realTime"), "cpu")) {
+        if (!micros || *micros < 0 || !contains(cells, "execType:")) {
             ++m_damaged;
             return true;
         }

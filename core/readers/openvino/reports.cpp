@@ -60,10 +60,7 @@ CounterBlocks readCsvBlocks(const InputFile &file, char separator, size_t &damag
             return blocks.push_back({.counters = {}, .isSorted = contains(line, "%")});
         if (blocks.empty() || fields.size() < 2)
             return;
-        // A time that ends its line may have lost digits.
-        constexpr size_t leastFields = 6;
-        const std::optional<PerfCounter> counter = counterOf(fields);
-        if (counter && fields.size() >= leastFields)
+        if (const std::optional<PerfCounter> counter = counterOf(fields))
             blocks.back().counters.push_back(*counter);
         else if (fields.front() == "Total")
             blocks.back().isComplete = true;
@@ -94,7 +91,9 @@ CounterBlocks readJsonBlocks(const InputFile &file, size_t &damaged, Diagnostics
         }
         blocks.push_back(std::move(block));
     }
-    blocks.back().isComplete = diagnostics.warningCount() == warningsBefore;
+    // JSON has no totals, and its parser has warned if it is cut short.
+    if (diagnostics.warningCount() > warningsBefore && blocks.back().counters.size() < blocks.front().counters.size())
+        blocks.back().isComplete = false;
     return blocks;
 }
 
@@ -138,8 +137,7 @@ CounterBlocks readCounterReport(const InputFile &file, Diagnostics &diagnostics,
     CounterBlocks blocks = separator ? readCsvBlocks(file, *separator, damaged, diagnostics, task)
                                      : readJsonBlocks(file, damaged, diagnostics, task);
     if (damaged > 0)
-        diagnostics.warn(file.path(),
-                         fmt::format("Left out: {} without a status or a whole time.", counted(damaged, "row")));
+        diagnostics.warn(file.path(), fmt::format("Left out: {} without a status or a time.", counted(damaged, "row")));
     return blocks;
 }
 

@@ -42,8 +42,7 @@ public:
             return std::nullopt;
         if (header.hasTimes) {
             m_row.micros = takeNumber();
-            // A time that ends its line may have lost digits.
-            if (!m_row.micros || m_rest.empty())
+            if (!m_row.micros)
                 return std::nullopt;
         }
         takeFullName();

@@ -32,6 +32,16 @@ bool isSameLayer(const TableRow &a, const TableRow &b)
     return a.id == b.id && a.fullName == b.fullName;
 }
 
+/// No inference takes no time: the column is there, but nothing ran.
+void dropTimesIfAllZero(PrintedTable &table)
+{
+    if (table.rows.size() < 2 || table.micros() > 0 || table.statedMicros > 0.0)
+        return;
+    table.header.hasTimes = false;
+    for (TableRow &row : table.rows)
+        row.micros.reset();
+}
+
 Names cellsOf(std::string_view line, char separator)
 {
     Names cells = csvFields(line, separator);
@@ -103,6 +113,7 @@ public:
         std::erase_if(tables, [](const PrintedTable &table) { return table.rows.empty(); });
         if (tables.empty())
             return tables;
+        std::ranges::for_each(tables, dropTimesIfAllZero);
         if (std::ranges::any_of(tables, [](const PrintedTable &table) { return table.header.hasTimes; })) {
             std::erase_if(tables, [](const PrintedTable &table) { return !table.header.hasTimes; });
             dropCutInference(tables);
@@ -180,9 +191,9 @@ private:
         if (gap != rows.end())
             warn(fmt::format("Row {} is followed by row {}: rows were lost, cut or wrapped.", gap->id,
                              std::next(gap)->id));
-        else if (rows.back().type != "OutputOperator" || shouldHaveTotal)
+        else if (rows.back().type != "OutputOperator" || rows.back().fullName.empty() || shouldHaveTotal)
             warn(fmt::format("The table ends at row {} without {}, so it may be cut short, and later layers missing.",
-                             rows.back().id, shouldHaveTotal ? "its total" : "an OutputOperator"));
+                             rows.back().id, shouldHaveTotal ? "its total" : "a whole OutputOperator"));
     }
 
     void warn(std::string message) { m_diagnostics.warn(m_file, std::move(message)); }

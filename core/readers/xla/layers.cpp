@@ -2,6 +2,7 @@
 
 #include "core/model/builders.h"
 #include "core/readers/common/devices.h"
+#include "core/readers/common/tensors.h"
 #include "core/readers/xla/opname.h"
 #include "core/readers/xla/program.h"
 #include "core/support/containers.h"
@@ -169,17 +170,6 @@ bool doesNoWork(const Instruction *member)
 bool onlyMovesData(const Instruction *member)
 {
     return isAnyOf(member->opcode, {"copy", "copy-start", "copy-done", "transpose", "convert"});
-}
-
-Number bytesOf(const std::vector<Tensor> &tensors)
-{
-    double sum = 0;
-    for (const Tensor &tensor : tensors) {
-        if (!tensor.bytes)
-            return std::nullopt;
-        sum += *tensor.bytes;
-    }
-    return sum;
 }
 
 /// Fills in a layer from its instruction.

@@ -190,6 +190,13 @@ private slots:
         CHECK_CONTAINS(warningsOf(analysisOf({{"l", replaced(log, " 16.000%", "")}})), "3 rows, though 4 nodes");
     }
 
+    void timesThatAreAllTheSameHaveNoAverage()
+    {
+        const std::string text =
+            replaced(csvOf({inner("Add (ND)", 0, 2)}), "curr=1 avg=100 std=0", "curr=70(all same)");
+        QCOMPARE(outline(analysisOf({{"p", text}}), tables::layers, {"total_us"}), u"700"_s);
+    }
+
     void onlyTheLastBenchmarkCounts()
     {
         const AnalysisPtr analysis = analysisOf({{"p", csvOf({{"ADD", "[a]:0"}}) + csvOf({{"MUL", "[b]:0"}})}});

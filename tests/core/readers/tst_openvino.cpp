@@ -229,7 +229,7 @@ private slots:
         const std::string log = contentsOf(fixture("openvino-hetero/benchmark.log"));
         const AnalysisPtr analysis = analysisOf({{"l", log.substr(0, log.rfind("subgraph1: /nms/Relu"))}});
         QCOMPARE(outline(analysis, tables::layers, {"avg_us"}), u"200\n10\n50"_s);
-        CHECK_CONTAINS(warningsOf(analysis), "the last infer request has only 4 counters");
+        CHECK_CONTAINS(warningsOf(analysis), "the last infer request ends after 4 counters");
     }
 
     void anImagesBytesDoNotHideImitatedQuantisation()

@@ -110,6 +110,13 @@ private slots:
         QCOMPARE(analysisOf({{"t", runtimeLog() + contentsOf(fixture("rknn-build/convert.log"))}})->runCost(), 1050.0);
     }
 
+    void timesThatAreAllZeroAreNone()
+    {
+        const std::string rows = "1 Conv INT8 NPU (1) (1) 5 9 9 0 1 a\n2 OutputOperator INT8 CPU (1) (1) 0 0 0 0 1 b\n";
+        QCOMPARE(outline(analysisOf({{"t", std::string(header) + rows}}), tables::layers, {"avg_us", "cycles"}),
+                 u"-|9\n-|-"_s);
+    }
+
     void lowMacUsageIsAFinding()
     {
         CHECK_CONTAINS(outline(analysisAt(fixture("rknn-runtime")), tables::findings, {"rule", "cost_us"}),
