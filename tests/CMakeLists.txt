@@ -14,6 +14,12 @@ target_compile_definitions(layerscope_tests PRIVATE
 target_precompile_headers(layerscope_tests PRIVATE <QTest> <QApplication> <fmt/format.h> <functional> <map> <stop_token> <variant>)
 add_dependencies(layerscope_tests layerscope layerscope-cli)
 
+# Always compiled, so that it cannot rot; only the tsan preset links it.
+add_library(layerscope_tsan_support OBJECT support/threadsanitizer.cpp)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    target_link_libraries(layerscope_tests PRIVATE layerscope_tsan_support)
+endif()
+
 foreach(suite IN LISTS suites)
     string(REGEX REPLACE "tst_(.*)\\.cpp" "\\1" name ${suite})
     add_test(NAME ${name} COMMAND layerscope_tests ${name})

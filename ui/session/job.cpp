@@ -1,9 +1,9 @@
 #include "ui/session/job.h"
 
 #include "core/support/heap.h"
+#include "ui/session/handover.h"
 #include "ui/style/text.h"
 
-#include <QCoreApplication>
 #include <QThreadPool>
 
 #include <atomic>
@@ -23,13 +23,10 @@ void post(const std::stop_token &stop, std::function<void()> action)
 {
     if (stop.stop_requested())
         return;
-    QMetaObject::invokeMethod(
-        QCoreApplication::instance(),
-        [stop, action = std::move(action)] {
-            if (!stop.stop_requested())
-                action();
-        },
-        Qt::QueuedConnection);
+    runOnGuiThread([stop, action = std::move(action)] {
+        if (!stop.stop_requested())
+            action();
+    });
 }
 
 /// A workspace starts more jobs than a small machine has cores. On Linux, QThread's low priorities do nothing.
@@ -74,7 +71,7 @@ void releaseInBackground(std::shared_ptr<const void> held)
 {
     if (!held)
         return;
-    QThreadPool::globalInstance()->start([held = std::move(held)]() mutable {
+    runInPool([held = std::move(held)]() mutable {
         held.reset();
         returnFreedMemory();
     });
@@ -125,7 +122,7 @@ void Job::launch(std::function<Delivery(const Task &)> work, Where where)
     // Enough threads that a quick job never queues behind a long load.
     QThreadPool *pool = QThreadPool::globalInstance();
     pool->setMaxThreadCount(std::max(pool->maxThreadCount(), 8));
-    pool->start([runAndDeliver] {
+    runInPool([runAndDeliver] {
         giveWayToGuiThread();
         runAndDeliver();
     });
