@@ -2,7 +2,7 @@
 #include <cstdarg>
 #include <sched.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-*,readability-*): the sanitizer and libc fix these signatures.
+// NOLINTBEGIN(*-reserved-identifier,cert-*,readability-*): the sanitizer and libc fix these signatures.
 extern "C" {
 
 int __interceptor_clone(int (*function)(void *), void *stack, int flags, void *argument, int *parentId, void *storage,
@@ -24,4 +24,4 @@ int clone(int (*function)(void *), void *stack, int flags, void *argument, ...) 
                                nullptr);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-*,readability-*)
+// NOLINTEND(*-reserved-identifier,cert-*,readability-*)

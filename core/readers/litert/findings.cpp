@@ -92,7 +92,7 @@ void findCostlyLoops(const Analysis &analysis, Findings &findings)
     if (inside && inside <= set.cost)
         evidence += fmt::format(" The operators inside take {} of their {}; the rest is their own overhead and the "
                                 "profiler's.",
-                                timeText(*inside), timeText(set.cost.value_or(0)));
+                                timeText(inside), timeText(set.cost));
     findings.push_back({.rule = "costly-loop",
                         .title = "Much of the time is in a loop",
                         .subject = set.name,

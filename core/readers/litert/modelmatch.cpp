@@ -105,6 +105,7 @@ void ModelMatch::addTensors(const ModelGraph::Operator &op, Layer &layer) const
 void ModelMatch::describeLayers(Profile &profile) const
 {
     std::vector<Writer> writers;
+    writers.reserve(m_model.operators.size());
     for (const ModelGraph::Operator &op : m_model.operators)
         writers.push_back({.number = writers.size(), .tensors = m_model.outputNamesOf(op)});
     const std::vector<std::vector<OriginId>> origins = addOriginsOf(writers, profile);
@@ -165,6 +166,7 @@ void ModelMatch::setSizes(size_t row, TableBuilder &builder) const
     std::vector<Tensor> inputs;
     std::vector<Tensor> weights;
     std::vector<Tensor> outputs;
+    outputs.reserve(op.outputs.size());
     for (const size_t tensor : op.inputs)
         (m_model.isWeight[tensor] ? weights : inputs).push_back(m_model.tensors[tensor]);
     for (const size_t tensor : op.outputs)

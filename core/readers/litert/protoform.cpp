@@ -3,6 +3,8 @@
 #include "core/support/quantities.h"
 #include "core/support/unicode.h"
 
+#include <algorithm>
+
 namespace layerscope::litert {
 namespace {
 
