@@ -106,9 +106,13 @@ void showDeviceIfMixed(const Network &network, Table &layers)
     const auto isOn = [&](Processor processor) {
         return std::ranges::count(network.layers, processor, &Layer::processor) > 0;
     };
-    if (Column *device = layers.find(col::device);
-        device && isOn(Processor::Cpu) && (isOn(Processor::Gpu) || isOn(Processor::OtherAccelerator)))
-        device->spec.shown = Shown::Main;
+    const auto device =
+        std::ranges::find(layers.columns, col::device.id, [](const Column &column) { return column.spec.id; });
+    if (device == layers.columns.end() || !isOn(Processor::Cpu) ||
+        !(isOn(Processor::Gpu) || isOn(Processor::OtherAccelerator)))
+        return;
+    device->spec.shown = Shown::Main;
+    std::rotate(layers.columns.begin() + 1, device, device + 1);
 }
 
 void addShares(const Ranking &ranking, TableId id, Table &table)

@@ -1,4 +1,5 @@
 #include "core/analysis/labels.h"
+#include "core/present/showntables.h"
 #include "core/present/verdict.h"
 #include "tests/support/support.h"
 #include "ui/style/text.h"
@@ -68,6 +69,15 @@ private slots:
         CHECK_CONTAINS(outline(analysis, tables::findings, {"rule", "cost_us"}), "cpu-fallback|200");
         QVERIFY(hasFinding(analysis, "opaque-layers"));
         QCOMPARE(warningsOf(analysis), QString());
+    }
+
+    void theWindowShowsTheDeviceWhereSomeLayersFellBack()
+    {
+        const auto showsDevice = [](const AnalysisPtr &analysis) {
+            return withShares(*analysis, tables::layers).at(col::device).spec.shown == Shown::Main;
+        };
+        QVERIFY(showsDevice(analysisAt(fixture("litert-gpu"))));
+        QVERIFY(!showsDevice(analysisAt(fixture("litert-loop"))));
     }
 
     void whatIsInsideALayerIsNotCountedAgain()
