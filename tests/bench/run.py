@@ -1,6 +1,6 @@
 """Measures Layerscope beside Node's JSON.parse, nlohmann's DOM and gzip, in one run. Needs 3 GB of disk; 6 with --huge.
 
-usage: run.py BUILD_FOLDER [--huge | --work | --engines | --cores [BASELINE] | --exports [BASELINE]]
+usage: run.py BUILD_FOLDER [--huge [BASELINE] | --work | --engines | --cores [BASELINE] | --exports [BASELINE]]
 
 --work measures only what counting work and finding faults cost, on 300 MB.
 --engines measures only a network of 20,000 layers in each runtime's files.
@@ -235,8 +235,8 @@ if __name__ == "__main__":
             show_exports(Path(scratch), other_build)
         else:
             show_growth()
-            cores.show(Path(scratch), BIN, None)
-            show_exports(Path(scratch), None)
+            cores.show(Path(scratch), BIN, other_build)
+            show_exports(Path(scratch), other_build)
             show_engines(Path(scratch))
             # Before this process grows: a child inherits its peak memory.
             show_work(Path(scratch))
