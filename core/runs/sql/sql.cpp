@@ -165,7 +165,9 @@ private:
             std::ranges::transform(sqlTables(), std::back_inserter(names), &SqlTable::name);
             lines.push_back("The tables are: " + join(names, ", "));
         } else if (message.starts_with("no such column")) {
-            if (contains(m_text, fmt::format("\"{}\"", after(message, ": "))))
+            // Later versions of SQLite keep the quotes in their message.
+            const std::string_view column = after(message, ": ");
+            if (column.starts_with('"') || contains(m_text, fmt::format("\"{}\"", column)))
                 lines.emplace_back("Double quotes name a column. A text has single ones.");
             for (const auto &[table, columns] : m_context.columns) {
                 Names names;
