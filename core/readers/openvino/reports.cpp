@@ -16,7 +16,7 @@ std::optional<char> separatorAfter(std::string_view field, const Probe &probe)
 {
     if (!probe.isText() || !contains(probe.head(), field))
         return std::nullopt;
-    const auto match = Pattern(fmt::format(R"re((?m)^[> ]*"?{}"?(?:([;,\t])|\r?$))re", field)).search(probe.head());
+    const auto match = Pattern(fmt::format(R"re((?m)^[> ]*"?{} *"?(?:([;,\t])|\r?$))re", field)).search(probe.head());
     if (!match)
         return std::nullopt;
     return match->back().empty() ? ';' : match->back().front();

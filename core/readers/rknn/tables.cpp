@@ -44,9 +44,12 @@ void dropTimesIfAllZero(PrintedTable &table)
 
 Names cellsOf(std::string_view line, char separator)
 {
+    static const Pattern withThousands(R"(\d{1,3}(?:\.\d{3})+(?:,\d+)?)");
     Names cells = csvFields(line, separator);
     for (std::string &cell : cells) {
-        // A spreadsheet that saves semicolons writes decimal commas.
+        // A spreadsheet that saves semicolons writes 1.234,5. The toolkit itself never writes three decimals.
+        if (separator == ';' && withThousands.matchWhole(cell))
+            std::erase(cell, '.');
         if (separator == ';' && parseNumber(replaced(cell, ",", ".")))
             cell = replaced(cell, ",", ".");
     }

@@ -66,6 +66,13 @@ private slots:
         QCOMPARE(warningsOf(analysis), QString());
     }
 
+    void aSpreadsheetMayWriteThousandsAndDecimalCommas()
+    {
+        const AnalysisPtr analysis =
+            analysisOf({{"t", "1;InputOperator;INT8;CPU;-;(1,3);13.000;0;13.000;1.200;0,5;InputOperator:x\n"}});
+        QCOMPARE(outline(analysis, tables::layers, {"cycles", "avg_us", "rw_bytes"}), u"13000|1200|512"_s);
+    }
+
     void eachTableIsAStep()
     {
         const AnalysisPtr all = analysisAt(fixture("rknn-runtime"));
