@@ -23,6 +23,26 @@ bool fits(const MainRow &row, const ModelGraph &model)
     });
 }
 
+struct OperatorTensors {
+    std::vector<Tensor> inputs;
+    std::vector<Tensor> weights;
+    std::vector<Tensor> outputs;
+};
+
+OperatorTensors tensorsOf(const ModelGraph::Operator &op, const ModelGraph &model)
+{
+    OperatorTensors tensors;
+    for (const size_t tensor : op.inputs) {
+        if (model.isWeight[tensor])
+            tensors.weights.push_back(model.tensors[tensor]);
+        else
+            tensors.inputs.push_back(model.tensors[tensor]);
+    }
+    for (const size_t tensor : op.outputs)
+        tensors.outputs.push_back(model.tensors[tensor]);
+    return tensors;
+}
+
 void describePair(const ModelGraph::Operator &op, Layer &layer)
 {
     layer.evidence = Evidence::Estimated;
@@ -89,12 +109,9 @@ void ModelMatch::pairInnerRows(const std::vector<MainRow> &rows)
 
 void ModelMatch::addTensors(const ModelGraph::Operator &op, Layer &layer) const
 {
-    for (const size_t tensor : op.inputs) {
-        if (!m_model.isWeight[tensor])
-            layer.inputs.push_back(m_model.tensors[tensor]);
-    }
-    for (const size_t tensor : op.outputs)
-        layer.outputs.push_back(m_model.tensors[tensor]);
+    OperatorTensors tensors = tensorsOf(op, m_model);
+    layer.inputs = std::move(tensors.inputs);
+    layer.outputs = std::move(tensors.outputs);
     if (layer.precision.empty() && !op.inputs.empty())
         layer.precision = m_model.tensors[op.inputs.front()].precision;
     // A delegate may compute in another precision than the model's.
@@ -163,14 +180,7 @@ void ModelMatch::setSizes(size_t row, TableBuilder &builder) const
     if (!number)
         return;
     const ModelGraph::Operator &op = m_model.operators[*number];
-    std::vector<Tensor> inputs;
-    std::vector<Tensor> weights;
-    std::vector<Tensor> outputs;
-    outputs.reserve(op.outputs.size());
-    for (const size_t tensor : op.inputs)
-        (m_model.isWeight[tensor] ? weights : inputs).push_back(m_model.tensors[tensor]);
-    for (const size_t tensor : op.outputs)
-        outputs.push_back(m_model.tensors[tensor]);
+    const auto [inputs, weights, outputs] = tensorsOf(op, m_model);
     builder.set(col::inputBytes, bytesOf(inputs)).set(col::outputBytes, bytesOf(outputs));
     builder.set(col::weightBytes, bytesOf(weights));
     const bool hasMacs = op.product == Product::Convolution || op.product == Product::FullyConnected;

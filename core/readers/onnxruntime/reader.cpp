@@ -2,6 +2,7 @@
 #include "core/io/trace/traceevent.h"
 #include "core/readers/common/devices.h"
 #include "core/readers/common/onnxmodel.h"
+#include "core/readers/common/runsofmodel.h"
 #include "core/readers/common/tracereader.h"
 #include "core/readers/onnxruntime/modelshelf.h"
 #include "core/readers/onnxruntime/origins.h"
@@ -117,8 +118,7 @@ public:
     std::vector<RunSource> formRuns(const std::string &, const RunFiles &files, Diagnostics &) const override
     {
         const std::vector<InputFile> profiles = files.all(Kind::Profile);
-        RunFiles models = files;
-        std::erase_if(models, [](const RunFile &entry) { return entry.kind != Kind::Model; });
+        RunFiles models = filesOfKinds(files, {Kind::Model});
         constexpr size_t mostReadByEachRun = 8;
         std::shared_ptr<const ModelShelf> shelf;
         if (profiles.size() > 1 && models.size() > mostReadByEachRun)

@@ -94,10 +94,10 @@ void addInferences(const std::vector<TableRows> &tables, Profile &profile)
                                  "One inference was profiled, so each layer's time is a single sample.");
 }
 
-void addEstimates(const TableRows &rows, Profile &profile)
+void addEstimates(const Table &figures, Profile &profile)
 {
     profile.costModel.figures = CostModel::Figures::StepAverages;
-    layEndToEnd(figuresOf(rows), col::cycles,
+    layEndToEnd(figures, col::cycles,
                 "The compiler's estimates laid end to end; nothing ran. Layers without an estimate are missing.",
                 profile);
     profile.diagnostics.note(profile.info.files.front(),
@@ -117,14 +117,15 @@ FormatExtensionPtr assemble(Recording recording, const std::optional<InputFile> 
     markHandOvers(profile.network);
     addOrigins(rows, model, profile, task);
 
+    Table figures = figuresOf(rows);
     profile.costModel.cyclesAreEstimates = true;
     if (recording.hasTimes)
         addInferences(recording.tables, profile);
     else
-        addEstimates(rows, profile);
+        addEstimates(figures, profile);
     for (const auto &[name, value] : recording.facts)
         profile.addFact("RKNN", name, value);
-    return makeExtension(profile, std::move(recording));
+    return makeExtension(profile, std::move(recording), std::move(figures));
 }
 
 } // namespace layerscope::rknn

@@ -61,8 +61,8 @@ void findIdleMacs(const Analysis &analysis, Findings &findings)
 class Extension : public FormatExtension
 {
 public:
-    Extension(const Profile &profile, Recording recording)
-        : FormatExtension(profile), m_recording(std::move(recording)), m_ofLast(figuresOf(m_recording.tables.back()))
+    Extension(const Profile &profile, Recording recording, Table ofLast)
+        : FormatExtension(profile), m_recording(std::move(recording)), m_ofLast(std::move(ofLast))
     {}
 
     std::vector<Metric> metrics() const override
@@ -144,9 +144,9 @@ Table figuresOf(const TableRows &rows)
     return figures;
 }
 
-FormatExtensionPtr makeExtension(const Profile &profile, Recording recording)
+FormatExtensionPtr makeExtension(const Profile &profile, Recording recording, Table ofLast)
 {
-    return std::make_unique<Extension>(profile, std::move(recording));
+    return std::make_unique<Extension>(profile, std::move(recording), std::move(ofLast));
 }
 
 } // namespace layerscope::rknn
